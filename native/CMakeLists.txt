@@ -1,0 +1,49 @@
+file(GLOB_RECURSE engineSources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE testSources CONFIGURE_DEPENDS tests/*.cpp)
+list(REMOVE_ITEM engineSources ${testSources})
+
+include_directories(${CMAKE_CURRENT_SOURCE_DIR})
+
+# With no fused multiply-add and no fast-math, native and wasm builds give the same bits.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra)
+set(engineOptions -fno-exceptions -fno-rtti)
+
+if(EMSCRIPTEN)
+  set(wasmOptions -O3 -flto -msimd128 -mbulk-memory -mnontrapping-fptoint)
+  add_executable(engine ${engineSources})
+  set_target_properties(engine PROPERTIES SUFFIX .wasm)
+  target_compile_definitions(engine PRIVATE NDEBUG)
+  target_compile_options(engine PRIVATE ${wasmOptions} ${engineOptions})
+  target_link_options(engine PRIVATE ${wasmOptions} ${engineOptions}
+    # No JavaScript glue. PURE_WASI also drops the import that announces growth, so a step never calls out.
+    --no-entry -sSTANDALONE_WASM -sPURE_WASI -Wno-experimental
+    # A standalone module grows by exactly the pages it lacks. The stack lies first, so overflowing it traps.
+    -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sMAXIMUM_MEMORY=2GB -sSTACK_SIZE=256KB -Wl,--stack-first
+    -sGLOBAL_BASE=256KB
+    # Out of memory is a null pointer, which the engine turns into an error.
+    -sMALLOC=dlmalloc -sABORTING_MALLOC=0
+    # conda-forge has Binaryen 121, which works, where this Emscripten asks for 123.
+    -Wno-version-check
+    $<$<BOOL:${ENGINE_PROFILE}>:--profiling-funcs>)
+  return()
+endif()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_compile_options(-msse4.1)
+endif()
+if(ENGINE_SANITIZE)
+  add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# NDEBUG stays undefined here, which keeps ENGINE_ASSERT on.
+add_library(engine STATIC ${engineSources})
+target_compile_options(engine PRIVATE -O2 ${engineOptions})
+
+find_package(GTest REQUIRED)
+add_executable(engine_tests ${testSources})
+# Test bodies take far longer to optimise than to run.
+target_compile_options(engine_tests PRIVATE -O1)
+target_precompile_headers(engine_tests PRIVATE <gtest/gtest.h>)
+target_link_libraries(engine_tests PRIVATE engine GTest::gtest_main)
+add_test(NAME engine_tests COMMAND engine_tests)

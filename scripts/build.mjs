@@ -1,0 +1,51 @@
+import { copyFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { compile, inBuildFolder } from './lib/cmake.mjs';
+import { useEmscripten } from './lib/emscripten.mjs';
+import { withLock, writeIfChanged } from './lib/files.mjs';
+import { buildFolder, generatedFolder, root, wasmFile } from './lib/paths.mjs';
+import { announce, Failure, run, runPackage } from './lib/process.mjs';
+
+/** The most that the engine may add to a page, in gzipped bytes. */
+const sizeBudget = 200_000;
+
+/** In order of dependency: each compiles against the declarations of those before it. */
+const packageNames = ['core', 'three', 'bvh'];
+
+const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
+
+/** Compiles the engine and writes it into @engine/core's source. With `profile`, functions keep their names. */
+export async function buildWasm({ profile = false } = {}) {
+  await useEmscripten();
+  announce('Building the wasm (the first build on a machine also compiles system libraries, for a minute or two)');
+  const options = [`-DENGINE_PROFILE=${profile}`];
+  await inBuildFolder('wasm', { wrapper: 'emcmake', options }, async (folder) => {
+    const layouts = join(root, 'scripts/generate-layouts.mjs');
+    if (existsSync(layouts)) await run(process.execPath, [layouts]);
+    await compile(folder);
+    const wasm = readFileSync(join(folder, 'native/engine.wasm'));
+    writeIfChanged(wasmFile, wasm);
+    // The annotation keeps the text out of the declaration file.
+    const source = `const base64: string = '${wasm.toString('base64')}';\nexport default base64;\n`;
+    writeIfChanged(join(generatedFolder, 'wasm.ts'), source);
+
+    const gzipped = gzipSync(wasm, { level: 9 }).length;
+    console.log(`engine.wasm: ${kilobytes(wasm.length)}, ${kilobytes(gzipped)} gzipped`);
+    if (gzipped > sizeBudget && !profile) throw new Failure(`The wasm is over its budget of ${kilobytes(sizeBudget)}.`);
+  });
+}
+
+/** Compiles each package into its `dist` folder. The wasm must have been built. */
+export async function buildPackages() {
+  announce('Building the packages');
+  await withLock(join(buildFolder, 'packages'), async () => {
+    for (const name of packageNames) {
+      const folder = join(root, 'packages', name);
+      rmSync(join(folder, 'dist'), { recursive: true, force: true });
+      await runPackage('typescript', 'tsc', ['--project', folder]);
+      copyFileSync(join(root, 'LICENSE'), join(folder, 'dist/LICENSE'));
+    }
+    copyFileSync(wasmFile, join(root, 'packages/core/dist/engine.wasm'));
+  });
+}

@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import { checkLayers } from './layers.mjs';
+import { compile, inBuildFolder } from './lib/cmake.mjs';
+import { nativeFiles } from './lib/paths.mjs';
+import { announce, run, runAll, runPackage } from './lib/process.mjs';
+import { useTool } from './lib/tools.mjs';
+import { tidy } from './tidy.mjs';
+
+const biome = (args) => runPackage('@biomejs/biome', 'biome', ['check', '--no-errors-on-unmatched', ...args]);
+
+/** Runs clang-format on the C++ files under `paths`, or on all of them. */
+async function clangFormat(flags, paths = []) {
+  const prefixes = paths.map((path) => join(path));
+  const files = nativeFiles().filter((file) => paths.length === 0 || prefixes.some((path) => file.startsWith(path)));
+  if (files.length > 0) await run(await useTool('clang-format'), [...flags, ...files]);
+}
+
+export async function format(paths) {
+  await clangFormat(['-i'], paths);
+  await biome(['--write', ...paths]);
+}
+
+export async function lint() {
+  announce('Linting');
+  await runAll({
+    Biome: () => biome(['--error-on-warnings']),
+    'clang-format': () => clangFormat(['--dry-run', '--Werror']),
+    layers: checkLayers,
+    'clang-tidy': tidy,
+  });
+}
+
+export async function typecheck() {
+  announce('Checking types');
+  await runPackage('typescript', 'tsc', ['--project', 'tsconfig.json']);
+}
+
+/** `--sanitize` builds with ASan and UBSan; other arguments go to Google Test. */
+export async function testNative(args = []) {
+  announce('Running Google Test');
+  const sanitize = args.includes('--sanitize');
+  const testArgs = ['--gtest_brief=1', ...args.filter((arg) => arg !== '--sanitize')];
+  await inBuildFolder(
+    sanitize ? 'sanitize' : 'native',
+    { options: [`-DENGINE_SANITIZE=${sanitize}`] },
+    async (folder) => {
+      await compile(folder);
+      await run(join(folder, 'native/engine_tests'), testArgs);
+    },
+  );
+}
+
+const vitest = (project, args) => runPackage('vitest', 'vitest', ['run', '--project', project, ...args]);
+
+export async function testNode(args = []) {
+  announce('Running vitest in Node');
+  await vitest('node', args);
+}
+
+export async function testBrowser(args = []) {
+  await useTool('chromium');
+  announce('Running the Chromium tests');
+  await vitest('browser', args);
+}

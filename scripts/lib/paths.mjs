@@ -1,0 +1,20 @@
+import { readdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('../..', import.meta.url));
+export const buildFolder = join(root, 'build');
+export const generatedFolder = join(root, 'packages/core/src/generated');
+export const wasmFile = join(generatedFolder, 'engine.wasm');
+
+/** Installed tools live outside the checkout, so that every clone shares them. */
+export const toolCache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'engine-toolchain');
+
+/** Every C++ file of the repository at `repository`, as sorted paths such as `native/math/simd.h`. */
+export function nativeFiles(repository = root) {
+  return readdirSync(join(repository, 'native'), { recursive: true })
+    .filter((file) => /\.(h|cpp)$/.test(file))
+    .map((file) => `native/${file.replaceAll(sep, '/')}`)
+    .sort();
+}

@@ -1,0 +1,28 @@
+import { defineConfig } from 'vitest/config';
+import { sourceAliases } from './scripts/lib/source-aliases.mjs';
+
+const testFiles = '**/*.test.{js,mjs,ts}';
+
+export default defineConfig({
+  resolve: { alias: sourceAliases },
+  test: {
+    // Timeouts only catch hangs: no test measures time, and a busy machine must not fail one.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'node',
+          include: [`{packages/*/test,tests,bench}/${testFiles}`],
+          exclude: ['**/node_modules/**', 'tests/browser/**'],
+        },
+      },
+      {
+        extends: true,
+        // Software rendering takes every core by itself.
+        test: { name: 'browser', include: [`tests/browser/${testFiles}`], fileParallelism: false },
+      },
+    ],
+  },
+});
