@@ -1,0 +1,123 @@
+// The engine's one container: a growable run of plain values. Growth can fail, and then leaves the array as it was.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+#include "base/assert.h"
+
+namespace engine {
+
+/// The part of an array that needs no element type: compiled once, and all that a snapshot sees.
+class RawArray {
+ public:
+  RawArray() = default;
+  RawArray(const RawArray&) = delete;
+  RawArray& operator=(const RawArray&) = delete;
+  RawArray(RawArray&& other) noexcept { swap(other); }
+  RawArray& operator=(RawArray&& other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~RawArray();
+
+  int size() const { return size_; }
+  int capacity() const { return capacity_; }
+  bool empty() const { return size_ == 0; }
+  void clear() { size_ = 0; }
+
+ protected:
+  friend class StateRegistry;
+
+  /// Grows by at least half, so that pushes cost a constant each, yet one large request gets no more than it asked.
+  bool grow(int64_t count, int elementSize);
+
+  void swap(RawArray& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+    std::swap(capacity_, other.capacity_);
+  }
+
+  void* data_ = nullptr;
+  int size_ = 0;
+  int capacity_ = 0;
+};
+
+template <class T>
+class Array : public RawArray {
+  static_assert(std::is_trivially_copyable_v<T>);
+
+ public:
+  T* data() { return static_cast<T*>(data_); }
+  const T* data() const { return static_cast<const T*>(data_); }
+  T* begin() { return data(); }
+  T* end() { return data() + size_; }
+  const T* begin() const { return data(); }
+  const T* end() const { return data() + size_; }
+  std::span<T> span() { return {data(), size_t(size_)}; }
+  std::span<const T> span() const { return {data(), size_t(size_)}; }
+
+  T& operator[](int index) {
+    ENGINE_ASSERT(0 <= index && index < size_);
+    return data()[index];
+  }
+  const T& operator[](int index) const {
+    ENGINE_ASSERT(0 <= index && index < size_);
+    return data()[index];
+  }
+  T& back() { return (*this)[size_ - 1]; }
+
+  [[nodiscard]] bool reserve(int64_t count) { return count <= capacity_ || grow(count, sizeof(T)); }
+  [[nodiscard]] bool reserveMore(int count) { return reserve(int64_t(size_) + count); }
+
+  /// New elements are left uninitialised.
+  [[nodiscard]] bool resize(int count) {
+    if (!reserve(count)) return false;
+    size_ = count;
+    return true;
+  }
+
+  /// Lengthens the array to `count` with copies of `value`. A longer array stays as it is.
+  [[nodiscard]] bool extend(int count, const T& value) {
+    if (!reserve(count)) return false;
+    while (size_ < count) data()[size_++] = value;
+    return true;
+  }
+
+  /// Drops the value and returns false when memory has run out. Where that would break an invariant, reserve first.
+  bool push(const T& value) {
+    if (size_ == capacity_) [[unlikely]] {
+      return growAndPush(value);
+    }
+    data()[size_++] = value;
+    return true;
+  }
+
+  T pop() {
+    ENGINE_ASSERT(size_ > 0);
+    return data()[--size_];
+  }
+
+  void truncate(int count) {
+    ENGINE_ASSERT(count <= size_);
+    size_ = count;
+  }
+
+  /// Fills the gap with the last element.
+  void swapRemove(int index) {
+    (*this)[index] = back();
+    --size_;
+  }
+
+ private:
+  /// By value, since the argument may live in the block that growing frees.
+  [[gnu::noinline]] bool growAndPush(T value) {
+    if (!reserveMore(1)) return false;
+    data()[size_++] = value;
+    return true;
+  }
+};
+
+}  // namespace engine

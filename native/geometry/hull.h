@@ -1,0 +1,50 @@
+// A convex polyhedron, laid out for the two questions that collision asks: which corner is farthest along a
+// direction, answered four corners at a time, and which face at that corner looks most that way.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "base/array.h"
+#include "math/bounds.h"
+
+namespace engine {
+
+/// So that a corner's index fits a byte.
+constexpr int maxHullCorners = 255;
+
+struct HullFace {
+  Vec3 normal;  ///< outward, of unit length
+  float offset;  ///< dot(normal, x) = offset on the face
+  uint16_t first;  ///< in Hull::faceCorners
+  uint16_t count;
+};
+
+struct Hull {
+  Array<Vec3> corners;
+  /// The corners again, four to an element. The last element is filled up with corner 0.
+  Array<Vec3x4> cornerLanes;
+  /// Coplanar triangles are merged into one face.
+  Array<HullFace> faces;
+  /// Each face's corners, anticlockwise from outside.
+  Array<uint8_t> faceCorners;
+  /// The faces that meet at corner i are cornerFaces[cornerFaceStart[i]] up to cornerFaces[cornerFaceStart[i + 1]].
+  Array<uint16_t> cornerFaceStart;
+  Array<uint16_t> cornerFaces;
+
+  Bounds bounds;
+  Vec3 centroid;
+  float volume;
+  /// The mean of (x - centroid)(x - centroid)ᵀ over the volume. Unlike inertia, it scales axis by axis.
+  Symmetric3<float> covariance;
+  float innerRadius;  ///< about the centroid
+  float outerRadius;  ///< about the origin
+};
+
+enum class HullResult : uint8_t { built, noArea, outOfMemory };
+
+/// The hull of finite points, simplified to at most `maxCorners` (4 to maxHullCorners). Flat input is given a small
+/// thickness; points on one line have no area and are refused.
+HullResult buildHull(std::span<const Vec3> points, int maxCorners, Hull& hull);
+
+}  // namespace engine

@@ -1,0 +1,33 @@
+// Exact mass properties, summed in double so that a far-off or tiny collider is not lost beside a large one.
+#pragma once
+
+#include "geometry/shape.h"
+#include "math/quaternion.h"
+
+namespace engine {
+
+/// The moments of some matter about the origin. Those of two pieces add.
+struct MassMoments {
+  double mass = 0;
+  Vec3d first{};                 ///< ∫ x dm
+  Symmetric3<double> second{};  ///< ∫ x xᵀ dm
+
+  friend MassMoments operator+(const MassMoments& a, const MassMoments& b) {
+    return {a.mass + b.mass, a.first + b.first, a.second + b.second};
+  }
+};
+
+/// Of a solid shape, turned and then moved. Planes and meshes have none.
+MassMoments massMoments(const Shape& shape, float density, const Quat& rotation, const Vec3& offset);
+
+/// The inertia tensor about `point`.
+Symmetric3<double> inertiaAbout(const MassMoments& moments, const Vec3d& point);
+
+/// tensor = R diag(moments) Rᵀ. A tensor that is diagonal already, to within rounding, gets the identity.
+struct PrincipalAxes {
+  Vec3 moments;
+  Quat rotation;
+};
+PrincipalAxes principalAxes(const Symmetric3<double>& tensor);
+
+}  // namespace engine

@@ -1,0 +1,75 @@
+// Plain numbers under the names that lanes use, so that one template serves both. Trigonometry is our own, because
+// each C library rounds its own way.
+#pragma once
+
+#include <concepts>
+#include <limits>
+#include <type_traits>
+
+#include "math/simd.h"
+
+namespace engine {
+
+constexpr float pi = 3.14159265358979F;
+constexpr float infinity = std::numeric_limits<float>::infinity();
+/// Added to a length that may be zero before dividing by it. Its square is still a normal float.
+constexpr float tiny = 1e-18F;
+
+template <class T>
+concept Number = std::is_arithmetic_v<T>;
+
+template <Number T>
+constexpr T min(T a, T b) {
+  return b < a ? b : a;
+}
+template <Number T>
+constexpr T max(T a, T b) {
+  return a < b ? b : a;
+}
+template <Number T>
+constexpr T select(bool condition, T ifTrue, T ifFalse) {
+  return condition ? ifTrue : ifFalse;
+}
+inline float abs(float a) { return __builtin_fabsf(a); }
+inline double abs(double a) { return __builtin_fabs(a); }
+inline float sqrt(float a) { return __builtin_sqrtf(a); }
+inline double sqrt(double a) { return __builtin_sqrt(a); }
+inline float mulSign(float value, float sign) { return value * __builtin_copysignf(1, sign); }
+
+template <class T>
+T clamp(T value, std::type_identity_t<T> low, std::type_identity_t<T> high) {
+  return min(max(value, low), high);
+}
+template <class T>
+constexpr T square(T a) {
+  return a * a;
+}
+template <class T>
+auto isFinite(T a) {
+  return abs(a) < T(infinity);
+}
+
+template <class T>
+struct SinCos {
+  T sin, cos;
+};
+
+/// Within 1e-6 for angles up to a hundred radians.
+template <class T>
+SinCos<T> sinCos(T angle) {
+  // Adding 1.5 * 2^23 leaves a float no bits for a fraction, which rounds it to a whole number.
+  constexpr float rounder = 12582912.0F;
+  const T turns = (angle * T(0.15915494309F) + T(rounder)) - T(rounder);
+  // A turn in two parts, the first short enough that its product is exact (Cody and Waite).
+  const T half = ((angle - turns * T(6.28125F)) - turns * T(0.00193530717959F)) * T(0.5F);
+
+  // Taylor series on half the angle, which is at most a quarter turn, then the double-angle formulas.
+  const T x = half * half;
+  const T sinTail = T(-1 / 5040.0F) + x * (T(1 / 362880.0F) + x * T(-1 / 39916800.0F));
+  const T cosTail = T(1 / 40320.0F) + x * (T(-1 / 3628800.0F) + x * T(1 / 479001600.0F));
+  const T s = half + half * x * (T(-1 / 6.0F) + x * (T(1 / 120.0F) + x * sinTail));
+  const T c = T(1) + x * (T(-0.5F) + x * (T(1 / 24.0F) + x * (T(-1 / 720.0F) + x * cosTail)));
+  return {T(2) * s * c, T(1) - T(2) * s * s};
+}
+
+}  // namespace engine

@@ -1,0 +1,178 @@
+// Four lanes of float, and the only place where intrinsics appear. Every operation is one that IEEE 754 defines
+// exactly, with no fused multiply-add and no estimate, so wasm, x86 and Arm give the same bits.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#if defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#elif defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
+#include "base/assert.h"
+
+namespace engine {
+
+namespace lanes {
+using Floats = float __attribute__((vector_size(16)));
+using Ints = int32_t __attribute__((vector_size(16)));
+}  // namespace lanes
+
+constexpr int laneCount = 4;
+
+/// The result of comparing lanes: all ones or all zeros in each.
+struct Mask4 {
+  lanes::Ints raw;
+
+  friend Mask4 operator&(Mask4 a, Mask4 b) { return {a.raw & b.raw}; }
+  friend Mask4 operator|(Mask4 a, Mask4 b) { return {a.raw | b.raw}; }
+  friend Mask4 operator!(Mask4 a) { return {~a.raw}; }
+};
+
+struct Float4 {
+  lanes::Floats raw;
+
+  Float4() = default;
+  explicit Float4(lanes::Floats value) : raw(value) {}
+  /// Implicit, so that a formula can mix lanes with plain numbers.
+  Float4(float value) : raw{value, value, value, value} {}
+  Float4(float x, float y, float z, float w) : raw{x, y, z, w} {}
+
+  /// Neither needs alignment.
+  static Float4 load(const float* from) {
+    Float4 value;
+    std::memcpy(&value.raw, from, sizeof value);
+    return value;
+  }
+  void store(float* to) const { std::memcpy(to, &raw, sizeof raw); }
+
+  float operator[](int lane) const { return raw[lane]; }
+  void set(int lane, float value) { raw[lane] = value; }
+
+  friend Float4 operator+(Float4 a, Float4 b) { return Float4(a.raw + b.raw); }
+  friend Float4 operator-(Float4 a, Float4 b) { return Float4(a.raw - b.raw); }
+  friend Float4 operator*(Float4 a, Float4 b) { return Float4(a.raw * b.raw); }
+  friend Float4 operator/(Float4 a, Float4 b) { return Float4(a.raw / b.raw); }
+  friend Float4 operator-(Float4 a) { return Float4(-a.raw); }
+  Float4& operator+=(Float4 b) { return *this = *this + b; }
+  Float4& operator-=(Float4 b) { return *this = *this - b; }
+  Float4& operator*=(Float4 b) { return *this = *this * b; }
+
+  friend Mask4 operator<(Float4 a, Float4 b) { return {a.raw < b.raw}; }
+  friend Mask4 operator<=(Float4 a, Float4 b) { return {a.raw <= b.raw}; }
+  friend Mask4 operator>(Float4 a, Float4 b) { return {a.raw > b.raw}; }
+  friend Mask4 operator>=(Float4 a, Float4 b) { return {a.raw >= b.raw}; }
+  friend Mask4 operator==(Float4 a, Float4 b) { return {a.raw == b.raw}; }
+};
+
+/// Bit i is set where lane i is true.
+inline int bits(Mask4 mask) {
+#if defined(__wasm_simd128__)
+  return int(wasm_i32x4_bitmask(v128_t(mask.raw)));
+#elif defined(__SSE2__)
+  return _mm_movemask_ps(__m128(mask.raw));
+#else
+  return (mask.raw[0] & 1) | (mask.raw[1] & 2) | (mask.raw[2] & 4) | (mask.raw[3] & 8);
+#endif
+}
+inline bool any(Mask4 mask) { return bits(mask) != 0; }
+inline bool all(Mask4 mask) { return bits(mask) == 0b1111; }
+
+/// Takes the lowest lane out of a non-empty set from bits(), and returns it.
+inline int popLane(int& set) {
+  const int lane = __builtin_ctz(unsigned(set));
+  set &= set - 1;
+  return lane;
+}
+
+inline Float4 select(Mask4 mask, Float4 ifTrue, Float4 ifFalse) {
+  return Float4(lanes::Floats((lanes::Ints(ifTrue.raw) & mask.raw) | (lanes::Ints(ifFalse.raw) & ~mask.raw)));
+}
+
+/// `value` where the mask is true and zero elsewhere, in one instruction.
+inline Float4 keep(Mask4 mask, Float4 value) { return Float4(lanes::Floats(lanes::Ints(value.raw) & mask.raw)); }
+
+/// `b < a ? b : a`, so a NaN in `b` is passed over. Wasm's true minimum takes eight instructions on x86; this takes one.
+inline Float4 min(Float4 a, Float4 b) {
+#if defined(__wasm_simd128__)
+  return Float4(lanes::Floats(wasm_f32x4_pmin(v128_t(a.raw), v128_t(b.raw))));
+#else
+  return Float4(b.raw < a.raw ? b.raw : a.raw);
+#endif
+}
+
+/// `a < b ? b : a`, so a NaN in `b` is passed over.
+inline Float4 max(Float4 a, Float4 b) {
+#if defined(__wasm_simd128__)
+  return Float4(lanes::Floats(wasm_f32x4_pmax(v128_t(a.raw), v128_t(b.raw))));
+#else
+  return Float4(a.raw < b.raw ? b.raw : a.raw);
+#endif
+}
+
+inline Float4 abs(Float4 a) {
+#if defined(__wasm_simd128__)
+  return Float4(lanes::Floats(wasm_f32x4_abs(v128_t(a.raw))));
+#else
+  return Float4(lanes::Floats(lanes::Ints(a.raw) & INT32_MAX));
+#endif
+}
+
+/// `value` with its sign flipped wherever `sign` is negative.
+inline Float4 mulSign(Float4 value, Float4 sign) {
+  return Float4(lanes::Floats(lanes::Ints(value.raw) ^ (lanes::Ints(sign.raw) & INT32_MIN)));
+}
+
+inline Float4 sqrt(Float4 a) {
+#if defined(__wasm_simd128__)
+  return Float4(lanes::Floats(wasm_f32x4_sqrt(v128_t(a.raw))));
+#elif defined(__SSE2__)
+  return Float4(lanes::Floats(_mm_sqrt_ps(__m128(a.raw))));
+#else
+  return {__builtin_sqrtf(a[0]), __builtin_sqrtf(a[1]), __builtin_sqrtf(a[2]), __builtin_sqrtf(a[3])};
+#endif
+}
+
+/// Lanes 0 to 3 come from `a`, and 4 to 7 from `b`.
+template <int X, int Y, int Z, int W>
+Float4 shuffle(Float4 a, Float4 b) {
+  return Float4(__builtin_shufflevector(a.raw, b.raw, X, Y, Z, W));
+}
+template <int X, int Y, int Z, int W>
+Float4 shuffle(Float4 a) {
+  return shuffle<X, Y, Z, W>(a, a);
+}
+template <int Lane>
+Float4 splat(Float4 a) {
+  return shuffle<Lane, Lane, Lane, Lane>(a);
+}
+
+/// The least, the greatest and the sum of the lanes, in every lane.
+inline Float4 minAcross(Float4 a) {
+  a = min(a, shuffle<2, 3, 0, 1>(a));
+  return min(a, shuffle<1, 0, 3, 2>(a));
+}
+inline Float4 maxAcross(Float4 a) {
+  a = max(a, shuffle<2, 3, 0, 1>(a));
+  return max(a, shuffle<1, 0, 3, 2>(a));
+}
+inline Float4 sumAcross(Float4 a) {
+  a += shuffle<2, 3, 0, 1>(a);
+  return a + shuffle<1, 0, 3, 2>(a);
+}
+
+/// Turns four records into four fields, and back. V8 maps each of these shuffles to a single instruction.
+ENGINE_INLINE void transpose(Float4& a, Float4& b, Float4& c, Float4& d) {
+  const Float4 lowAB = shuffle<0, 4, 1, 5>(a, b);
+  const Float4 lowCD = shuffle<0, 4, 1, 5>(c, d);
+  const Float4 highAB = shuffle<2, 6, 3, 7>(a, b);
+  const Float4 highCD = shuffle<2, 6, 3, 7>(c, d);
+  a = shuffle<0, 1, 4, 5>(lowAB, lowCD);
+  b = shuffle<2, 3, 6, 7>(lowAB, lowCD);
+  c = shuffle<0, 1, 4, 5>(highAB, highCD);
+  d = shuffle<2, 3, 6, 7>(highAB, highCD);
+}
+
+}  // namespace engine
