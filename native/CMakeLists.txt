@@ -19,7 +19,6 @@ if(EMSCRIPTEN)
     --no-entry -sSTANDALONE_WASM -sPURE_WASI -Wno-experimental
     # A standalone module grows by exactly the pages it lacks. The stack lies first, so overflowing it traps.
     -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sMAXIMUM_MEMORY=2GB -sSTACK_SIZE=256KB -Wl,--stack-first
-    -sGLOBAL_BASE=256KB
     # Out of memory is a null pointer, which the engine turns into an error.
     -sMALLOC=dlmalloc -sABORTING_MALLOC=0
     # conda-forge has Binaryen 121, which works, where this Emscripten asks for 123.
