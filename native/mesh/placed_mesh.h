@@ -1,0 +1,83 @@
+// A mesh as seen from the working frame. Vertices are measured from an anchor, the point of the mesh's own space that
+// lies at the frame's origin, before they are scaled and turned. That difference is exact for nearby vertices, so a
+// mesh whose origin is 100 km off is as precise as one at hand.
+#pragma once
+
+#include "collide/cast.h"
+#include "mesh/triangle_mesh.h"
+
+namespace engine {
+
+class PlacedMesh {
+ public:
+  /// `position` is the mesh's origin in the working frame. The scale may be uneven or mirrored, but not zero.
+  PlacedMesh(const TriangleMesh& mesh, const Quat& rotation, const Vec3& scale, const Vec3d& position);
+
+  /// Calls `void visit(const Vec3* corners, int sourceIndex)` for each triangle that meets `bounds`, and for some
+  /// whose own bounds do.
+  template <class Visit>
+  void forEachTriangle(const Bounds& bounds, Visit&& visit) const {
+    forEachLeaf(bounds, [&](const MeshLeaf& leaf) {
+      const Trianglex4 triangles = trianglesOf(leaf);
+      for (int lanes = leaf.usedLanes() & lanesMeeting(triangles, bounds); lanes != 0;) {
+        const int i = popLane(lanes);
+        const Vec3 corners[] = {lane(triangles.a, i), lane(triangles.b, i), lane(triangles.c, i)};
+        visit(corners, leaf.sourceIndex(i));
+      }
+    });
+  }
+
+  /// Calls `float visit(const Vec3* corners, int sourceIndex, float maxDistance)` for each triangle that a moving box
+  /// may meet, roughly nearest first. The visitor returns the new limit; a negative one ends the cast.
+  template <class Visit>
+  void castTriangles(const Vec3& origin, const Vec3& direction, float maxDistance, const Vec3& halfSize,
+                     Visit&& visit) const {
+    const Bounds box = toMesh(Bounds::around(origin, halfSize));
+    const TreeRay ray(origin, direction, halfSize);
+    mesh_.tree().cast(box.center(), inverse_ * direction, maxDistance, box.halfSize(), [&](Id index, float limit) {
+      const MeshLeaf& leaf = mesh_.leaves()[index];
+      const Trianglex4 triangles = trianglesOf(leaf);
+      for (int lanes = leaf.usedLanes() & lanesMeeting(triangles, ray, limit); lanes != 0 && limit >= 0;) {
+        const int i = popLane(lanes);
+        const Vec3 corners[] = {lane(triangles.a, i), lane(triangles.b, i), lane(triangles.c, i)};
+        limit = visit(corners, leaf.sourceIndex(i), limit);
+      }
+      return limit;
+    });
+  }
+
+  /// The first hit on either side, with its normal facing the ray. No ray slips between triangles that share an edge.
+  /// `sourceIndex` is set on a hit.
+  CastHit castRay(const Vec3& origin, const Vec3& direction, float maxDistance, int& sourceIndex) const;
+
+  /// Calls `void visit(const MeshLeaf&)` for each leaf that may meet `bounds`.
+  template <class Visit>
+  void forEachLeaf(const Bounds& bounds, Visit&& visit) const {
+    mesh_.tree().query(toMesh(bounds), [&](Id index) { visit(mesh_.leaves()[index]); });
+  }
+
+  Trianglex4 trianglesOf(const MeshLeaf& leaf) const;
+
+  /// As MeshLeaf::sharpEdges(), for the sides that the corners have in the working frame.
+  int sharpEdges(const MeshLeaf& leaf, int lane, bool back) const {
+    return distorted_ ? int(MeshLeaf::allEdges) : leaf.sharpEdges(lane, back != mirrored_);
+  }
+
+  /// The triangles whose own bounds are met, as bits() gives them.
+  static int lanesMeeting(const Trianglex4& triangles, const Bounds& bounds);
+  static int lanesMeeting(const Trianglex4& triangles, const TreeRay& ray, float limit);
+
+ private:
+  /// Into the mesh's own space, widened by what rounding can lose.
+  Bounds toMesh(const Bounds& bounds) const;
+
+  const TriangleMesh& mesh_;
+  /// A vertex v lies at linear_ (v - anchor_) + offset_.
+  Mat3 linear_, inverse_;
+  Vec3 anchor_, offset_;
+  bool mirrored_;
+  /// The scale is so uneven that the angles measured in building say nothing.
+  bool distorted_;
+};
+
+}  // namespace engine

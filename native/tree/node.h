@@ -1,0 +1,85 @@
+// A node holds the bounds of its four children side by side, so one comparison tests them all. An item is a lane of
+// its parent and has no node of its own. Node 0 is the root.
+#pragma once
+
+#include "base/id.h"
+#include "math/bounds.h"
+
+namespace engine {
+
+/// No path from the root has more nodes, whatever the items. It sizes the traversals' stacks.
+constexpr int maxTreeDepth = 48;
+
+/// Bounds with a corner in each of two registers. The fourth lanes mean nothing.
+struct PackedBounds {
+  Float4 lower = infinity, upper = -infinity;
+
+  void add(const PackedBounds& other) {
+    lower = min(lower, other.lower);
+    upper = max(upper, other.upper);
+  }
+  /// Half the surface area, to which the chance of being hit is proportional. Zero when empty.
+  float area() const {
+    const Float4 size = max(Float4(0), upper - lower);
+    const Float4 faces = size * shuffle<1, 2, 0, 3>(size);
+    return faces[0] + faces[1] + faces[2];
+  }
+  Bounds unpack() const { return {xyz(lower), xyz(upper)}; }
+};
+
+inline PackedBounds pack(const Bounds& a) { return {pack(a.lower), pack(a.upper)}; }
+
+struct alignas(16) TreeNode {
+  /// The child of an unused lane, whose bounds are empty. The root is nobody's child.
+  static constexpr int32_t vacant = 0;
+
+  /// Lower x, y and z, then upper.
+  float sides[6][laneCount];
+  /// A node's index, or ~id for an item.
+  int32_t children[laneCount];
+
+  // The rest serves a tree that changes.
+  int32_t parent;   ///< the slot that holds this node, or noId; in a free node, the next free one
+  int32_t marked;   ///< a bit for each lane under which there is work to do
+  float budget;     ///< how much more change the subtree takes before it is rebuilt
+  float builtArea;  ///< the node's area when its items were chosen
+
+  Float4 side(int index) const { return Float4::load(sides[index]); }
+  Vec3x4 lower() const { return {side(0), side(1), side(2)}; }
+  Vec3x4 upper() const { return {side(3), side(4), side(5)}; }
+
+  PackedBounds boundsAt(int lane) const {
+    return {{sides[0][lane], sides[1][lane], sides[2][lane], 0}, {sides[3][lane], sides[4][lane], sides[5][lane], 0}};
+  }
+  void setBounds(int lane, const PackedBounds& bounds) {
+    for (int axis = 0; axis < 3; ++axis) {
+      sides[axis][lane] = bounds.lower[axis];
+      sides[axis + 3][lane] = bounds.upper[axis];
+    }
+  }
+  void set(int lane, int32_t child, const PackedBounds& bounds) {
+    children[lane] = child;
+    setBounds(lane, bounds);
+  }
+  void vacateAll() {
+    for (int index = 0; index < 6; ++index) Float4(index < 3 ? infinity : -infinity).store(sides[index]);
+    for (int32_t& child : children) child = vacant;
+  }
+
+  /// Around all four lanes.
+  PackedBounds bounds() const {
+    Float4 low[] = {side(0), side(1), side(2), 0};
+    Float4 high[] = {side(3), side(4), side(5), 0};
+    transpose(low[0], low[1], low[2], low[3]);
+    transpose(high[0], high[1], high[2], high[3]);
+    return {min(min(low[0], low[1]), min(low[2], low[3])), max(max(high[0], high[1]), max(high[2], high[3]))};
+  }
+};
+static_assert(sizeof(TreeNode) == 128);
+
+/// A slot names one lane of one node.
+constexpr int32_t slotAt(int32_t node, int lane) { return node * laneCount + lane; }
+constexpr int32_t nodeOf(int32_t slot) { return slot >> 2; }
+constexpr int laneOf(int32_t slot) { return slot & 3; }
+
+}  // namespace engine

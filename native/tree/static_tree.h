@@ -1,0 +1,39 @@
+// A bounding volume tree that is built once: for the triangles of a mesh and the parts of a large compound.
+#pragma once
+
+#include "tree/builder.h"
+#include "tree/traverse.h"
+
+namespace engine {
+
+class StaticTree {
+ public:
+  /// Visits give indices into `bounds`. False when memory is refused, with the tree as it was.
+  [[nodiscard]] bool build(std::span<const Bounds> bounds);
+
+  /// From items that planTree() said take `nodeCount` nodes. Visits give the id of each leaf's first item.
+  [[nodiscard]] bool build(std::span<TreeItem> planned, int nodeCount);
+
+  /// Around all items.
+  Bounds bounds() const { return nodes_.empty() ? Bounds::empty() : nodes_[0].bounds().unpack(); }
+  std::span<const TreeNode> nodes() const { return nodes_.span(); }
+
+  /// Calls `void visit(Id)` for each item that overlaps or touches `bounds`.
+  template <class Visit>
+  void query(const Bounds& bounds, Visit&& visit) const {
+    if (!nodes_.empty()) queryNodes(nodes_.data(), nodes_.data(), bounds, visit);
+  }
+
+  /// Moves a box (a point, if `halfSize` is zero) from `origin` by up to `maxDistance` times `direction`. Calls
+  /// `float visit(Id, float maxDistance)` for each item that it meets, roughly nearest first. The visitor returns the
+  /// new limit; a negative one ends the cast.
+  template <class Visit>
+  void cast(const Vec3& origin, const Vec3& direction, float maxDistance, const Vec3& halfSize, Visit&& visit) const {
+    if (!nodes_.empty()) castNodes(nodes_.data(), nodes_.data(), {origin, direction, halfSize}, maxDistance, visit);
+  }
+
+ private:
+  Array<TreeNode> nodes_;
+};
+
+}  // namespace engine
