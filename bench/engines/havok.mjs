@@ -1,0 +1,129 @@
+// Havok through its raw HP_* calls, with no Babylon.js. Rays and poses go through wasm memory, which spares the
+// arrays that its bindings would otherwise build for every argument and result.
+
+import { readFileSync } from 'node:fs';
+import HavokPhysics from '@babylonjs/havok';
+import { timestep } from '../scenes/parts.mjs';
+import { copyTransform, forEachInstance, markForUpload, noRotation, oncePerShape } from './shared.mjs';
+
+export const wasmBytes = readFileSync(new URL(import.meta.resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm')));
+const havok = await HavokPhysics({ wasmBinary: wasmBytes });
+
+const zero = [0, 0, 0];
+
+/** A RayCastInput is a start, an end, two filter masks, a trigger flag and a body to ignore. */
+const rayInputWords = 12;
+const rayMasksAt = 6;
+/** More than a RayCastResult takes. It begins with the fraction. */
+const rayResultWords = 32;
+
+function copyToHeap(array) {
+  const address = havok._malloc(array.byteLength);
+  havok.HEAPU8.set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), address);
+  return address;
+}
+
+function withHeapCopies(arrays, use) {
+  const addresses = arrays.map(copyToHeap);
+  const result = use(...addresses);
+  for (const address of addresses) havok._free(address);
+  return result;
+}
+
+const axisEnds = (height) => [-0.5, 0.5].map((end) => [0, end * height, 0]);
+
+const geometries = {
+  box: ({ size }) => havok.HP_Shape_CreateBox(zero, noRotation, size),
+  sphere: ({ radius }) => havok.HP_Shape_CreateSphere(zero, radius),
+  capsule: ({ radius, height }) => havok.HP_Shape_CreateCapsule(...axisEnds(height), radius),
+  cylinder: ({ radius, height }) => havok.HP_Shape_CreateCylinder(...axisEnds(height), radius),
+  hull: ({ points }) => withHeapCopies([points], (at) => havok.HP_Shape_CreateConvexHull(at, points.length / 3)),
+  mesh: ({ positions, indices }) =>
+    withHeapCopies([positions, indices], (vertices, triangles) =>
+      havok.HP_Shape_CreateMesh(vertices, positions.length / 3, triangles, indices.length / 3),
+    ),
+};
+
+const shapeOf = oncePerShape((shape) => {
+  const [, id] = geometries[shape.kind](shape);
+  const { friction, restitution, density } = shape;
+  const { GEOMETRIC_MEAN, MAXIMUM } = havok.MaterialCombine;
+  havok.HP_Shape_SetMaterial(id, [friction, friction, restitution, GEOMETRIC_MEAN, MAXIMUM]);
+  havok.HP_Shape_SetDensity(id, density);
+  return id;
+});
+
+const massOf = oncePerShape((shape) => havok.HP_Shape_BuildMassProperties(shapeOf(shape))[1]);
+
+export function createSimulation({ gravity, sleep }) {
+  const [, world] = havok.HP_World_Create();
+  havok.HP_World_SetGravity(world, [0, -gravity, 0]);
+  const dynamicBodies = new Set();
+  const meshes = [];
+  const transformOffsets = [];
+  const rayInput = copyToHeap(new Int32Array(rayInputWords).fill(-1, rayMasksAt, rayMasksAt + 2));
+  const rayResult = copyToHeap(new Int32Array(rayResultWords));
+
+  function create({ shape, quaternion = noRotation, velocity, angularVelocity, isStatic, asleep = false }, position) {
+    const [, body] = havok.HP_Body_Create();
+    havok.HP_Body_SetShape(body, shapeOf(shape));
+    havok.HP_Body_SetQTransform(body, [position, quaternion]);
+    havok.HP_Body_SetMotionType(body, isStatic ? havok.MotionType.STATIC : havok.MotionType.DYNAMIC);
+    if (!isStatic) {
+      havok.HP_Body_SetMassProperties(body, massOf(shape));
+      havok.HP_Body_SetAngularDamping(body, 0);
+      dynamicBodies.add(body);
+    }
+    havok.HP_World_AddBody(world, body, asleep);
+    if (!isStatic && !sleep) havok.HP_Body_SetActivationControl(body, havok.ActivationControl.ALWAYS_ACTIVE);
+    if (velocity) havok.HP_Body_SetLinearVelocity(body, velocity);
+    if (angularVelocity) havok.HP_Body_SetAngularVelocity(body, angularVelocity);
+    return body;
+  }
+
+  return {
+    add: (body) => create(body, body.position),
+    remove(body) {
+      dynamicBodies.delete(body);
+      havok.HP_World_RemoveBody(world, body);
+      havok.HP_Body_Release(body);
+    },
+    addInstances(instances) {
+      const offsets = new Int32Array(instances.mesh.count);
+      forEachInstance(instances.mesh, (x, y, z, i) => {
+        offsets[i] = havok.HP_Body_GetWorldTransformOffset(create(instances, [x, y, z]))[1] / 4;
+      });
+      meshes.push(instances.mesh);
+      transformOffsets.push(offsets);
+    },
+    step: () => havok.HP_World_Step(world, timestep),
+    // Havok has no list of awake bodies, and copying a sleeper's matrix is cheaper than asking whether it sleeps.
+    sync() {
+      const buffer = havok.HP_World_GetBodyBuffer(world)[1] / 4;
+      const heap = havok.HEAPF32;
+      for (const [m, offsets] of transformOffsets.entries()) {
+        const matrices = meshes[m].instanceMatrix.array;
+        for (let i = 0; i < offsets.length; i++) copyTransform(heap, buffer + offsets[i], matrices, 16 * i);
+      }
+      markForUpload(meshes);
+    },
+    castEachRay({ lines, reach }, distances) {
+      const worldAddress = Number(world[0]);
+      const start = rayInput / 4;
+      for (let i = 0; i < distances.length; i++) {
+        const heap = havok.HEAPF32;
+        for (let axis = 0; axis < 3; axis++) {
+          heap[start + axis] = lines[6 * i + axis];
+          heap[start + 3 + axis] = lines[6 * i + axis] + reach * lines[6 * i + 3 + axis];
+        }
+        const hits = havok.HP_World_CastRay(worldAddress, rayInput, rayResult, 1);
+        distances[i] = hits > 0 ? reach * havok.HEAPF32[rayResult / 4] : Infinity;
+      }
+    },
+    positionOf: (body) => havok.HP_Body_GetPosition(body)[1],
+    awakeCount: () =>
+      [...dynamicBodies].filter((body) => havok.HP_Body_GetActivationState(body)[1] === havok.ActivationState.ACTIVE)
+        .length,
+    memoryBytes: () => havok.HEAPU8.length,
+  };
+}

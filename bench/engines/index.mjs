@@ -1,0 +1,40 @@
+// What an adapter is, and how one is loaded. Loops over rays and instances live inside the adapters, so that each
+// engine takes its own fastest path and pays for no neutral layer.
+
+import { setFlagsFromString } from 'node:v8';
+
+/**
+ * @typedef {{ shape: object, position: number[], quaternion?: number[], velocity?: number[],
+ *   angularVelocity?: number[], isStatic?: boolean, asleep?: boolean }} BodyData
+ * @typedef {Omit<BodyData, 'position' | 'quaternion'> & { mesh: import('three').InstancedMesh }} InstancesData
+ *   Instances start unturned and unscaled.
+ * @typedef {{ lines: Float32Array, reach: number }} Rays Six floats a ray: origin and unit direction.
+ * @typedef {{ gravity: number, sleep: boolean, bodyCount: number, awakeCount: number }} Settings
+ *   The counts are the most there will be, for an engine with fixed limits.
+ *
+ * @typedef {object} Simulation What an adapter's `createSimulation(settings)` resolves to.
+ * @property {(body: BodyData) => unknown} add Gives a handle.
+ * @property {(handle: unknown) => void} remove
+ * @property {(instances: InstancesData) => void} addInstances
+ * @property {() => void} [finishBuilding]
+ * @property {() => void} step
+ * @property {() => void} sync Writes poses into the instanced meshes.
+ * @property {(rays: Rays, distances: Float32Array) => void} castEachRay Infinity for a miss.
+ * @property {(rays: Rays, distances: Float32Array) => void} [castRayBatch]
+ * @property {(handle: unknown) => number[]} positionOf
+ * @property {() => number} awakeCount
+ * @property {() => number} memoryBytes
+ */
+
+export const engineTitles = { ours: 'Ours', havok: 'Havok', rapier: 'Rapier', jolt: 'Jolt' };
+
+/**
+ * Imports an adapter. V8 would start wasm in its baseline compiler and optimise hot functions in the background,
+ * which a short scene would time; these flags optimise every function before the first call.
+ */
+export function loadEngine(name) {
+  for (const flag of ['liftoff', 'wasm-tier-up', 'wasm-dynamic-tiering', 'wasm-lazy-compilation']) {
+    setFlagsFromString(`--no-${flag}`);
+  }
+  return import(`./${name}.mjs`);
+}

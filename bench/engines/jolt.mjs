@@ -1,0 +1,191 @@
+// Jolt's multithreaded build, its only one with SIMD, given no workers and used without locks. Its memory is fixed, so
+// views on the heap stay valid. A world and what it holds are never freed: a process makes only a few.
+
+import { readFileSync } from 'node:fs';
+import initJolt from 'jolt-physics/wasm-multithread';
+import { timestep } from '../scenes/parts.mjs';
+import { copyTransform, forEachInstance, markForUpload, noRotation, oncePerShape } from './shared.mjs';
+
+export const wasmBytes = readFileSync(new URL(import.meta.resolve('jolt-physics/jolt-physics.multithread.wasm.wasm')));
+const Jolt = await initJolt();
+
+const [staticLayer, movingLayer, layerCount] = [0, 1, 2];
+/** Jolt's own default rounding of boxes and cylinders, in metres. */
+const convexRadius = 0.05;
+/** A BodyID holds the body's index in its low 23 bits. */
+const bodyIndexMask = 0x7fffff;
+/** Room for constraints comes out of a fixed 10 MB allocator each step, and Jolt aborts when that runs out. */
+const mostContactConstraints = 18_000;
+const zero = [0, 0, 0];
+
+const vector = new Jolt.Vec3();
+function temporaryVector(x, y, z) {
+  vector.Set(x, y, z);
+  return vector;
+}
+
+/** Sizes one of Jolt's arrays and gives the word at which its elements start. */
+function sizeList(list, count) {
+  list.resize(count);
+  return Jolt.getPointer(list.at(0)) / 4;
+}
+
+function hullShape({ points }) {
+  const settings = new Jolt.ConvexHullShapeSettings();
+  for (let i = 0; i < points.length; i += 3) settings.mPoints.push_back(temporaryVector(...points.subarray(i, i + 3)));
+  return Jolt.castObject(settings.Create().Get(), Jolt.ConvexShape);
+}
+
+function meshShape({ positions, indices }) {
+  const settings = new Jolt.MeshShapeSettings();
+  Jolt.HEAPF32.set(positions, sizeList(settings.mTriangleVertices, positions.length / 3));
+  const triangles = settings.mIndexedTriangles;
+  const first = sizeList(triangles, indices.length / 3);
+  const stride = Jolt.getPointer(triangles.at(1)) / 4 - first;
+  const heap = Jolt.HEAPU32.fill(0, first, first + (stride * indices.length) / 3);
+  for (let i = 0; i < indices.length; i++) heap[first + stride * Math.floor(i / 3) + (i % 3)] = indices[i];
+  return settings.Create().Get();
+}
+
+const geometries = {
+  box: ({ size }) => new Jolt.BoxShape(temporaryVector(...size.map((side) => side / 2)), convexRadius),
+  sphere: ({ radius }) => new Jolt.SphereShape(radius),
+  capsule: ({ radius, height }) => new Jolt.CapsuleShape(height / 2, radius),
+  cylinder: ({ radius, height }) => new Jolt.CylinderShape(height / 2, radius, convexRadius),
+  hull: hullShape,
+  mesh: meshShape,
+};
+
+const settingsOf = oncePerShape((shape) => {
+  const geometry = geometries[shape.kind](shape);
+  if (shape.kind !== 'mesh') geometry.SetDensity(shape.density);
+  const settings = new Jolt.BodyCreationSettings();
+  settings.SetShape(geometry);
+  settings.mFriction = shape.friction;
+  settings.mRestitution = shape.restitution;
+  settings.mLinearDamping = 0;
+  settings.mAngularDamping = 0;
+  return settings;
+});
+
+function describe({ shape, quaternion = noRotation, velocity = zero, angularVelocity = zero, isStatic }) {
+  const settings = settingsOf(shape);
+  settings.mRotation.Set(...quaternion);
+  settings.mLinearVelocity.Set(...velocity);
+  settings.mAngularVelocity.Set(...angularVelocity);
+  settings.mMotionType = isStatic ? Jolt.EMotionType_Static : Jolt.EMotionType_Dynamic;
+  settings.mObjectLayer = isStatic ? staticLayer : movingLayer;
+  return settings;
+}
+
+const activationOf = ({ asleep }) => (asleep ? Jolt.EActivation_DontActivate : Jolt.EActivation_Activate);
+
+function createInterface({ bodyCount, awakeCount }) {
+  const pairs = new Jolt.ObjectLayerPairFilterTable(layerCount);
+  const trees = new Jolt.BroadPhaseLayerInterfaceTable(layerCount, layerCount);
+  for (const layer of [staticLayer, movingLayer]) {
+    pairs.EnableCollision(layer, movingLayer);
+    trees.MapObjectToBroadPhaseLayer(layer, new Jolt.BroadPhaseLayer(layer));
+  }
+  const settings = new Jolt.JoltSettings();
+  settings.mMaxWorkerThreads = 0;
+  settings.mMaxBodies = bodyCount;
+  // A body in a packed pile has at most 26 neighbours, and shares each pair with one of them.
+  settings.mMaxBodyPairs = 1024 + 13 * awakeCount;
+  settings.mMaxContactConstraints = Math.min(settings.mMaxBodyPairs, mostContactConstraints);
+  settings.mObjectLayerPairFilter = pairs;
+  settings.mBroadPhaseLayerInterface = trees;
+  settings.mObjectVsBroadPhaseLayerFilter = new Jolt.ObjectVsBroadPhaseLayerFilterTable(
+    trees,
+    layerCount,
+    pairs,
+    layerCount,
+  );
+  return new Jolt.JoltInterface(settings);
+}
+
+function rayCaster(system) {
+  const query = system.GetNarrowPhaseQueryNoLock();
+  const ray = new Jolt.RRayCast();
+  const collector = new Jolt.CastRayClosestHitCollisionCollector();
+  const [{ mOrigin, mDirection }, { mHit }] = [ray, collector];
+  const settings = new Jolt.RayCastSettings();
+  const [trees, layers] = [new Jolt.BroadPhaseLayerFilter(), new Jolt.ObjectLayerFilter()];
+  const [bodies, shapes] = [new Jolt.BodyFilter(), new Jolt.ShapeFilter()];
+  return ({ lines, reach }, distances) => {
+    for (let i = 0; i < distances.length; i++) {
+      mOrigin.Set(lines[6 * i], lines[6 * i + 1], lines[6 * i + 2]);
+      mDirection.Set(reach * lines[6 * i + 3], reach * lines[6 * i + 4], reach * lines[6 * i + 5]);
+      collector.Reset();
+      query.CastRay(ray, settings, collector, trees, layers, bodies, shapes);
+      distances[i] = collector.HadHit() ? reach * mHit.mFraction : Infinity;
+    }
+  };
+}
+
+export function createSimulation(settings) {
+  const jolt = createInterface(settings);
+  const system = jolt.GetPhysicsSystem();
+  const bodies = system.GetBodyInterfaceNoLock();
+  system.SetGravity(temporaryVector(0, -settings.gravity, 0));
+  const physicsSettings = system.GetPhysicsSettings();
+  physicsSettings.mAllowSleeping = settings.sleep;
+  system.SetPhysicsSettings(physicsSettings);
+  const meshes = [];
+  const instancesByIndex = new Array(settings.bodyCount);
+  const awake = new Jolt.BodyIDVector();
+
+  return {
+    add(data) {
+      const description = describe(data);
+      description.mPosition.Set(...data.position);
+      const body = bodies.CreateBody(description);
+      bodies.AddBody(body.GetID(), activationOf(data));
+      return body;
+    },
+    remove(body) {
+      bodies.RemoveBody(body.GetID());
+      bodies.DestroyBody(body.GetID());
+    },
+    addInstances(instances) {
+      const { mesh } = instances;
+      const description = describe(instances);
+      const position = description.mPosition;
+      const ids = new Jolt.ArrayBodyID();
+      ids.reserve(mesh.count);
+      forEachInstance(mesh, (x, y, z, instanceId) => {
+        position.Set(x, y, z);
+        const body = bodies.CreateBody(description);
+        const id = body.GetID();
+        ids.push_back(id);
+        instancesByIndex[id.GetIndex()] = { body, mesh, instanceId };
+      });
+      const prepared = bodies.AddBodiesPrepare(ids.data(), mesh.count);
+      bodies.AddBodiesFinalize(ids.data(), mesh.count, prepared, activationOf(instances));
+      Jolt.destroy(ids);
+      meshes.push(mesh);
+    },
+    finishBuilding: () => system.OptimizeBroadPhase(),
+    step: () => jolt.Step(timestep, 1),
+    sync() {
+      system.GetActiveBodies(Jolt.EBodyType_RigidBody, awake);
+      const count = awake.size();
+      if (count === 0) return;
+      const first = Jolt.getPointer(awake.at(0)) / 4;
+      for (let i = 0; i < count; i++) {
+        const instance = instancesByIndex[Jolt.HEAPU32[first + i] & bodyIndexMask];
+        if (!instance) continue;
+        const transform = Jolt.getPointer(instance.body.GetWorldTransform()) / 4;
+        copyTransform(Jolt.HEAPF32, transform, instance.mesh.instanceMatrix.array, 16 * instance.instanceId);
+      }
+      markForUpload(meshes);
+    },
+    castEachRay: rayCaster(system),
+    positionOf(body) {
+      const position = body.GetPosition();
+      return [position.GetX(), position.GetY(), position.GetZ()];
+    },
+    awakeCount: () => system.GetNumActiveBodies(Jolt.EBodyType_RigidBody),
+    memoryBytes: () => jolt.sGetTotalMemory() - jolt.sGetFreeMemory(),
+  };
+}

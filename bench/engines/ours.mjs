@@ -1,0 +1,60 @@
+// This engine, through its public API alone.
+
+import * as bvh from '@engine/bvh';
+import * as core from '@engine/core';
+import { createWorld } from '@engine/three';
+import { oncePerShape, watchWasm } from './shared.mjs';
+
+const firstLoad = await watchWasm(() => createWorld());
+firstLoad.result.dispose();
+export const wasmBytes = firstLoad.bytes;
+
+const geometries = {
+  box: ({ size }) => core.box(...size),
+  sphere: ({ radius }) => core.sphere(radius),
+  capsule: ({ radius, height }) => core.capsule(radius, height),
+  cylinder: ({ radius, height }) => core.cylinder(radius, height),
+  hull: ({ points }) => core.convexHull(points),
+  mesh: ({ positions, indices }) => bvh.triangleMesh({ positions, indices }),
+};
+
+const geometryOf = oncePerShape((shape) => geometries[shape.kind](shape));
+
+function bodyOptions({ shape, isStatic, ...state }) {
+  const { density, friction, restitution } = shape;
+  const type = isStatic ? 'static' : 'dynamic';
+  return { type, shape: geometryOf(shape), density, friction, restitution, rollingResistance: 0, ...state };
+}
+
+export async function createSimulation({ gravity, sleep }) {
+  const world = await createWorld({ gravity: [0, -gravity, 0], ...(sleep ? {} : { sleep: false }) });
+  return {
+    world,
+    add: (body) => world.addBody(bodyOptions(body)),
+    remove: (body) => body.remove(),
+    addInstances: ({ mesh, ...body }) => world.addInstances(mesh, bodyOptions(body)),
+    step: () => world.fixedStep(),
+    sync: () => world.sync(),
+    castEachRay({ lines, reach }, distances) {
+      const origin = { x: 0, y: 0, z: 0 };
+      const direction = { x: 0, y: 0, z: 0 };
+      const options = { maxDistance: reach };
+      for (let i = 0; i < distances.length; i++) {
+        origin.x = lines[6 * i];
+        origin.y = lines[6 * i + 1];
+        origin.z = lines[6 * i + 2];
+        direction.x = lines[6 * i + 3];
+        direction.y = lines[6 * i + 4];
+        direction.z = lines[6 * i + 5];
+        distances[i] = world.castRay(origin, direction, options)?.distance ?? Infinity;
+      }
+    },
+    castRayBatch: ({ lines, reach }, distances) => distances.set(world.castRays(lines, { maxDistance: reach }).distances),
+    positionOf(body) {
+      const { x, y, z } = body.getPosition();
+      return [x, y, z];
+    },
+    awakeCount: () => world.awakeCount,
+    memoryBytes: () => world.stats.memoryBytes,
+  };
+}

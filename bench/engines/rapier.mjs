@@ -1,0 +1,121 @@
+// Rapier's SIMD build. It is stepped through the pipeline, because World.step() also walks every body in JavaScript,
+// and rays and poses use the raw sets, which spares a wrapper object for each.
+
+import RAPIER from '@dimforge/rapier3d-simd-compat';
+import { Matrix4, Quaternion, Vector3 } from 'three';
+import { timestep } from '../scenes/parts.mjs';
+import { forEachInstance, markForUpload, oncePerShape, watchWasm } from './shared.mjs';
+
+const { ColliderDesc, RigidBodyDesc, VectorOps } = RAPIER;
+const loaded = await watchWasm(() => RAPIER.init());
+export const wasmBytes = loaded.bytes;
+const memory = Object.values(loaded.exports).find((value) => value instanceof WebAssembly.Memory);
+
+const geometries = {
+  box: ({ size }) => ColliderDesc.cuboid(...size.map((side) => side / 2)),
+  sphere: ({ radius }) => ColliderDesc.ball(radius),
+  capsule: ({ radius, height }) => ColliderDesc.capsule(height / 2, radius),
+  cylinder: ({ radius, height }) => ColliderDesc.cylinder(height / 2, radius),
+  hull: ({ points }) => ColliderDesc.convexHull(points),
+  mesh: ({ positions, indices }) => ColliderDesc.trimesh(positions, indices),
+};
+
+const colliderOf = oncePerShape((shape) =>
+  geometries[shape.kind](shape).setDensity(shape.density).setFriction(shape.friction).setRestitution(shape.restitution),
+);
+
+// A handle is a double whose low 32 bits are the body's index.
+const handleBits = new Float64Array(1);
+const handleWords = new Uint32Array(handleBits.buffer);
+function indexOf(handle) {
+  handleBits[0] = handle;
+  return handleWords[0];
+}
+
+export function createSimulation({ gravity, sleep, bodyCount }) {
+  const world = new RAPIER.World({ x: 0, y: -gravity, z: 0 });
+  world.timestep = timestep;
+  const meshes = [];
+  const meshIndices = new Uint8Array(bodyCount);
+  const instanceIds = new Int32Array(bodyCount).fill(-1);
+
+  function describe({ quaternion, velocity, angularVelocity, isStatic, asleep = false }) {
+    const description = isStatic ? RigidBodyDesc.fixed() : RigidBodyDesc.dynamic();
+    if (quaternion) description.setRotation(new Quaternion(...quaternion));
+    if (velocity) description.setLinvel(...velocity);
+    if (angularVelocity) description.setAngvel(new Vector3(...angularVelocity));
+    return description.setCanSleep(sleep).setSleeping(asleep);
+  }
+
+  function create(description, shape) {
+    const body = world.createRigidBody(description);
+    world.createCollider(colliderOf(shape), body);
+    return body;
+  }
+
+  const scratch = new Float32Array(4);
+  const [position, rotation, scale, matrix] = [new Vector3(), new Quaternion(), new Vector3(1, 1, 1), new Matrix4()];
+  function writeMatrix(handle) {
+    const index = indexOf(handle);
+    if (instanceIds[index] < 0) return;
+    world.bodies.raw.rbTranslation(handle, scratch);
+    position.fromArray(scratch);
+    world.bodies.raw.rbRotation(handle, scratch);
+    rotation.fromArray(scratch);
+    meshes[meshIndices[index]].setMatrixAt(instanceIds[index], matrix.compose(position, rotation, scale));
+  }
+
+  return {
+    add: (body) => create(describe(body).setTranslation(...body.position), body.shape),
+    remove: (body) => world.removeRigidBody(body),
+    addInstances(instances) {
+      const description = describe(instances);
+      forEachInstance(instances.mesh, (x, y, z, i) => {
+        const index = indexOf(create(description.setTranslation(x, y, z), instances.shape).handle);
+        meshIndices[index] = meshes.length;
+        instanceIds[index] = i;
+      });
+      meshes.push(instances.mesh);
+    },
+    step: () =>
+      world.physicsPipeline.step(
+        world.gravity,
+        world.integrationParameters,
+        world.islands,
+        world.broadPhase,
+        world.narrowPhase,
+        world.bodies,
+        world.colliders,
+        world.softBodies,
+        world.impulseJoints,
+        world.multibodyJoints,
+        world.ccdSolver,
+      ),
+    sync() {
+      world.islands.forEachActiveRigidBodyHandle(writeMatrix);
+      markForUpload(meshes);
+    },
+    castEachRay({ lines, reach }, distances) {
+      const { broadPhase, narrowPhase, bodies, colliders } = world;
+      const [origin, direction] = [VectorOps.intoRaw(VectorOps.zeros()), VectorOps.intoRaw(VectorOps.zeros())];
+      for (let i = 0; i < distances.length; i++) {
+        setVector(origin, lines, 6 * i);
+        setVector(direction, lines, 6 * i + 3);
+        const hit = broadPhase.raw.castRay(narrowPhase.raw, bodies.raw, colliders.raw, origin, direction, reach, true, 0);
+        distances[i] = hit ? hit.timeOfImpact() : Infinity;
+        hit?.free();
+      }
+      origin.free();
+      direction.free();
+    },
+    positionOf: (body) => body.translation(new Vector3()).toArray(),
+    awakeCount: () => world.bodies.getAll().filter((body) => body.isDynamic() && !body.isSleeping()).length,
+    memoryBytes: () => memory.buffer.byteLength,
+  };
+}
+
+function setVector(vector, floats, at) {
+  vector.x = floats[at];
+  vector.y = floats[at + 1];
+  vector.z = floats[at + 2];
+}

@@ -1,0 +1,80 @@
+// Puts a scene's content into an engine, and plays it a frame at a time.
+
+import { forEachInstance } from './engines/shared.mjs';
+import { gravity } from './scenes/parts.mjs';
+
+/** The milliseconds that `count` calls of `work` take. */
+export function elapsedMs(work, count = 1) {
+  const start = performance.now();
+  for (let i = 0; i < count; i++) work();
+  return performance.now() - start;
+}
+
+/** Makes an empty world of `engine` with room for `content`. */
+export function simulationFor(engine, content, { sleep = false, weightless = false } = {}) {
+  const { terrain, bodies, instances = [], churn } = content;
+  const total = (keep) =>
+    bodies.filter(keep).length +
+    instances.filter(keep).reduce((sum, { mesh }) => sum + mesh.count, 0) +
+    (churn?.population ?? 0);
+  return engine.createSimulation({
+    gravity: weightless ? 0 : gravity,
+    sleep,
+    bodyCount: total(() => true) + (terrain ? 1 : 0),
+    awakeCount: total(({ isStatic, asleep }) => !isStatic && !asleep),
+  });
+}
+
+export class Stage {
+  /** The dynamic bodies that are not instances, oldest first, as `{ handle, start }`. */
+  #movers = [];
+  #arrived = 0;
+  #distances;
+  #castRays;
+
+  constructor(simulation, content, { batched = false } = {}) {
+    this.simulation = simulation;
+    this.content = content;
+    this.#distances = new Float32Array((content.rays?.lines.length ?? 0) / 6);
+    this.#castRays = (batched && simulation.castRayBatch) || simulation.castEachRay;
+    if (content.terrain) this.terrainMs = elapsedMs(() => this.#add(content.terrain));
+    this.buildMs = elapsedMs(() => {
+      for (const body of content.bodies) this.#add(body);
+      for (const instances of content.instances ?? []) simulation.addInstances(instances);
+      simulation.finishBuilding?.();
+    });
+  }
+
+  frame = () => {
+    const { churn, instances, rays } = this.content;
+    if (churn) this.#replaceOldest(churn);
+    this.simulation.step();
+    if (instances) this.simulation.sync();
+    if (rays) this.#castRays(rays, this.#distances);
+  };
+
+  /** What sanity figures are made from. Instances are read from their meshes, so that a faulty sync shows. */
+  outcome() {
+    const positions = this.#movers.map(({ handle }) => this.simulation.positionOf(handle));
+    for (const { mesh } of this.content.instances ?? []) forEachInstance(mesh, (x, y, z) => positions.push([x, y, z]));
+    const starts = this.#movers.map(({ start }) => start);
+    return { positions, starts, distances: this.#distances, awakeCount: this.simulation.awakeCount() };
+  }
+
+  /** Where the last dynamic body added is now. */
+  lastPosition() {
+    return this.simulation.positionOf(this.#movers.at(-1).handle);
+  }
+
+  #add(body) {
+    const handle = this.simulation.add(body);
+    if (!body.isStatic) this.#movers.push({ handle, start: body.position });
+  }
+
+  #replaceOldest({ arrivals, perStep, population }) {
+    for (let i = 0; i < perStep; i++) {
+      if (this.#movers.length === population) this.simulation.remove(this.#movers.shift().handle);
+      this.#add(arrivals[this.#arrived++ % arrivals.length]);
+    }
+  }
+}

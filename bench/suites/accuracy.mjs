@@ -1,0 +1,112 @@
+// Experiments with a known answer, run awake on each engine's default solver. Each gives its error: zero is exact.
+
+import { engineTitles } from '../engines/index.mjs';
+import { bestOf, forEngines } from '../sample.mjs';
+import { ball, box, cube, gravity, ground, stepsPerSecond, times } from '../scenes/parts.mjs';
+import { Stage, simulationFor } from '../stage.mjs';
+import { cell } from '../table.mjs';
+
+const millimetres = (metres) => 1000 * Math.abs(metres);
+const percentOff = (value, exact) => 100 * Math.abs(value / exact - 1);
+const lightCube = cube(1, { density: 10 });
+
+/** Plays `bodies`, and gives the position of the last one at the start and after every step. */
+async function track(engine, seconds, bodies) {
+  const stage = new Stage(await simulationFor(engine, { bodies }), { bodies });
+  const start = stage.lastPosition();
+  const path = times(seconds * stepsPerSecond, () => {
+    stage.frame();
+    return stage.lastPosition();
+  });
+  return [start, ...path];
+}
+
+/** How far the top cube moves from 1 s to 60 s, and how far from the axis it ends. */
+async function stack(engine, height) {
+  const cubes = times(height, (i) => ({ shape: lightCube, position: [0, 0.501 + 1.001 * i, 0] }));
+  const path = await track(engine, 60, [ground(), ...cubes]);
+  const [x, y, z] = path.at(-1);
+  if (y < height - 1) return { drift: 'falls', offAxis: 'falls' };
+  const [x0, y0, z0] = path[stepsPerSecond];
+  return { drift: millimetres(Math.hypot(x - x0, y - y0, z - z0)), offAxis: millimetres(Math.hypot(x, z)) };
+}
+
+/** How far the top of a column of 1 m cubes has sunk after 10 s. */
+async function sinking(engine, shapes) {
+  const path = await track(engine, 10, [ground(), ...shapes.map((shape, i) => ({ shape, position: [0, 0.5 + i, 0] }))]);
+  return millimetres(path[0][1] - path.at(-1)[1]);
+}
+
+async function slope(engine) {
+  const [angle, friction] = [Math.PI / 6, 0.3];
+  const [sin, cos] = [Math.sin(angle), Math.cos(angle)];
+  const atHeight = (height) => ({
+    position: [-height * sin, height * cos, 0],
+    quaternion: [0, 0, Math.sin(angle / 2), Math.cos(angle / 2)],
+  });
+  const path = await track(engine, 3, [
+    { shape: box([40, 1, 10], { friction }), isStatic: true, ...atHeight(-0.5) },
+    { shape: cube(1, { friction }), ...atHeight(0.5) },
+  ]);
+  // Under constant acceleration, the second difference of positions a second apart is that acceleration.
+  const [a, b, c] = [1, 2, 3].map((second) => path[second * stepsPerSecond]).map(([x, y]) => -x * cos - y * sin);
+  return percentOff(a - 2 * b + c, gravity * (sin - friction * cos));
+}
+
+async function bounce(engine) {
+  const [drop, radius, restitution] = [3, 0.5, 0.8];
+  const path = await track(engine, 2, [
+    ground(200, { restitution }),
+    { shape: ball(radius, { restitution }), position: [0, drop + radius, 0] },
+  ]);
+  // The ball lands at 0.78 s and next at 2.03 s, so the highest point of its second second is the top of the bounce.
+  const top = Math.max(...path.slice(stepsPerSecond).map(([, y]) => y - radius));
+  return percentOff(top, drop * restitution ** 2);
+}
+
+async function measureAccuracy(engine) {
+  const eightHigh = await stack(engine, 8);
+  return {
+    stack3: (await stack(engine, 3)).drift,
+    stack5: (await stack(engine, 5)).drift,
+    stack8: eightHigh.drift,
+    stack8OffAxis: eightHigh.offAxis,
+    stack20: (await stack(engine, 20)).drift,
+    resting: await sinking(engine, [lightCube]),
+    slope: await slope(engine),
+    bounce: await bounce(engine),
+    heavyOnLight: await sinking(engine, [lightCube, cube(1)]),
+  };
+}
+
+export const measurements = { accuracy: measureAccuracy };
+
+/** The key of a result, its label and the most that ours may be. */
+const limits = [
+  ['stack3', 'Stack of 3: drift of the top, mm', 0.1],
+  ['stack5', 'Stack of 5: drift of the top, mm', 0.1],
+  ['stack8', 'Stack of 8: drift of the top, mm', 0.5],
+  ['stack8OffAxis', 'Stack of 8: distance from the axis, mm', 1],
+  ['stack20', 'Stack of 20: drift of the top, mm', 10],
+  ['resting', 'A resting cube sinks, mm', 0.1],
+  ['slope', 'Acceleration on a 30° slope, friction 0.3, %', 0.1],
+  ['bounce', 'Bounce height from 3 m, restitution 0.8, %', 1],
+  ['heavyOnLight', 'A 1,000 kg cube on a 10 kg one sinks, mm', 36],
+];
+
+export function run({ engines }) {
+  // Every engine here is deterministic, so one run is enough.
+  const results = bestOf(1, forEngines(engines, 'accuracy'));
+  const rows = limits.map(([key, label, limit]) => {
+    const cells = engines.map((engine) =>
+      cell(results[engine], ({ [key]: error }) => {
+        const isNumber = typeof error === 'number';
+        const text = isNumber ? error.toFixed(error < 10 ? 2 : 1) : String(error);
+        return engine === 'ours' && !(isNumber && error <= limit) ? `${text} (over)` : text;
+      }),
+    );
+    return [label, ...cells, String(limit)];
+  });
+  const header = ['Test', ...engines.map((engine) => engineTitles[engine]), 'Ours, at most'];
+  return { results, tables: [{ title: 'Accuracy (0 is exact)', header, rows }] };
+}

@@ -1,0 +1,133 @@
+// What instances cost a game: sleepers in a frame, creation, memory, syncing and garbage. Frames go through update(),
+// as a game's do. Only creation has a peer to compare with.
+
+import { GCProfiler, getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { Matrix4, Quaternion, Vector3 } from 'three';
+import { bestOf, forEngines } from '../sample.mjs';
+import { instanced, sleepingField } from '../scenes/instances.mjs';
+import { cube, grid, timestep } from '../scenes/parts.mjs';
+import { elapsedMs, Stage, simulationFor } from '../stage.mjs';
+import { figure, ratio } from '../table.mjs';
+import { bestPeer } from './speed.mjs';
+
+/** Enough for V8 to optimise a function that is called once a frame; until then it boxes numbers on the heap. */
+const warmUpFrames = 6000;
+const timedFrames = 2000;
+
+/** Live bytes on the JavaScript heap and in typed arrays, wasm memory aside. */
+function liveBytes() {
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc');
+  // The buffers that one collection finds dead are only sure to be freed by the next.
+  collect();
+  collect();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}
+
+/** Bytes that `work` allocates on the JavaScript heap, those collected meanwhile included. */
+function allocatedBytes(work) {
+  const profiler = new GCProfiler();
+  profiler.start();
+  const before = getHeapStatistics().used_heap_size;
+  work();
+  const after = getHeapStatistics().used_heap_size;
+  const used = ({ heapStatistics }) => heapStatistics.usedHeapSize;
+  return profiler.stop().statistics.reduce((sum, gc) => sum + used(gc.beforeGC) - used(gc.afterGC), after - before);
+}
+
+async function measureSleepers(count, engine) {
+  const content = sleepingField(count);
+  const simulation = await simulationFor(engine, content, { sleep: true });
+  const { world } = simulation;
+  const frame = () => {
+    world.update(timestep);
+  };
+  const emptyBytes = liveBytes();
+  const creationMs = new Stage(simulation, content).buildMs + elapsedMs(frame);
+  const heapBytes = liveBytes() - emptyBytes;
+
+  elapsedMs(frame, warmUpFrames);
+  const frameMs = elapsedMs(frame, timedFrames) / timedFrames;
+  const garbage = allocatedBytes(() => elapsedMs(frame, timedFrames)) - allocatedBytes(() => elapsedMs(frame, 0));
+  const bodyCount = content.instances.reduce((sum, { mesh }) => sum + mesh.count, 0);
+  return {
+    frameMs,
+    creationMs,
+    heapBytesPerBody: heapBytes / bodyCount,
+    wasmBytesPerBody: simulation.memoryBytes() / bodyCount,
+    garbagePerFrame: Math.max(0, garbage) / timedFrames,
+    sanity: `${world.awakeCount} awake, ${world.stats.matricesWritten} written`,
+  };
+}
+
+/** The loop that three.js users write, given every advantage: poses ready in typed arrays, and no interpolation. */
+function composeLoop(mesh) {
+  const [position, rotation, scale, matrix] = [new Vector3(), new Quaternion(), new Vector3(), new Matrix4()];
+  const positions = new Float32Array(3 * mesh.count);
+  const rotations = new Float32Array(4 * mesh.count);
+  for (let i = 0; i < mesh.count; i++) {
+    mesh.getMatrixAt(i, matrix);
+    matrix.decompose(position, rotation, scale);
+    position.toArray(positions, 3 * i);
+    rotation.toArray(rotations, 4 * i);
+  }
+  return () => {
+    for (let i = 0; i < mesh.count; i++) {
+      matrix.compose(position.fromArray(positions, 3 * i), rotation.fromArray(rotations, 4 * i), scale);
+      mesh.setMatrixAt(i, matrix);
+    }
+    mesh.instanceMatrix.needsUpdate = true;
+  };
+}
+
+async function measureSync(engine) {
+  const positions = grid(25, 16, 25, (c, l, r) => [2 * c, 2 * l, 2 * r]);
+  const drifting = instanced(cube(0.5), positions, { velocity: [1, 2, 3], angularVelocity: [3, 2, 1] });
+  const content = { bodies: [], instances: [drifting] };
+  const { world } = new Stage(await simulationFor(engine, content, { weightless: true }), content).simulation;
+  world.update(2 * timestep);
+
+  // All the calls together advance the clock by half a step, so each one interpolates afresh and none steps.
+  const [warmUps, calls] = [200, 1000];
+  const sync = () => world.update(timestep / (2 * (warmUps + calls)));
+  const [stepsBefore, loop] = [world.stepCount, composeLoop(drifting.mesh.clone())];
+  const [syncMs, loopMs] = [sync, loop].map((work) => {
+    elapsedMs(work, warmUps);
+    return elapsedMs(work, calls) / calls;
+  });
+  return { syncMs, loopMs, sanity: `${world.stats.matricesWritten} written, ${world.stepCount - stepsBefore} steps` };
+}
+
+export const measurements = {
+  'sleepers-none': (engine) => measureSleepers(0, engine),
+  'sleepers-100k': (engine) => measureSleepers(100_000, engine),
+  'sleepers-1m': (engine) => measureSleepers(1_000_000, engine),
+  'sync-10k': measureSync,
+};
+
+export function run({ engines, runs }) {
+  const own = bestOf(runs, Object.fromEntries(Object.keys(measurements).map((name) => [name, ['ours', name]])));
+  const creation = bestOf(runs, forEngines([...new Set(['ours', ...engines])], 'instances-asleep'));
+  const { 'sleepers-none': alone, 'sleepers-100k': field, 'sleepers-1m': million, 'sync-10k': sync } = own;
+  const peerMs = bestPeer(creation, 'creationMs');
+  const timed = (result, key) => (result.error ? 'aborted' : `${figure(result[key])} (${result.sanity})`);
+  const rows = [
+    ['Frame of 100 rolling balls, ms', timed(alone, 'frameMs'), ''],
+    ['  beside 100,000 sleeping instances, ms', timed(field, 'frameMs'), ''],
+    ['  over the frame without them', ratio(field.frameMs / alone.frameMs), 'at most 1.25x'],
+    ['  beside 1,000,000, ms', timed(million, 'frameMs'), 'fits and runs'],
+    ['Creating 100,000 sleeping instances, ms', timed(creation.ours, 'creationMs'), ''],
+    ['  the best peer, ms', figure(peerMs), ''],
+    ['  the best peer over ours', ratio(peerMs / creation.ours.creationMs), 'at least 5x'],
+    ['  wasm bytes each', figure(field.wasmBytesPerBody), 'at most 400'],
+    ['  JavaScript heap bytes each', figure(field.heapBytesPerBody), 'at most 50'],
+    ['Interpolated sync of 10,000 moving instances, ms', timed(sync, 'syncMs'), ''],
+    ['  a loop of compose and setMatrixAt, ms', figure(sync.loopMs), ''],
+    ['  the loop over ours', ratio(sync.loopMs / sync.syncMs), 'at least 3x'],
+    ['JavaScript heap bytes allocated in a steady frame', figure(field.garbagePerFrame), '0'],
+  ];
+  const table = { title: `Instancing, best of ${runs}`, header: ['Measure', 'Result', 'Goal'], rows };
+  return { results: { ours: own, creation }, tables: [table] };
+}
