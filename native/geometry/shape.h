@@ -33,8 +33,38 @@ struct Shape {
   };
 };
 
-/// The shape under a scale of any sign but zero. Spheres and capsules become ellipsoids when they must.
-Shape scaled(const Shape& shape, const Vec3& scale);
+/// Whether two lengths differ by no more than scales do that were equal before a trip through float matrices.
+inline bool agree(float a, float b) {
+  constexpr float evenness = 1e-5F;
+  return abs(a - b) <= evenness * a;
+}
+
+/// The shape under a scale of any sign but zero. Spheres and capsules become ellipsoids when they must, and back.
+/// Radii and scales that agree come out exactly equal, so that == tells what is round or evenly scaled.
+inline Shape scaled(const Shape& shape, const Vec3& scale) {
+  Shape result = shape;
+  const Vec3 signedSize = shape.size * scale;
+  Vec3& size = result.size = abs(signedSize);
+  if (shape.type == ShapeType::box) return result;
+
+  const bool round = agree(size.x, size.z);
+  const bool even = round && agree(size.x, size.y);
+  if (round) size.z = size.x;
+  if (shape.type == ShapeType::cylinder) return result;
+
+  if (shape.type <= ShapeType::ellipsoid) {
+    result.halfHeight *= abs(scale.y);
+    result.type = !even ? ShapeType::ellipsoid : result.halfHeight > 0 ? ShapeType::capsule : ShapeType::sphere;
+    if (even) size.y = size.x;
+  } else if (shape.type == ShapeType::cone) {
+    size.y = signedSize.y;
+  } else if (shape.type == ShapeType::plane) {
+    size = {shape.size.x, mulSign(1, signedSize.y), shape.size.z};
+  } else {
+    size = {signedSize.x, mulSign(even ? size.x : size.y, signedSize.y), mulSign(size.z, signedSize.z)};
+  }
+  return result;
+}
 
 /// The rest take any shape but a mesh.
 

@@ -54,6 +54,12 @@ struct Symmetric3 {
   }
 };
 
+/// v vᵀ.
+template <class T>
+Symmetric3<T> outerSquare(const Vector3<T>& v) {
+  return {v.x * v.x, v.y * v.y, v.z * v.z, v.x * v.y, v.x * v.z, v.y * v.z};
+}
+
 /// R diag(d) Rᵀ: the tensor whose principal axes are the columns of R.
 template <class T>
 Symmetric3<T> fromPrincipalAxes(const Matrix3<T>& r, const Vector3<T>& d) {
