@@ -89,6 +89,8 @@ export function createSimulation({ gravity, sleep }) {
       havok.HP_Body_Release(body);
     },
     addInstances(instances) {
+      // Ground that is still new at a step wakes everything on it.
+      if (instances.asleep) havok.HP_World_Step(world, timestep);
       const offsets = new Int32Array(instances.mesh.count);
       forEachInstance(instances.mesh, (x, y, z, i) => {
         offsets[i] = havok.HP_Body_GetWorldTransformOffset(create(instances, [x, y, z]))[1] / 4;

@@ -49,7 +49,8 @@ export async function createSimulation({ gravity, sleep }) {
         distances[i] = world.castRay(origin, direction, options)?.distance ?? Infinity;
       }
     },
-    castRayBatch: ({ lines, reach }, distances) => distances.set(world.castRays(lines, { maxDistance: reach }).distances),
+    castRayBatch: ({ lines, reach }, distances) =>
+      distances.set(world.castRays(lines, { maxDistance: reach }).distances),
     positionOf(body) {
       const { x, y, z } = body.getPosition();
       return [x, y, z];

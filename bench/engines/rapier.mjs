@@ -101,7 +101,16 @@ export function createSimulation({ gravity, sleep, bodyCount }) {
       for (let i = 0; i < distances.length; i++) {
         setVector(origin, lines, 6 * i);
         setVector(direction, lines, 6 * i + 3);
-        const hit = broadPhase.raw.castRay(narrowPhase.raw, bodies.raw, colliders.raw, origin, direction, reach, true, 0);
+        const hit = broadPhase.raw.castRay(
+          narrowPhase.raw,
+          bodies.raw,
+          colliders.raw,
+          origin,
+          direction,
+          reach,
+          true,
+          0,
+        );
         distances[i] = hit ? hit.timeOfImpact() : Infinity;
         hit?.free();
       }

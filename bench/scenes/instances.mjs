@@ -25,7 +25,7 @@ export function sleepingField(count) {
   const side = Math.ceil(Math.sqrt(count));
   const cubes = times(count, (i) => [centred(i % side, side, 1), 0.25, centred(Math.floor(i / side), side, 1)]);
   const balls = grid(10, 1, 10, (c, _, r) => [side / 2 + 2 + 2 * c, 0.5, centred(r, 10, 2)]);
-  const instances = [instanced(ball(0.5), balls, { velocity: [1, 0, 0], angularVelocity: [0, 0, -2] })];
-  if (count > 0) instances.push(instanced(cube(0.5), cubes, { asleep: true }));
-  return { bodies: [ground(side + 2 * runway)], instances };
+  const sleepers = count > 0 ? [instanced(cube(0.5), cubes, { asleep: true })] : [];
+  const rollers = instanced(ball(0.5), balls, { velocity: [1, 0, 0], angularVelocity: [0, 0, -2] });
+  return { bodies: [ground(side + 2 * runway)], instances: [...sleepers, rollers] };
 }

@@ -82,7 +82,9 @@ export function smash() {
 
 export function boxes() {
   const shape = cube(1, { density: 10 });
-  return onGround(grid(5, 5, 5, (c, l, r) => ({ shape, position: [1.2 * c + 0.3 * l, 1 + 1.3 * l, 1.2 * r - 0.2 * l] })));
+  return onGround(
+    grid(5, 5, 5, (c, l, r) => ({ shape, position: [1.2 * c + 0.3 * l, 1 + 1.3 * l, 1.2 * r - 0.2 * l] })),
+  );
 }
 
 export function spheres() {

@@ -45,16 +45,16 @@ async function measureSleepers(count, engine) {
     world.update(timestep);
   };
   const emptyBytes = liveBytes();
-  const creationMs = new Stage(simulation, content).buildMs + elapsedMs(frame);
+  const readyMs = new Stage(simulation, content).buildMs + elapsedMs(frame);
   const heapBytes = liveBytes() - emptyBytes;
 
   elapsedMs(frame, warmUpFrames);
   const frameMs = elapsedMs(frame, timedFrames) / timedFrames;
   const garbage = allocatedBytes(() => elapsedMs(frame, timedFrames)) - allocatedBytes(() => elapsedMs(frame, 0));
-  const bodyCount = content.instances.reduce((sum, { mesh }) => sum + mesh.count, 0);
+  const bodyCount = content.instances[0].mesh.count;
   return {
     frameMs,
-    creationMs,
+    readyMs,
     heapBytesPerBody: heapBytes / bodyCount,
     wasmBytesPerBody: simulation.memoryBytes() / bodyCount,
     garbagePerFrame: Math.max(0, garbage) / timedFrames,
@@ -111,16 +111,16 @@ export function run({ engines, runs }) {
   const own = bestOf(runs, Object.fromEntries(Object.keys(measurements).map((name) => [name, ['ours', name]])));
   const creation = bestOf(runs, forEngines([...new Set(['ours', ...engines])], 'instances-asleep'));
   const { 'sleepers-none': alone, 'sleepers-100k': field, 'sleepers-1m': million, 'sync-10k': sync } = own;
-  const peerMs = bestPeer(creation, 'creationMs');
+  const peerMs = bestPeer(creation, 'readyMs');
   const timed = (result, key) => (result.error ? 'aborted' : `${figure(result[key])} (${result.sanity})`);
   const rows = [
     ['Frame of 100 rolling balls, ms', timed(alone, 'frameMs'), ''],
     ['  beside 100,000 sleeping instances, ms', timed(field, 'frameMs'), ''],
     ['  over the frame without them', ratio(field.frameMs / alone.frameMs), 'at most 1.25x'],
     ['  beside 1,000,000, ms', timed(million, 'frameMs'), 'fits and runs'],
-    ['Creating 100,000 sleeping instances, ms', timed(creation.ours, 'creationMs'), ''],
+    ['Creating 100,000 sleepers, with the first frame, ms', timed(creation.ours, 'readyMs'), ''],
     ['  the best peer, ms', figure(peerMs), ''],
-    ['  the best peer over ours', ratio(peerMs / creation.ours.creationMs), 'at least 5x'],
+    ['  the best peer over ours', ratio(peerMs / creation.ours.readyMs), 'at least 5x'],
     ['  wasm bytes each', figure(field.wasmBytesPerBody), 'at most 400'],
     ['  JavaScript heap bytes each', figure(field.heapBytesPerBody), 'at most 50'],
     ['Interpolated sync of 10,000 moving instances, ms', timed(sync, 'syncMs'), ''],

@@ -21,12 +21,12 @@ async function measureScene(scene, engine, { profile }) {
   const content = scene.content();
   const simulation = await simulationFor(engine, content, scene);
   const stage = new Stage(simulation, content, scene);
-  const result = { terrainMs: stage.terrainMs };
+  const result = { terrainMs: stage.terrainMs, creationMs: stage.buildMs };
 
   const settleSteps = Math.round(scene.settle * stepsPerSecond);
   if (settleSteps > 0) {
-    // Engines put off different parts of creation until the first step, so it counts.
-    result.creationMs = stage.buildMs + elapsedMs(stage.frame);
+    // Engines put off different parts of creation until the first step, so the sum is the fairer figure.
+    result.readyMs = stage.buildMs + elapsedMs(stage.frame);
     elapsedMs(stage.frame, settleSteps - 1);
   }
   if (profile) result.stages = {};
@@ -65,7 +65,11 @@ function sceneRows(name, byEngine) {
     rows.push(row('  building the terrain, ms', byEngine, 'terrainMs'));
   }
   if (scenes[name].reportsCreation) {
-    rows.push(row('  creating them, ms', byEngine, 'creationMs'), row('  wasm bytes a body', byEngine, 'bytesPerBody'));
+    rows.push(
+      row('  creating them, ms', byEngine, 'creationMs'),
+      row('  with their first frame, ms', byEngine, 'readyMs'),
+      row('  wasm bytes a body', byEngine, 'bytesPerBody'),
+    );
   }
   return rows;
 }
