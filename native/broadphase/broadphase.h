@@ -1,0 +1,78 @@
+// Finds the pairs of bodies that may touch. Each body has one box, a little larger than itself, and only a body whose
+// box has changed looks for new pairs. There is a tree for each way of moving, so the one that changes every step
+// holds nothing but what is awake.
+#pragma once
+
+#include "base/jobs.h"
+#include "base/pair_map.h"
+#include "model/model.h"
+#include "tree/dynamic_tree.h"
+
+namespace engine {
+
+/// Only dynamic bodies are told apart by whether they sleep.
+enum class TreeKind : uint8_t { fixed, kinematic, sleeping, awake };
+
+inline TreeKind treeFor(BodyType type, bool awake) {
+  if (type == BodyType::dynamic) return awake ? TreeKind::awake : TreeKind::sleeping;
+  return type == BodyType::kinematic ? TreeKind::kinematic : TreeKind::fixed;
+}
+
+class Broadphase {
+ public:
+  Broadphase(Model& model, const Jobs& jobs) : model_(model), jobs_(jobs) {}
+
+  const DynamicTree& tree(TreeKind kind) const { return trees_[int(kind)]; }
+  std::span<const DynamicTree> trees() const { return trees_; }
+  Bounds boundsOf(Id body) const { return tree(kindOf(body)).boundsOf(body); }
+
+  /// After this, `count` bodies can be added to that tree or transferred to it.
+  [[nodiscard]] bool reserve(TreeKind kind, int count, Id idLimit);
+
+  void add(Id body);
+  void remove(Id body);
+  /// For a body that has just woken or fallen asleep.
+  void transfer(Id body);
+  /// For a body whose pose or colliders were set.
+  void reset(Id body);
+  /// Has the body look for pairs again, though its box is the same.
+  void seekPairs(Id body);
+
+  /// Gives a new box to each awake body that has left its own.
+  void followBodies();
+  /// Makes an awake body's box hold `bounds` until the next followBodies().
+  void cover(Id body, const Bounds& bounds);
+
+  /// Brings the trees up to date, before they are searched.
+  void commit();
+
+  /// The keys, in order, of the pairs that may touch and are not in `known`. Valid until the next call.
+  std::span<const uint64_t> findPairs(const PairMap& known);
+  bool hasSeekers() const { return !seekers_.empty() || seekersLost_; }
+
+  void registerState(StateRegistry& state);
+
+ private:
+  struct NewBounds {
+    Id body;
+    Bounds bounds;
+  };
+
+  TreeKind kindOf(Id body) const { return treeFor(model_.bodies[body].type, model_.isAwake(body)); }
+  Bounds tightBounds(const Body& body) const;
+  void followBody(int slot, int worker);
+  void findPairsOf(Id id, const PairMap& known, int worker);
+
+  Model& model_;
+  const Jobs& jobs_;
+  DynamicTree trees_[4];
+  /// The bodies with `seeksPairs`. An id may be here twice, or be free.
+  Array<Id> seekers_;
+  /// Memory ran out, so the list misses some of them.
+  bool seekersLost_ = false;
+
+  Outbox<NewBounds> newBounds_;
+  Outbox<uint64_t> newPairs_;
+};
+
+}  // namespace engine

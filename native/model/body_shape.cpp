@@ -1,0 +1,111 @@
+#include "model/body_shape.h"
+
+#include "geometry/mass.h"
+#include "model/placement.h"
+
+namespace engine {
+namespace {
+
+/// Up to this many colliders, looking at each is quicker than a tree.
+constexpr int smallCompound = 8;
+
+/// A body with nothing to weigh turns like a ball a metre across: (2/5) r².
+constexpr float defaultGyration = 0.1F;
+
+/// A needle's least moment is held to this share of its greatest, or rounding would set it spinning.
+constexpr float leastInertiaRatio = 1e-5F;
+
+void deriveMass(const Model& model, Body& body, bool onlySensors) {
+  MassMoments moments;
+  MassMoments unitDensity;
+  model.forEachCollider(body, [&](Id, const Collider& collider) {
+    if (!collider.hasVolume() || collider.sensor != onlySensors) return;
+    const Placed placed = placeInBody(model.geometry, collider, body.scale);
+    MassMoments& sum = collider.density > 0 ? moments : unitDensity;
+    sum = sum + massMoments(placed.shape, collider.density > 0 ? collider.density : 1, placed.rotation, Vec3(placed.position));
+  });
+
+  // Without any density the colliders still give the shape of the mass, and its amount is a kilogram.
+  if (!body.massGiven) body.mass = moments.mass > 0 ? float(moments.mass) : 1;
+  if (moments.mass == 0) moments = unitDensity;
+  const Vec3d centroid = moments.mass > 0 ? moments.first / moments.mass : Vec3d{};
+  if (!body.centerGiven) body.center = Vec3(centroid);
+  if (body.inertiaGiven) return;
+
+  PrincipalAxes gyration{uniform(defaultGyration), Quat::identity()};
+  if (moments.mass > 0) gyration = principalAxes(inertiaAbout(moments, centroid) * (1 / moments.mass));
+  body.inertia = max(gyration.moments, uniform(leastInertiaRatio * maxComponent(gyration.moments))) * body.mass;
+  body.inertiaRotation = gyration.rotation;
+}
+
+void deriveSizes(const Model& model, Body& body, bool onlySensors) {
+  body.reach = 0;
+  body.turnReach = 0;
+  body.innerRadius = farAway;
+  model.forEachCollider(body, [&](Id, const Collider& collider) {
+    const Placed placed = placeInBody(model.geometry, collider, body.scale);
+    const float offset = length(Vec3(placed.position) - body.center);
+    float reach = offset + (placed.isMesh() ? farAway : outerRadius(placed.shape));
+    if (placed.shape.type == ShapeType::hull || placed.isMesh()) {
+      // These can lie far from their own origin.
+      const Bounds bounds = placed.bounds();
+      reach = min(reach, length(max(bounds.upper - body.center, body.center - bounds.lower)));
+    }
+    body.reach = max(body.reach, reach);
+    body.turnReach = max(body.turnReach, placed.shape.type == ShapeType::sphere ? offset : reach);
+    if (collider.hasVolume() && collider.sensor == onlySensors) {
+      body.innerRadius = min(body.innerRadius, innerBall(placed.shape).radius);
+    }
+  });
+}
+
+Id buildCompound(Model& model, const Body& body, int count) {
+  Compound compound;
+  Array<Bounds> bounds;
+  if (!compound.colliders.reserve(count) || !bounds.reserve(count)) return noId;
+  model.forEachCollider(body, [&](Id id, const Collider& collider) {
+    compound.colliders.push(id);
+    bounds.push(placeInBody(model.geometry, collider, body.scale).bounds());
+  });
+  return compound.tree.build(bounds.span()) ? model.geometry.add(std::move(compound)) : noId;
+}
+
+}  // namespace
+
+void deriveFromColliders(Model& model, Body& body) {
+  int count = 0;
+  int sensors = 0;
+  model.forEachCollider(body, [&](Id, const Collider& collider) {
+    ++count;
+    sensors += int(collider.sensor);
+  });
+  model.sensorBodyCount += int(sensors > 0) - int(body.hasSensor);
+  body.hasSensor = sensors > 0;
+
+  deriveMass(model, body, sensors == count);
+  deriveSizes(model, body, sensors == count);
+
+  model.geometry.release(body.compound);
+  body.compound = count > smallCompound ? buildCompound(model, body, count) : noId;
+}
+
+Symmetric3<float> withLockedAxes(Symmetric3<float> inverseInertia, Axes locked) {
+  Symmetric3<float>& w = inverseInertia;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Vec3 column = w * Mat3::identity()[axis];
+    if ((locked >> axis & 1) == 0 || column[axis] <= 0) continue;
+    const Vec3 c = column / -column[axis];
+    w = w + Symmetric3<float>{c.x * column.x, c.y * column.y, c.z * column.z,
+                              c.x * column.y, c.x * column.z, c.y * column.z};
+  }
+  // Rounding leaves crumbs in the locked rows, on which a body would creep.
+  const Vec3 f = freeAxes(locked);
+  return {w.xx * f.x, w.yy * f.y, w.zz * f.z, w.xy * f.x * f.y, w.xz * f.x * f.z, w.yz * f.y * f.z};
+}
+
+Symmetric3<float> worldInverseInertia(const Body& body) {
+  const Mat3 axes = toMatrix(body.rotation * body.inertiaRotation);
+  return withLockedAxes(fromPrincipalAxes(axes, uniform(1.0F) / body.inertia), body.lockedRotation);
+}
+
+}  // namespace engine

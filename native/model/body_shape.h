@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/model.h"
+
+namespace engine {
+
+/// Works out all that follows from a body's colliders and scale: its mass, its sizes and, if it has many colliders,
+/// their tree. Without memory for the tree the body is slower, but still right.
+void deriveFromColliders(Model& model, Body& body);
+
+/// The inverse inertia tensor along the world's axes, as it acts when some of them are locked.
+Symmetric3<float> worldInverseInertia(const Body& body);
+
+/// The body as a locked axis leaves it: the torque that holds the axis is taken out (a Schur complement).
+Symmetric3<float> withLockedAxes(Symmetric3<float> inverseInertia, Axes locked);
+
+}  // namespace engine

@@ -1,0 +1,46 @@
+// Events are records in a queue that the host reads between steps. A kind that nobody listens to is never made.
+#pragma once
+
+#include "base/array.h"
+#include "base/id.h"
+#include "math/vector.h"
+
+namespace engine {
+
+enum class EventType : uint32_t { contactBegin, contactEnd, sensorEnter, sensorExit, sleep, wake, bodyFault };
+
+constexpr uint32_t bitOf(EventType type) { return 1U << uint32_t(type); }
+
+/// Where and how hard two bodies touch.
+struct Touch {
+  Vec3d point;
+  Vec3 normal;    ///< from A to B
+  float speed;    ///< of approach along the normal, before the contact acted
+  float impulse;  ///< along the normal, in N·s
+  Id colliderA, colliderB;
+};
+
+struct Event {
+  EventType type;
+  /// The sensor is A. An event of one body has no B.
+  Id bodyA, bodyB;
+  /// For contactBegin.
+  Touch touch;
+};
+
+struct EventQueue {
+  /// In the order of their happening. The host empties it. A body in it may have been removed, so the host reads it
+  /// after a removal and before the id is used again.
+  Array<Event> events;
+  uint32_t wanted = bitOf(EventType::bodyFault);
+
+  bool wants(EventType type) const { return (wanted & bitOf(type)) != 0; }
+  bool wantsTouches() const { return wants(EventType::contactBegin) || wants(EventType::contactEnd); }
+  bool wantsSensors() const { return wants(EventType::sensorEnter) || wants(EventType::sensorExit); }
+
+  void emit(EventType type, Id bodyA, Id bodyB = noId, const Touch& touch = {}) {
+    if (wants(type)) events.push({type, bodyA, bodyB, touch});
+  }
+};
+
+}  // namespace engine

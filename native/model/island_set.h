@@ -1,0 +1,30 @@
+// Whole islands that are stepped together. No constraint leads out of the set to a dynamic body, so the solver needs
+// nothing else, and could give one set more substeps than another.
+#pragma once
+
+#include "model/awake_bodies.h"
+
+namespace engine {
+
+/// No two constraints of one colour move the same body, so they can share lanes and threads. They are solved in this
+/// order: scenery goes last and so has the last word. What finds no colour is solved one by one.
+namespace color {
+constexpr int pairOverflow = 0;
+constexpr int firstForPairs = 1;
+constexpr int sceneryOverflow = 23;
+constexpr int firstForScenery = 24;
+constexpr int count = 32;
+}  // namespace color
+
+struct Constraint {
+  Id manifold;
+  uint8_t color;
+  uint8_t pointCount;
+};
+
+struct IslandSet {
+  AwakeBodies bodies;
+  Array<Constraint> constraints;
+};
+
+}  // namespace engine

@@ -1,0 +1,144 @@
+#include "model/placement.h"
+
+#include "collide/distance.h"
+
+namespace engine {
+namespace {
+
+Convex planeThrough(const Vec3d& point, const Mat3& rotation, float side) {
+  const Vec3d normal(rotation.y);
+  const Shape plane{.type = ShapeType::plane, .size = {1, side, 1}, .halfHeight = 0, .hull = nullptr};
+  return {plane, rotation, Vec3(normal * (dot(normal, point) / dot(normal, normal)))};
+}
+
+Convex boxNear(const Placed& box, const Ball& ball) {
+  const Mat3 axes = toMatrix(box.rotation);
+  const Vec3d half(box.shape.size);
+  const Vec3d offset = Vec3d(ball.center) - box.position;
+  const Vec3d local{dot(Vec3d(axes.x), offset), dot(Vec3d(axes.y), offset), dot(Vec3d(axes.z), offset)};
+  const Vec3 gaps(abs(local) - half);
+
+  // Well inside the rim of the nearest face, no other face matters.
+  const int axis = gaps.y >= max(gaps.x, gaps.z) ? 1 : gaps.x >= gaps.z ? 0 : 2;
+  const int before = (axis + 2) % 3;
+  const int after = (axis + 1) % 3;
+  if (max(gaps[before], gaps[after]) < -ball.radius) {
+    const float side = mulSign(1, float(local[axis]));
+    const Vec3d onFace = box.position + Vec3d(axes[axis]) * (side * half[axis]);
+    return planeThrough(onFace, {axes[before], axes[axis], axes[after]}, side);
+  }
+
+  const Vec3d window = uniform(2.0 * ball.radius + nearbyRange);
+  const Vec3d nearest = min(max(local, -half), half);
+  const Vec3d lower = max(nearest - window, -half);
+  const Vec3d upper = min(nearest + window, half);
+  if (upper - lower == half * 2.0) return box.asConvex();
+  Shape part = box.shape;
+  part.size = Vec3((upper - lower) * 0.5);
+  return {part, axes, ball.center + axes * Vec3((upper + lower) * 0.5 - local)};
+}
+
+/// Calls `visit(const Convex&)` with the collider, or with those of its triangles that meet `bounds`.
+template <class Visit>
+void forEachConvex(const Placed& placed, const Bounds& bounds, Visit&& visit) {
+  if (!placed.isMesh()) {
+    visit(placed.asConvexNear({bounds.center(), length(bounds.halfSize())}));
+    return;
+  }
+  placed.asMesh().forEachTriangle(bounds, [&](const Vec3* corners, int) { visit(triangleAt(corners)); });
+}
+
+Bounds boundsOf(const Convex& convex) {
+  if (convex.shape.type == ShapeType::triangle) {
+    const Vec3* corners = convex.shape.corners;
+    return {min(corners[0], min(corners[1], corners[2])), max(corners[0], max(corners[1], corners[2]))};
+  }
+  const Bounds bounds = boundsOf(convex.shape, convex.rotation);
+  return {bounds.lower + convex.position, bounds.upper + convex.position};
+}
+
+/// Two half spaces overlap unless they face each other squarely.
+float separationOfPlanes(const Convex& a, const Convex& b) {
+  const Vec3 normal = a.rotation.y * a.shape.size.y;
+  const bool facing = dot(normal, b.rotation.y * b.shape.size.y) < -0.999999F;
+  return facing ? dot(normal, b.position - a.position) : -farAway;
+}
+
+}  // namespace
+
+Convex Placed::asConvex() const {
+  if (shape.type == ShapeType::plane) return planeThrough(position, toMatrix(rotation), shape.size.y);
+  return {shape, toMatrix(rotation), Vec3(position)};
+}
+
+Convex Placed::asConvexNear(const Ball& ball) const {
+  return shape.type == ShapeType::box && maxComponent(shape.size) > ball.radius ? boxNear(*this, ball) : asConvex();
+}
+
+Bounds Placed::bounds() const {
+  if (!isMesh()) return toWorld(boundsOf(shape, toMatrix(rotation)), position);
+  if (mesh->triangleCount() == 0) return toWorld({}, position);
+  const Mat3 axes = toMatrix(rotation);
+  const Mat3 linear{axes.x * shape.size.x, axes.y * shape.size.y, axes.z * shape.size.z};
+  const Bounds own = mesh->bounds();
+  const Vec3 center = linear * own.center();
+  return toWorld(toWorld(Bounds::around({}, abs(linear) * own.halfSize()), Vec3d(center)), position);
+}
+
+Placed placeInBody(const GeometryStore& geometry, const Collider& collider, const Vec3& bodyScale) {
+  Placed placed{{.type = collider.type, .size = collider.size, .halfHeight = collider.halfHeight, .hull = nullptr},
+                collider.rotation,
+                Vec3d(collider.offset * bodyScale),
+                nullptr};
+  if (collider.type == ShapeType::hull) placed.shape.hull = &geometry.hull(collider.geometry);
+  if (collider.type == ShapeType::mesh) placed.mesh = &geometry.mesh(collider.geometry);
+  if (bodyScale == uniform(1.0F)) return placed;
+
+  // A scale S outside a rotation R must become one inside it. With M the signs of S, M R = (M R M) M exactly. The
+  // stretch is then measured along the collider's axes, which leaves out any shear.
+  const Vec3 signs{mulSign(1, bodyScale.x), mulSign(1, bodyScale.y), mulSign(1, bodyScale.z)};
+  Vec3 scale = bodyScale;
+  if (collider.rotation.vector() != Vec3{}) {
+    const Mat3 axes = toMatrix(collider.rotation);
+    scale = signs * Vec3{length(axes.x * bodyScale), length(axes.y * bodyScale), length(axes.z * bodyScale)};
+    const Vec3 mirrored = collider.rotation.vector() * signs * (signs.x * signs.y * signs.z);
+    placed.rotation = {mirrored.x, mirrored.y, mirrored.z, collider.rotation.w};
+  }
+  placed.shape = scaled(placed.shape, scale);
+  return placed;
+}
+
+Placed place(const Model& model, const Body& body, const Collider& collider, const Vec3d& origin) {
+  Placed placed = placeInBody(model.geometry, collider, body.scale);
+  placed.rotation = placed.rotation.vector() == Vec3{} ? body.rotation : body.rotation * placed.rotation;
+  if (placed.position != Vec3d{}) placed.position = rotate(Quaternion<double>(body.rotation), placed.position);
+  placed.position += body.position - origin;
+  return placed;
+}
+
+Bounds boundsOf(const Model& model, const Body& body) {
+  if (body.firstCollider == noId) return {};
+  Bounds bounds = Bounds::empty();
+  if (body.compound == noId) {
+    model.forEachCollider(body, [&](Id, const Collider& collider) {
+      bounds = merge(bounds, place(model, body, collider, body.position).bounds());
+    });
+    return bounds;
+  }
+  return transform(model.geometry.compound(body.compound).tree.bounds(), toMatrix(body.rotation), {});
+}
+
+float separationBetween(const Placed& a, const Placed& b, float limit) {
+  if (a.shape.type == ShapeType::plane && b.shape.type == ShapeType::plane) {
+    return separationOfPlanes(a.asConvex(), b.asConvex());
+  }
+  float least = a.isMesh() || b.isMesh() ? limit : max(limit, nearbyRange);
+  forEachConvex(a, inflate(b.bounds(), limit), [&](const Convex& partA) {
+    forEachConvex(b, inflate(boundsOf(partA), limit), [&](const Convex& partB) {
+      least = min(least, separation(partA, partB, min(least, limit)).distance);
+    });
+  });
+  return least;
+}
+
+}  // namespace engine

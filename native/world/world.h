@@ -1,0 +1,173 @@
+// Owns a simulation, knows the order of a step, and keeps the stages in agreement when the host changes something.
+//
+// Arguments are trusted: ids are live, numbers are finite and in range. A change that returns false or noId ran out of
+// memory and did nothing. Writing a value that is already there is no change, and wakes nobody.
+#pragma once
+
+#include "broadphase/broadphase.h"
+#include "ccd/continuous.h"
+#include "contacts/narrowphase.h"
+#include "contacts/touches.h"
+#include "graph/contact_graph.h"
+#include "graph/islands.h"
+#include "solver/soft_step.h"
+
+namespace engine {
+
+/// Overrides of what the colliders give.
+struct MassDefinition {
+  bool massGiven = false;
+  bool centerGiven = false;
+  bool inertiaGiven = false;
+  float mass = 1;
+  /// Before the body's scale.
+  Vec3 center{};
+  Vec3 inertia{1, 1, 1};
+  Quat inertiaRotation = Quat::identity();
+};
+
+/// What can change on a live body without changing its place in the world.
+struct BodyTuning {
+  float linearDamping = 0;
+  float angularDamping = 0;
+  float gravityScale = 1;
+  Axes lockedPosition = 0;
+  Axes lockedRotation = 0;
+  bool canSleep = true;
+  bool bullet = false;
+
+  bool operator==(const BodyTuning&) const = default;
+};
+
+struct BodyDefinition {
+  BodyType type = BodyType::dynamic;
+  Vec3d position{};
+  Quat rotation = Quat::identity();
+  Vec3 scale{1, 1, 1};
+  Vec3 velocity{};
+  Vec3 angularVelocity{};
+  MassDefinition mass;
+  BodyTuning tuning;
+  /// A body made asleep is at rest, whatever its velocities say.
+  bool asleep = false;
+  bool enabled = true;
+};
+
+/// The stages of a step, in order. A host that wants to time them runs them one by one.
+enum class Stage : uint8_t { broadphase, narrowphase, prepare, solve, integrate, continuous, bounds, islands, count };
+
+class World {
+ public:
+  explicit World(const Settings& settings = {});
+
+  void step();
+  void runStage(Stage stage);
+
+  /// Brings up to date what changes have left for later. Must come before the broad phase is searched. It costs as
+  /// much as those changes, and no later result depends on whether or when it was called.
+  void settle();
+
+  // Reading.
+
+  const Model& model() const { return model_; }
+  Model& model() { return model_; }
+  const Broadphase& broadphase() const { return broadphase_; }
+  /// With its mass and sizes up to date.
+  const Body& body(Id id);
+  BodyTuning tuningOf(Id id) const;
+  /// Replaces `touches` with an entry for each manifold at which the body touches another. A is the body itself.
+  void touchesOf(Id id, Array<BodyTouch>& touches);
+  /// Pairs of bodies with at least one manifold.
+  int contactCount() const { return contacts_.touchingCount(); }
+  /// Awake and asleep. It visits every body.
+  int countIslands() { return islands_.count(); }
+  /// Of every body's exact pose, velocity and state of sleep.
+  uint64_t hash() const;
+
+  // The world as a whole.
+
+  void setGravity(const Vec3& gravity);
+  void setSubsteps(int substeps);
+  void setSleepSettings(const SleepSettings& sleep);
+  /// A bitOf() for each kind of event to queue.
+  void setWantedEvents(uint32_t wanted);
+
+  // Bodies.
+
+  /// After this, that many bodies of this type and state of sleep can be added without failing, and the arrays have
+  /// grown only once.
+  [[nodiscard]] bool reserveBodies(int count, int colliderCount, BodyType type, bool asleep);
+  /// A dynamic body's colliders must all have volume. They take ids in their order, and retain their geometry.
+  Id addBody(const BodyDefinition& definition, std::span<const Collider> colliders);
+  void removeBody(Id id);
+
+  [[nodiscard]] bool setType(Id id, BodyType type);
+  [[nodiscard]] bool setEnabled(Id id, bool enabled);
+  /// Teleports the body.
+  void setPose(Id id, const Vec3d& position, const Quat& rotation);
+  void setScale(Id id, const Vec3& scale);
+  void setMass(Id id, const MassDefinition& mass);
+  void setTuning(Id id, const BodyTuning& tuning);
+  /// Whether two different bodies collide and sense each other. The choice ends with either's removal.
+  [[nodiscard]] bool setPairEnabled(Id a, Id b, bool enabled);
+
+  // Motion. A body that cannot move that way ignores these. Forces act at the centre of mass, in the next step only.
+
+  void setVelocity(Id id, const Vec3& linear, const Vec3& angular);
+  /// Gives a kinematic body the velocity that takes it there in the next step, after which it stops.
+  void moveTo(Id id, const Vec3d& position, const Quat& rotation);
+  void applyForce(Id id, const Vec3& force, const Vec3& torque);
+  void applyImpulse(Id id, const Vec3& linear, const Vec3& angular);
+  /// Both act on the body's whole island.
+  void wake(Id id);
+  void sleep(Id id);
+
+  // Colliders.
+
+  Id addCollider(Id body, const Collider& collider);
+  void removeCollider(Id body, Id collider);
+  /// Replaces everything but its id and its place in the list.
+  void setCollider(Id body, Id collider, const Collider& value);
+
+  // For snapshots and tests.
+
+  /// Lists all state but the geometry, which is immutable.
+  void registerState(StateRegistry& state);
+  Jobs& jobs() { return jobs_; }
+  /// Whether the stages agree with each other on everything that they share. It visits everything.
+  bool isValid();
+
+ private:
+  void findContacts();
+  void collide();
+  void disableFaults();
+
+  void enter(Id id, bool awake);
+  void leave(Id id);
+  void markEdited(Id id);
+  void applyEdits(Id id);
+  Id linkCollider(Body& body, const Collider& collider);
+  Twist* velocityToChange(Id id);
+  void wakeAround(Id id, float separation);
+  void wakeAround(Id id, const Collider& collider, float separation);
+
+  Model model_;
+  Jobs jobs_;
+  Broadphase broadphase_{model_, jobs_};
+  ContactSet contacts_{model_};
+  Narrowphase narrowphase_{model_, contacts_, broadphase_, jobs_};
+  Touches touches_{model_, contacts_};
+  Islands islands_{model_, contacts_, broadphase_};
+  ContactGraph graph_{model_, contacts_, islands_};
+  SoftStep solver_{jobs_};
+  Continuous continuous_{model_, contacts_, broadphase_, jobs_};
+
+  /// The bodies with `edited`. An id may be here twice, or be free.
+  Array<Id> edited_;
+  int32_t lastGeneration_ = 0;
+  /// The solver found no memory, so the rest of this step is left out.
+  bool stalled_ = false;
+  Array<Id> sleepersNearby_;
+};
+
+}  // namespace engine
