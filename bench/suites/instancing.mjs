@@ -6,7 +6,7 @@ import { runInNewContext } from 'node:vm';
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import { bestOf, forEngines } from '../sample.mjs';
 import { instanced, sleepingField } from '../scenes/instances.mjs';
-import { cube, grid, timestep } from '../scenes/parts.mjs';
+import { cube, grid, times, timestep } from '../scenes/parts.mjs';
 import { elapsedMs, Stage, simulationFor } from '../stage.mjs';
 import { figure, ratio } from '../table.mjs';
 import { bestPeer } from './speed.mjs';
@@ -37,6 +37,13 @@ function allocatedBytes(work) {
   return profiler.stop().statistics.reduce((sum, gc) => sum + used(gc.beforeGC) - used(gc.afterGC), after - before);
 }
 
+/** Bytes allocated a call. V8's compiler allocates too, now and then, so this is the least of several stretches. */
+function garbagePerCall(work) {
+  const [stretches, calls] = [7, 500];
+  const least = (count) => Math.min(...times(stretches, () => allocatedBytes(() => elapsedMs(work, count))));
+  return Math.max(0, Math.round((least(calls) - least(0)) / calls));
+}
+
 async function measureSleepers(count, engine) {
   const content = sleepingField(count);
   const simulation = await simulationFor(engine, content, { sleep: true });
@@ -50,14 +57,13 @@ async function measureSleepers(count, engine) {
 
   elapsedMs(frame, warmUpFrames);
   const frameMs = elapsedMs(frame, timedFrames) / timedFrames;
-  const garbage = allocatedBytes(() => elapsedMs(frame, timedFrames)) - allocatedBytes(() => elapsedMs(frame, 0));
   const bodyCount = content.instances[0].mesh.count;
   return {
     frameMs,
     readyMs,
     heapBytesPerBody: heapBytes / bodyCount,
     wasmBytesPerBody: simulation.memoryBytes() / bodyCount,
-    garbagePerFrame: Math.max(0, garbage) / timedFrames,
+    garbagePerFrame: garbagePerCall(frame),
     sanity: `${world.awakeCount} awake, ${world.stats.matricesWritten} written`,
   };
 }
