@@ -18,8 +18,10 @@ import { sourceAliases } from '../../scripts/lib/source-aliases.mjs';
 
 const softwareGraphics = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--enable-unsafe-webgpu'];
 
+export const repositoryConfig = { configFile: false, root, resolve: { alias: sourceAliases } };
+
 /** Gives a test file a server and a browser. `viteConfig` overrides the default of serving the repository's root. */
-export function useBrowser(viteConfig = { configFile: false, root, resolve: { alias: sourceAliases } }) {
+export function useBrowser(viteConfig = repositoryConfig) {
   let cacheDir;
   let server;
   let browser;

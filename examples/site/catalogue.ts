@@ -1,0 +1,34 @@
+/** The examples, in the menu's order. Each is the file `scenes/<name>.ts`, and the first is the front page. */
+export const catalogue = [
+  {
+    name: 'demo',
+    title: 'Courtyard',
+    about: '5,000 instanced props pour into a glTF level. Click to push them, or drop your own .glb on the page.',
+  },
+  {
+    name: 'stacking',
+    title: 'Stacking',
+    about: 'A pyramid, a tower and a column stand still and fall asleep. Click to knock them down.',
+  },
+  {
+    name: 'bullets',
+    title: 'Bullets',
+    about: 'Balls fly at 150 m/s. The red ones are bullets and hit the loose plates. The thin wall stops both kinds.',
+  },
+  {
+    name: 'queries',
+    title: 'Queries',
+    about: '720 rays in one call, a blue ball swept until it touches, and a green bubble that finds what it overlaps.',
+  },
+  {
+    name: 'sensors',
+    title: 'Sensors',
+    about: 'Three gates paint the balls that pass through them, and the dark one removes them.',
+  },
+  { name: '2d', title: '2D', about: 'Axis locks keep every body in one plane. Click to push.' },
+  {
+    name: 'sleeping',
+    title: '100,000 sleepers',
+    about: 'Blue props are asleep and cost nothing. A ball ploughs through, and those it wakes turn red.',
+  },
+];
