@@ -48,7 +48,8 @@ const tools = {
   compiler: {
     title: 'A C++20 compiler with Google Test',
     find: hasCompilerAndGoogleTest,
-    conda: { name: 'compiler', packages: ['cxx-compiler', 'gtest'] },
+    // clang-tidy 14 cannot find the headers of a much newer GCC.
+    conda: { name: 'compiler', packages: [process.platform === 'linux' ? 'gxx=12' : 'cxx-compiler', 'gtest'] },
     activate: (prefix) => Object.assign(process.env, { CXX: join(prefix, 'bin/c++'), CMAKE_PREFIX_PATH: prefix }),
     apt: ['g++', 'libgtest-dev'],
   },
