@@ -9,7 +9,7 @@
 namespace engine {
 
 /// A face with more corners than this is represented by some of them.
-constexpr int maxFeatureCorners = 16;
+constexpr int maxFeatureCorners = 32;
 
 /// A convex polygon, or with two corners a segment, or with one a point. Clipping adds at most a corner for each side.
 struct Polygon {
@@ -28,7 +28,9 @@ struct Feature {
 
 /// The face, side or point of `convex` that looks most along a unit direction. Its corners include the farthest point
 /// that way, and the rest may lie far behind it. Not for a plane.
-Feature supportingFeature(const Convex& convex, const Vec3& direction);
+///
+/// A round cap becomes a polygon inside its rim. If it lies flat and `focus` is near the rim, a corner points there.
+Feature supportingFeature(const Convex& convex, const Vec3& direction, const Vec3* focus = nullptr);
 
 /// Keeps what lies over or under `outline` when seen along `normal`, which may be nothing. The outline is convex, has
 /// three to maxFeatureCorners corners and winds either way; `polygon` has at most maxFeatureCorners.

@@ -1,0 +1,176 @@
+// Both casts advance by separating planes (van den Bergen 2004; Catto 2013): the shapes cannot meet before the gap
+// along the present normal has closed, so they go to that time and find the normal again.
+#include "collide/cast.h"
+
+#include "collide/core.h"
+
+namespace engine {
+namespace {
+
+/// Shapes this near have met. It is a few times the error of the distance search.
+constexpr float touchDistance = 1e-5F;
+/// A cosine below this is the rounding error of a normal at right angles to the motion.
+constexpr float leastApproach = 1e-6F;
+/// A hit takes two to five normals. Only a graze takes more, and it halves its distance with each.
+constexpr int maxNormals = 32;
+/// Gaps measured in one sweep, which is enough for some twenty turns right beside the other shape.
+constexpr int maxSamples = 512;
+/// The turning, in radians, between two samples. They are safe at any spacing, but beyond this they prove little.
+constexpr float longestTurn = 0.5F;
+
+/// No point of the core is farther from the centre of the sweep.
+float reachOf(const Sweep& sweep) {
+  const Shape& shape = sweep.start.shape;
+  if (shape.type == ShapeType::plane) return infinity;
+  return length(sweep.start.position - sweep.center) + outerRadius(shape) - coreRadius(shape);
+}
+
+/// The share of an interval for which a function certainly stays positive, from its values at the ends, the first of
+/// them positive. It may hang below the straight line between them by `sag` s (1 - s) at share s, and no more.
+float safeShare(float first, float last, float sag) {
+  const float fall = first - last + sag;
+  const float discriminant = fall * fall - 4 * sag * first;
+  return fall <= 0 || discriminant < 0 ? 1 : min(2 * first / (fall + sqrt(discriminant)), 1.0F);
+}
+
+/// Follows the gap along a normal that turns with A, the larger shape, so that only B's support changes.
+class Approach {
+ public:
+  Approach(const Sweep& a, const Sweep& b, float reachB, float tolerance)
+      : a_(a), b_(b), reachB_(reachB), tolerance_(tolerance), velocity_(b.translation - a.translation) {
+    const float spinA = length(a.rotation);
+    const float spin = spinA + length(b.rotation);
+    const float speed = length(velocity_);
+    const float apart = length(b.center - a.center) + speed;
+    turnsA_ = spinA > 0;
+    longestSpan_ = longestTurn / max(spin, longestTurn);
+    fastest_ = speed + spin * reachB + spinA * apart;
+    curvature_ = square(spin) * reachB + spinA * (spinA * apart + 2 * speed);
+  }
+
+  /// The hit is on A, or on B if asked.
+  CastHit firstHit(bool onB) {
+    Vec3 guess{};
+    for (int round = 0;; ++round) {
+      const Convex a = a_.at(t_);
+      const Convex b = b_.at(t_);
+      const float limit = fastest_ * (1 - t_) + tolerance_;
+      const Separation nearest = separation(a, b, limit, guess);
+      if (nearest.distance > limit) return {};
+      if (nearest.distance <= tolerance_ || round == maxNormals || samples_ >= maxSamples) {
+        return onB ? CastHit{t_, nearest.pointB, -nearest.normal} : CastHit{t_, nearest.pointA, nearest.normal};
+      }
+      if (t_ >= 1 || !advance(mulTransposed(a.rotation, nearest.normal), nearest.distance)) return {};
+      guess = nearest.normal;
+    }
+  }
+
+ private:
+  /// Of the centre of B's sweep and of the lowest point of its core, above the centre of A's.
+  struct Heights {
+    float center, lowest;
+  };
+
+  Heights heightsAt(float t, const Vec3& axis) {
+    ++samples_;
+    const Vec3 normal = (turnsA_ ? a_.at(t).rotation : a_.start.rotation) * axis;
+    const Convex b = b_.at(t);
+    const Vec3d origin = Vec3d(a_.center) + Vec3d(a_.translation) * double(t);
+    return {dot(normal, b_.center - a_.center + velocity_ * t),
+            float(dot(Vec3d(normal), Core(b).support(Vec3d(-normal)) - origin))};
+  }
+
+  /// Moves on until the gap along `axis`, which is in A's frame, has nearly closed. Returns false if it never does.
+  bool advance(const Vec3& axis, float gap) {
+    const Heights start = heightsAt(t_, axis);
+    // Room is what is left of the gap above the middle of the tolerance.
+    float room = gap - tolerance_ / 2;
+    const float floor = start.lowest - room;
+
+    // However B spins, it stays within its reach.
+    const float ballRoom = start.center - reachB_ - floor;
+    if (!turnsA_ && ballRoom > 0) {
+      const float closing = -dot(a_.start.rotation * axis, velocity_);
+      if (ballRoom > closing * (1 - t_)) return false;
+      t_ = min(t_ + ballRoom / closing, 1.0F);
+      room = heightsAt(t_, axis).lowest - floor;
+    }
+
+    for (float span = longestSpan_; room > tolerance_ / 4 && samples_ < maxSamples;) {
+      if (t_ >= 1) return room <= tolerance_ / 2;
+      const float end = min(t_ + span, 1.0F);
+      const float roomAtEnd = heightsAt(end, axis).lowest - floor;
+      const float share = safeShare(room, roomAtEnd, curvature_ * square(end - t_) / 2);
+      if (share >= 1) {
+        t_ = end;
+        room = roomAtEnd;
+        span = min(2 * span, longestSpan_);
+      } else {
+        t_ += (end - t_) * share;
+        room = heightsAt(t_, axis).lowest - floor;
+        span = (end - t_) / 2;
+      }
+    }
+    return true;
+  }
+
+  const Sweep& a_;
+  const Sweep& b_;
+  float reachB_;
+  float tolerance_;
+  Vec3 velocity_;
+  bool turnsA_;
+  float longestSpan_;
+  /// Bounds on the first and second derivatives of the height of any point of B.
+  float fastest_, curvature_;
+  float t_ = 0;
+  int samples_ = 0;
+};
+
+}  // namespace
+
+CastHit castShape(const Convex& target, const Convex& moving, const Vec3& direction, float maxDistance) {
+  const Core a(target);
+  Core b(moving);
+  double t = 0;
+  Vec3 guess{};
+  for (int round = 0;; ++round) {
+    const float limit = float(maxDistance - t) + touchDistance;
+    const Separation nearest = separation(a, b, limit, guess);
+    const float approach = -dot(nearest.normal, direction);
+    if (round == 0 && nearest.distance < -touchDistance) return {0, nearest.pointA, nearest.normal};
+    if (nearest.distance > limit || approach < leastApproach) return {};
+
+    // Each step stops just short, where the search is cheapest and its normal best. The last makes up the rest.
+    const bool met = nearest.distance < touchDistance || round == maxNormals;
+    t += (met ? max(nearest.distance, 0.0F) : nearest.distance - touchDistance / 2) / double(approach);
+    if (t > min(maxDistance, std::numeric_limits<float>::max())) return {};
+    if (met) return {float(t), nearest.pointA, nearest.normal};
+    b.position = Vec3d(moving.position) + Vec3d(direction) * t;
+    guess = nearest.normal;
+  }
+}
+
+Convex Sweep::at(float t) const {
+  Convex moved = start;
+  if (rotation != Vec3{}) {
+    // Normalised, because the sine and cosine of a very large angle are only rough.
+    const Mat3 turn = toMatrix(normalize(fromRotationVector(rotation * t)));
+    moved.rotation = turn * start.rotation;
+    moved.position = center + turn * (start.position - center);
+  }
+  moved.position += translation * t;
+  return moved;
+}
+
+CastHit timeOfImpact(const Sweep& target, const Sweep& moving, float tolerance) {
+  const float reachOfTarget = reachOf(target);
+  const float reachOfMoving = reachOf(moving);
+  const bool reversed = reachOfMoving > reachOfTarget &&
+                        (target.rotation != Vec3{} || moving.rotation == Vec3{} || reachOfMoving == infinity);
+  return Approach(reversed ? moving : target, reversed ? target : moving, reversed ? reachOfTarget : reachOfMoving,
+                  max(tolerance, touchDistance))
+      .firstHit(reversed);
+}
+
+}  // namespace engine

@@ -1,0 +1,33 @@
+#include "collide/collide.h"
+
+#include "collide/core.h"
+#include "collide/pairs.h"
+
+namespace engine {
+
+float collide(const Convex& a, const Convex& b, float margin, const Vec3& guess, Patch& patch) {
+  const ShapeType typeA = a.shape.type;
+  const ShapeType typeB = b.shape.type;
+  patch.count = 0;
+  bool reversed = false;
+  float separation;
+  if (typeA == ShapeType::plane || typeB == ShapeType::plane) {
+    reversed = typeA != ShapeType::plane;
+    separation = collidePlane(reversed ? b : a, reversed ? a : b, margin, patch);
+  } else if (typeA == ShapeType::box && typeB == ShapeType::box) {
+    reversed = lengthSquared(b.shape.size) > lengthSquared(a.shape.size);
+    separation = collideBoxes(reversed ? b : a, reversed ? a : b, margin, patch);
+  } else if (isRound(a.shape) && isRound(b.shape)) {
+    separation = collideRounds(a, b, margin, patch);
+  } else if (min(int(typeA), int(typeB)) == int(ShapeType::sphere) &&
+             max(int(typeA), int(typeB)) == int(ShapeType::box)) {
+    reversed = typeA != ShapeType::box;
+    separation = collideBoxAndSphere(reversed ? b : a, reversed ? a : b, margin, patch);
+  } else {
+    separation = collideConvexes(a, b, margin, guess, patch);
+  }
+  if (reversed) reverse(patch);
+  return separation;
+}
+
+}  // namespace engine

@@ -1,0 +1,128 @@
+// The general pair: a search finds the normal and the nearest points, and the features there give the rest of the
+// patch.
+#include "collide/core.h"
+#include "collide/feature.h"
+#include "collide/pairs.h"
+
+namespace engine {
+namespace {
+
+/// A face's normal replaces the one found if it is within this angle, which is a few times the search's error on a
+/// curved surface, and parts the shapes as well to within this length.
+constexpr float snapAngle = 0.01F;
+constexpr float snapLoss = 5e-6F;
+/// The nearest points join the patch unless it has a point as deep to within this.
+constexpr float depthTolerance = 1e-5F;
+/// Relative rounding error after a few operations in float.
+constexpr float rounding = 4e-7F;
+/// Two sides touch along a line as far as they stray sideways by less than this share of the shorter one's length.
+constexpr float strayShare = 0.01F;
+
+/// The points found so far.
+struct Candidates {
+  ContactPoint points[2 * maxFeatureCorners + 1];
+  int count = 0;
+};
+
+bool isFace(const Feature& feature) { return feature.polygon.count > 2; }
+
+/// Grows with the feature, which is all that choosing the larger of two needs.
+float spread(const Feature& feature) {
+  const std::span<const Vec3> corners = feature.polygon.span();
+  return lengthSquared(corners[corners.size() / 2] - corners[0]) + lengthSquared(corners.back() - corners[0]);
+}
+
+/// Takes the better aligned face's normal, exactly, if it serves as well. Returns whether that is a real change.
+bool snapToFace(const Convex& a, const Convex& b, const Vec3& faceA, const Vec3& faceB, Separation& nearest) {
+  const float missA = lengthSquared(faceA - nearest.normal);
+  const float missB = lengthSquared(faceB + nearest.normal);
+  const float miss = min(missA, missB);
+  if (miss > square(snapAngle) || miss < square(rounding)) return false;
+  const Vec3 normal = missA <= missB ? faceA : -faceB;
+  const float gap = float(gapAlong(Core(a), Core(b), Vec3d(normal)));
+  if (gap < nearest.distance - snapLoss) return false;
+  nearest.normal = normal;
+  return true;
+}
+
+/// The corners of `other` that lie over `face`. `normal` leaves the face, and `nearest` is its shape's nearest point.
+void pointsOverFace(const Feature& face, Feature& other, const Vec3& normal, const Vec3& nearest, bool faceIsB,
+                    float margin, Candidates& found) {
+  clipToPrism(other.polygon, face.polygon.span(), normal);
+  // Heights from a far corner would lose their precision, so they are taken from the nearest point if it is on the
+  // face.
+  const Vec3& corner = face.polygon.corners[0];
+  const bool onFace = square(dot(nearest - corner, face.normal)) < square(rounding) * lengthSquared(nearest - corner);
+  const Vec3 anchor = onFace ? nearest : corner;
+  const Vec3 measure = face.normal / dot(face.normal, normal);
+  for (const Vec3& core : other.polygon.span()) {
+    const float height = dot(core - anchor, measure);
+    const Vec3 position = core - normal * (faceIsB ? height : other.radius);
+    addWithin(margin, {position, height - other.radius}, found.points, found.count);
+  }
+}
+
+/// The ends of the stretch over which two segments run side by side.
+void pointsAlongSides(const Feature& a, const Feature& b, const Vec3& normal, float margin, Candidates& found) {
+  const Vec3& fromA = a.polygon.corners[0];
+  const Vec3& fromB = b.polygon.corners[0];
+  const Vec3 edgeA = a.polygon.corners[1] - fromA;
+  const Vec3 edgeB = b.polygon.corners[1] - fromB;
+  const Vec3 sideways = normalize(cross(edgeA, normal));
+  const Vec3 along = cross(normal, sideways);
+  const float lengthA = dot(edgeA, along);
+  const float startB = dot(fromB - fromA, along);
+  const float lengthB = dot(edgeB, along);
+  const float ends[] = {max(min(startB, startB + lengthB), 0.0F), min(max(startB, startB + lengthB), lengthA)};
+  if (!(ends[0] < ends[1])) return;
+  for (const float end : ends) {
+    const Vec3 onB = fromB + edgeB * ((end - startB) / lengthB);
+    const Vec3 way = onB - (fromA + edgeA * (end / lengthA));
+    if (abs(dot(way, sideways)) > strayShare * min(lengthA, abs(lengthB))) continue;
+    addWithin(margin, {onB - normal * b.radius, dot(way, normal) - a.radius - b.radius}, found.points, found.count);
+  }
+}
+
+}  // namespace
+
+float growPatch(const Convex& a, const Convex& b, Separation nearest, float margin, Patch& patch) {
+  const Vec3& normal = nearest.normal;
+  Feature onA = supportingFeature(a, normal, &b.position);
+  Feature onB = supportingFeature(b, -normal, &a.position);
+  if (snapToFace(a, b, onA.normal, onB.normal, nearest)) {
+    onA = supportingFeature(a, normal, &b.position);
+    onB = supportingFeature(b, -normal, &a.position);
+  }
+
+  Candidates found;
+  if (isFace(onA) && (!isFace(onB) || spread(onA) >= spread(onB))) {
+    pointsOverFace(onA, onB, normal, nearest.pointA, false, margin, found);
+  } else if (isFace(onB)) {
+    pointsOverFace(onB, onA, -normal, nearest.pointB, true, margin, found);
+  } else if (onA.polygon.count == 2 && onB.polygon.count == 2) {
+    pointsAlongSides(onA, onB, normal, margin, found);
+  }
+
+  float lowest = infinity;
+  for (int i = 0; i < found.count; ++i) {
+    float& separation = found.points[i].separation;
+    separation = max(separation, nearest.distance);
+    lowest = min(lowest, separation);
+  }
+  if (lowest > nearest.distance + depthTolerance) found.points[found.count++] = {nearest.pointB, nearest.distance};
+  patch.normal = normal;
+  reducePoints({found.points, size_t(found.count)}, patch);
+  return nearest.distance;
+}
+
+float collideConvexes(const Convex& a, const Convex& b, float margin, const Vec3& guess, Patch& patch) {
+  const Separation nearest = separation(a, b, margin, guess);
+  patch.normal = nearest.normal;
+  if (nearest.distance <= margin && a.shape.type != ShapeType::sphere && b.shape.type != ShapeType::sphere) {
+    return growPatch(a, b, nearest, margin, patch);
+  }
+  addWithin(margin, {nearest.pointB, nearest.distance}, patch.points, patch.count);
+  return nearest.distance;
+}
+
+}  // namespace engine

@@ -1,0 +1,61 @@
+#include "collide/core.h"
+
+namespace engine {
+namespace {
+
+double signOf(double value) { return __builtin_copysign(1.0, value); }
+
+}  // namespace
+
+int farthestCorner(const Hull& hull, const Vec3& direction) {
+  const Vec3x4 along(direction);
+  Float4 highest = -infinity;
+  Float4 best = 0;
+  Float4 index(0, 1, 2, 3);
+  for (const Vec3x4& corners : hull.cornerLanes) {
+    const Float4 height = dot(corners, along);
+    best = max(best, keep(height > highest, index));
+    highest = max(highest, height);
+    index += laneCount;
+  }
+  // The lowest index among equals, which is never one of the copies that fill the last element.
+  return int(minAcross(select(highest == maxAcross(highest), best, Float4(maxHullCorners)))[0]);
+}
+
+Core::Core(const Convex& convex) : convex(convex), position(convex.position), radius(coreRadius(convex.shape)) {
+  const Vec3d scale(convex.shape.type == ShapeType::triangle ? uniform(1.0F) : convex.shape.size);
+  const Mat3& axes = convex.rotation;
+  linear = {Vec3d(axes.x) * scale.x, Vec3d(axes.y) * scale.y, Vec3d(axes.z) * scale.z};
+}
+
+Vec3d Core::support(const Vec3d& direction) const {
+  const Shape& shape = convex.shape;
+  const Vec3d d = mulTransposed(linear, direction);
+  Vec3d point;
+  if (shape.type == ShapeType::hull) {
+    point = Vec3d(shape.hull->corners[farthestCorner(*shape.hull, Vec3(d))]);
+  } else if (shape.type == ShapeType::box) {
+    point = {signOf(d.x), signOf(d.y), signOf(d.z)};
+  } else if (shape.type == ShapeType::triangle) {
+    const double heights[] = {dot(d, Vec3d(shape.corners[0])), dot(d, Vec3d(shape.corners[1]))};
+    const int higher = int(heights[1] > heights[0]);
+    point = Vec3d(shape.corners[dot(d, Vec3d(shape.corners[2])) > heights[higher] ? 2 : higher]);
+  } else if (shape.type <= ShapeType::ellipsoid) {
+    const Vec3d axis(convex.rotation.y);
+    const Vec3d end = position + axis * (shape.halfHeight * signOf(dot(axis, direction)));
+    return isRound(shape) ? end : end + linear * normalize(d);
+  } else {
+    const double outwards = sqrt(d.x * d.x + d.z * d.z);
+    const double scale = 1 / (outwards + tiny);
+    point = {d.x * scale, signOf(d.y), d.z * scale};
+    if (shape.type == ShapeType::cone) point = 2 * d.y > outwards ? Vec3d{0, 1, 0} : Vec3d{point.x, -1, point.z};
+  }
+  return position + linear * point;
+}
+
+Vec3 support(const Convex& convex, const Vec3& direction) {
+  const Core core(convex);
+  return Vec3(core.support(Vec3d(direction))) + direction * core.radius;
+}
+
+}  // namespace engine

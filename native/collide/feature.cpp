@@ -1,0 +1,209 @@
+#include "collide/feature.h"
+
+#include <algorithm>
+
+#include "collide/core.h"
+
+namespace engine {
+namespace {
+
+/// The cosine below which a face is seen too nearly edge on to measure from, and its edge stands for it.
+constexpr float leastAlignment = 0.2F;
+/// The tilt below which a cap keeps its corners where they are. They then miss the deepest point by 15 µm a metre.
+constexpr float flatTilt = 2e-4F;
+/// A corner this near a side of a prism is on it, so that shapes which are flush are not cut by rounding.
+constexpr float flushDistance = 2e-5F;
+
+/// Each of these works in the shape's own axes.
+void setSegment(Feature& feature, const Vec3& from, const Vec3& to) {
+  feature.polygon.count = 2;
+  feature.polygon.corners[0] = from;
+  feature.polygon.corners[1] = to;
+}
+
+void boxFeature(const Vec3& half, const Vec3& direction, Feature& feature) {
+  const Vec3 weight = abs(direction);
+  const int axis = weight.y >= max(weight.x, weight.z) ? 1 : weight.x >= weight.z ? 0 : 2;
+  static constexpr Vec3 units[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 0, 0}, {0, 1, 0}};
+  feature.normal = units[axis] * mulSign(1, dot(units[axis], direction));
+  const Vec3 center = feature.normal * half;
+  const Vec3 u = units[axis + 1] * half;
+  const Vec3 v = units[axis + 2] * half;
+  Vec3* corners = feature.polygon.corners;
+  corners[0] = center + u + v;
+  corners[1] = center - u + v;
+  corners[2] = center - u - v;
+  corners[3] = center + u - v;
+  feature.polygon.count = 4;
+}
+
+void triangleFeature(const Vec3* corners, const Vec3& direction, Feature& feature) {
+  const Vec3d first(corners[0]);
+  const Vec3 normal(normalize(cross(Vec3d(corners[1]) - first, Vec3d(corners[2]) - first)));
+  const float alignment = dot(normal, direction);
+  if (abs(alignment) >= leastAlignment) {
+    feature.normal = normal * mulSign(1, alignment);
+    feature.polygon.count = 3;
+    std::copy_n(corners, 3, feature.polygon.corners);
+    return;
+  }
+  const float heights[] = {dot(corners[0], direction), dot(corners[1], direction), dot(corners[2], direction)};
+  const int lowest = int(std::min_element(heights, heights + 3) - heights);
+  setSegment(feature, corners[(lowest + 1) % 3], corners[(lowest + 2) % 3]);
+}
+
+/// Of a cylinder or a cone: the cap or the side through the farthest point of the rim, whichever is more level.
+void rimFeature(const Convex& convex, const Vec3& direction, const Vec3* focus, Feature& feature) {
+  const Vec3& size = convex.shape.size;
+  const bool cone = convex.shape.type == ShapeType::cone;
+  const float capHeight = cone ? -size.y : mulSign(abs(size.y), direction.y);
+  const float tilt = sqrt(square(direction.x) + square(direction.z));
+
+  // On the unit circle, which the size then stretches.
+  Vec3 spoke{1, 0, 0};
+  if (tilt > flatTilt) {
+    spoke = normalize(Vec3{direction.x * size.x, 0, direction.z * size.z});
+  } else if (focus != nullptr) {
+    const Vec3 local = mulTransposed(convex.rotation, *focus - convex.position);
+    const Vec3 towards{local.x / size.x, 0, local.z / size.z};
+    if (abs(length(towards) - 1) < 0.5F) spoke = normalize(towards);
+  }
+
+  const Vec3 rim{spoke.x * size.x, capHeight, spoke.z * size.z};
+  const Vec3 far = cone ? Vec3{0, size.y, 0} : Vec3{rim.x, -capHeight, rim.z};
+  if (mulSign(direction.y, capHeight) < leastAlignment || abs(dot(direction, far - rim)) < tilt * length(far - rim)) {
+    setSegment(feature, rim, far);
+    return;
+  }
+  constexpr int capCorners = 8;
+  constexpr float cosineOfStep = 0.70710678F;
+  feature.normal = {0, mulSign(1, capHeight), 0};
+  feature.polygon.count = capCorners;
+  for (int i = 0; i < capCorners; ++i) {
+    feature.polygon.corners[i] = {spoke.x * size.x, capHeight, spoke.z * size.z};
+    spoke = Vec3{spoke.x - spoke.z, 0, spoke.x + spoke.z} * cosineOfStep;
+  }
+}
+
+/// Where `corner` comes in the face's order, or the face's count if it does not.
+int placeIn(const Hull& hull, const HullFace& face, int corner) {
+  int place = 0;
+  while (place < face.count && hull.faceCorners[face.first + place] != corner) ++place;
+  return place;
+}
+
+/// The better face beside the most level edge at the farthest corner. The best aligned face at that corner might not
+/// have that edge, and a hull that lay on the edge would then rock on one point.
+void hullFeature(const Hull& hull, const Vec3& scale, const Vec3& direction, Feature& feature) {
+  const int top = farthestCorner(hull, direction * scale);
+  const std::span<const uint16_t> faces(hull.cornerFaces.data() + hull.cornerFaceStart[top],
+                                        hull.cornerFaces.data() + hull.cornerFaceStart[top + 1]);
+  int neighbour = top;
+  float leastSlope = infinity;
+  for (const int index : faces) {
+    const HullFace& face = hull.faces[index];
+    const int after = placeIn(hull, face, top) + 1;
+    const int next = hull.faceCorners[face.first + (after < face.count ? after : 0)];
+    const Vec3 edge = (hull.corners[next] - hull.corners[top]) * scale;
+    const float slope = square(dot(edge, direction)) / lengthSquared(edge);
+    neighbour = slope < leastSlope ? next : neighbour;
+    leastSlope = min(leastSlope, slope);
+  }
+
+  const HullFace* best = nullptr;
+  float bestAlignment = leastAlignment;
+  for (const int index : faces) {
+    const HullFace& face = hull.faces[index];
+    if (placeIn(hull, face, neighbour) == face.count) continue;
+    const Vec3 normal = normalize(face.normal / scale);
+    if (dot(normal, direction) < bestAlignment) continue;
+    best = &face;
+    bestAlignment = dot(normal, direction);
+    feature.normal = normal;
+  }
+  if (best == nullptr) {
+    setSegment(feature, hull.corners[top] * scale, hull.corners[neighbour] * scale);
+    return;
+  }
+
+  const uint8_t* corners = &hull.faceCorners[best->first];
+  const bool tooMany = best->count > maxFeatureCorners;
+  const int start = tooMany ? placeIn(hull, *best, top) : 0;
+  feature.polygon.count = min(int(best->count), maxFeatureCorners);
+  for (int i = 0; i < feature.polygon.count; ++i) {
+    const int place = tooMany ? (start + i * best->count / maxFeatureCorners) % best->count : i;
+    feature.polygon.corners[i] = hull.corners[corners[place]] * scale;
+  }
+}
+
+/// Keeps what is behind a plane with a unit normal.
+void clipToPlane(Polygon& polygon, const Vec3& point, const Vec3& normal) {
+  constexpr int capacity = 2 * maxFeatureCorners;
+  const int count = polygon.count;
+  float heights[capacity];
+  float highest = 0;
+  for (int i = 0; i < count; ++i) {
+    heights[i] = dot(polygon.corners[i] - point, normal);
+    highest = max(highest, heights[i]);
+  }
+  if (highest <= flushDistance) return;
+
+  // Every candidate is written and only some are counted, which leaves no branch to mispredict.
+  Vec3 kept[2 * capacity + 1];
+  int keptCount = 0;
+  for (int i = 0, last = count - 1; i < count; last = i++) {
+    const Vec3& from = polygon.corners[last];
+    const Vec3& to = polygon.corners[i];
+    const bool crosses = (min(heights[last], heights[i]) < -flushDistance) &
+                         (max(heights[last], heights[i]) > flushDistance) &
+                         ((count > 2) | (i > 0));  // a segment has one side, not two
+    kept[keptCount] = from + (to - from) * (heights[last] / (heights[last] - heights[i]));
+    keptCount += int(crosses);
+    kept[keptCount] = to;
+    keptCount += int(heights[i] <= flushDistance);
+  }
+  polygon.count = min(keptCount, capacity);
+  for (int i = 0; i < polygon.count; ++i) polygon.corners[i] = kept[i];
+}
+
+}  // namespace
+
+Feature supportingFeature(const Convex& convex, const Vec3& direction, const Vec3* focus) {
+  const Shape& shape = convex.shape;
+  const Vec3 local = mulTransposed(convex.rotation, direction);
+  Feature feature;
+  feature.radius = coreRadius(shape);
+  feature.normal = {};
+  if (shape.type == ShapeType::hull) {
+    hullFeature(*shape.hull, shape.size, local, feature);
+  } else if (shape.type == ShapeType::box) {
+    boxFeature(shape.size, local, feature);
+  } else if (shape.type == ShapeType::triangle) {
+    triangleFeature(shape.corners, local, feature);
+  } else if (shape.type <= ShapeType::ellipsoid) {
+    const Vec3 bulge = isRound(shape) ? Vec3{} : normalize(local * shape.size) * shape.size;
+    const Vec3 up{0, shape.halfHeight, 0};
+    setSegment(feature, bulge - up, bulge + up);
+    feature.polygon.count = shape.halfHeight > 0 ? 2 : 1;
+  } else {
+    rimFeature(convex, local, focus, feature);
+  }
+
+  feature.normal = convex.rotation * feature.normal;
+  for (int i = 0; i < feature.polygon.count; ++i) {
+    feature.polygon.corners[i] = convex.position + convex.rotation * feature.polygon.corners[i];
+  }
+  return feature;
+}
+
+void clipToPrism(Polygon& polygon, std::span<const Vec3> outline, const Vec3& normal) {
+  // Three corners spread round the outline, since neighbours may be nearly in line.
+  const size_t count = outline.size();
+  const Vec3 area = cross(outline[count / 3] - outline[0], outline[2 * count / 3] - outline[0]);
+  const Vec3 up = normal * mulSign(1, dot(area, normal));
+  for (size_t i = 0, last = count - 1; i < count; last = i++) {
+    clipToPlane(polygon, outline[last], normalize(cross(outline[i] - outline[last], up)));
+  }
+}
+
+}  // namespace engine

@@ -1,0 +1,145 @@
+// A ray is taken into the frame where the shape has unit size, and cut down to the stretch inside each surface that
+// bounds it. In double, a centimetre ball is still round from ten kilometres away.
+#include "collide/cast.h"
+#include "collide/core.h"
+
+namespace engine {
+namespace {
+
+/// The part of a line that is inside every surface so far, and the normal where it begins.
+struct Stretch {
+  Vec3d origin, direction;
+  double enter = -infinity;
+  double leave = infinity;
+  Vec3d normal{};
+
+  Vec3d at(double t) const { return origin + direction * t; }
+  void miss() { leave = -infinity; }
+
+  /// Keeps dot(outward, x) <= offset.
+  void keepBehind(const Vec3d& outward, double offset) {
+    const double room = offset - dot(outward, origin);
+    const double rate = dot(outward, direction);
+    if (rate > 0) {
+      leave = min(leave, room / rate);
+    } else if (rate == 0) {
+      if (room < 0) miss();
+    } else if (room / rate > enter) {
+      enter = room / rate;
+      normal = outward;
+    }
+  }
+
+  /// Keeps -1 <= dot(axis, x) <= 1.
+  void keepBetween(const Vec3d& axis) {
+    keepBehind(axis, 1);
+    keepBehind(-axis, 1);
+  }
+
+  /// Keeps dot(p * weights, p) <= level, where p = x - center. Of a double cone it keeps the lower half.
+  void keepInQuadric(const Vec3d& center, const Vec3d& weights, double level) {
+    const Vec3d from = origin - center;
+    const double a = dot(direction * weights, direction);
+    const double b = dot(direction * weights, from);
+    const double c = dot(from * weights, from) - level;
+    // b² - ac by Lagrange's identity, which leaves no large terms to cancel.
+    const Vec3d moment = cross(from, direction);
+    const Vec3d cofactors{weights.y * weights.z, weights.x * weights.z, weights.x * weights.y};
+    const double discriminant = a * level - dot(moment * cofactors, moment);
+    if (a == 0 && b == 0) {
+      if (c > 0) miss();
+      return;
+    }
+    if (discriminant < 0 && a >= 0) return miss();
+
+    // The roots where the form falls through zero and where it rises, each without cancellation.
+    const double root = sqrt(max(discriminant, 0.0));
+    const double q = b < 0 ? root - b : -root - b;
+    const double small = q == 0 ? 0 : c / q;
+    const double large = a == 0 ? -b * infinity : q / a;
+    const double in = b < 0 ? small : large;
+    const double out = b < 0 ? large : small;
+    // A line steeper than a cone passes through both halves, and only one root belongs to the lower.
+    if (a >= 0 || direction.y > 0) leave = min(leave, out);
+    if ((a >= 0 || direction.y < 0) && in > enter) {
+      enter = in;
+      normal = (at(in) - center) * weights;
+      // The tip of a cone has no normal of its own.
+      if (lengthSquared(normal) < tiny) normal = {0, 1, 0};
+    }
+  }
+
+  /// A unit ball drawn out along y.
+  void keepInCapsule(double halfHeight) {
+    double level = 0;
+    if (halfHeight > 0) {
+      keepInQuadric({}, {1, 0, 1}, 1);
+      if (enter > leave) return;
+      level = enter > -infinity ? at(enter).y : -direction.y * infinity;
+      if (abs(level) <= halfHeight) return;
+    }
+    keepInQuadric({0, clamp(level, -halfHeight, halfHeight), 0}, {1, 1, 1}, 1);
+  }
+
+  /// Either side of it (Möller and Trumbore 1997).
+  void keepOnTriangle(const Vec3* corners) {
+    const Vec3d first(corners[0]);
+    const Vec3d ab = Vec3d(corners[1]) - first;
+    const Vec3d ac = Vec3d(corners[2]) - first;
+    const Vec3d face = cross(ab, ac);
+    const Vec3d moment = cross(origin - first, direction);
+    const double rate = dot(face, direction);
+    const double u = -dot(moment, ac) / rate;
+    const double v = dot(moment, ab) / rate;
+    if (!(u >= 0 && v >= 0 && u + v <= 1)) return miss();
+    enter = dot(face, first - origin) / rate;
+    normal = rate < 0 ? face : -face;
+  }
+};
+
+}  // namespace
+
+CastHit castRay(const Convex& target, const Vec3& origin, const Vec3& direction, float maxDistance) {
+  const Shape& shape = target.shape;
+  const bool sized = shape.type != ShapeType::triangle && shape.type != ShapeType::plane;
+  if (sized && minComponent(abs(shape.size)) == 0) return {};
+  const Vec3d shrink = sized ? uniform(1.0) / Vec3d(shape.size) : uniform(1.0);
+  const Matrix3<double> axes{Vec3d(target.rotation.x), Vec3d(target.rotation.y), Vec3d(target.rotation.z)};
+  Stretch ray{mulTransposed(axes, Vec3d(origin) - Vec3d(target.position)) * shrink,
+              mulTransposed(axes, Vec3d(direction)) * shrink};
+
+  switch (shape.type) {
+    case ShapeType::box:
+      ray.keepBetween({1, 0, 0});
+      ray.keepBetween({0, 1, 0});
+      ray.keepBetween({0, 0, 1});
+      break;
+    case ShapeType::cylinder:
+      ray.keepBetween({0, 1, 0});
+      ray.keepInQuadric({}, {1, 0, 1}, 1);
+      break;
+    case ShapeType::cone:
+      ray.keepBetween({0, 1, 0});
+      ray.keepInQuadric({0, 1, 0}, {1, -0.25, 1}, 0);
+      break;
+    case ShapeType::hull:
+      for (const HullFace& face : shape.hull->faces) {
+        ray.keepBehind(Vec3d(face.normal), face.offset);
+        if (ray.enter > ray.leave) break;
+      }
+      break;
+    case ShapeType::plane:
+      ray.keepBehind({0, shape.size.y, 0}, 0);
+      break;
+    case ShapeType::triangle:
+      ray.keepOnTriangle(shape.corners);
+      break;
+    default:
+      ray.keepInCapsule(shape.halfHeight * abs(shrink.y));
+  }
+  if (!(ray.enter >= 0 && ray.enter <= min(ray.leave, double(maxDistance)))) return {};
+  return {float(ray.enter), Vec3(Vec3d(origin) + Vec3d(direction) * ray.enter),
+          Vec3(normalize(axes * (ray.normal * shrink)))};
+}
+
+}  // namespace engine

@@ -1,0 +1,71 @@
+// Closed forms for spheres and capsules.
+#include "collide/pairs.h"
+
+namespace engine {
+namespace {
+
+/// Cores nearer than this have no direction between them that rounding leaves intact.
+constexpr float crossingDistance = 1e-4F;
+/// The sine of the widest angle at which two capsules may touch along a line.
+constexpr float parallelSine = 0.1F;
+
+}  // namespace
+
+SegmentPlaces nearestOnSegments(const Vec3& centerToCenter, const Vec3& halfA, const Vec3& halfB) {
+  // In double, since the determinant of nearly parallel segments is a small difference.
+  const Vec3d a(halfA);
+  const Vec3d b(halfB);
+  const double aa = dot(a, a) + tiny;
+  const double bb = dot(b, b) + tiny;
+  const double ab = dot(a, b);
+  const double alongA = dot(a, Vec3d(centerToCenter));
+  const double alongB = dot(b, Vec3d(centerToCenter));
+  const double first = clamp((alongA * bb - alongB * ab) / max(aa * bb - ab * ab, square(double(tiny))), -1, 1);
+  const double onB = clamp((first * ab - alongB) / bb, -1, 1);
+  return {float(clamp((onB * ab + alongA) / aa, -1, 1)), float(onB)};
+}
+
+float collideRounds(const Convex& a, const Convex& b, float margin, Patch& patch) {
+  Vec3 way = b.position - a.position;
+  Vec3 coreB = b.position;
+  if (a.shape.halfHeight + b.shape.halfHeight > 0) {
+    const Vec3 halfA = a.rotation.y * a.shape.halfHeight;
+    const Vec3 halfB = b.rotation.y * b.shape.halfHeight;
+    const SegmentPlaces places = nearestOnSegments(way, halfA, halfB);
+    way += halfB * places.b - halfA * places.a;
+    coreB += halfB * places.b;
+  }
+  const float distance = length(way);
+  if (distance < crossingDistance) return collideConvexes(a, b, margin, {}, patch);
+
+  const float separation = distance - a.shape.size.x - b.shape.size.x;
+  const Vec3 normal = way / distance;
+  const Vec3 onB = coreB - normal * b.shape.size.x;
+  if (min(a.shape.halfHeight, b.shape.halfHeight) > 0 && separation <= margin &&
+      lengthSquared(cross(a.rotation.y, b.rotation.y)) < square(parallelSine)) {
+    return growPatch(a, b, {separation, normal, onB - normal * separation, onB}, margin, patch);
+  }
+  patch.normal = normal;
+  addWithin(margin, {onB, separation}, patch.points, patch.count);
+  return separation;
+}
+
+float collideBoxAndSphere(const Convex& box, const Convex& sphere, float margin, Patch& patch) {
+  const Float4 center = pack(mulTransposed(box.rotation, sphere.position - box.position));
+  const Float4 beyond = abs(center) - pack(box.shape.size, infinity);
+  Float4 way = max(beyond, Float4(0));
+  float distance = length(xyz(way));
+  if (distance > tiny) {
+    way = way / distance;
+  } else {
+    const Float4 nearestFace = maxAcross(beyond);
+    distance = nearestFace[0];
+    way = keep(Float4(0, 1, 2, 3) == float(__builtin_ctz(unsigned(bits(beyond == nearestFace) | 0b100))), 1);
+  }
+  const float radius = sphere.shape.size.x;
+  patch.normal = box.rotation * xyz(mulSign(way, center));
+  addWithin(margin, {sphere.position - patch.normal * radius, distance - radius}, patch.points, patch.count);
+  return distance - radius;
+}
+
+}  // namespace engine
