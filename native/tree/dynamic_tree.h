@@ -96,8 +96,8 @@ class DynamicTree {
   void rebuildSpent(int32_t index, int depth);
   bool rebuild(int32_t index, int depth);
   int collect(int32_t index);
-  void releaseChildren(int32_t index);
-  int countValid(int32_t index, int32_t parent, int depth, int& nodeCount) const;
+  void release(int32_t index);
+  bool isValidBelow(int32_t index, int32_t parent, int depth, int& items, int& nodes) const;
 
   NodeStore store_;
   /// Items that are in no node yet. Its tail is also the builder's scratch.

@@ -48,6 +48,12 @@ struct alignas(16) TreeNode {
   Vec3x4 lower() const { return {side(0), side(1), side(2)}; }
   Vec3x4 upper() const { return {side(3), side(4), side(5)}; }
 
+  /// The lanes that overlap or touch a box, as bits() gives them.
+  ENGINE_INLINE int lanesMeeting(const Vec3x4& low, const Vec3x4& high) const {
+    return bits((side(0) <= high.x) & (side(1) <= high.y) & (side(2) <= high.z) & (low.x <= side(3)) &
+                (low.y <= side(4)) & (low.z <= side(5)));
+  }
+
   PackedBounds boundsAt(int lane) const {
     return {{sides[0][lane], sides[1][lane], sides[2][lane], 0}, {sides[3][lane], sides[4][lane], sides[5][lane], 0}};
   }

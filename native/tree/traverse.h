@@ -20,9 +20,7 @@ ENGINE_INLINE void queryNodes(const TreeNode* nodes, const TreeNode* node, const
   int32_t stack[treeStackSize];
   int32_t* top = stack;
   while (true) {
-    int met = bits((node->side(0) <= upper.x) & (node->side(1) <= upper.y) & (node->side(2) <= upper.z) &
-                   (lower.x <= node->side(3)) & (lower.y <= node->side(4)) & (lower.z <= node->side(5)));
-    while (met != 0) {
+    for (int met = node->lanesMeeting(lower, upper); met != 0;) {
       const int32_t child = node->children[popLane(met)];
       if (child < 0) {
         visit(Id(~child));

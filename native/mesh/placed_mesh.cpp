@@ -1,0 +1,133 @@
+#include "mesh/placed_mesh.h"
+
+namespace engine {
+namespace {
+
+constexpr float epsilon = std::numeric_limits<float>::epsilon();
+
+/// Stretching one axis by this much at most doubles a small angle.
+constexpr float mostDistortion = 2;
+
+/// Sees triangles from along a ray, which turns the test into three signs in a plane. Each vertex lands on the same
+/// point whichever triangle asks, so neighbours agree on which side of their edge the ray passes (Woop, Benthin and
+/// Wald, "Watertight Ray/Triangle Intersection", 2013).
+class RayView {
+ public:
+  /// The ray starts at anchor + origin.
+  RayView(const Vec3& anchor, const Vec3& origin, const Vec3& direction) {
+    const Vec3 size = abs(direction);
+    const int along = size.z > max(size.x, size.y) ? 2 : int(size.y > size.x);
+    axes_ = {(along + 1) % 3, (along + 2) % 3, along};
+    const auto permuted = [&](const Vec3& v) { return Vec3{(&v.x)[axes_.x], (&v.x)[axes_.y], (&v.x)[axes_.z]}; };
+    const Vec3 d = permuted(direction);
+    anchor_ = Vec3x4(permuted(anchor));
+    origin_ = Vec3x4(permuted(origin));
+    shear_ = Vec3x4(Vec3{d.x, d.y, 1} / d.z);
+  }
+
+  /// The distance to each of a leaf's triangles; infinite for those that are missed.
+  ENGINE_INLINE Float4 distances(const TriangleMesh& mesh, const MeshLeaf& leaf) const {
+    const Vec3x4 a = project(mesh, leaf, 0);
+    const Vec3x4 b = project(mesh, leaf, 1);
+    const Vec3x4 c = project(mesh, leaf, 2);
+    const Vec3x4 weights{b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x};
+    const Mask4 inside = (minComponent(weights) >= 0.0F) | (maxComponent(weights) <= 0.0F);
+    if (!any(inside)) return infinity;
+    // A triangle seen edge on makes a NaN, which fails the comparison.
+    const Float4 t = dot(weights, {a.z, b.z, c.z}) * shear_.z / (weights.x + weights.y + weights.z);
+    return select(inside & (t >= 0.0F), t, infinity);
+  }
+
+ private:
+  ENGINE_INLINE Vec3x4 project(const TriangleMesh& mesh, const MeshLeaf& leaf, int corner) const {
+    Float4 rows[laneCount];
+    mesh.loadCorner(leaf, corner, rows);
+    const Vec3x4 p = Vec3x4{rows[axes_.x], rows[axes_.y], rows[axes_.z]} - anchor_ - origin_;
+    return {p.x - p.z * shear_.x, p.y - p.z * shear_.y, p.z};
+  }
+
+  Vector3<int> axes_;
+  Vec3x4 anchor_, origin_, shear_;
+};
+
+/// The triangles' bounds, in the form that the trees' tests take.
+TreeNode boundsOf(const Trianglex4& triangles) {
+  const Vec3x4 lower = min(triangles.a, min(triangles.b, triangles.c));
+  const Vec3x4 upper = max(triangles.a, max(triangles.b, triangles.c));
+  TreeNode node{};
+  for (int axis = 0; axis < 3; ++axis) {
+    lower[axis].store(node.sides[axis]);
+    upper[axis].store(node.sides[axis + 3]);
+  }
+  return node;
+}
+
+}  // namespace
+
+PlacedMesh::PlacedMesh(const TriangleMesh& mesh, const Quat& rotation, const Vec3& scale, const Vec3d& position)
+    : mesh_(mesh),
+      mirrored_(((scale.x < 0) != (scale.y < 0)) != (scale.z < 0)),
+      distorted_(maxComponent(abs(scale)) > mostDistortion * minComponent(abs(scale))) {
+  const Matrix3<double> turn = toMatrix(normalize(Quaternion<double>(rotation)));
+  anchor_ = Vec3(mulTransposed(turn, -position) / Vec3d(scale));
+  offset_ = Vec3(position + turn * (Vec3d(anchor_) * Vec3d(scale)));
+  const Mat3 axes{Vec3(turn.x), Vec3(turn.y), Vec3(turn.z)};
+  linear_ = {axes.x * scale.x, axes.y * scale.y, axes.z * scale.z};
+  inverse_ = transposed(Mat3{axes.x / scale.x, axes.y / scale.y, axes.z / scale.z});
+}
+
+CastHit PlacedMesh::castRay(const Vec3& origin, const Vec3& direction, float maxDistance, int& sourceIndex) const {
+  const Vec3 start = inverse_ * (origin - offset_);
+  const Vec3 heading = inverse_ * direction;
+  const RayView view(anchor_, start, heading);
+  CastHit hit;
+  const MeshLeaf* hitLeaf = nullptr;
+  int hitLane = 0;
+  mesh_.tree().cast(anchor_ + start, heading, maxDistance, abs(start) * epsilon, [&](Id index, float limit) {
+    const MeshLeaf& leaf = mesh_.leaves()[index];
+    const Float4 distances = view.distances(mesh_, leaf);
+    const Float4 nearest = minAcross(distances);
+    if (nearest[0] > limit || nearest[0] >= hit.t) return limit;
+    int lanes = bits(distances == nearest);
+    hitLeaf = &leaf;
+    hitLane = popLane(lanes);
+    return hit.t = nearest[0];
+  });
+  if (hitLeaf == nullptr) return hit;
+
+  const auto corner = [&](int which) { return Vec3d(mesh_.vertex(hitLeaf->corners[which][hitLane])); };
+  const Vec3d across = cross(corner(1) - corner(0), corner(2) - corner(0));
+  const Vec3 normal = normalize(mulTransposed(inverse_, Vec3(across / length(across))));
+  hit.normal = dot(normal, direction) > 0 ? -normal : normal;
+  hit.point = origin + direction * hit.t;
+  sourceIndex = hitLeaf->sourceIndex(hitLane);
+  return hit;
+}
+
+Trianglex4 PlacedMesh::trianglesOf(const MeshLeaf& leaf) const {
+  const Matrix3<Float4> linear{Vec3x4(linear_.x), Vec3x4(linear_.y), Vec3x4(linear_.z)};
+  Vec3x4 corners[3];
+  for (int corner = 0; corner < 3; ++corner) {
+    Float4 rows[laneCount];
+    mesh_.loadCorner(leaf, corner, rows);
+    corners[corner] = linear * (Vec3x4{rows[0], rows[1], rows[2]} - Vec3x4(anchor_)) + Vec3x4(offset_);
+  }
+  return {corners[0], corners[1], corners[2]};
+}
+
+int PlacedMesh::lanesMeeting(const Trianglex4& triangles, const Bounds& bounds) {
+  return boundsOf(triangles).lanesMeeting(Vec3x4(bounds.lower), Vec3x4(bounds.upper));
+}
+
+int PlacedMesh::lanesMeeting(const Trianglex4& triangles, const TreeRay& ray, float limit) {
+  Float4 entry;
+  return ray.enters(boundsOf(triangles), limit, entry);
+}
+
+Bounds PlacedMesh::toMesh(const Bounds& bounds) const {
+  const Vec3 center = bounds.center() - offset_;
+  const Vec3 halfSize = bounds.halfSize() + (abs(center) + bounds.halfSize()) * (4 * epsilon);
+  return Bounds::around(anchor_ + inverse_ * center, abs(inverse_) * halfSize + abs(anchor_) * (2 * epsilon));
+}
+
+}  // namespace engine

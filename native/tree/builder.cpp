@@ -1,0 +1,224 @@
+#include "tree/builder.h"
+
+namespace engine {
+namespace {
+
+/// More bins than this buy almost nothing (Wald, "On fast Construction of SAH-based BVHs", 2007).
+constexpr int binCount = 16;
+/// A range this small is cut only between groups of four, which fills the leaves or the nodes at the bottom.
+constexpr int smallRange = 32;
+/// From this depth ranges are halved blindly. That ends within 14 more levels for all the items that fit in memory.
+constexpr int blindDepth = 16;
+static_assert(blindDepth + 14 <= deepestSubtree && deepestSubtree + 14 <= maxTreeDepth);
+
+/// Twice the centres of a range's items along the axis on which they spread most.
+class Spread {
+ public:
+  explicit Spread(std::span<const TreeItem> items) {
+    PackedBounds centers;
+    for (const TreeItem& item : items) {
+      const PackedBounds bounds = item.bounds();
+      const Float4 center = bounds.lower + bounds.upper;
+      centers.add({center, center});
+    }
+    const Vec3 size = xyz(centers.upper - centers.lower);
+    axis_ = int(size.y > size.x);
+    axis_ = size.z > max(size.x, size.y) ? 2 : axis_;
+    start_ = centers.lower[axis_];
+    size_ = maxComponent(size);
+  }
+
+  bool isUsable() const { return size_ > tiny && size_ < infinity; }
+  /// Stops a little short, so that the last item stays in the last step.
+  float scaleFor(int steps) const { return 0.999F * float(steps) / size_; }
+  int stepOf(const TreeItem& item, float scale) const {
+    return int(((&item.lower.x)[axis_] + (&item.upper.x)[axis_] - start_) * scale);
+  }
+
+ private:
+  int axis_;
+  float start_, size_;
+};
+
+/// Puts each four items, in order along the axis, into a bin. Counting smaller keys sorts without a branch.
+int binByRank(std::span<TreeItem> items, const Spread& spread) {
+  // The index in the low bits makes keys distinct, and 23 bits are exact in a float.
+  const float scale = spread.scaleFor(1 << 18);
+  const int count = int(items.size());
+  float keys[smallRange + laneCount];
+  for (int i = 0; i < count; ++i) keys[i] = float(spread.stepOf(items[i], scale) * smallRange + i);
+  Float4(0).store(keys + count);
+  float bins[smallRange];
+  for (int i = 0; i < count; i += laneCount) {
+    const Float4 own = Float4::load(keys + i);
+    Float4 rank = 0;
+    for (int j = 0; j < count; ++j) rank += keep(keys[j] < own, 1.0F / laneCount);
+    rank.store(bins + i);
+  }
+  for (int i = 0; i < count; ++i) items[i].bin = uint8_t(bins[i]);
+  return (count + laneCount - 1) / laneCount;
+}
+
+struct Bin {
+  PackedBounds bounds;
+  int count = 0;
+
+  void add(const Bin& other) {
+    bounds.add(other.bounds);
+    count += other.count;
+  }
+  float cost() const { return bounds.area() * float(count); }
+};
+
+/// The first bin after the cut with the least surface area cost. The first and last bins are not empty.
+int cheapestCut(const Bin* bins, int count) {
+  float costFrom[binCount];
+  Bin side;
+  for (int i = count - 1; i > 0; --i) {
+    side.add(bins[i]);
+    costFrom[i] = side.cost();
+  }
+  side = {};
+  int cut = count / 2;
+  float least = infinity;
+  for (int i = 1; i < count; ++i) {
+    side.add(bins[i - 1]);
+    const float cost = side.cost() + costFrom[i];
+    cut = cost < least ? i : cut;
+    least = min(least, cost);
+  }
+  return cut;
+}
+
+/// Sorts the items into two sides, neither empty, and returns the size of the first.
+int split(std::span<TreeItem> items, int depth) {
+  const int count = int(items.size());
+  if (count <= laneCount) return 1;
+  const Spread spread(items);
+  if (depth >= blindDepth || !spread.isUsable()) return (count + laneCount) / (2 * laneCount) * laneCount;
+
+  Bin bins[binCount];
+  int cut = 1;
+  if (count > smallRange) {
+    const float scale = spread.scaleFor(binCount);
+    for (TreeItem& item : items) {
+      const int bin = spread.stepOf(item, scale);
+      bins[bin].add({item.bounds(), 1});
+      item.bin = uint8_t(bin);
+    }
+    cut = cheapestCut(bins, binCount);
+  } else if (const int used = binByRank(items, spread); used > 2) {
+    for (const TreeItem& item : items) bins[item.bin].add({item.bounds(), 1});
+    cut = cheapestCut(bins, used);
+  }
+
+  // Swapping every item costs less than mispredicting which to swap.
+  TreeItem* boundary = items.data();
+  for (TreeItem& item : items) {
+    const int first = int(item.bin < cut);
+    std::swap(item, *boundary);
+    boundary += first;
+  }
+  return int(boundary - items.data());
+}
+
+/// Fills a node from the items at `cursor`, and returns how many leaves are under it.
+int writeNode(NodeStore& store, int32_t index, TreeItem*& cursor, int32_t* slots) {
+  TreeNode& node = store.nodes[index];
+  int leafCount = 0;
+  --cursor->opens;
+  int lane = 0;
+  do {
+    if (cursor->opens > 0) {
+      const int32_t child = store.add(slotAt(index, lane));
+      leafCount += writeNode(store, child, cursor, slots);
+      node.set(lane, child, store.nodes[child].bounds());
+    } else {
+      const Id id = cursor->id;
+      PackedBounds bounds;
+      for (int left = cursor->leafSize; left > 0; --left) bounds.add(cursor++->bounds());
+      node.set(lane, ~id, bounds);
+      if (slots != nullptr) slots[id] = slotAt(index, lane);
+      ++leafCount;
+    }
+    ++lane;
+  } while (cursor[-1].closes == 0);
+  --cursor[-1].closes;
+  node.budget = budgetFor(leafCount);
+  node.builtArea = node.bounds().area();
+  return leafCount;
+}
+
+}  // namespace
+
+int planTree(std::span<TreeItem> items, int leafSize, int depth) {
+  if (items.empty()) return 1;
+  std::span<TreeItem> parts[laneCount] = {items};
+  int partCount = 1;
+  for (; partCount < laneCount; ++partCount) {
+    // A part that fits one node is split only if all its leaves find lanes here. Else it would make two thin nodes.
+    int chosen = noId;
+    int most = leafSize;
+    for (int i = 0; i < partCount; ++i) {
+      const int size = int(parts[i].size());
+      if (size > most && (size > laneCount * leafSize || size <= (laneCount - partCount + 1) * leafSize)) {
+        chosen = i;
+        most = size;
+      }
+    }
+    if (chosen == noId) break;
+    const auto cut = size_t(split(parts[chosen], depth));
+    parts[partCount] = parts[chosen].subspan(cut);
+    parts[chosen] = parts[chosen].first(cut);
+  }
+
+  int nodeCount = 1;
+  for (const std::span<TreeItem> part : std::span(parts, size_t(partCount))) {
+    if (int(part.size()) > leafSize) {
+      nodeCount += planTree(part, leafSize, depth + 1);
+    } else {
+      part[0].leafSize = uint8_t(part.size());
+    }
+  }
+  ++items.front().opens;
+  ++items.back().closes;
+  return nodeCount;
+}
+
+int32_t NodeStore::add(int32_t parent) {
+  int32_t index = firstFree;
+  if (index != noId) {
+    firstFree = nodes[index].parent;
+  } else {
+    index = nodes.size();
+    ENGINE_ASSERT(index < nodes.capacity());
+    (void)nodes.resize(index + 1);
+  }
+  ++usedCount;
+  TreeNode& node = nodes[index];
+  node.vacateAll();
+  node.parent = parent;
+  node.marked = 0;
+  node.budget = budgetFor(0);
+  node.builtArea = 0;
+  return index;
+}
+
+void NodeStore::remove(int32_t index) {
+  nodes[index].parent = firstFree;
+  firstFree = index;
+  --usedCount;
+}
+
+void NodeStore::clear() {
+  nodes.clear();
+  firstFree = noId;
+  usedCount = 0;
+}
+
+void NodeStore::write(std::span<TreeItem> items, int32_t root, int32_t* slots) {
+  TreeItem* cursor = items.data();
+  if (!items.empty()) writeNode(*this, root, cursor, slots);
+}
+
+}  // namespace engine

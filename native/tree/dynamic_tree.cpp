@@ -1,0 +1,305 @@
+#include "tree/dynamic_tree.h"
+
+namespace engine {
+namespace {
+
+/// What a node's swelling costs, in changes, for each unit by which the logarithm of its area grows. With a node for
+/// three items and a budget of half the items, a subtree lasts until its nodes have about doubled in area.
+constexpr float swellingCost = 2;
+
+/// A node whose area has grown this many times has lost an item to somewhere else. Few such strays would never spend
+/// a large subtree's budget, yet each stretches a whole path, so the node's items are placed anew.
+constexpr float strayedGrowth = 4;
+
+/// The lane where an item adds least area, by a greedy estimate. Joining a lane adds the lane's growth, and the area of
+/// whichever node takes the item in the end. A vacant lane is priced so that an item within a child goes on down.
+int cheapestLane(const TreeNode& node, const TreeItem& item) {
+  const auto area = [](const Vec3x4& size) { return size.x * size.y + size.y * size.z + size.z * size.x; };
+  const Float4 merged = area(max(node.upper(), Vec3x4(item.upper)) - min(node.lower(), Vec3x4(item.lower)));
+  const Float4 present = area(max(Vec3x4{}, node.upper() - node.lower()));
+  // The guess for that last node, as a share of the lane. It also breaks ties toward the smaller lane.
+  constexpr float descent = 0.1F;
+  int best = 0;
+  float least = infinity;
+  for (int lane = 0; lane < laneCount; ++lane) {
+    const int32_t child = node.children[lane];
+    float cost = merged[lane] - (child > 0 ? (1 - descent) * present[lane] : 0);
+    if (child == TreeNode::vacant) cost = descent * node.builtArea;
+    best = cost < least ? lane : best;
+    least = min(least, cost);
+  }
+  return best;
+}
+
+}  // namespace
+
+bool DynamicTree::reserve(int moreItems, Id idLimit) {
+  if (!pending_.reserveMore(moreItems) || !slots_.extend(idLimit, absent)) return false;
+  promised_ = max(promised_, moreItems);
+  return true;
+}
+
+void DynamicTree::insert(Id id, const Bounds& bounds) {
+  ENGINE_ASSERT(!contains(id));
+  addPending(id, bounds);
+  promised_ = max(promised_ - 1, 0);
+  ++count_;
+  changed_ = true;
+}
+
+void DynamicTree::remove(Id id) {
+  ENGINE_ASSERT(contains(id));
+  const int32_t slot = slots_[id];
+  if (slot < 0) {
+    slots_[pending_.back().id] = slot;
+    pending_.swapRemove(~slot);
+  } else {
+    store_.nodes[nodeOf(slot)].set(laneOf(slot), TreeNode::vacant, {});
+    chargePath(slot);
+  }
+  slots_[id] = absent;
+  --count_;
+  changed_ = true;
+}
+
+void DynamicTree::update(Id id, const Bounds& bounds) {
+  ENGINE_ASSERT(contains(id));
+  const int32_t slot = slots_[id];
+  if (slot < 0) {
+    pending_[~slot] = treeItem(id, bounds);
+  } else {
+    store_.nodes[nodeOf(slot)].setBounds(laneOf(slot), pack(bounds));
+    markPath(slot);
+  }
+  changed_ = true;
+}
+
+void DynamicTree::registerState(StateRegistry& state) {
+  state.add(store_.nodes);
+  state.addValue(store_.firstFree);
+  state.addValue(store_.usedCount);
+  state.add(pending_);
+  state.add(slots_);
+  state.addValue(count_);
+  state.addValue(promised_);
+  state.addValue(changed_);
+}
+
+const TreeNode* DynamicTree::Roots::gatherPending() {
+  spare_.vacateAll();
+  for (int lane = 0; lane < laneCount && cursor_ < tree_.pending_.size(); ++lane) {
+    const TreeItem& item = tree_.pending_[cursor_++];
+    spare_.set(lane, ~item.id, item.bounds());
+  }
+  return &spare_;
+}
+
+void DynamicTree::settle() {
+  const bool hasRoot = !store_.nodes.empty();
+  PackedBounds bounds;
+  if (hasRoot) refit(0, bounds);
+  const bool worthKeeping = hasRoot && float(pending_.size()) <= store_.nodes[0].budget;
+  if (worthKeeping) {
+    while (!pending_.empty() && place(pending_.back())) pending_.pop();
+  }
+  if (worthKeeping && pending_.empty()) {
+    rebuildSpent(0, 0);
+  } else {
+    rebuild(0, 0);
+  }
+  changed_ = !pending_.empty();
+}
+
+void DynamicTree::addPending(Id id, const Bounds& bounds) {
+  ENGINE_ASSERT(pending_.size() < pending_.capacity());
+  slots_[id] = ~pending_.size();
+  pending_.push(treeItem(id, bounds));
+}
+
+/// A node with a mark is always marked in its parent, so the climb ends at the first one.
+void DynamicTree::markPath(int32_t slot) {
+  while (slot != noId) {
+    TreeNode& node = store_.nodes[nodeOf(slot)];
+    const bool known = node.marked != 0;
+    node.marked |= 1 << laneOf(slot);
+    if (known) return;
+    slot = node.parent;
+  }
+}
+
+void DynamicTree::chargePath(int32_t slot) {
+  while (slot != noId) {
+    TreeNode& node = store_.nodes[nodeOf(slot)];
+    node.marked |= 1 << laneOf(slot);
+    node.budget -= 1;
+    slot = node.parent;
+  }
+}
+
+/// Brings the marked lanes up to date and replaces `bounds`, the node's former bounds, with its present ones. Returns
+/// the cost of the subtree's swelling. Marks are left only on the way to spent subtrees.
+float DynamicTree::refit(int32_t index, PackedBounds& bounds) {
+  TreeNode& node = store_.nodes[index];
+  float cost = 0;
+  int spent = 0;
+  for (int lanes = node.marked; lanes != 0;) {
+    const int lane = popLane(lanes);
+    const int32_t child = node.children[lane];
+    if (child <= 0) continue;
+    PackedBounds childBounds = node.boundsAt(lane);
+    cost += refit(child, childBounds);
+    node.setBounds(lane, childBounds);
+    const TreeNode& below = store_.nodes[child];
+    spent |= int(below.marked != 0 || below.budget < 0) << lane;
+  }
+  node.marked = spent;
+  ++work_;
+
+  const float formerArea = bounds.area();
+  bounds = node.bounds();
+  const float area = bounds.area();
+  if (index != 0) {
+    cost += swellingCost * max(area - formerArea, 0.0F) / (area + tiny);
+    if (area > strayedGrowth * node.builtArea) [[unlikely]] {
+      evictItems(index);
+      bounds = node.bounds();
+      node.builtArea = bounds.area();
+    }
+  }
+  node.budget -= cost;
+  return cost;
+}
+
+void DynamicTree::evictItems(int32_t index) {
+  if (!pending_.reserveMore(promised_ + laneCount)) return;
+  TreeNode& node = store_.nodes[index];
+  for (int lane = 0; lane < laneCount; ++lane) {
+    if (node.children[lane] >= 0) continue;
+    addPending(~node.children[lane], node.boundsAt(lane).unpack());
+    node.set(lane, TreeNode::vacant, {});
+  }
+}
+
+/// False if there is no memory, or no place that is shallow enough.
+bool DynamicTree::place(const TreeItem& item) {
+  if (!store_.reserveMore(1)) return false;
+  const PackedBounds bounds = item.bounds();
+  int32_t index = 0;
+  for (int depth = 1; depth < deepestSubtree; ++depth) {
+    TreeNode& node = store_.nodes[index];
+    const int lane = cheapestLane(node, item);
+    const int32_t slot = slotAt(index, lane);
+    int32_t child = node.children[lane];
+    PackedBounds merged = node.boundsAt(lane);
+    if (child < 0) {
+      const int32_t added = store_.add(slot);
+      store_.nodes[added].set(0, child, merged);
+      slots_[~child] = slotAt(added, 0);
+      child = added;
+    }
+    merged.add(bounds);
+    if (child == TreeNode::vacant) {
+      node.set(lane, ~item.id, merged);
+      slots_[item.id] = slot;
+      chargePath(slot);
+      ++work_;
+      return true;
+    }
+    node.set(lane, child, merged);
+    store_.nodes[child].builtArea = max(store_.nodes[child].builtArea, merged.area());
+    index = child;
+  }
+  return false;
+}
+
+/// Rebuilds the highest spent subtrees along the marks, and clears them.
+void DynamicTree::rebuildSpent(int32_t index, int depth) {
+  if (store_.nodes[index].budget < 0 && depth <= deepestSubtree && rebuild(index, depth)) return;
+  for (int lanes = std::exchange(store_.nodes[index].marked, 0); lanes != 0;) {
+    const int32_t child = store_.nodes[index].children[popLane(lanes)];
+    if (child > 0) rebuildSpent(child, depth + 1);
+  }
+}
+
+/// Builds a subtree afresh from its own items and the pending ones, of which only the root may have any.
+bool DynamicTree::rebuild(int32_t index, int depth) {
+  if (index == 0 && !pending_.reserve(count_)) return false;
+  const int oldNodes = store_.nodes.empty() ? 0 : collect(index);
+  if (oldNodes < 0 || !store_.reserveMore(planTree(pending_.span(), 1, depth) - oldNodes)) {
+    // The old subtree stands. Only what was pending before stays so.
+    const std::span<const TreeItem> collected = pending_.span();
+    pending_.clear();
+    for (const TreeItem& item : collected) {
+      if (slots_[item.id] < 0) addPending(item.id, {item.lower, item.upper});
+    }
+    return false;
+  }
+
+  int32_t parent = noId;
+  if (index == 0) {
+    store_.clear();
+  } else {
+    parent = store_.nodes[index].parent;
+    release(index);
+  }
+  // The node that was freed last is taken first, so the subtree keeps its index.
+  store_.write(pending_.span(), store_.add(parent), slots_.data());
+  work_ += pending_.size();
+  pending_.clear();
+  return true;
+}
+
+/// Appends a subtree's items to pending_. Returns its number of nodes, or -1 when memory is refused.
+int DynamicTree::collect(int32_t index) {
+  const TreeNode& node = store_.nodes[index];
+  int nodeCount = 1;
+  for (int lane = 0; lane < laneCount; ++lane) {
+    const int32_t child = node.children[lane];
+    if (child < 0 && !pending_.push(treeItem(~child, node.boundsAt(lane).unpack()))) return -1;
+    const int below = child > 0 ? collect(child) : 0;
+    if (below < 0) return -1;
+    nodeCount += below;
+  }
+  return nodeCount;
+}
+
+void DynamicTree::release(int32_t index) {
+  for (const int32_t child : store_.nodes[index].children) {
+    if (child > 0) release(child);
+  }
+  store_.remove(index);
+}
+
+bool DynamicTree::isValid() const {
+  int items = pending_.size();
+  int nodes = 0;
+  bool valid = store_.nodes.empty() || isValidBelow(0, noId, 1, items, nodes);
+  for (int i = 0; i < pending_.size(); ++i) valid = valid && slots_[pending_[i].id] == ~i;
+  int known = 0;
+  for (const int32_t slot : slots_) known += int(slot != absent);
+  int unused = 0;
+  for (int32_t index = store_.firstFree; index != noId; index = store_.nodes[index].parent) ++unused;
+  return valid && items == count_ && known == count_ && nodes == store_.usedCount &&
+         nodes + unused == store_.nodes.size();
+}
+
+bool DynamicTree::isValidBelow(int32_t index, int32_t parent, int depth, int& items, int& nodes) const {
+  const TreeNode& node = store_.nodes[index];
+  bool valid = node.parent == parent && depth <= maxTreeDepth;
+  ++nodes;
+  for (int lane = 0; lane < laneCount && valid; ++lane) {
+    const int32_t child = node.children[lane];
+    if (child < 0) {
+      ++items;
+      valid = slots_[~child] == slotAt(index, lane);
+      continue;
+    }
+    const Bounds held = node.boundsAt(lane).unpack();
+    const Bounds exact = child > 0 ? store_.nodes[child].bounds().unpack() : Bounds::empty();
+    valid = held.lower == exact.lower && held.upper == exact.upper &&
+            (child == TreeNode::vacant || isValidBelow(child, slotAt(index, lane), depth + 1, items, nodes));
+  }
+  return valid;
+}
+
+}  // namespace engine
