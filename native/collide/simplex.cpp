@@ -31,7 +31,7 @@ struct Nearest {
     const Vec3d ac = corners[k] - a;
     const Vec3d normal = cross(ab, ac);
     const double area = lengthSquared(normal);
-    const Vec3d across = cross(normal, a);
+    const Vec3d across = cross(a, normal);
     const double v = dot(across, ac);
     const double w = -dot(across, ab);
     const double u = area - v - w;
