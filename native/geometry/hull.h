@@ -14,8 +14,8 @@ namespace engine {
 constexpr int maxHullCorners = 255;
 
 struct HullFace {
-  Vec3 normal;  ///< outward, of unit length
-  float offset;  ///< dot(normal, x) = offset on the face
+  Vec3 normal;     ///< outward, of unit length
+  float offset;    ///< dot(normal, x) = offset on the face
   uint16_t first;  ///< in Hull::faceCorners
   uint16_t count;
 };

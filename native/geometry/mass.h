@@ -9,7 +9,7 @@ namespace engine {
 /// The moments of some matter about the origin. Those of two pieces add.
 struct MassMoments {
   double mass = 0;
-  Vec3d first{};                 ///< ∫ x dm
+  Vec3d first{};                ///< ∫ x dm
   Symmetric3<double> second{};  ///< ∫ x xᵀ dm
 
   friend MassMoments operator+(const MassMoments& a, const MassMoments& b) {

@@ -103,8 +103,9 @@ bool Wrap::grow(const Seed& seed) {
   carve(triangles_[seen], tip);
   for (Point& point : outside_) point.triangle = seen;
 
+  const Vec3d inside = (position(0) + position(1) + position(2) + position(3)) / 4.0;
   for (int firstNew = 0;;) {
-    const int farthest = reassignPoints(firstNew);
+    const int farthest = reassignPoints(firstNew, inside);
     if (farthest == noId || corners_.size() == maxCorners_) return true;
     if (!triangles_.reserveMore(corners_.size())) return false;
     firstNew = triangles_.size();
@@ -160,26 +161,32 @@ void Wrap::carve(Triangle& triangle, int corner) {
   }
 }
 
-/// Gives each point whose triangle is gone the new one that it is highest above, or forgets it if it is inside now.
-/// Returns the triangle of the highest point of all, or noId.
-int Wrap::reassignPoints(int firstNewTriangle) {
+/// Gives each point whose triangle is gone the new one that it is farthest from, or forgets it if it is inside now.
+/// Returns the triangle of the farthest point of all, or noId.
+int Wrap::reassignPoints(int firstNewTriangle, const Vec3d& inside) {
   int farthest = noId;
-  float greatestHeight = 0;
+  float greatest = 0;
   int count = 0;
   for (Point point : outside_) {
     if (!triangles_[point.triangle].alive) {
-      point.height = 0;
+      // Height alone understates the distance beyond a sharp rim, such as a coin's, and the way out along the ray from
+      // inside overstates it above a broad face. Their product serves for both.
+      const Vec3d at(point.at);
+      double best = 0;
       for (int i = firstNewTriangle; i < triangles_.size(); ++i) {
         const Triangle& triangle = triangles_[i];
-        const double height = dot(triangle.normal, Vec3d(point.at)) - triangle.offset;
-        if (height <= max(triangle.tolerance, double(point.height)) || !triangle.alive) continue;
-        point.height = float(height);
+        const double height = dot(triangle.normal, at) - triangle.offset;
+        if (height <= triangle.tolerance || !triangle.alive) continue;
+        const double score = square(height) / dot(triangle.normal, at - inside);
+        if (score <= best) continue;
+        best = score;
         point.triangle = i;
       }
-      if (point.height == 0) continue;
+      if (best == 0) continue;
+      point.distanceSquared = float(best * length(at - inside));
     }
-    if (point.height > greatestHeight) {
-      greatestHeight = point.height;
+    if (point.distanceSquared > greatest) {
+      greatest = point.distanceSquared;
       farthest = point.triangle;
     }
     outside_[count++] = point;

@@ -18,9 +18,9 @@ class Wrap {
  public:
   struct Point {
     Vector3<int32_t> at;
-    int source;    ///< its index in the input
-    int triangle;  ///< of a point still outside: one that it is above
-    float height;  ///< and how far
+    int source;             ///< its index in the input
+    int triangle;           ///< of a point still outside: one that it is above
+    float distanceSquared;  ///< and about how far it is from the surface
   };
 
   struct Triangle {
@@ -73,7 +73,7 @@ class Wrap {
   void addTriangle(int a, int b, int c);
   bool sees(int corner, const Triangle& triangle) const;
   void carve(Triangle& triangle, int corner);
-  int reassignPoints(int firstNewTriangle);
+  int reassignPoints(int firstNewTriangle, const Vec3d& inside);
   const Point& farthestAbove(const Triangle& triangle) const;
   bool isNeedless(int corner, std::span<const uint8_t> ring) const;
   bool returnNeededCorners();
