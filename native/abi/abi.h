@@ -1,0 +1,60 @@
+// The flat functions that TypeScript calls. Each wasm instance holds one world, so none of them names it.
+//
+// TypeScript has checked every argument. Lengths cross in the user's units and are metres from here inward.
+// scripts/generate-layouts.mjs reads this folder and writes the other side: a typed method for each ENGINE_EXPORT, and
+// the offsets of each struct whose name ends in Record.
+#pragma once
+
+#include "abi/records.h"
+#include "base/memory.h"
+#include "world/world.h"
+
+/// Arguments and results are numbers, pointers and enums. A bool arrives in TypeScript as 0 or 1.
+#define ENGINE_EXPORT extern "C" __attribute__((used, visibility("default")))
+
+namespace engine::abi {
+
+struct Instance {
+  World world;
+  double unitsPerMetre = 1;
+  /// The colliders that the next bodies will be made with.
+  Array<Collider> staged;
+  Array<BodyTouch> touches;
+};
+
+/// Made by worldCreate().
+extern Instance* instance;
+extern ExchangeRecord exchange;
+
+inline World& world() { return instance->world; }
+inline double unitsPerMetre() { return instance->unitsPerMetre; }
+
+/// For any quantity with one length in its unit: positions, speeds, forces and impulses.
+template <class T>
+T toMetres(const T& value) {
+  return value / unitsPerMetre();
+}
+template <class T>
+T toUnits(const T& value) {
+  return value * unitsPerMetre();
+}
+
+/// The exchange's page, as a run of records.
+template <class Record>
+std::span<Record> page() {
+  return {reinterpret_cast<Record*>(exchange.page), sizeof(exchange.page) / sizeof(Record)};
+}
+
+/// Writes as many of `items`, from `first` on, as fit the page, and returns how many that is.
+template <class Item, class Describe>
+int fillPage(const Array<Item>& items, int first, Describe&& describe) {
+  const auto records = page<decltype(describe(items[0]))>();
+  const int count = min(items.size() - first, int(records.size()));
+  for (int i = 0; i < count; ++i) records[i] = describe(items[first + i]);
+  return count;
+}
+
+/// In metres.
+Collider colliderFrom(const ColliderRecord& record);
+
+}  // namespace engine::abi
