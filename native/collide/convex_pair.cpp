@@ -15,8 +15,11 @@ constexpr float snapLoss = 5e-6F;
 constexpr float depthTolerance = 1e-5F;
 /// Relative rounding error after a few operations in float.
 constexpr float rounding = 4e-7F;
-/// Two sides touch along a line as far as they stray sideways by less than this share of the shorter one's length.
-constexpr float strayShare = 0.01F;
+/// Two round sides touch as far as they stray sideways by this share of their radii, which parts them by 0.03% of
+/// those.
+constexpr float strayShare = 0.025F;
+/// Two sharp edges touch as far as they stray by this length.
+constexpr float leastStray = 1e-4F;
 
 /// The points found so far.
 struct Candidates {
@@ -62,23 +65,21 @@ void pointsOverFace(const Feature& face, Feature& other, const Vec3& normal, con
   }
 }
 
-/// The ends of the stretch over which two segments run side by side.
-void pointsAlongSides(const Feature& a, const Feature& b, const Vec3& normal, float margin, Candidates& found) {
+/// The ends of the stretch over which two segments run side by side, no more than `stray` out of line.
+void pointsAlongSides(const Feature& a, Feature& b, const Vec3& normal, float stray, float margin, Candidates& found) {
   const Vec3& fromA = a.polygon.corners[0];
-  const Vec3& fromB = b.polygon.corners[0];
   const Vec3 edgeA = a.polygon.corners[1] - fromA;
-  const Vec3 edgeB = b.polygon.corners[1] - fromB;
+  const Vec3 edgeB = b.polygon.corners[1] - b.polygon.corners[0];
   const Vec3 sideways = normalize(cross(edgeA, normal));
   const Vec3 along = cross(normal, sideways);
   const float lengthA = dot(edgeA, along);
-  const float startB = dot(fromB - fromA, along);
-  const float lengthB = dot(edgeB, along);
-  const float ends[] = {max(min(startB, startB + lengthB), 0.0F), min(max(startB, startB + lengthB), lengthA)};
-  if (!(ends[0] < ends[1])) return;
-  for (const float end : ends) {
-    const Vec3 onB = fromB + edgeB * ((end - startB) / lengthB);
-    const Vec3 way = onB - (fromA + edgeA * (end / lengthA));
-    if (abs(dot(way, sideways)) > strayShare * min(lengthA, abs(lengthB))) continue;
+  if (!(lengthA > leastStray && abs(dot(edgeB, sideways)) < parallelSine * abs(dot(edgeB, along)))) return;
+
+  const Vec3 out = sideways * stray;
+  const Vec3 strip[] = {fromA - out, fromA + out, fromA + edgeA + out, fromA + edgeA - out};
+  clipToPrism(b.polygon, strip, normal);
+  for (const Vec3& onB : b.polygon.span()) {
+    const Vec3 way = onB - fromA - edgeA * (dot(onB - fromA, along) / lengthA);
     addWithin(margin, {onB - normal * b.radius, dot(way, normal) - a.radius - b.radius}, found.points, found.count);
   }
 }
@@ -100,7 +101,8 @@ float growPatch(const Convex& a, const Convex& b, Separation nearest, float marg
   } else if (isFace(onB)) {
     pointsOverFace(onB, onA, -normal, nearest.pointB, true, margin, found);
   } else if (onA.polygon.count == 2 && onB.polygon.count == 2) {
-    pointsAlongSides(onA, onB, normal, margin, found);
+    const float stray = leastStray + strayShare * (rollingRadius(a.shape) + rollingRadius(b.shape));
+    pointsAlongSides(onA, onB, normal, stray, margin, found);
   }
 
   float lowest = infinity;

@@ -16,11 +16,19 @@ namespace {
 constexpr double standOff = 1e-4;
 /// The error that is accepted, as a share of the smaller shape's size. A curved surface's normal is then within 0.2°.
 constexpr float precision = 4e-6F;
+/// Without a curved core the search ends on the exact answer, a step or so later.
+constexpr float flatPrecision = precision / 100;
 /// Sizes outside this range make the search no stricter and no laxer.
 constexpr float smallestSize = 0.005F;
 constexpr float largestSize = 0.5F;
 /// Polyhedra take about six steps and ellipsoids twenty. Only deep overlaps of curved shapes come near this.
 constexpr int maxSteps = 100;
+/// Another start is followed up if it is less than this many times as deep. Deeper ones seldom end anywhere better.
+constexpr double worthClimbing = 4;
+
+bool isCurved(const Shape& shape) {
+  return shape.type == ShapeType::ellipsoid || shape.type == ShapeType::cylinder || shape.type == ShapeType::cone;
+}
 
 Vec3d cornerOf(const Core& triangle, int index) {
   return triangle.position + triangle.linear * Vec3d(triangle.convex.shape.corners[index]);
@@ -101,9 +109,20 @@ class Search {
     for (int side = 0; side < 2; ++side) {
       const Core& core = side == 0 ? a_ : b_;
       const ShapeType type = core.convex.shape.type;
-      if (type >= ShapeType::hull) consider(faceTowards(core, centers[1 - side]) * (1.0 - 2 * side));
-      if (type == ShapeType::triangle) continue;
-      for (int axis = 0; axis < 3; ++axis) considerAxis(Vec3d(core.convex.rotation[axis]));
+      const double outwards = side == 0 ? 1 : -1;
+      if (type >= ShapeType::hull) {
+        const Vec3d face = faceTowards(core, centers[1 - side]);
+        consider(face * outwards);
+        if (type == ShapeType::triangle) consider(face * -outwards);
+      }
+      if (type == ShapeType::cone) {
+        static constexpr Vec3 unitNormals[] = {{0, -1, 0}, {2, 1, 0}, {-2, 1, 0}, {0, 1, 2}, {0, 1, -2}};
+        for (const Vec3& normal : unitNormals) {
+          consider(Vec3d(core.convex.rotation * (normal / core.convex.shape.size)) * outwards);
+        }
+      } else if (type != ShapeType::triangle) {
+        for (int axis = 0; axis < 3; ++axis) considerAxis(Vec3d(core.convex.rotation[axis]));
+      }
     }
     Vec3d edgesA[3];
     Vec3d edgesB[3];
@@ -142,9 +161,11 @@ class Search {
   }
 
   Separation result() const {
-    const Vec3d onA = simplex_.pointOnA();
+    Vec3d onA;
+    Vec3d onB;
+    simplex_.findPoints(onA, onB);
     return {float(gap_ - a_.radius - b_.radius), Vec3(normal_), Vec3(onA + normal_ * double(a_.radius)),
-            Vec3(onA + normal_ * (gap_ - b_.radius))};
+            Vec3(onB - normal_ * double(b_.radius))};
   }
 
  private:
@@ -181,7 +202,8 @@ Separation separation(const Core& a, const Core& b, float limit, const Vec3& gue
   const Vec3 halfA = halfSizeOf(a.convex.shape);
   const Vec3 halfB = halfSizeOf(b.convex.shape);
   const float size = min(maxComponent(halfA) + a.radius, maxComponent(halfB) + b.radius);
-  const float tolerance = precision * clamp(size, smallestSize, largestSize);
+  const bool curved = isCurved(a.convex.shape) || isCurved(b.convex.shape);
+  const float tolerance = (curved ? precision : flatPrecision) * clamp(size, smallestSize, largestSize);
   Search search(a, b, tolerance);
   search.consider(guess == Vec3{} ? firstDirection(a, b) : Vec3d(guess));
   if (search.gap() == -infinity) search.consider({0, 1, 0});
@@ -195,7 +217,7 @@ Separation separation(const Core& a, const Core& b, float limit, const Vec3& gue
 
   Search second(a, b, tolerance);
   second.considerLikelyNormals();
-  second.climb(coreLimit, true);
+  if (second.gap() > search.gap() * worthClimbing) second.climb(coreLimit, true);
   return (second.gap() > search.gap() + tolerance ? second : search).result();
 }
 

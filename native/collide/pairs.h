@@ -6,6 +6,9 @@
 
 namespace engine {
 
+/// The sine of the widest angle at which two sides may touch along a line.
+constexpr float parallelSine = 0.1F;
+
 float collidePlane(const Convex& plane, const Convex& other, float margin, Patch& patch);
 /// Spheres and capsules, in any mix.
 float collideRounds(const Convex& a, const Convex& b, float margin, Patch& patch);

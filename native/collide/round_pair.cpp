@@ -6,8 +6,6 @@ namespace {
 
 /// Cores nearer than this have no direction between them that rounding leaves intact.
 constexpr float crossingDistance = 1e-4F;
-/// The sine of the widest angle at which two capsules may touch along a line.
-constexpr float parallelSine = 0.1F;
 
 }  // namespace
 

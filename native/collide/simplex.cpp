@@ -91,10 +91,13 @@ Vec3d Simplex::reduce(const Vec3d& from) {
   return nearest.point;
 }
 
-Vec3d Simplex::pointOnA() const {
-  Vec3d point{};
-  for (int i = 0; i < count_; ++i) point += onA_[i] * weights_[i];
-  return point;
+void Simplex::findPoints(Vec3d& onA, Vec3d& onB) const {
+  onA = onB = {};
+  for (int i = 0; i < count_; ++i) {
+    onA += onA_[i] * weights_[i];
+    onB += differences_[i] * weights_[i];
+  }
+  onB += onA;
 }
 
 }  // namespace engine

@@ -21,8 +21,8 @@ class Simplex {
   /// simplex stays full only if `from` is inside it.
   Vec3d reduce(const Vec3d& from);
 
-  /// The point of A behind the nearest point that reduce() found.
-  Vec3d pointOnA() const;
+  /// The points of the two shapes behind the nearest point that reduce() found.
+  void findPoints(Vec3d& onA, Vec3d& onB) const;
 
  private:
   static constexpr int capacity = 4;
