@@ -27,6 +27,10 @@ if(EMSCRIPTEN)
   return()
 endif()
 
+# Named outright in compile_commands.json, since clang-tidy does not find conda's standard library by itself.
+set(CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
+list(FILTER CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES INCLUDE REGEX "/c[+][+]")
+
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_compile_options(-msse4.1)
 endif()

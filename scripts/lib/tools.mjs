@@ -9,6 +9,9 @@ import { Failure, outputOf, prependToPath, versionOf, which } from './process.mj
 /** Versions of clang-format disagree about layout, so the project holds to one. */
 const clangMajor = 14;
 
+/** That clang-tidy cannot parse the headers of a much newer GCC. */
+const condaCompiler = process.platform === 'linux' ? ['gxx=12', 'binutils'] : ['cxx-compiler'];
+
 function hasCMake() {
   const [major, minor] = versionOf('cmake') ?? [];
   return major > 3 || (major === 3 && minor >= 20);
@@ -48,8 +51,7 @@ const tools = {
   compiler: {
     title: 'A C++20 compiler with Google Test',
     find: hasCompilerAndGoogleTest,
-    // clang-tidy 14 cannot find the headers of a much newer GCC.
-    conda: { name: 'compiler', packages: [process.platform === 'linux' ? 'gxx=12' : 'cxx-compiler', 'gtest'] },
+    conda: { name: 'compiler', packages: [...condaCompiler, 'gtest'] },
     activate: (prefix) => Object.assign(process.env, { CXX: join(prefix, 'bin/c++'), CMAKE_PREFIX_PATH: prefix }),
     apt: ['g++', 'libgtest-dev'],
   },
