@@ -9,7 +9,7 @@ constexpr float swellingCost = 2;
 
 /// A node whose area has grown this many times has lost an item to somewhere else. Few such strays would never spend
 /// a large subtree's budget, yet each stretches a whole path, so the node's items are placed anew.
-constexpr float strayedGrowth = 4;
+constexpr float strayedGrowth = 3;
 
 /// The lane where an item adds least area, by a greedy estimate. Joining a lane adds the lane's growth, and the area of
 /// whichever node takes the item in the end. A vacant lane is priced so that an item within a child goes on down.
@@ -161,7 +161,7 @@ float DynamicTree::refit(int32_t index, PackedBounds& bounds) {
   if (index != 0) {
     cost += swellingCost * max(area - formerArea, 0.0F) / (area + tiny);
     if (area > strayedGrowth * node.builtArea) [[unlikely]] {
-      evictItems(index);
+      cost += float(evictItems(index));
       bounds = node.bounds();
       node.builtArea = bounds.area();
     }
@@ -170,14 +170,17 @@ float DynamicTree::refit(int32_t index, PackedBounds& bounds) {
   return cost;
 }
 
-void DynamicTree::evictItems(int32_t index) {
-  if (!pending_.reserveMore(promised_ + laneCount)) return;
+/// Makes a node's own items pending again, if there is memory to spare, and returns how many.
+int DynamicTree::evictItems(int32_t index) {
+  if (!pending_.reserveMore(promised_ + laneCount)) return 0;
+  const int before = pending_.size();
   TreeNode& node = store_.nodes[index];
   for (int lane = 0; lane < laneCount; ++lane) {
     if (node.children[lane] >= 0) continue;
     addPending(~node.children[lane], node.boundsAt(lane).unpack());
     node.set(lane, TreeNode::vacant, {});
   }
+  return pending_.size() - before;
 }
 
 /// False if there is no memory, or no place that is shallow enough.

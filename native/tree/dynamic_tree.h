@@ -91,7 +91,7 @@ class DynamicTree {
   void markPath(int32_t slot);
   void chargePath(int32_t slot);
   float refit(int32_t index, PackedBounds& bounds);
-  void evictItems(int32_t index);
+  int evictItems(int32_t index);
   bool place(const TreeItem& item);
   void rebuildSpent(int32_t index, int depth);
   bool rebuild(int32_t index, int depth);

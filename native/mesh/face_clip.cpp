@@ -1,0 +1,129 @@
+#include "mesh/face_clip.h"
+
+namespace engine {
+namespace {
+
+/// Prisms are this much too wide, so that rounding leaves no crack between neighbours.
+constexpr float overlapDistance = 1e-5F;
+
+/// A normal in float misplaces the plane by up to 1e-7 times the longest edge cubed, over twice the area. Past this
+/// ratio, in metres, that is above 10 µm, and the normal is worked out in double.
+constexpr float illConditioned = 100;
+
+}  // namespace
+
+Prismx4::Prismx4(const Trianglex4& triangles, const Vec3& center) : triangles(triangles) {
+  const Vec3x4* corners[] = {&triangles.a, &triangles.b, &triangles.c};
+  const Vec3x4 edges[] = {triangles.b - triangles.a, triangles.c - triangles.b, triangles.a - triangles.c};
+  const Vec3x4 lengths{length(edges[0]), length(edges[1]), length(edges[2])};
+  const Vec3x4 across = cross(edges[0], edges[1]);
+  const Float4 area = length(across);
+  const Float4 longest = maxComponent(lengths);
+  Vec3x4 front = across / area;
+  Float4 frontOffset = dot(front, triangles.a);
+  for (int lanes = bits(longest * longest * longest >= area * illConditioned); lanes != 0;) {
+    const int i = popLane(lanes);
+    const Vec3d a(lane(triangles.a, i));
+    const Vec3d exact = normalize(cross(Vec3d(lane(triangles.b, i)) - a, Vec3d(lane(triangles.c, i)) - a));
+    for (int axis = 0; axis < 3; ++axis) front[axis].set(i, float(exact[axis]));
+    frontOffset.set(i, float(dot(exact, a)));
+  }
+
+  const Mask4 back = dot(front, Vec3x4(center)) < frontOffset;
+  const Float4 side = select(back, Float4(-1), Float4(1));
+  normal = front * side;
+  offset = frontOffset * side;
+  backs = bits(back);
+  solid = bits(lengthSquared(front) > 0.5F);
+  for (int edge = 0; edge < 3; ++edge) {
+    inward[edge] = cross(front, edges[edge]) / lengths[edge];
+    inwardOffsets[edge] = dot(inward[edge], *corners[edge]) - overlapDistance;
+  }
+}
+
+ENGINE_INLINE void FaceClip::add(Mask4 exists, const Vec3x4& position, Float4 separation) {
+  separation = select(exists, separation, infinity);
+  lowestClipped = min(lowestClipped, separation);
+  points_[count_] = {position, separation};
+  count_ += int(any(separation <= margin_));
+}
+
+FaceClip::FaceClip(const Prismx4& prisms, const Feature& feature, float margin) : margin_(margin) {
+  struct Corner {
+    Vec3x4 position;
+    Float4 separation;
+    Float4 insets[3];
+  };
+  Corner corners[maxFeatureCorners];
+  const int count = feature.polygon.count;
+  for (int i = 0; i < count; ++i) {
+    const Vec3x4 core(feature.polygon.corners[i]);
+    Corner& corner = corners[i];
+    corner = {core - prisms.normal * Float4(feature.radius),
+              prisms.heightOf(core) - feature.radius,
+              {prisms.insetOf(core, 0), prisms.insetOf(core, 1), prisms.insetOf(core, 2)}};
+    const Float4 inset = min(corner.insets[0], min(corner.insets[1], corner.insets[2]));
+    const Float4 inside = select(inset >= 0.0F, corner.separation, infinity);
+    lowest = min(lowest, corner.separation);
+    lowestInside = min(lowestInside, inside);
+    lowestClear = min(lowestClear, select(inset >= -corner.separation, inside, infinity));
+    add(inset >= 0.0F, corner.position, corner.separation);
+  }
+  if (count == 1 || !any(lowest <= margin)) return;
+
+  // A segment has one side, not two.
+  for (int i = count == 2 ? 1 : 0, last = count == 2 ? 0 : count - 1; i < count; last = i++) {
+    const Corner& from = corners[last];
+    const Corner& to = corners[i];
+    if (!any(min(from.separation, to.separation) <= margin)) continue;
+    // With both ends outside one side, that side's crossing becomes both limits, which leaves nothing between them.
+    Float4 enter = 0;
+    Float4 leave = 1;
+    for (int edge = 0; edge < 3; ++edge) {
+      const Float4 crossing = from.insets[edge] / (from.insets[edge] - to.insets[edge]);
+      enter = max(enter, keep(from.insets[edge] < 0.0F, crossing));
+      leave = min(leave, select(to.insets[edge] < 0.0F, crossing, 1));
+    }
+    const Vec3x4 way = to.position - from.position;
+    const Float4 rise = to.separation - from.separation;
+    add((enter < leave) & (enter > 0.0F), from.position + way * enter, from.separation + rise * enter);
+    add((enter < leave) & (leave < 1.0F), from.position + way * leave, from.separation + rise * leave);
+  }
+  if (count > 2) addCornersUnder(prisms, feature);
+}
+
+void FaceClip::addCornersUnder(const Prismx4& prisms, const Feature& feature) {
+  const std::span<const Vec3> outline = feature.polygon.span();
+  const Vec3x4 faceNormal(feature.normal);
+  const Float4 scale = 1.0F / dot(faceNormal, prisms.normal);
+  for (const Vec3x4* corner : {&prisms.triangles.a, &prisms.triangles.b, &prisms.triangles.c}) {
+    const Float4 separation = dot(faceNormal, Vec3x4(outline[0]) - *corner) * scale;
+    const Mask4 inReach = (separation <= margin_) & (separation >= lowest - overlapDistance);
+    if (!any(inReach)) continue;
+    const Vec3x4 onFace = *corner + prisms.normal * separation;
+    // The outline winds either way, so a point is inside if it is on the same hand of every side.
+    Float4 least = infinity;
+    Float4 most = -infinity;
+    for (size_t i = 0, last = outline.size() - 1; i < outline.size(); last = i++) {
+      const Vec3 sideways = cross(outline[i] - outline[last], feature.normal);
+      const Float4 hand = dot(Vec3x4(sideways), onFace) - dot(sideways, outline[i]);
+      least = min(least, hand);
+      most = max(most, hand);
+    }
+    add(inReach & ((least >= 0.0F) | (most <= 0.0F)), onFace, separation);
+  }
+}
+
+int FaceClip::appendPoints(int index, Array<ContactPoint>& points) const {
+  const int first = points.size();
+  if (!points.resize(first + count_)) return 0;
+  int end = first;
+  for (const Point& point : std::span(points_, size_t(count_))) {
+    points[end] = {lane(point.position, index), point.separation[index]};
+    end += int(point.separation[index] <= margin_);
+  }
+  points.truncate(end);
+  return end - first;
+}
+
+}  // namespace engine
