@@ -1,8 +1,8 @@
 // Questions about a settled world. They change nothing, so any number can run at once.
 //
-// Hits are ordered by distance, then body, collider and triangle, and each is measured without regard to the others,
-// so no answer depends on the shape of a tree. Every search for the closest has a form that lists all, one hit a
-// collider, for a host that has conditions of its own. A list is left short when memory runs out.
+// Hits are ordered by distance, then body, then collider, and each is measured without regard to the others, so no
+// answer depends on how the bodies lie in the trees. Every search for the closest has a form that lists all, one hit a
+// collider, for a host that has conditions of its own. A list is replaced, and is left short when memory runs out.
 #pragma once
 
 #include "broadphase/broadphase.h"
@@ -65,8 +65,8 @@ struct RayHits {
 void castRays(const QueryScope& scope, const Jobs& jobs, std::span<const float> rays, float maxDistance,
               const RayHits& hits);
 
-/// Carries the shape's origin along `path`. What the shape overlaps at the start is hit at distance 0; what it merely
-/// touches is hit only if it moves into it.
+/// Carries the shape's origin along `path`. What the shape overlaps at the start is hit at distance 0. What it merely
+/// touches, there or on the way, is not hit unless the path leads into it.
 Hit castShape(const QueryScope& scope, const QueryShape& shape, const Ray& path);
 void castShapeAll(const QueryScope& scope, const QueryShape& shape, const Ray& path, Array<Hit>& hits);
 

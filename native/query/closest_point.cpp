@@ -1,0 +1,98 @@
+// Bodies are sought in a box that doubles until it holds an answer, so nothing much farther than the answer is looked
+// at. A mesh may have a million triangles within that range, and is searched nearest first.
+#include "collide/distance.h"
+#include "query/search.h"
+
+namespace engine {
+namespace {
+
+/// In metres: about the size of a prop.
+constexpr float firstRadius = 1;
+/// A box this large holds every body, and its sides are still finite.
+constexpr float lastRadius = 4 * farAway;
+
+Hit closestOn(const Target& target, float limit) {
+  const Convex point{
+      {.type = ShapeType::sphere, .size = {}, .halfHeight = 0, .hull = nullptr}, Mat3::identity(), target.origin};
+  const Separation nearest = separation(target.convex, point, limit);
+  if (nearest.distance > limit) return {};
+  if (nearest.distance <= 0) return {{}, nearest.normal, 0};
+  return {Vec3d(nearest.pointA) - Vec3d(target.origin), nearest.normal, nearest.distance};
+}
+
+class PointSearch final : public Search {
+ public:
+  PointSearch(const QueryScope& scope, const Vec3d& point, float radius)
+      : Search(scope, {point, {}, radius}, Bounds::around({}, uniform(min(withSlack(radius), lastRadius)))) {}
+
+ private:
+  struct Descent {
+    std::span<const TreeNode> nodes;
+    std::span<const MeshLeaf> leaves;
+    PlacedMesh mesh;
+    /// The point in the mesh's own space, widened by its rounding, and the lengths of that space's axes.
+    Bounds point;
+    Vec3 scale;
+    float limit;
+    Hit first;
+  };
+
+  Hit measure(const Placed& placed, float limit) const override {
+    if (!placed.isMesh()) return closestOn(Target(placed), limit);
+    if (placed.mesh->triangleCount() == 0) return {};
+    const Vec3d point = unrotate(normalize(Quaternion<double>(placed.rotation)), -placed.position);
+    Descent descent{placed.mesh->tree().nodes(),
+                    placed.mesh->leaves().span(),
+                    placed.asMesh(),
+                    toWorld({}, point / Vec3d(placed.shape.size)),
+                    abs(placed.shape.size),
+                    min(limit, largestFloat),
+                    {}};
+    descend(descent, descent.nodes[0]);
+    return descent.first;
+  }
+
+  static void descend(Descent& descent, const TreeNode& node) {
+    const Vec3x4 gaps = max(node.lower() - Vec3x4(descent.point.upper), Vec3x4(descent.point.lower) - node.upper());
+    // A vacant lane is infinitely far.
+    float distances[laneCount];
+    length(max(gaps, uniform(Float4(0))) * Vec3x4(descent.scale)).store(distances);
+    for (;;) {
+      float* const nearest = std::min_element(distances, distances + laneCount);
+      if (!(*nearest <= descent.limit)) return;
+      *nearest = infinity;
+      const int32_t child = node.children[nearest - distances];
+      if (child < 0) {
+        measureLeaf(descent, descent.leaves[~child]);
+      } else {
+        descend(descent, descent.nodes[child]);
+      }
+    }
+  }
+
+  static void measureLeaf(Descent& descent, const MeshLeaf& leaf) {
+    const Trianglex4 triangles = descent.mesh.trianglesOf(leaf);
+    for (int lanes = leaf.usedLanes(); lanes != 0;) {
+      const int i = popLane(lanes);
+      const Vec3 corners[] = {lane(triangles.a, i), lane(triangles.b, i), lane(triangles.c, i)};
+      keepFirst(descent.first, closestOn(Target(corners), descent.limit), leaf.sourceIndex(i));
+      descent.limit = min(descent.limit, withSlack(descent.first.distance));
+    }
+  }
+};
+
+}  // namespace
+
+Hit closestPoint(const QueryScope& scope, const Vec3d& point, float maxDistance) {
+  for (float radius = firstRadius;; radius *= 2) {
+    const bool last = !(radius < min(maxDistance, lastRadius));
+    const Hit hit = PointSearch(scope, point, last ? maxDistance : radius).closest();
+    if (hit || last) return hit;
+  }
+}
+
+void closestPointAll(const QueryScope& scope, const Vec3d& point, float maxDistance, Array<Hit>& hits) {
+  PointSearch(scope, point, maxDistance).listHits(hits);
+}
+
+}  // namespace engine

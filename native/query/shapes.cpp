@@ -1,0 +1,113 @@
+// Shape casts and overlaps. An overlap is a cast that goes nowhere, so the two agree on what merely touches.
+#include "collide/core.h"
+#include "query/search.h"
+
+namespace engine {
+namespace {
+
+/// A cosine below this is the rounding error of a normal at right angles to the path.
+constexpr float parallel = 1e-6F;
+/// A real hit shows in one or two steps. Only a curved graze takes more, and halves what is left with each.
+constexpr int maxBrushSteps = 16;
+
+/// Whether a flat face of A has B in front of it or merely touching, and `velocity` does not take B into it. Faces that
+/// B leaves faster than `mostLeaving` are passed over.
+bool faceKeepsOut(const Core& a, const Core& b, const Vec3& velocity, float mostLeaving) {
+  const Shape& shape = a.convex.shape;
+  // The distance search does start from the face of a plane or a triangle, and a round shape has none.
+  if (shape.type < ShapeType::box || shape.type > ShapeType::hull) return false;
+  const bool isHull = shape.type == ShapeType::hull;
+  const Mat3& axes = a.convex.rotation;
+  for (int i = 0; i < (isHull ? shape.hull->faces.size() : 6); ++i) {
+    const Vec3 normal =
+        isHull ? axes * normalize(shape.hull->faces[i].normal / shape.size) : axes[i / 2] * (i % 2 == 0 ? 1.0F : -1.0F);
+    const float leaving = dot(normal, velocity);
+    if (leaving > -parallel && leaving < mostLeaving && gapAlong(a, b, Vec3d(normal)) > -touchingDepth) return true;
+  }
+  return false;
+}
+
+/// Where two edges overlap by less than the slop, the distance search may settle for the second shortest way out. That
+/// is no matter to a contact, but it is to a crate beside a joint in the floor.
+bool anyFaceKeepsOut(const Core& fixed, const Core& moving, const Vec3& direction, float mostLeaving) {
+  return fixed.convex.shape.type != ShapeType::plane &&
+         (faceKeepsOut(fixed, moving, direction, mostLeaving) || faceKeepsOut(moving, fixed, -direction, mostLeaving));
+}
+
+bool overlaps(const Convex& target, const Convex& shape) {
+  const Core a(target);
+  const Core b(shape);
+  const float depth = -separation(a, b, 0, {}).distance;
+  return depth > slop || (depth > touchingDepth && !anyFaceKeepsOut(a, b, {}, infinity));
+}
+
+/// Whether a shape that meets the target at `distance` can go on for ever and merely touch it. Without this, a crate
+/// that slides over a floor would hit the edge of each tile or triangle.
+bool onlyBrushes(const Convex& target, const Convex& moving, const Vec3& direction, double distance) {
+  const Core fixed(target);
+  Core ahead(moving);
+  // A face that keeps out a shape which then arrives can only lie along the path.
+  if (anyFaceKeepsOut(fixed, ahead, direction, distance > 0 ? parallel : infinity)) return true;
+  // The cast again, to a depth: each step goes to where the gap along the present normal has sunk that far.
+  for (int step = 0; step < maxBrushSteps; ++step) {
+    ahead.position = Vec3d(moving.position) + Vec3d(direction) * distance;
+    const Separation nearest = separation(fixed, ahead, infinity, {});
+    if (nearest.distance < -0.9F * touchingDepth) return false;
+    const float approach = -dot(nearest.normal, direction);
+    if (approach < parallel) return true;
+    distance += (nearest.distance + touchingDepth) / approach;
+  }
+  return false;
+}
+
+class ShapeSearch final : public Search {
+ public:
+  ShapeSearch(const QueryScope& scope, const QueryShape& shape, const Ray& path)
+      : Search(scope, path, boundsOf(shape.shape, toMatrix(shape.rotation))),
+        shape_{shape.shape, toMatrix(shape.rotation), {}},
+        isSpeck_(innerBall(shape.shape).radius < 2 * touchingDepth) {}
+
+ private:
+  bool stays() const { return path_.direction == Vec3{}; }
+
+  Hit measure(const Placed& placed, float limit) const override {
+    if (!placed.isMesh()) return measure(Target(placed), limit);
+    Hit first;
+    const auto visit = [&](const Vec3* corners, int triangle, float within) {
+      keepFirst(first, measure(Target(corners), within), triangle);
+      return stays() && first.distance == 0 ? -1 : min(within, withSlack(first.distance));
+    };
+    placed.asMesh().castTriangles(bounds_.center(), path_.direction, limit, bounds_.halfSize() + uniform(touchingDepth),
+                                  visit);
+    return first;
+  }
+
+  Hit measure(const Target& target, float limit) const {
+    Convex moving = shape_;
+    moving.position = target.origin;
+    if (stays()) return {.distance = overlaps(target.convex, moving) ? 0 : infinity};
+    const CastHit hit = castShape(target.convex, moving, path_.direction, limit);
+    if (!hit || (!isSpeck_ && onlyBrushes(target.convex, moving, path_.direction, hit.t))) return {};
+    return {Vec3d(hit.point) - Vec3d(target.origin), hit.normal, hit.t};
+  }
+
+  Convex shape_;
+  /// So thin that it could pass through a triangle and merely touch it.
+  bool isSpeck_;
+};
+
+}  // namespace
+
+Hit castShape(const QueryScope& scope, const QueryShape& shape, const Ray& path) {
+  return ShapeSearch(scope, shape, path).closest();
+}
+
+void castShapeAll(const QueryScope& scope, const QueryShape& shape, const Ray& path, Array<Hit>& hits) {
+  ShapeSearch(scope, shape, path).listHits(hits);
+}
+
+void overlap(const QueryScope& scope, const QueryShape& shape, const Vec3d& position, Array<Id>& bodies) {
+  ShapeSearch(scope, shape, {position, {}, 0}).listBodies(bodies);
+}
+
+}  // namespace engine
