@@ -13,9 +13,9 @@ bool StateRegistry::save(Array<std::byte>& bytes) const {
   };
   for (const Entry& entry : entries_) {
     const RawArray* array = entry.array;
-    const bool written = array != nullptr
-                             ? write(&array->size_, sizeof(int)) && write(array->data_, array->size_ * entry.elementSize)
-                             : write(entry.value, entry.elementSize);
+    const bool written =
+        array != nullptr ? write(&array->size_, sizeof(int)) && write(array->data_, array->size_ * entry.elementSize)
+                         : write(entry.value, entry.elementSize);
     if (!written) return false;
   }
   return true;

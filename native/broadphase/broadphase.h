@@ -45,10 +45,12 @@ class Broadphase {
 
   /// Brings the trees up to date, before they are searched.
   void commit();
+  void commit(TreeKind kind) { trees_[int(kind)].commit(); }
 
   /// The keys, in order, of the pairs that may touch and are not in `known`. Valid until the next call.
   std::span<const uint64_t> findPairs(const PairMap& known);
-  bool hasSeekers() const { return !seekers_.empty() || seekersLost_; }
+  /// For when memory ran out and pairs were lost: every body looks again next time.
+  void seekAllPairs() { allSeek_ = true; }
 
   void registerState(StateRegistry& state);
 
@@ -61,6 +63,7 @@ class Broadphase {
   TreeKind kindOf(Id body) const { return treeFor(model_.bodies[body].type, model_.isAwake(body)); }
   Bounds tightBounds(const Body& body) const;
   void followBody(int slot, int worker);
+  bool mayMeet(const Body& a, const Body& b, bool solid) const;
   void findPairsOf(Id id, const PairMap& known, int worker);
 
   Model& model_;
@@ -68,8 +71,7 @@ class Broadphase {
   DynamicTree trees_[4];
   /// The bodies with `seeksPairs`. An id may be here twice, or be free.
   Array<Id> seekers_;
-  /// Memory ran out, so the list misses some of them.
-  bool seekersLost_ = false;
+  bool allSeek_ = false;
 
   Outbox<NewBounds> newBounds_;
   Outbox<uint64_t> newPairs_;

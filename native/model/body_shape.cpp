@@ -22,7 +22,8 @@ void deriveMass(const Model& model, Body& body, bool onlySensors) {
     if (!collider.hasVolume() || collider.sensor != onlySensors) return;
     const Placed placed = placeInBody(model.geometry, collider, body.scale);
     MassMoments& sum = collider.density > 0 ? moments : unitDensity;
-    sum = sum + massMoments(placed.shape, collider.density > 0 ? collider.density : 1, placed.rotation, Vec3(placed.position));
+    sum = sum + massMoments(placed.shape, collider.density > 0 ? collider.density : 1, placed.rotation,
+                            Vec3(placed.position));
   });
 
   // Without any density the colliders still give the shape of the mass, and its amount is a kilogram.

@@ -56,7 +56,7 @@ struct alignas(16) Manifold {
   }
 };
 
-static_assert(sizeof(Manifold) == 176);
+static_assert(sizeof(Manifold) == 192);
 
 /// The separation of an unused point.
 constexpr float unusedSeparation = farAway;

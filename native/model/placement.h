@@ -51,7 +51,8 @@ void forEachColliderNear(const Model& model, const Body& body, const Vec3d& orig
   const Compound& compound = model.geometry.compound(body.compound);
   const Mat3 toBody = toMatrix(conjugate(body.rotation));
   const Bounds local = transform(toWorld(bounds(), origin - body.position), toBody, {});
-  compound.tree.query(local, [&](Id index) { visit(compound.colliders[index], model.colliders[compound.colliders[index]]); });
+  compound.tree.query(local,
+                      [&](Id index) { visit(compound.colliders[index], model.colliders[compound.colliders[index]]); });
 }
 
 /// The signed distance between any two colliders, or a lower bound on it that is at least `limit`.

@@ -14,6 +14,8 @@ struct SleepSettings {
   /// Negative to judge turning by the speed of the body's farthest point, which suits every size of body.
   float angularSpeed = -1;
   float seconds = 0.5F;
+
+  bool operator==(const SleepSettings&) const = default;
 };
 
 struct Settings {

@@ -54,7 +54,7 @@ struct BodyDefinition {
 };
 
 /// The stages of a step, in order. A host that wants to time them runs them one by one.
-enum class Stage : uint8_t { broadphase, narrowphase, prepare, solve, integrate, continuous, bounds, islands, count };
+enum class Stage : uint8_t { broadphase, narrowphase, prepare, solve, integrate, bounds, continuous, islands, count };
 
 class World {
  public:
@@ -142,12 +142,17 @@ class World {
   void collide();
   void disableFaults();
 
+  [[nodiscard]] bool reserveToEnter(BodyType type);
   void enter(Id id, bool awake);
   void leave(Id id);
   void markEdited(Id id);
   void applyEdits(Id id);
   Id linkCollider(Body& body, const Collider& collider);
   Twist* velocityToChange(Id id);
+  /// Applies the body's locks and the speed limits.
+  void restrain(Id id, Twist& velocity) const;
+  bool areWithin(Id a, Id b, float distance) const;
+  /// Wakes the sleepers that are nearer than `separation` to the body, or to one collider of it.
   void wakeAround(Id id, float separation);
   void wakeAround(Id id, const Collider& collider, float separation);
 
@@ -165,7 +170,7 @@ class World {
   /// The bodies with `edited`. An id may be here twice, or be free.
   Array<Id> edited_;
   int32_t lastGeneration_ = 0;
-  /// The solver found no memory, so the rest of this step is left out.
+  /// Nothing is awake, or the solver found no memory, so the rest of this step is left out.
   bool stalled_ = false;
   Array<Id> sleepersNearby_;
 };

@@ -1,0 +1,97 @@
+#include "contacts/contact_set.h"
+
+namespace engine {
+
+bool ContactSet::reserveMore(int count) {
+  return contacts_.reserveMore(count) && active_.reserve(contacts_.count() + count) && pairs_.reserveMore(count);
+}
+
+Id ContactSet::add(Id a, Id b) {
+  // Collision is worked out around the second body, so that one should be the smaller.
+  if (model_.bodies[a].reach < model_.bodies[b].reach) std::swap(a, b);
+  const Id id = contacts_.add({});
+  for (int side = 0; side < 2; ++side) {
+    const Id body = side == 0 ? a : b;
+    Id& first = model_.bodies[body].firstEdge;
+    contacts_[id].edges[side] = {body, noId, first};
+    if (first != noId) edgeAt(first).previous = 2 * id + side;
+    first = 2 * id + side;
+  }
+  pairs_.insert(pairKey(a, b), id);
+  makeStale(id);
+  return id;
+}
+
+void ContactSet::remove(Id id) {
+  Contact& contact = contacts_[id];
+  ENGINE_ASSERT(!contact.hasManifolds());
+  endTouch(contact);
+  setSensing(contact, 0);
+  deactivate(id);
+  for (const ContactEdge& edge : contact.edges) {
+    (edge.previous != noId ? edgeAt(edge.previous).next : model_.bodies[edge.body].firstEdge) = edge.next;
+    if (edge.next != noId) edgeAt(edge.next).previous = edge.previous;
+  }
+  pairs_.remove(pairKey(contact.edges[0].body, contact.edges[1].body));
+  contacts_.remove(id);
+}
+
+void ContactSet::activate(Id id) {
+  Contact& contact = contacts_[id];
+  if (contact.active != noId || contact.ignored) return;
+  contact.active = active_.size();
+  active_.push({contact.edges[0].body, contact.edges[1].body, contact.slack, id});
+}
+
+void ContactSet::deactivate(Id id) {
+  Contact& contact = contacts_[id];
+  const int index = contact.active;
+  if (index == noId) return;
+  contact.slack = active_[index].slack;
+  contacts_[active_.back().contact].active = index;
+  contact.active = noId;
+  active_.swapRemove(index);
+}
+
+void ContactSet::makeStale(Id id) {
+  activate(id);
+  if (contacts_[id].active != noId) active_[contacts_[id].active].slack = staleSlack;
+}
+
+void ContactSet::makeStale(const Body& body) {
+  forEachOf(body, [&](Id contact, Id) { makeStale(contact); });
+}
+
+void ContactSet::link(Contact& contact, Id manifold) {
+  if (!contact.hasManifolds()) ++touchingCount_;
+  model_.manifolds[manifold].next = std::exchange(contact.firstManifold, manifold);
+}
+
+void ContactSet::unlink(Contact& contact, Id& link) {
+  link = model_.manifolds[link].next;
+  if (!contact.hasManifolds()) --touchingCount_;
+}
+
+void ContactSet::setSensing(Contact& contact, uint8_t sensing) {
+  for (int side = 0; side < 2; ++side) {
+    if (((contact.sensing ^ sensing) >> side & 1) == 0) continue;
+    const EventType type = (sensing >> side & 1) != 0 ? EventType::sensorEnter : EventType::sensorExit;
+    model_.events.emit(type, contact.edges[side].body, contact.edges[1 - side].body);
+  }
+  contact.sensing = sensing;
+}
+
+void ContactSet::endTouch(Contact& contact) {
+  if (contact.touchReported) model_.events.emit(EventType::contactEnd, contact.edges[0].body, contact.edges[1].body);
+  contact.touchReported = false;
+  contact.impulse = 0;
+}
+
+void ContactSet::registerState(StateRegistry& state) {
+  contacts_.registerState(state);
+  state.add(active_);
+  pairs_.registerState(state);
+  state.addValue(touchingCount_);
+}
+
+}  // namespace engine

@@ -1,0 +1,90 @@
+#include "contacts/manifold_update.h"
+
+namespace engine {
+namespace {
+
+float combine(float a, float b, CombineRule rule) {
+  switch (rule) {
+    case CombineRule::multiply:
+      return a * b;
+    case CombineRule::maximum:
+      return max(a, b);
+    case CombineRule::minimum:
+      return min(a, b);
+    case CombineRule::average:
+      return (a + b) / 2;
+    default:
+      return sqrt(a * b);
+  }
+}
+
+CombineRule ruleOf(CombineRule a, CombineRule b, CombineRule fallback) {
+  const CombineRule rule = a < b ? b : a;
+  return rule == CombineRule::byDefault ? fallback : rule;
+}
+
+/// A rough floor slows what is round. A faceted shape is slowed only by a resistance of its own.
+float rollingLever(const Material& a, const Shape& shapeA, const Material& b, const Shape& shapeB) {
+  const float resistance = max(a.rollingResistance, b.rollingResistance);
+  if (resistance == 0) return 0;
+  const float roundA = shapeA.type == ShapeType::mesh ? 0 : rollingRadius(shapeA);
+  const float roundB = rollingRadius(shapeB);
+  if (roundA > 0 && roundB > 0) return resistance * min(roundA, roundB);
+  if (roundB > 0) return resistance * roundB;
+  const float ownLever = b.rollingResistance > 0 ? b.rollingResistance * innerBall(shapeB).radius : 0;
+  return roundA > 0 ? resistance * min(roundA, outerRadius(shapeB)) : ownLever;
+}
+
+Vec3x4 pointsOf(const Manifold& manifold) {
+  const Vec3x4 tangent(manifold.tangent);
+  const Vec3x4 bitangent(cross(manifold.normal, manifold.tangent));
+  return Vec3x4(manifold.anchorB) + bitangent * manifold.tangentLevers - tangent * manifold.bitangentLevers;
+}
+
+Float4 passLoad(const Manifold& from, const Vec3x4& to, Mask4 used) {
+  Float4 impulses = 0;
+  const Vec3x4 points = pointsOf(from);
+  for (int loaded = bits(from.normalImpulses > 0); loaded != 0;) {
+    const int i = popLane(loaded);
+    const Float4 distances = select(used, lengthSquared(to - Vec3x4(lane(points, i))), infinity);
+    const Float4 nearest = keep(distances == minAcross(distances), 1);
+    impulses += nearest * from.normalImpulses[i] / sumAcross(nearest);
+  }
+  return impulses;
+}
+
+}  // namespace
+
+Surface combine(const Material& a, const Shape& shapeA, const Material& b, const Shape& shapeB) {
+  return {combine(a.friction, b.friction, ruleOf(a.frictionRule, b.frictionRule, CombineRule::geometricMean)),
+          combine(a.restitution, b.restitution, ruleOf(a.restitutionRule, b.restitutionRule, CombineRule::maximum)),
+          rollingLever(a, shapeA, b, shapeB)};
+}
+
+void reshape(Manifold& manifold, const Patch& patch, const Vec3& centerA, const Vec3& centerB) {
+  Float4 rows[maxPatchPoints];
+  for (int i = 0; i < maxPatchPoints; ++i) rows[i] = Float4::load(&patch.points[i < patch.count ? i : 0].position.x);
+  transpose(rows[0], rows[1], rows[2], rows[3]);
+  const Mask4 used = Float4(0, 1, 2, 3) < float(patch.count);
+  const Vec3x4 points = Vec3x4{rows[0], rows[1], rows[2]} - Vec3x4(centerB);
+  const Float4 separations = select(used, rows[3], unusedSeparation);
+
+  // Friction acts amid the points that touch. Those that only hover have no say in where that is.
+  const Float4 gaps = separations - max(minAcross(separations), 0);
+  Float4 weights = clamp(1 - gaps / slop, 0, 1);
+  weights = weights / sumAcross(weights);
+  const Vec3x4 center{sumAcross(points.x * weights), sumAcross(points.y * weights), sumAcross(points.z * weights)};
+
+  manifold.normalImpulses =
+      patch.count == 1 ? keep(used, sumAcross(manifold.normalImpulses)) : passLoad(manifold, points, used);
+  manifold.normal = patch.normal;
+  manifold.tangent = perpendicular(patch.normal);
+  manifold.anchorB = lane(center, 0);
+  manifold.anchorA = manifold.anchorB + (centerB - centerA);
+  manifold.tangentLevers = dot(points - center, Vec3x4(cross(manifold.normal, manifold.tangent)));
+  manifold.bitangentLevers = dot(center - points, Vec3x4(manifold.tangent));
+  manifold.separations = separations;
+  manifold.pointCount = patch.count;
+}
+
+}  // namespace engine

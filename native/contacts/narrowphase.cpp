@@ -1,0 +1,197 @@
+#include "contacts/narrowphase.h"
+
+#include "base/memory.h"
+#include "collide/collide.h"
+#include "contacts/manifold_update.h"
+#include "math/gather.h"
+#include "model/placement.h"
+
+namespace engine {
+namespace {
+
+/// A manifold is recycled over a drift of this share of the thinner body's inner radius, so that a curved surface has
+/// turned by a few degrees at most. The drift never exceeds the speculative distance, so no unseen point can arrive.
+constexpr float recycleShare = 0.1F;
+
+/// A manifold keeps its identity while its normal turns by less than about 18 degrees from one look to the next.
+constexpr float sameNormalCosine = 0.95F;
+
+/// Deeper into scenery than this share of its inner radius, a body is swept however slowly it moves.
+constexpr float pressedShare = 0.4F;
+
+}  // namespace
+
+/// One look at one contact, in the working frame about body B. If only one body is dynamic, it is B.
+class Narrowphase::Look {
+ public:
+  Look(Model& model, Contact& contact, Worker& scratch)
+      : model_(model),
+        contact_(contact),
+        scratch_(scratch),
+        sideA_(int(!model.bodies[contact.edges[1].body].isDynamic())),
+        idA_(contact.edges[sideA_].body),
+        idB_(contact.edges[1 - sideA_].body),
+        a_(model.bodies[idA_]),
+        b_(model.bodies[idB_]),
+        cursor_(contact.firstManifold) {}
+
+  float slack = nearbyRange;
+  uint8_t sensing = 0;
+  bool pressed = false;
+  /// Manifolds that have not been found again.
+  int unmatched = 0;
+
+  void run() {
+    for (Id id = contact_.firstManifold; id != noId; id = model_.manifolds[id].next) {
+      model_.manifolds[id].pointCount = 0;
+      ++unmatched;
+    }
+    // A tree is asked for what is within two speculative distances, so that what it leaves out allows some slack.
+    constexpr float range = 2 * speculativeDistance;
+    if (a_.compound != noId || b_.compound != noId) slack = speculativeDistance;
+    const auto aroundA = [&] { return toWorld(inflate(boundsOf(model_, a_), range), a_.position - b_.position); };
+    forEachColliderNear(model_, b_, b_.position, aroundA, [&](Id idB, const Collider& colliderB) {
+      const Placed placedB = place(model_, b_, colliderB, b_.position);
+      const auto aroundB = [&] { return inflate(placedB.bounds(), range); };
+      forEachColliderNear(model_, a_, b_.position, aroundB, [&](Id idA, const Collider& colliderA) {
+        if (!colliderA.filter.meets(colliderB.filter)) return;
+        const Placed placedA = place(model_, a_, colliderA, b_.position);
+        if (colliderA.sensor != colliderB.sensor) {
+          sense(placedA, placedB, colliderA.sensor ? sideA_ : 1 - sideA_);
+        } else if (!colliderA.sensor && b_.isDynamic()) {
+          touch(idA, placedA, idB, placedB);
+        }
+      });
+    });
+  }
+
+ private:
+  void sense(const Placed& a, const Placed& b, int sensorSide) {
+    const float separation = separationBetween(a, b, speculativeDistance);
+    if (separation < 0) sensing |= uint8_t(1 << sensorSide);
+    slack = min(slack, max(separation, 0.0F));
+  }
+
+  void touch(Id idA, const Placed& a, Id idB, const Placed& b) {
+    const Convex convexB = b.asConvex();
+    Patch single;
+    std::span<const Patch> patches;
+    float separation;
+    if (a.isMesh()) {
+      scratch_.patches.clear();
+      separation = collideMesh(a.asMesh(), convexB, speculativeDistance, scratch_.mesh, scratch_.patches);
+      patches = scratch_.patches.span();
+    } else {
+      const Ball around{convexB.position, outerRadius(b.shape) + speculativeDistance};
+      separation = engine::collide(a.asConvexNear(around), convexB, speculativeDistance, contact_.axis, single);
+      contact_.axis = single.normal;
+      patches = {&single, size_t(single.count > 0)};
+    }
+    if (patches.empty()) {
+      slack = min(slack, separation - speculativeDistance / 2);
+      return;
+    }
+
+    slack = min(slack, min(recycleShare * min(a_.innerRadius, b_.innerRadius), speculativeDistance));
+    const Surface surface = combine(model_.colliders[idA].material, a.shape, model_.colliders[idB].material, b.shape);
+    const Vec3 centerA = Vec3(a_.position - b_.position) + a_.centerOffset();
+    for (const Patch& patch : patches) {
+      Manifold* manifold = manifoldFor(idA, idB, patch.normal);
+      if (manifold == nullptr) return;
+      reshape(*manifold, patch, centerA, b_.centerOffset());
+      manifold->friction = surface.friction;
+      manifold->restitution = surface.restitution;
+      manifold->rollingLever = surface.rollingLever;
+      if (manifold->constraint != noId)
+        model_.awake.constraints[manifold->constraint].pointCount = uint8_t(patch.count);
+      pressed |= !a_.isDynamic() && manifold->leastSeparation() < -pressedShare * b_.innerRadius;
+    }
+  }
+
+  /// The manifold that was this one at the last look, or a new one. Manifolds are found in much the same order each
+  /// time, so the search goes on from the last match.
+  Manifold* manifoldFor(Id colliderA, Id colliderB, const Vec3& normal) {
+    for (int left = unmatched; left > 0;) {
+      Manifold& old = model_.manifolds[cursor_];
+      cursor_ = old.next != noId ? old.next : contact_.firstManifold;
+      if (old.pointCount > 0) continue;
+      if (old.colliderA == colliderA && old.colliderB == colliderB && dot(old.normal, normal) > sameNormalCosine) {
+        --unmatched;
+        return &old;
+      }
+      --left;
+    }
+    Manifold born{};
+    born.bodyA = idA_;
+    born.bodyB = idB_;
+    born.colliderA = colliderA;
+    born.colliderB = colliderB;
+    born.constraint = noId;
+    return scratch_.born.push(born) ? &scratch_.born.back() : nullptr;
+  }
+
+  Model& model_;
+  Contact& contact_;
+  Worker& scratch_;
+  const int sideA_;
+  const Id idA_, idB_;
+  const Body& a_;
+  const Body& b_;
+  Id cursor_;
+};
+
+void Narrowphase::update(int index, int worker) {
+  ActiveContact& active = contacts_.active()[index];
+  Contact& contact = contacts_[active.contact];
+  const int firstBorn = workers_[worker].born.size();
+  ContactChange change{index, worker, {firstBorn, firstBorn}, 0, false, false};
+  if (!contact.hasManifolds() && !overlap(broadphase_.boundsOf(active.bodyA), broadphase_.boundsOf(active.bodyB))) {
+    change.parted = true;
+    changes_.push(worker, change);
+    return;
+  }
+
+  const int refusals = memory::refusals();
+  Look look(model_, contact, workers_[worker]);
+  look.run();
+  change.born.end = workers_[worker].born.size();
+  change.sensing = look.sensing;
+  change.pressed = look.pressed;
+
+  const auto sleeps = [&](Id body) { return !model_.isAwake(body) && model_.bodies[body].isDynamic(); };
+  const bool idle = !model_.isAwake(active.bodyA) && !model_.isAwake(active.bodyB);
+  const bool touchesSleeper = contact.hasManifolds() && (sleeps(active.bodyA) || sleeps(active.bodyB));
+  const bool manifoldsChange = look.unmatched > 0 || change.born.end > firstBorn;
+  if (manifoldsChange || look.sensing != contact.sensing || look.pressed || idle || touchesSleeper) {
+    changes_.push(worker, change);
+  }
+  active.slack = memory::refusals() != refusals ? staleSlack : look.pressed ? 0 : look.slack;
+}
+
+void Narrowphase::spendSlack(Range range, int worker) {
+  const AwakeBodies& awake = model_.awake.bodies;
+  ActiveContact* active = contacts_.active().data();
+  const auto travelOf = [&](Id body) { return Float4::load(&awake.travels[awake.slotOf(body)].shift.x); };
+  for (int first = range.begin; first < range.end; first += laneCount) {
+    const int count = min(laneCount, range.end - first);
+    // Shifts subtract, so that bodies that move together stay in contact for free. Swings add.
+    const auto relative = [&](int lane) {
+      const ActiveContact& contact = active[first + min(lane, count - 1)];
+      return travelOf(contact.bodyB) + travelOf(contact.bodyA) * Float4(-1, -1, -1, 1);
+    };
+    const Rows moved = gather(relative);
+    const Float4 spent = length(moved.xyz) + moved.w;
+    for (int lane = 0; lane < count; ++lane) {
+      active[first + lane].slack -= spent[lane];
+      if (active[first + lane].slack < 0) update(first + lane, worker);
+    }
+  }
+}
+
+std::span<const ContactChange> Narrowphase::collide(Range active) {
+  for (Worker& worker : workers_) worker.born.clear();
+  jobs_.forEachRange(active, 64, [&](Range range, int worker) { spendSlack(range, worker); });
+  return changes_.collect([](const ContactChange& change) { return change.index; });
+}
+
+}  // namespace engine

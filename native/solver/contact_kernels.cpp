@@ -1,0 +1,179 @@
+#include "solver/contact_kernels.h"
+
+namespace engine {
+namespace {
+
+// These follow Box2D and Box3D. A contact between two bodies vibrates once in eight substeps, which is 30 Hz by
+// default. Against scenery it can be twice as stiff, since nothing on the other side answers late.
+constexpr float pairCyclesPerSubstep = 0.125F;
+constexpr float sceneryCyclesPerSubstep = 0.25F;
+constexpr float contactDampingRatio = 10;
+constexpr float maxPushOutSpeed = 3;
+
+/// A slower blow does not bounce, or nothing would come to rest. In m/s.
+constexpr float bounceThreshold = 1;
+/// Enough for a box that lands flat to leave flat.
+constexpr int bounceIterations = 8;
+
+std::span<BatchPoint> pointsOf(ContactBatch& batch) { return {batch.points, size_t(batch.pointCount)}; }
+
+/// Sets a point's accumulated impulse, never below zero, and carries the change into the velocity and the load.
+ENGINE_INLINE void setImpulse(const BatchPoint& point, Float4& impulse, Float4 wanted, Vec3x4& velocity, Vec3x4& load) {
+  const Float4 clamped = max(0, wanted);
+  const Float4 change = clamped - impulse;
+  impulse = clamped;
+  velocity += point.response * change;
+  load += point.load(change);
+}
+
+/// The factor that brings a vector of this squared length within `limit`.
+ENGINE_INLINE Float4 shrinkTo(Float4 limit, Float4 lengthSquared) { return min(1, limit / sqrt(lengthSquared)); }
+
+template <bool Pair>
+ENGINE_INLINE void resistRolling(BatchMotion<Pair>& motion, BatchExtras& extras, Float4 normalImpulse) {
+  Vec3x4 impulse = extras.rollingImpulse - motion.relativeAngular() * extras.rollingMass;
+  impulse *= shrinkTo(extras.rollingLever * normalImpulse, lengthSquared(impulse) + tiny * tiny);
+  motion.applyAngular(impulse - extras.rollingImpulse);
+  extras.rollingImpulse = impulse;
+}
+
+/// Coulomb friction at the centre of the manifold, and about its normal.
+template <bool Pair>
+ENGINE_INLINE void rub(BatchMotion<Pair>& motion, ContactBatch& batch, Float4 normalImpulse, Float4 leverage) {
+  BatchFriction& f = batch.friction;
+  const Float4 twistLimit = f.coefficient * leverage;
+  const Float4 twist =
+      clamp(f.twistImpulse - f.twistMass * dot(batch.normal, motion.relativeAngular()), -twistLimit, twistLimit);
+  const Float4 twistChange = twist - f.twistImpulse;
+
+  const Vec3x4 slide = motion.relativeLinear();
+  const Float4 u = dot(slide, batch.tangent) + f.twistToU * twistChange;
+  const Float4 v = dot(slide, batch.bitangent) + f.twistToV * twistChange;
+  const Float4 limit = f.coefficient * normalImpulse;
+  Float4 impulseU = f.impulseU - (f.massUU * u + f.massUV * v);
+  Float4 impulseV = f.impulseV - (f.massUV * u + f.massVV * v);
+
+  const Mask4 slips = square(impulseU) + square(impulseV) > square(limit);
+  const Float4 slipU = f.impulseU - f.slideMass * u;
+  const Float4 slipV = f.impulseV - f.slideMass * v;
+  const Float4 scale = shrinkTo(limit, square(slipU) + square(slipV) + tiny * tiny);
+  impulseU = select(slips, slipU * scale, impulseU);
+  impulseV = select(slips, slipV * scale, impulseV);
+
+  motion.apply(batch.tangent * (impulseU - f.impulseU) + batch.bitangent * (impulseV - f.impulseV),
+               batch.normal * twistChange);
+  f.impulseU = impulseU;
+  f.impulseV = impulseV;
+  f.twistImpulse = twist;
+}
+
+/// The normal velocity with which a point must leave, or minus infinity if it does not bounce.
+///
+/// The step neither begins nor ends at the moment of impact, so both speeds are carried to the surface along the
+/// parabola that the drive gives. An integrator's velocity is also half a substep ahead of its position.
+Float4 reboundVelocity(const BatchPoint& point, Float4 firstVelocity, const BatchExtras& extras, float substep,
+                       float timestep) {
+  const Float4 acceleration = extras.drive / substep;
+  const Float4 lead = extras.drive * 0.5F;
+  const Float4 impactSquared = square(firstVelocity + lead) - 2 * acceleration * point.firstSeparation;
+  const Float4 leavingSquared = square(extras.restitution) * impactSquared + 2 * acceleration * point.separation;
+  const Mask4 arrives = point.firstSeparation + (firstVelocity + acceleration * timestep) * (timestep + substep) < 0;
+  const Mask4 bounces = arrives & (firstVelocity < -bounceThreshold) & (extras.restitution > 0) & (leavingSquared > 0);
+  return select(bounces, sqrt(max(0, leavingSquared)) - lead, -infinity);
+}
+
+}  // namespace
+
+template <bool Pair>
+void pushContacts(const ContactPass& pass, Range range) {
+  const float rate = 1 / pass.substep;
+  const Softness soft((Pair ? pairCyclesPerSubstep : sceneryCyclesPerSubstep) * rate, contactDampingRatio,
+                      pass.substep);
+  Twist* const velocities = pass.velocities;
+  for (ContactBatch& batch : std::span(pass.batches + range.begin, pass.batches + range.end)) {
+    BatchMotion<Pair> motion(batch, velocities);
+    Vec3x4 velocity = motion.inLoadSpace();
+    Vec3x4 load{};
+    for (BatchPoint& point : pointsOf(batch)) {
+      // A point that is still apart may close its gap, and is rigid beyond that. One that overlaps is a spring.
+      const Mask4 overlaps = point.separation <= 0;
+      const Float4 bias = max(point.separation * select(overlaps, soft.biasRate, rate), -maxPushOutSpeed);
+      const Float4 scale = select(overlaps, soft.massScale, 1);
+      const Float4 wanted = scale * (point.impulse - point.mass * bias) - scale * point.mass * point.measure(velocity);
+      setImpulse(point, point.impulse, wanted, velocity, load);
+    }
+    motion.applyLoad(load);
+    motion.write(velocities);
+  }
+}
+
+template <bool Pair>
+void relaxContacts(const ContactPass& pass, Range range) {
+  const float rate = 1 / pass.substep;
+  Twist* const velocities = pass.velocities;
+  const Twist* const displacements = pass.integrator.displacements.data();
+  for (int index = range.begin; index < range.end; ++index) {
+    ContactBatch& batch = pass.batches[index];
+    const Vec3x4 displacement = BatchMotion<Pair>(batch, displacements).inLoadSpace();
+    BatchMotion<Pair> motion(batch, velocities);
+    Vec3x4 velocity = motion.inLoadSpace();
+    Vec3x4 load{};
+    Float4 normalImpulse = 0;
+    Float4 leverage = 0;
+    for (BatchPoint& point : pointsOf(batch)) {
+      point.separation = point.firstSeparation + point.measure(displacement);
+      const Float4 bias = max(0, point.separation) * rate;
+      const Float4 wanted = (point.impulse - point.mass * bias) - point.mass * point.measure(velocity);
+      setImpulse(point, point.impulse, wanted, velocity, load);
+      normalImpulse += point.impulse;
+      leverage += point.impulse * point.radius;
+    }
+    motion.applyLoad(load);
+    batch.stepImpulse += normalImpulse;
+    if (batch.rolls) resistRolling(motion, pass.extras[index], normalImpulse);
+    rub(motion, batch, normalImpulse, leverage);
+    motion.write(velocities);
+  }
+}
+
+template <bool Pair>
+void bounceContacts(const ContactPass& pass, float timestep, Range range) {
+  for (int index = range.begin; index < range.end; ++index) {
+    ContactBatch& batch = pass.batches[index];
+    if (!batch.bounces) continue;
+    const BatchExtras& extras = pass.extras[index];
+    Float4 targets[4];
+    Mask4 anyBounce{};
+    for (int i = 0; i < batch.pointCount; ++i) {
+      const Float4 target = reboundVelocity(batch.points[i], extras.firstVelocities[i], extras, pass.substep, timestep);
+      targets[i] = select(batch.stepImpulse > 0, target, -infinity);
+      anyBounce = anyBounce | isFinite(targets[i]);
+    }
+    if (!any(anyBounce)) continue;
+
+    // These impulses are their own sum: the next step must not start from them.
+    BatchMotion<Pair> motion(batch, pass.velocities);
+    Vec3x4 velocity = motion.inLoadSpace();
+    Vec3x4 load{};
+    Float4 impulses[4] = {0, 0, 0, 0};
+    for (int iteration = 0; iteration < bounceIterations; ++iteration) {
+      for (int i = 0; i < batch.pointCount; ++i) {
+        const BatchPoint& point = batch.points[i];
+        const Float4 wanted = impulses[i] + point.mass * (targets[i] - point.measure(velocity));
+        setImpulse(point, impulses[i], wanted, velocity, load);
+      }
+    }
+    motion.applyLoad(load);
+    motion.write(pass.velocities);
+    batch.stepImpulse += load.x;
+  }
+}
+
+template void pushContacts<false>(const ContactPass&, Range);
+template void pushContacts<true>(const ContactPass&, Range);
+template void relaxContacts<false>(const ContactPass&, Range);
+template void relaxContacts<true>(const ContactPass&, Range);
+template void bounceContacts<false>(const ContactPass&, float, Range);
+template void bounceContacts<true>(const ContactPass&, float, Range);
+
+}  // namespace engine

@@ -1,0 +1,192 @@
+#include "solver/integrator.h"
+
+#include "math/gather.h"
+#include "model/body_shape.h"
+#include "solver/gyroscope.h"
+
+namespace engine {
+namespace {
+
+/// A body that travels more than this share of its inner radius in a step could get its centre through a surface.
+constexpr float fastShare = 0.5F;
+
+/// Wasm cannot flush denormals to zero, and they are slow, so a speed that has decayed to this is zero.
+constexpr float leastSpeed = 1e-12F;
+
+/// Four slots from `first` on. Past the end of the range, the last is repeated.
+struct SlotLanes {
+  int slots[laneCount];
+  int count;
+
+  SlotLanes(int first, int end) : count(min(laneCount, end - first)) {
+    for (int lane = 0; lane < laneCount; ++lane) slots[lane] = min(first + lane, end - 1);
+  }
+};
+
+/// exp(-rate * time), in a form that stays between zero and one.
+float decay(float rate, float time) {
+  const float x = rate * time;
+  return x == 0 ? 1 : 1 / (1 + x * (1 + x / 2));
+}
+
+/// Returns the speed that is left.
+Float4 limitSpeed(Vec3x4& velocity, float limit) {
+  const Float4 speed = length(velocity);
+  if (all((speed > leastSpeed) & (speed <= limit))) return speed;
+  velocity *= keep(speed > leastSpeed, min(1, limit / speed));
+  return min(speed, limit);
+}
+
+Mask4 isFinite(const Vec3x4& v) { return engine::isFinite(dot(v, v)); }
+
+}  // namespace
+
+bool Integrator::resize(int slotLimit) {
+  if (!responses.resize(slotLimit) || !drives.resize(slotLimit) || !displacements.resize(slotLimit)) return false;
+  responses[0] = {0, 0, 0};
+  drives[0] = displacements[0] = {0, 0};
+  return true;
+}
+
+void Integrator::beginBody(const Model& model, AwakeBodies& awake, float substep, int slot) {
+  AwakeBody& record = awake.records[slot];
+  const Body& body = model.bodies[record.body];
+  Response& response = responses[slot];
+  Twist& velocity = awake.velocities[slot];
+  Twist& drive = drives[slot];
+  displacements[slot] = {0, 0};
+  awake.notices[slot] = 0;
+
+  const auto beImmovable = [&] {
+    response = {0, 0, 0};
+    drive = {pack({}, 1), pack({}, 1)};
+  };
+  if (!body.isDynamic()) {
+    if (record.stepsToStop > 0 && --record.stepsToStop == 0) velocity = {0, 0};
+    beImmovable();
+    return;
+  }
+
+  if (body.lockedPosition != 0) response.inverseMass *= pack(freeAxes(body.lockedPosition));
+  if (body.lockedRotation != 0) {
+    const Symmetric3<float> locked = worldInverseInertia(body);
+    response.inertiaDiagonal = {locked.xx, locked.yy, locked.zz, 0};
+    response.inertiaOffDiagonal = {locked.xy, locked.xz, locked.yz, 0};
+  }
+
+  const Float4 gravity = keep(response.inverseMass > 0, pack(model.settings.gravity) * body.gravityScale);
+  drive = {(gravity + pack(record.force) * response.inverseMass) * substep, 0};
+  if (record.torque != Vec3{}) drive.angular = pack(worldInverseInertia(body) * record.torque * substep);
+  record.force = record.torque = {};
+
+  // Whatever is not finite is stopped here, before a constraint can pass it on.
+  const Float4 total = abs(velocity.linear) + abs(velocity.angular) + abs(drive.linear) + abs(drive.angular) +
+                       response.inverseMass + response.inertiaDiagonal;
+  if (!all(engine::isFinite(total))) {
+    awake.notices[slot] = notice::notFinite;
+    velocity = {0, 0};
+    beImmovable();
+    return;
+  }
+  drive.linear = clamp(drive.linear, -maxLinearSpeed, maxLinearSpeed);
+  drive.angular = clamp(drive.angular, -maxAngularSpeed, maxAngularSpeed);
+  drive.linear.set(3, decay(body.linearDamping, substep));
+  drive.angular.set(3, decay(body.angularDamping, substep));
+}
+
+void Integrator::begin(const Model& model, AwakeBodies& awake, float substep, Range slots) {
+  for (int first = slots.begin; first < slots.end; first += laneCount) {
+    const SlotLanes lanes(first, slots.end);
+    const Body* bodies[laneCount];
+    for (int i = 0; i < laneCount; ++i) bodies[i] = &model.bodies[awake.records[lanes.slots[i]].body];
+
+    const Quatx4 rotation = gather([&](int i) { return loadRow(bodies[i]->rotation); }).quaternion();
+    const Quatx4 principal = gather([&](int i) { return loadRow(bodies[i]->inertiaRotation); }).quaternion();
+    const Rows inverse = gather([&](int i) { return 1 / loadRow(bodies[i]->inertia); });
+    const Symmetric3<Float4> w = fromPrincipalAxes(toMatrix(rotation * principal), inverse.xyz);
+    const auto responseOf = [&](int i) -> Response& { return responses[lanes.slots[i]]; };
+    scatter({uniform(inverse.w), 0}, [&](int i, Float4 row) { responseOf(i).inverseMass = row; });
+    scatter({{w.xx, w.yy, w.zz}, 0}, [&](int i, Float4 row) { responseOf(i).inertiaDiagonal = row; });
+    scatter({{w.xy, w.xz, w.yz}, 0}, [&](int i, Float4 row) { responseOf(i).inertiaOffDiagonal = row; });
+
+    for (int i = 0; i < lanes.count; ++i) beginBody(model, awake, substep, first + i);
+  }
+}
+
+void Integrator::displace(const AwakeBodies& awake, float substep, Range slots) {
+  const Twist* velocity = awake.velocities.data();
+  Twist* displacement = displacements.data();
+  for (int slot = slots.begin; slot < slots.end; ++slot) {
+    displacement[slot].linear += velocity[slot].linear * substep;
+    displacement[slot].angular += velocity[slot].angular * substep;
+  }
+}
+
+void Integrator::finish(Model& model, AwakeBodies& awake, Range slots) const {
+  const float timestep = model.settings.timestep;
+  const SleepSettings& sleep = model.settings.sleep;
+  for (int first = slots.begin; first < slots.end; first += laneCount) {
+    const SlotLanes lanes(first, slots.end);
+    Body* bodies[laneCount];
+    for (int i = 0; i < laneCount; ++i) bodies[i] = &model.bodies[awake.records[lanes.slots[i]].body];
+    const auto velocityOf = [&](int i) -> Twist& { return awake.velocities[lanes.slots[i]]; };
+
+    Vec3x4 linear = gather([&](int i) { return velocityOf(i).linear; }).xyz;
+    const Vec3x4 shift = gather([&](int i) { return displacements[lanes.slots[i]].linear; }).xyz;
+    const Quatx4 before = gather([&](int i) { return loadRow(bodies[i]->rotation); }).quaternion();
+    const auto [center, reach] = gather([&](int i) { return loadRow(bodies[i]->center); });
+    const Float4 turnReach = gather([&](int i) { return loadRow(bodies[i]->linearDamping); }).w;
+    Spin spin{before, gather([&](int i) { return velocityOf(i).angular; }).xyz,
+              gather([&](int i) { return displacements[lanes.slots[i]].angular; }).xyz};
+    const int finite = bits(isFinite(linear) & isFinite(shift) & isFinite(spin.velocity) & isFinite(spin.turn));
+
+    const Float4 distance = length(shift);
+    const Float4 angle = length(spin.turn);
+    // Being pushed out of an overlap leaves no velocity, but is no rest either.
+    const Float4 speed = max(limitSpeed(linear, maxLinearSpeed), distance / timestep);
+    const Float4 angularSpeed = max(limitSpeed(spin.velocity, maxAngularSpeed), angle / timestep);
+    const int slow = bits(sleep.angularSpeed < 0 ? speed + angularSpeed * reach <= sleep.linearSpeed
+                                                 : (speed <= sleep.linearSpeed) & (angularSpeed <= sleep.angularSpeed));
+    const int still = bits(speed + angularSpeed == 0);
+
+    bool constrained[laneCount];
+    for (int i = 0; i < laneCount; ++i) constrained[i] = awake.records[lanes.slots[i]].colors != 0;
+    turn(spin, bodies, constrained, timestep);
+    const Quatx4 after = select(angle > 0, spin.rotation, before);
+    Vec3x4 originShift = shift;
+    if (any(dot(center, center) > 0)) originShift += rotate(before, center) - rotate(after, center);
+
+    Float4 rotations[laneCount], originShifts[laneCount];
+    const Float4 swing = min(angle, 2) * turnReach;
+    scatter({after.vector(), after.w}, [&](int i, Float4 row) { rotations[i] = row; });
+    scatter({originShift, distance + swing}, [&](int i, Float4 row) { originShifts[i] = row; });
+    scatter({shift, swing}, [&](int i, Float4 row) { storeRow(awake.travels[lanes.slots[i]], row); });
+    scatter({linear, 0}, [&](int i, Float4 row) { velocityOf(i).linear = row; });
+    scatter({spin.velocity, 0}, [&](int i, Float4 row) { velocityOf(i).angular = row; });
+
+    for (int i = 0; i < lanes.count; ++i) {
+      Body& body = *bodies[i];
+      AwakeBody& record = awake.records[first + i];
+      uint8_t& notices = awake.notices[first + i];
+      record.previousRotation = body.rotation;
+      if ((finite >> i & 1) == 0 || notices != 0) {
+        notices = notice::notFinite;
+        velocityOf(i) = {0, 0};
+        awake.travels[first + i] = {};
+        continue;
+      }
+      body.position += Vec3d(xyz(originShifts[i]));
+      storeRow(body.rotation, rotations[i]);
+
+      const float travel = originShifts[i][3];
+      const bool hadRested = record.restTime > sleep.seconds;
+      record.restTime = ((body.isDynamic() ? slow : still) >> i & 1) != 0 ? record.restTime + timestep : 0;
+      record.boundsSlack -= travel;
+      const bool fast = (travel > fastShare * body.innerRadius) | body.bullet | std::exchange(record.pressed, false);
+      notices = uint8_t(int(fast) * notice::fast | int(record.boundsSlack < 0) * notice::mayLeaveBounds |
+                        int(!hadRested & (record.restTime > sleep.seconds)) * notice::cameToRest);
+    }
+  }
+}
+
+}  // namespace engine

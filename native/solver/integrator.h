@@ -1,0 +1,44 @@
+// Moves bodies through a step, for whichever solver handles their constraints. During the substeps a pose is only a
+// displacement from where the step began, in floats. It is added to the true pose once, at the end.
+#pragma once
+
+#include "base/jobs.h"
+#include "model/model.h"
+
+namespace engine {
+
+/// How a body's velocity answers an impulse, along the world's axes and with its locks. Fixed for a step.
+struct Response {
+  Float4 inverseMass;
+  Float4 inertiaDiagonal;     ///< xx, yy, zz of the inverse tensor
+  Float4 inertiaOffDiagonal;  ///< xy, xz, yz
+};
+
+class Integrator {
+ public:
+  /// All by slot.
+  Array<Response> responses;
+  /// What gravity and forces add to the velocity in a substep. The fourth lanes hold what damping leaves of it.
+  Array<Twist> drives;
+  /// A shift of the centre of mass, and a rotation vector.
+  Array<Twist> displacements;
+
+  [[nodiscard]] bool resize(int slotLimit);
+
+  void begin(const Model& model, AwakeBodies& awake, float substep, Range slots);
+
+  static Twist accelerate(const Twist& velocity, const Twist& drive) {
+    return {(velocity.linear + drive.linear) * splat<3>(drive.linear),
+            (velocity.angular + drive.angular) * splat<3>(drive.angular)};
+  }
+
+  void displace(const AwakeBodies& awake, float substep, Range slots);
+
+  /// Writes poses, travels and notices.
+  void finish(Model& model, AwakeBodies& awake, Range slots) const;
+
+ private:
+  void beginBody(const Model& model, AwakeBodies& awake, float substep, int slot);
+};
+
+}  // namespace engine

@@ -1,0 +1,149 @@
+#include "world/world.h"
+
+#include "base/memory.h"
+
+namespace engine {
+
+World::World(const Settings& settings) { model_.settings = settings; }
+
+void World::step() {
+  for (int stage = 0; stage < int(Stage::count); ++stage) {
+    runStage(Stage(stage));
+    if (stalled_) return;
+  }
+}
+
+void World::runStage(Stage stage) {
+  if (stalled_ && stage != Stage::broadphase) return;
+  switch (stage) {
+    case Stage::broadphase:
+      stalled_ = false;
+      settle();
+      findContacts();
+      break;
+    case Stage::narrowphase:
+      collide();
+      touches_.noteApproaches();
+      break;
+    case Stage::prepare:
+      stalled_ = model_.awake.bodies.count() == 0 || !solver_.prepare(model_, model_.awake, model_.settings.substeps);
+      break;
+    case Stage::solve:
+      solver_.solve(model_.awake);
+      break;
+    case Stage::integrate:
+      solver_.finish(model_, model_.awake);
+      disableFaults();
+      touches_.report();
+      break;
+    case Stage::bounds:
+      broadphase_.followBodies();
+      break;
+    case Stage::continuous:
+      continuous_.sweepFastBodies();
+      break;
+    default:
+      islands_.sleepWhatRests();
+  }
+}
+
+void World::findContacts() {
+  const int refusals = memory::refusals();
+  const std::span<const uint64_t> pairs = broadphase_.findPairs(contacts_.pairs());
+  if (contacts_.reserveMore(int(pairs.size()))) {
+    for (const uint64_t key : pairs) {
+      if (contacts_.pairs().find(key) == noId) contacts_.add(smallerOf(key), largerOf(key));
+    }
+  }
+  if (memory::refusals() != refusals) broadphase_.seekAllPairs();
+}
+
+// A body that is woken brings contacts of its own, which may wake others. All of them are in this step's solution.
+void World::collide() {
+  for (int done = 0; done < contacts_.active().size();) {
+    const Range range{done, contacts_.active().size()};
+    const int awakeBefore = model_.awake.bodies.count();
+    for (const ContactChange& change : narrowphase_.collide(range))
+      graph_.apply(change, narrowphase_.bornManifolds(change));
+    if (model_.awake.bodies.count() > awakeBefore) findContacts();
+    done = range.end;
+  }
+  graph_.prune();
+}
+
+void World::disableFaults() {
+  const AwakeBodies& awake = model_.awake.bodies;
+  // From the end, since each removal fills its slot with the last body.
+  for (int slot = awake.count(); slot > 0; --slot) {
+    if (awake.notices[slot] != notice::notFinite) continue;
+    const Id id = awake.records[slot].body;
+    leave(id);
+    model_.events.emit(EventType::bodyFault, id);
+  }
+}
+
+void World::settle() {
+  for (const Id id : edited_) applyEdits(id);
+  edited_.clear();
+  broadphase_.commit();
+}
+
+void World::setGravity(const Vec3& gravity) {
+  if (gravity == model_.settings.gravity) return;
+  model_.settings.gravity = gravity;
+  for (Id id = 0; id < model_.bodies.idLimit(); ++id) {
+    const Body& record = model_.bodies[id];
+    if (record.inUse && record.isDynamic() && record.gravityScale != 0) islands_.wake(id);
+  }
+}
+
+void World::setSubsteps(int substeps) {
+  if (substeps == model_.settings.substeps) return;
+  // Stored impulses are those of one substep.
+  const float scale = float(model_.settings.substeps) / float(substeps);
+  model_.settings.substeps = substeps;
+  for (Id id = 0; id < model_.manifolds.idLimit(); ++id) {
+    Manifold& manifold = model_.manifolds[id];
+    manifold.normalImpulses *= scale;
+    manifold.frictionImpulse *= scale;
+    manifold.twistImpulse *= scale;
+    manifold.rollingImpulse *= scale;
+  }
+}
+
+void World::setSleepSettings(const SleepSettings& sleep) {
+  if (sleep == model_.settings.sleep) return;
+  const bool turnsOff = model_.settings.sleep.enabled && !sleep.enabled;
+  model_.settings.sleep = sleep;
+  for (AwakeBody& record : model_.awake.bodies.records) record.restTime = 0;
+  for (Id id = 0; turnsOff && id < model_.bodies.idLimit(); ++id) {
+    if (model_.bodies[id].inUse) islands_.wake(id);
+  }
+}
+
+void World::setWantedEvents(uint32_t wanted) {
+  const bool wasListening = model_.events.wantsTouches();
+  model_.events.wanted = wanted;
+  if (!wasListening && model_.events.wantsTouches()) touches_.catchUp();
+}
+
+void World::touchesOf(Id id, Array<BodyTouch>& touches) { touches_.list(id, touches); }
+
+void World::registerState(StateRegistry& state) {
+  state.addValue(model_.settings);
+  model_.bodies.registerState(state);
+  model_.colliders.registerState(state);
+  model_.manifolds.registerState(state);
+  model_.awake.bodies.registerState(state);
+  state.add(model_.awake.constraints);
+  state.add(model_.redraws);
+  state.addValue(model_.sensorBodyCount);
+  state.addValue(model_.bulletCount);
+  broadphase_.registerState(state);
+  contacts_.registerState(state);
+  islands_.registerState(state);
+  state.add(edited_);
+  state.addValue(lastGeneration_);
+}
+
+}  // namespace engine

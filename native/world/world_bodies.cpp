@@ -1,0 +1,223 @@
+// The making, changing and removing of bodies.
+#include "model/body_shape.h"
+#include "world/world.h"
+
+namespace engine {
+namespace {
+
+void applyTuning(Model& model, Body& body, const BodyTuning& tuning) {
+  model.bulletCount += int(tuning.bullet) - int(body.bullet);
+  body.linearDamping = tuning.linearDamping;
+  body.angularDamping = tuning.angularDamping;
+  body.gravityScale = tuning.gravityScale;
+  body.lockedPosition = tuning.lockedPosition;
+  body.lockedRotation = tuning.lockedRotation;
+  body.canSleep = tuning.canSleep;
+  body.bullet = tuning.bullet;
+}
+
+bool hasMass(const Body& body, const MassDefinition& mass) {
+  return body.massGiven == mass.massGiven && body.centerGiven == mass.centerGiven &&
+         body.inertiaGiven == mass.inertiaGiven && (!mass.massGiven || body.mass == mass.mass) &&
+         (!mass.centerGiven || body.center == mass.center * body.scale) &&
+         (!mass.inertiaGiven || (body.inertia == mass.inertia && body.inertiaRotation == mass.inertiaRotation));
+}
+
+void applyMass(Body& body, const MassDefinition& mass) {
+  body.massGiven = mass.massGiven;
+  body.centerGiven = mass.centerGiven;
+  body.inertiaGiven = mass.inertiaGiven;
+  body.mass = mass.mass;
+  body.center = mass.center * body.scale;
+  body.inertia = mass.inertia;
+  body.inertiaRotation = mass.inertiaRotation;
+}
+
+}  // namespace
+
+bool World::reserveBodies(int count, int colliderCount, BodyType type, bool asleep) {
+  const bool awake = type != BodyType::fixed && !asleep;
+  const Id idLimit = model_.bodies.idLimitAfter(count);
+  return model_.bodies.reserveMore(count) && model_.colliders.reserveMore(colliderCount) &&
+         model_.awake.bodies.reserve(awake ? count : 0, idLimit) &&
+         broadphase_.reserve(treeFor(type, awake), count, idLimit);
+}
+
+Id World::addBody(const BodyDefinition& definition, std::span<const Collider> colliders) {
+  if (!reserveBodies(1, int(colliders.size()), definition.type, definition.asleep)) return noId;
+  Body made;
+  const Id id = model_.bodies.nextId();
+  made.inRedraws = id < model_.bodies.idLimit() && model_.bodies[id].inRedraws;
+  made.inUse = true;
+  made.enabled = false;
+  made.generation = ++lastGeneration_;
+  made.type = definition.type;
+  made.position = definition.position;
+  made.rotation = definition.rotation;
+  made.scale = definition.scale;
+  applyMass(made, definition.mass);
+  applyTuning(model_, made, definition.tuning);
+  for (const Collider& collider : colliders) linkCollider(made, collider);
+  deriveFromColliders(model_, made);
+  model_.bodies.add(made);
+
+  if (definition.enabled) enter(id, !definition.asleep);
+  if (model_.isAwake(id)) setVelocity(id, definition.velocity, definition.angularVelocity);
+  if (!made.isDynamic()) wakeAround(id, -slop);
+  return id;
+}
+
+/// Needs room reserved.
+void World::enter(Id id, bool awake) {
+  Body& record = model_.bodies[id];
+  record.enabled = true;
+  if (awake && record.type != BodyType::fixed) model_.awake.bodies.add(id, record.rotation);
+  broadphase_.add(id);
+}
+
+void World::leave(Id id) {
+  Body& record = model_.bodies[id];
+  if (!record.enabled) return;
+  wakeAround(id, speculativeDistance);
+  contacts_.forEachOf(record, [&](Id contact, Id) {
+    if (!contacts_[contact].ignored) graph_.removeContact(contact);
+  });
+  broadphase_.remove(id);
+  if (model_.isAwake(id)) {
+    model_.awake.bodies.remove(id);
+    model_.requestRedraw(id);
+  }
+  record.enabled = false;
+}
+
+void World::removeBody(Id id) {
+  leave(id);
+  Body& record = model_.bodies[id];
+  contacts_.forEachOf(record, [&](Id contact, Id) { contacts_.remove(contact); });
+  for (Id collider = record.firstCollider; collider != noId;) {
+    model_.geometry.release(model_.colliders[collider].geometry);
+    model_.colliders.remove(std::exchange(collider, model_.colliders[collider].next));
+  }
+  model_.geometry.release(record.compound);
+  model_.sensorBodyCount -= int(record.hasSensor);
+  model_.bulletCount -= int(record.bullet);
+  record.inUse = record.edited = false;
+  model_.bodies.remove(id);
+}
+
+bool World::setEnabled(Id id, bool enabled) {
+  const Body& record = body(id);
+  if (enabled == record.enabled) return true;
+  if (!enabled) {
+    leave(id);
+    return true;
+  }
+  if (!reserveToEnter(record.type)) return false;
+  enter(id, true);
+  if (!record.isDynamic()) wakeAround(id, -slop);
+  return true;
+}
+
+bool World::reserveToEnter(BodyType type) {
+  const Id idLimit = model_.bodies.idLimit();
+  return model_.awake.bodies.reserve(1, idLimit) && broadphase_.reserve(treeFor(type, true), 1, idLimit);
+}
+
+bool World::setType(Id id, BodyType type) {
+  Body& record = model_.bodies[id];
+  if (type == record.type) return true;
+  if (!record.enabled) {
+    record.type = type;
+    return true;
+  }
+  wakeAround(id, speculativeDistance);
+  if (type != BodyType::fixed) islands_.wake(id);
+  if (!reserveToEnter(type)) return false;
+
+  // The contacts stay, so that no touch or overlap is reported twice. Their manifolds depend on who is dynamic.
+  contacts_.forEachOf(record, [&](Id contact, Id) { graph_.removeManifolds(contacts_[contact], true); });
+  contacts_.makeStale(record);
+  const Twist velocity = model_.velocityOf(id);
+  broadphase_.remove(id);
+  if (model_.isAwake(id)) model_.awake.bodies.remove(id);
+  model_.requestRedraw(id);
+  record.type = type;
+  enter(id, true);
+  setVelocity(id, xyz(velocity.linear), xyz(velocity.angular));
+  return true;
+}
+
+void World::setPose(Id id, const Vec3d& position, const Quat& rotation) {
+  Body& record = model_.bodies[id];
+  if (position == record.position && rotation == record.rotation) return;
+  wakeAround(id, speculativeDistance);
+  record.position = position;
+  record.rotation = rotation;
+  if (islands_.wake(id)) {
+    // Nothing is drawn between the old pose and the new.
+    AwakeBodies& awake = model_.awake.bodies;
+    awake.records[awake.slotOf(id)].previousRotation = rotation;
+    awake.travels[awake.slotOf(id)] = {};
+  } else {
+    model_.requestRedraw(id);
+  }
+  if (!record.enabled) return;
+  contacts_.makeStale(record);
+  broadphase_.reset(id);
+  if (!record.isDynamic()) wakeAround(id, -slop);
+}
+
+void World::setScale(Id id, const Vec3& scale) {
+  Body& record = model_.bodies[id];
+  if (scale == record.scale) return;
+  wakeAround(id, speculativeDistance);
+  if (record.centerGiven) record.center = record.center / record.scale * scale;
+  record.scale = scale;
+  markEdited(id);
+  model_.requestRedraw(id);
+  if (!record.isDynamic()) wakeAround(id, -slop);
+}
+
+void World::setMass(Id id, const MassDefinition& mass) {
+  if (hasMass(model_.bodies[id], mass)) return;
+  applyMass(model_.bodies[id], mass);
+  markEdited(id);
+}
+
+BodyTuning World::tuningOf(Id id) const {
+  const Body& b = model_.bodies[id];
+  return {b.linearDamping, b.angularDamping, b.gravityScale, b.lockedPosition, b.lockedRotation, b.canSleep, b.bullet};
+}
+
+void World::setTuning(Id id, const BodyTuning& tuning) {
+  const BodyTuning old = tuningOf(id);
+  applyTuning(model_, model_.bodies[id], tuning);
+  // Damping and being a bullet make no difference to a body at rest.
+  const bool unsettles = tuning.gravityScale != old.gravityScale || tuning.lockedPosition != old.lockedPosition ||
+                         tuning.lockedRotation != old.lockedRotation || (old.canSleep && !tuning.canSleep);
+  if (unsettles) islands_.wake(id);
+  if (tuning.canSleep && !old.canSleep) islands_.reconsider(id);
+  if (Twist* velocity = unsettles && model_.isAwake(id) ? velocityToChange(id) : nullptr) restrain(id, *velocity);
+}
+
+bool World::setPairEnabled(Id a, Id b, bool enabled) {
+  Id contact = contacts_.find(a, b);
+  if (enabled == (contact == noId || !contacts_[contact].ignored)) return true;
+  if (!contacts_.reserveMore(1)) return false;
+  const bool wasTouching = contact != noId && contacts_[contact].hasManifolds();
+  if (contact != noId) graph_.removeContact(contact);
+  if (!enabled) {
+    contact = contacts_.add(a, b);
+    contacts_.deactivate(contact);
+    contacts_[contact].ignored = true;
+  }
+  if (!model_.bodies[a].enabled || !model_.bodies[b].enabled) return true;
+  broadphase_.seekPairs(a);
+  if (wasTouching || areWithin(a, b, speculativeDistance)) {
+    islands_.wake(a);
+    islands_.wake(b);
+  }
+  return true;
+}
+
+}  // namespace engine
