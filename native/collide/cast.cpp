@@ -11,8 +11,8 @@ namespace {
 constexpr float touchDistance = 1e-5F;
 /// A cosine below this is the rounding error of a normal at right angles to the motion.
 constexpr float leastApproach = 1e-6F;
-/// A hit takes two to five normals. Only a graze takes more, and it halves its distance with each.
-constexpr int maxNormals = 32;
+/// A hit takes two to five normals. A graze takes more, and one in a few thousand takes more than this.
+constexpr int maxNormals = 64;
 /// Gaps measured in one sweep, which is enough for some twenty turns right beside the other shape.
 constexpr int maxSamples = 512;
 /// The turning, in radians, between two samples. They are safe at any spacing, but beyond this they prove little.
@@ -106,9 +106,9 @@ class Approach {
         room = roomAtEnd;
         span = min(2 * span, longestSpan_);
       } else {
+        span = (end - t_) * max(share, 1 - share) / 2;
         t_ += (end - t_) * share;
         room = heightsAt(t_, axis).lowest - floor;
-        span = (end - t_) / 2;
       }
     }
     return true;

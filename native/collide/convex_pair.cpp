@@ -11,8 +11,6 @@ namespace {
 /// curved surface, and parts the shapes as well to within this length.
 constexpr float snapAngle = 0.01F;
 constexpr float snapLoss = 5e-6F;
-/// The nearest points join the patch unless it has a point as deep to within this.
-constexpr float depthTolerance = 1e-5F;
 /// Relative rounding error after a few operations in float.
 constexpr float rounding = 4e-7F;
 /// Two round sides touch as far as they stray sideways by this share of their radii, which parts them by 0.03% of
@@ -103,6 +101,8 @@ float growPatch(const Convex& a, const Convex& b, Separation nearest, float marg
   } else if (onA.polygon.count == 2 && onB.polygon.count == 2) {
     const float stray = leastStray + strayShare * (rollingRadius(a.shape) + rollingRadius(b.shape));
     pointsAlongSides(onA, onB, normal, stray, margin, found);
+    // One end of a strip is off to the side of the nearest points, and no better than they are.
+    if (found.count == 1) found.count = 0;
   }
 
   float lowest = infinity;
@@ -111,7 +111,7 @@ float growPatch(const Convex& a, const Convex& b, Separation nearest, float marg
     separation = max(separation, nearest.distance);
     lowest = min(lowest, separation);
   }
-  if (lowest > nearest.distance + depthTolerance) found.points[found.count++] = {nearest.pointB, nearest.distance};
+  if (lowest > nearest.distance + depthTie) found.points[found.count++] = {nearest.pointB, nearest.distance};
   patch.normal = normal;
   reducePoints({found.points, size_t(found.count)}, patch);
   return nearest.distance;

@@ -12,6 +12,8 @@ inline float coreRadius(const Shape& shape) { return isRound(shape) ? shape.size
 /// Out of the solid side.
 inline Vec3 planeNormal(const Convex& plane) { return plane.rotation.y * plane.shape.size.y; }
 
+inline int largestAxis(const Vec3& v) { return v.y >= max(v.x, v.z) ? 1 : v.x >= v.z ? 0 : 2; }
+
 /// The index of the corner that is farthest along a direction of any length.
 int farthestCorner(const Hull& hull, const Vec3& direction);
 

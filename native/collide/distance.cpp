@@ -5,6 +5,7 @@
 #include "collide/distance.h"
 
 #include "collide/core.h"
+#include "collide/landmarks.h"
 #include "collide/simplex.h"
 #include "geometry/tolerances.h"
 
@@ -23,62 +24,14 @@ constexpr float smallestSize = 0.005F;
 constexpr float largestSize = 0.5F;
 /// Polyhedra take about six steps and ellipsoids twenty. Only deep overlaps of curved shapes come near this.
 constexpr int maxSteps = 100;
+/// The sine within which a guess is taken to mean the side of a cylinder: about 8°.
+constexpr float nearlyAcross = 0.14F;
+/// An overlap below this share of the cores' half thickness, and this length, is not on the wrong side of them. Other
+/// starts would double its cost to find, one time in thirty, a way out that is a few millimetres shorter.
+constexpr float shallowShare = 0.03F;
+constexpr float deepestShallow = 4 * slop;
 /// Another start is followed up if it is less than this many times as deep. Deeper ones seldom end anywhere better.
 constexpr double worthClimbing = 4;
-
-bool isCurved(const Shape& shape) {
-  return shape.type == ShapeType::ellipsoid || shape.type == ShapeType::cylinder || shape.type == ShapeType::cone;
-}
-
-Vec3d cornerOf(const Core& triangle, int index) {
-  return triangle.position + triangle.linear * Vec3d(triangle.convex.shape.corners[index]);
-}
-
-/// Half the sides of the box around the core, along its own axes. A triangle counts as flat and endless.
-Vec3 halfSizeOf(const Shape& shape) {
-  if (shape.type == ShapeType::triangle) return {farAway, 0, farAway};
-  if (shape.type == ShapeType::hull) return shape.hull->bounds.halfSize() * abs(shape.size);
-  return abs(shape.size) - uniform(coreRadius(shape)) + Vec3{0, shape.halfHeight, 0};
-}
-
-Vec3d centerOf(const Core& core) {
-  const Shape& shape = core.convex.shape;
-  if (shape.type == ShapeType::triangle) return (cornerOf(core, 0) + cornerOf(core, 1) + cornerOf(core, 2)) / 3.0;
-  return shape.type == ShapeType::hull ? core.position + core.linear * Vec3d(shape.hull->centroid) : core.position;
-}
-
-/// The normal, of any length, of the face of a triangle or hull that `point` is farthest in front of.
-Vec3d faceTowards(const Core& core, const Vec3d& point) {
-  const Shape& shape = core.convex.shape;
-  if (shape.type == ShapeType::triangle) {
-    const Vec3d first = cornerOf(core, 0);
-    const Vec3d normal = cross(cornerOf(core, 1) - first, cornerOf(core, 2) - first);
-    return dot(normal, point - first) < 0 ? -normal : normal;
-  }
-  const Vec3 shrink = uniform(1.0F) / shape.size;
-  const Vec3 local = mulTransposed(core.convex.rotation, Vec3(point - core.position)) * shrink;
-  Vec3 best{};
-  float farthest = -infinity;
-  for (const HullFace& face : shape.hull->faces) {
-    const float distance = (dot(face.normal, local) - face.offset) / length(face.normal * shrink);
-    if (distance > farthest) {
-      farthest = distance;
-      best = face.normal;
-    }
-  }
-  return Vec3d(core.convex.rotation * (best * shrink));
-}
-
-/// Directions along which a shape has long edges: a triangle's three, or the longest axis. Returns how many.
-int longEdges(const Core& core, Vec3d* edges) {
-  if (core.convex.shape.type == ShapeType::triangle) {
-    for (int i = 0; i < 3; ++i) edges[i] = cornerOf(core, (i + 1) % 3) - cornerOf(core, i);
-    return 3;
-  }
-  const Vec3 half = halfSizeOf(core.convex.shape);
-  edges[0] = Vec3d(core.convex.rotation[half.y >= max(half.x, half.z) ? 1 : half.x >= half.z ? 0 : 2]);
-  return 1;
-}
 
 /// The best direction found so far, and the gap between the cores along it.
 class Search {
@@ -99,6 +52,22 @@ class Search {
     gap_ = dot(normal, difference);
     simplex_.clear();
     simplex_.add(onA, difference);
+  }
+
+  /// Most contacts need no search: a flat face looks nearly along `direction`, and the other shape's lowest point is
+  /// over it, or under it by no more than `deepest`. Returns whether that is so, or the face parts them beyond `limit`.
+  bool settleOnFace(bool faceIsB, const Vec3d& direction, double deepest, double limit) {
+    const Core& owner = faceIsB ? b_ : a_;
+    Vec3d out = faceIsB ? -direction : direction;
+    if (!alignWithFace(owner, out)) return false;
+    const Vec3d lowest = (faceIsB ? a_ : b_).support(-out);
+    const double height = dot(out, lowest - owner.support(out));
+    const Vec3d foot = lowest - out * height;
+    if (height <= limit && (height < -deepest || !isOnFace(owner, out, foot))) return false;
+    normal_ = faceIsB ? -out : out;
+    gap_ = height;
+    simplex_.add(faceIsB ? lowest : foot, normal_ * height);
+    return true;
   }
 
   /// Tries the directions in which an overlap is most often shallowest.
@@ -190,6 +159,64 @@ Vec3d firstDirection(const Core& a, const Core& b) {
   return centerOf(b) - centerOf(a);
 }
 
+Separation searchCores(const Core& a, const Core& b, float limit, const Vec3& guess) {
+  const float sizeA = maxComponent(halfSizeOf(a.convex.shape));
+  const float sizeB = maxComponent(halfSizeOf(b.convex.shape));
+  const float size = min(sizeA + a.radius, sizeB + b.radius);
+  const bool curved = isCurved(a.convex.shape) || isCurved(b.convex.shape);
+  const float tolerance = (curved ? precision : flatPrecision) * clamp(size, smallestSize, largestSize);
+  Search search(a, b, tolerance);
+  const Vec3d start = normalize(guess == Vec3{} ? firstDirection(a, b) : Vec3d(guess));
+  const float shallow = clamp((halfThicknessOf(a.convex.shape) + halfThicknessOf(b.convex.shape)) * shallowShare,
+                              tolerance, deepestShallow);
+  // With room for rounding, so that a search which stopped early reports more than the limit in float too.
+  const double coreLimit = double(limit) + abs(limit) * precision + tolerance + a.radius + b.radius;
+  const bool largerIsB = sizeB > sizeA;
+  if (search.settleOnFace(largerIsB, start, shallow, coreLimit) ||
+      search.settleOnFace(!largerIsB, start, shallow, coreLimit)) {
+    return search.result();
+  }
+
+  search.consider(start);
+  if (search.gap() == -infinity) search.consider({0, 1, 0});
+  search.climb(coreLimit, false);
+  if (search.gap() >= -shallow || search.gap() > coreLimit) return search.result();
+
+  Search second(a, b, tolerance);
+  second.considerLikelyNormals();
+  if (second.gap() > search.gap() * worthClimbing) second.climb(coreLimit, true);
+  return (second.gap() > search.gap() + tolerance ? second : search).result();
+}
+
+bool liesOnSide(const Convex& convex, const Vec3& normal) {
+  const Shape& shape = convex.shape;
+  return shape.type == ShapeType::cylinder && shape.size.x == shape.size.z &&
+         abs(dot(convex.rotation.y, normal)) < nearlyAcross;
+}
+
+/// A cylinder's side is also that of the capsule around it, whose core is a segment: found in a few steps, and exactly.
+bool searchSides(const Core& a, const Core& b, float limit, const Vec3& guess, Separation& found) {
+  const bool sides[] = {liesOnSide(a.convex, guess), liesOnSide(b.convex, guess)};
+  if (guess == Vec3{} || !(sides[0] || sides[1])) return false;
+  Convex convexes[] = {a.convex, b.convex};
+  for (int i = 0; i < 2; ++i) {
+    Shape& shape = convexes[i].shape;
+    if (sides[i]) shape = {ShapeType::capsule, uniform(shape.size.x), shape.size.y, {}};
+  }
+  Core cores[] = {Core(convexes[0]), Core(convexes[1])};
+  cores[0].position = a.position;
+  cores[1].position = b.position;
+  found = searchCores(cores[0], cores[1], limit, guess);
+  if (found.distance > limit) return true;
+  for (int i = 0; i < 2; ++i) {
+    const Shape& shape = convexes[i].shape;
+    // The capsule reaches farther than the cylinder by up to the radius times this sine, and a cap may be nearer.
+    const bool onSide = abs(dot(convexes[i].rotation.y, found.normal)) < precision;
+    if (sides[i] && !(onSide && found.distance > -min(deepestShallow, shape.halfHeight * shallowShare))) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Separation separation(const Core& a, const Core& b, float limit, const Vec3& guess) {
@@ -198,27 +225,8 @@ Separation separation(const Core& a, const Core& b, float limit, const Vec3& gue
     const Separation reversed = fromPlane(b, a);
     return {reversed.distance, -reversed.normal, reversed.pointB, reversed.pointA};
   }
-
-  const Vec3 halfA = halfSizeOf(a.convex.shape);
-  const Vec3 halfB = halfSizeOf(b.convex.shape);
-  const float size = min(maxComponent(halfA) + a.radius, maxComponent(halfB) + b.radius);
-  const bool curved = isCurved(a.convex.shape) || isCurved(b.convex.shape);
-  const float tolerance = (curved ? precision : flatPrecision) * clamp(size, smallestSize, largestSize);
-  Search search(a, b, tolerance);
-  search.consider(guess == Vec3{} ? firstDirection(a, b) : Vec3d(guess));
-  if (search.gap() == -infinity) search.consider({0, 1, 0});
-  // With room for rounding, so that a search which stopped early reports more than the limit in float too.
-  const double coreLimit = double(limit) + abs(limit) * precision + tolerance + a.radius + b.radius;
-  search.climb(coreLimit, false);
-
-  // An overlap that is a small part of the cores' thickness cannot be on the wrong side of them.
-  const float shallow = clamp((minComponent(halfA) + minComponent(halfB)) / 50, tolerance, slop);
-  if (search.gap() >= -shallow || search.gap() > coreLimit) return search.result();
-
-  Search second(a, b, tolerance);
-  second.considerLikelyNormals();
-  if (second.gap() > search.gap() * worthClimbing) second.climb(coreLimit, true);
-  return (second.gap() > search.gap() + tolerance ? second : search).result();
+  Separation found;
+  return searchSides(a, b, limit, guess, found) ? found : searchCores(a, b, limit, guess);
 }
 
 Separation separation(const Convex& a, const Convex& b, float limit, const Vec3& guess) {

@@ -22,8 +22,7 @@ void setSegment(Feature& feature, const Vec3& from, const Vec3& to) {
 }
 
 void boxFeature(const Vec3& half, const Vec3& direction, Feature& feature) {
-  const Vec3 weight = abs(direction);
-  const int axis = weight.y >= max(weight.x, weight.z) ? 1 : weight.x >= weight.z ? 0 : 2;
+  const int axis = largestAxis(abs(direction));
   static constexpr Vec3 units[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 0, 0}, {0, 1, 0}};
   feature.normal = units[axis] * mulSign(1, dot(units[axis], direction));
   const Vec3 center = feature.normal * half;
@@ -75,7 +74,6 @@ void rimFeature(const Convex& convex, const Vec3& direction, const Vec3* focus, 
     setSegment(feature, rim, far);
     return;
   }
-  constexpr int capCorners = 8;
   constexpr float cosineOfStep = 0.70710678F;
   feature.normal = {0, mulSign(1, capHeight), 0};
   feature.polygon.count = capCorners;

@@ -11,6 +11,9 @@ namespace engine {
 /// A face with more corners than this is represented by some of them.
 constexpr int maxFeatureCorners = 32;
 
+/// Those of the polygon that stands for the cap of a cylinder or cone.
+constexpr int capCorners = 8;
+
 /// A convex polygon, or with two corners a segment, or with one a point. Clipping adds at most a corner for each side.
 struct Polygon {
   int count;

@@ -7,8 +7,7 @@ namespace {
 
 /// Points nearer than this across the normal are one point. It is a twentieth of the smallest props.
 constexpr float mergeDistance = slop / 10;
-/// A later point must be this much deeper, or score this many times as much, to displace an earlier one.
-constexpr float depthTie = 1e-5F;
+/// A later point must score this many times as much to displace an earlier one.
 constexpr float scoreTie = 1.05F;
 
 /// The first point whose score no later one clearly beats, or null if none scores above `least`.
@@ -24,23 +23,31 @@ const ContactPoint* bestOf(std::span<const ContactPoint> points, float least, Sc
   return best;
 }
 
+/// Of one to four points: all six pairs, in two groups of lanes.
+bool areDistinct(std::span<const ContactPoint> points, const Vec3& normal) {
+  const int count = int(points.size());
+  Float4 rows[laneCount];
+  for (int i = 0; i < laneCount; ++i) rows[i] = pack(points[min(i, count - 1)].position);
+  transpose(rows[0], rows[1], rows[2], rows[3]);
+  const Vec3x4 all{rows[0], rows[1], rows[2]};
+  const auto coincide = [&](const Vec3x4& others, Float4 laterIndex) {
+    const Vec3x4 way = others - all;
+    return (lengthSquared(cross(way, Vec3x4(normal))) <= square(mergeDistance)) & (laterIndex < float(count));
+  };
+  return !any(
+      coincide({shuffle<1, 2, 3, 0>(all.x), shuffle<1, 2, 3, 0>(all.y), shuffle<1, 2, 3, 0>(all.z)}, {1, 2, 3, 3}) |
+      coincide({shuffle<2, 3, 0, 1>(all.x), shuffle<2, 3, 0, 1>(all.y), shuffle<2, 3, 0, 1>(all.z)}, {2, 3, 2, 3}));
+}
+
 }  // namespace
 
 void reducePoints(std::span<const ContactPoint> points, Patch& patch) {
   const Vec3 normal = patch.normal;
   const auto across = [&](const Vec3& way) { return way - normal * dot(way, normal); };
-  patch.count = 0;
-
-  if (points.size() <= maxPatchPoints) {
-    float nearest = infinity;
-    for (const ContactPoint& point : points) {
-      for (int i = 0; i < patch.count; ++i) {
-        nearest = min(nearest, lengthSquared(across(point.position - patch.points[i].position)));
-      }
-      patch.points[patch.count++] = point;
-    }
-    if (nearest > square(mergeDistance)) return;
-    patch.count = 0;
+  if (points.size() <= maxPatchPoints && areDistinct(points, normal)) {
+    patch.count = int(points.size());
+    for (int i = 0; i < maxPatchPoints; ++i) patch.points[i] = points[min(i, patch.count - 1)];
+    return;
   }
 
   // Copies, since the points may be the patch's own.
@@ -74,7 +81,8 @@ void reducePoints(std::span<const ContactPoint> points, Patch& patch) {
       choose(bestOf(points, mergeDistance * length(base), addedArea));
     }
   }
-  for (; patch.count < count; ++patch.count) patch.points[patch.count] = chosen[patch.count];
+  patch.count = count;
+  for (int i = 0; i < maxPatchPoints; ++i) patch.points[i] = chosen[i];
 }
 
 }  // namespace engine

@@ -9,6 +9,9 @@ namespace engine {
 
 constexpr int maxPatchPoints = 4;
 
+/// Points whose separations differ by less than this are equally deep.
+constexpr float depthTie = 1e-5F;
+
 struct ContactPoint {
   Vec3 position;     ///< on the surface of B
   float separation;  ///< along the normal; negative where the shapes overlap

@@ -69,7 +69,16 @@ float featureOnPlane(const Convex& convex, const Vec3& pointOnPlane, float margi
     lowest = min(lowest, height);
     addWithin(margin, {position, height}, points, count);
   }
-  if (count > 0) reducePoints({points, size_t(count)}, patch);
+  if (count == capCorners && convex.shape.type != ShapeType::hull) {
+    // Every other corner of a cap is the square that reducing would choose. It is the square with the lowest corner.
+    const float lowestEven =
+        min(min(points[0].separation, points[2].separation), min(points[4].separation, points[6].separation));
+    const int first = int(lowestEven > lowest + depthTie);
+    for (int i = 0; i < maxPatchPoints; ++i) patch.points[i] = points[first + 2 * i];
+    patch.count = maxPatchPoints;
+  } else if (count > 0) {
+    reducePoints({points, size_t(count)}, patch);
+  }
   return lowest;
 }
 

@@ -6,29 +6,48 @@ namespace {
 /// A squared sine below this is rounding error: the triangle is a line, or the tetrahedron flat.
 constexpr double flatness = 1e-24;
 
-/// The nearest point to the origin among the parts of a simplex that it has been shown.
-struct Nearest {
-  const Vec3d* corners;
-  double distanceSquared = infinity;
-  Vec3d point{};
-  Vec3d weights{};
-  int indices[3] = {};
+constexpr unsigned bit(int slot) { return 1U << slot; }
+int lowestSlot(unsigned slots) { return __builtin_ctz(slots); }
+unsigned withoutLowest(unsigned slots) { return slots & (slots - 1); }
 
-  void offer(const Vec3d& candidate, const Vec3d& shares, int i, int j, int k) {
-    const double squared = lengthSquared(candidate);
-    if (squared < distanceSquared) *this = {corners, squared, candidate, shares, {i, j, k}};
+/// Tetrahedra hand on the faces that the origin is outside of, and triangles such edges. A set of parts has a bit for
+/// each, at the number that is the set of its slots, so a shared edge is looked at once.
+using Parts = unsigned;
+
+ENGINE_INLINE Parts facesToTry(const Vec3d* corners) {
+  const Vec3d ab = cross(corners[0], corners[1]);
+  const Vec3d cd = cross(corners[2], corners[3]);
+  const double volumes[] = {dot(corners[1], cd), -dot(corners[0], cd), dot(corners[3], ab), -dot(corners[2], ab)};
+  const double whole = volumes[0] + volumes[1] + volumes[2] + volumes[3];
+  const bool flat =
+      square(whole) <= flatness * lengthSquared(ab) * (lengthSquared(corners[2]) + lengthSquared(corners[3]));
+  Parts faces = 0;
+  for (int i = 0; i < 4; ++i) faces |= Parts(flat | (volumes[i] * whole < 0)) << (0b1111 ^ bit(i));
+  return faces;
+}
+
+}  // namespace
+
+Vec3d Simplex::reduce(const Vec3d& from) {
+  const int count = __builtin_popcount(kept_);
+  if (count == 1) return differences_[lowestSlot(kept_)] - from;
+
+  Parts faces = count == 3 ? 1U << kept_ : 0;
+  Parts edges = count == 2 ? 1U << kept_ : 0;
+  if (count == 4) {
+    const Vec3d corners[] = {differences_[0] - from, differences_[1] - from, differences_[2] - from,
+                             differences_[3] - from};
+    faces = facesToTry(corners);
   }
 
-  void showEdge(int i, int j) {
-    const Vec3d edge = corners[j] - corners[i];
-    const double t = clamp(-dot(corners[i], edge) / (lengthSquared(edge) + square(tiny)), 0, 1);
-    offer(corners[i] + edge * t, {1 - t, t, 0}, i, j, j);
-  }
-
-  void showTriangle(int i, int j, int k) {
-    const Vec3d& a = corners[i];
-    const Vec3d ab = corners[j] - a;
-    const Vec3d ac = corners[k] - a;
+  for (; faces != 0; faces = withoutLowest(faces)) {
+    const unsigned slots = unsigned(lowestSlot(faces));
+    const int i = lowestSlot(slots);
+    const int j = lowestSlot(withoutLowest(slots));
+    const int k = lowestSlot(withoutLowest(withoutLowest(slots)));
+    const Vec3d a = differences_[i] - from;
+    const Vec3d ab = differences_[j] - differences_[i];
+    const Vec3d ac = differences_[k] - differences_[i];
     const Vec3d normal = cross(ab, ac);
     const double area = lengthSquared(normal);
     const Vec3d across = cross(a, normal);
@@ -36,64 +55,45 @@ struct Nearest {
     const double w = -dot(across, ab);
     const double u = area - v - w;
     const bool flat = area <= flatness * lengthSquared(ab) * lengthSquared(ac);
-    if (!flat && min(u, min(v, w)) >= 0) {
-      // Along the normal, not from the weights: this direction stays exact however near the origin is.
+    const Parts outside = Parts(flat | (u < 0)) << (slots ^ bit(i)) | Parts(flat | (v < 0)) << (slots ^ bit(j)) |
+                          Parts(flat | (w < 0)) << (slots ^ bit(k));
+    if (outside == 0) {
+      // A face that the origin is outside of and over is the nearest. The way to it is taken along its normal and not
+      // from the weights, so that it stays exact however short it is.
       const double scale = 1 / area;
-      offer(normal * (dot(normal, a) * scale), Vec3d{u, v, w} * scale, i, j, k);
-      return;
+      kept_ = slots;
+      weights_[i] = u * scale;
+      weights_[j] = v * scale;
+      weights_[k] = w * scale;
+      return normal * (dot(normal, a) * scale);
     }
-    if (flat || u < 0) showEdge(j, k);
-    if (flat || v < 0) showEdge(i, k);
-    if (flat || w < 0) showEdge(i, j);
+    edges |= outside;
   }
 
-  /// Shows nothing when the origin is inside.
-  void showTetrahedron() {
-    const Vec3d ab = cross(corners[0], corners[1]);
-    const Vec3d cd = cross(corners[2], corners[3]);
-    const double volumes[] = {dot(corners[1], cd), -dot(corners[0], cd), dot(corners[3], ab), -dot(corners[2], ab)};
-    const double whole = volumes[0] + volumes[1] + volumes[2] + volumes[3];
-    const bool flat = square(whole) <= flatness * square(dot(corners[0], corners[0]) + dot(corners[3], corners[3])) *
-                                           (lengthSquared(corners[1]) + lengthSquared(corners[2]));
-    for (int i = 0; i < 4; ++i) {
-      if (flat || volumes[i] * whole < 0) showTriangle((i + 1) & 3, (i + 2) & 3, (i + 3) & 3);
-    }
+  Vec3d nearest{};
+  double least = infinity;
+  for (; edges != 0; edges = withoutLowest(edges)) {
+    const unsigned slots = unsigned(lowestSlot(edges));
+    const int i = lowestSlot(slots);
+    const int j = lowestSlot(withoutLowest(slots));
+    const Vec3d a = differences_[i] - from;
+    const Vec3d edge = differences_[j] - differences_[i];
+    const double t = clamp(-dot(a, edge) / (lengthSquared(edge) + square(tiny)), 0, 1);
+    const Vec3d point = a + edge * t;
+    if (!(lengthSquared(point) < least)) continue;
+    least = lengthSquared(point);
+    nearest = point;
+    kept_ = unsigned(t < 1) << i | unsigned(t > 0) << j;
+    weights_[i] = 1 - t;
+    weights_[j] = t;
   }
-};
-
-}  // namespace
-
-Vec3d Simplex::reduce(const Vec3d& from) {
-  Vec3d corners[capacity];
-  for (int i = 0; i < count_; ++i) corners[i] = differences_[i] - from;
-  if (count_ == 1) return corners[0];
-
-  Nearest nearest{corners};
-  if (count_ == 2) {
-    nearest.showEdge(0, 1);
-  } else if (count_ == 3) {
-    nearest.showTriangle(0, 1, 2);
-  } else {
-    nearest.showTetrahedron();
-  }
-  if (nearest.distanceSquared == infinity) return {};
-
-  double weights[capacity] = {};
-  for (int i = 0; i < 3; ++i) weights[nearest.indices[i]] += nearest.weights[i];
-  int kept = 0;
-  for (int i = 0; i < count_; ++i) {
-    differences_[kept] = differences_[i];
-    onA_[kept] = onA_[i];
-    weights_[kept] = weights[i];
-    kept += int(weights[i] > 0);
-  }
-  count_ = kept;
-  return nearest.point;
+  return nearest;
 }
 
 void Simplex::findPoints(Vec3d& onA, Vec3d& onB) const {
   onA = onB = {};
-  for (int i = 0; i < count_; ++i) {
+  for (unsigned slots = kept_; slots != 0; slots = withoutLowest(slots)) {
+    const int i = lowestSlot(slots);
     onA += onA_[i] * weights_[i];
     onB += differences_[i] * weights_[i];
   }

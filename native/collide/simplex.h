@@ -1,5 +1,4 @@
-// The few points of B - A that the distance search keeps (Gilbert, Johnson and Keerthi 1988). The point that they are
-// measured from may move between calls, so nothing is assumed about which corner is the newest.
+// The few points of B - A that the distance search keeps (Gilbert, Johnson and Keerthi 1988).
 #pragma once
 
 #include "math/vector.h"
@@ -8,29 +7,31 @@ namespace engine {
 
 class Simplex {
  public:
-  void clear() { count_ = 0; }
-  bool full() const { return count_ == capacity; }
+  void clear() { kept_ = 0; }
 
+  /// Needs a call of reduce() after each but the first.
   void add(const Vec3d& onA, const Vec3d& difference) {
-    onA_[count_] = onA;
-    weights_[count_] = count_ == 0 ? 1 : 0;
-    differences_[count_++] = difference;
+    const int slot = __builtin_ctz(~kept_);
+    onA_[slot] = onA;
+    differences_[slot] = difference;
+    weights_[slot] = kept_ == 0 ? 1 : 0;
+    kept_ |= 1U << slot;
   }
+  bool full() const { return kept_ == 0b1111; }
 
-  /// Returns the way from `from` to the nearest point, and drops the corners which that point does not need. The
-  /// simplex stays full only if `from` is inside it.
+  /// Returns the way from `from`, which may differ each time, to the nearest point, and drops the corners which that
+  /// point does not need. The simplex stays full only if `from` is inside it.
   Vec3d reduce(const Vec3d& from);
 
   /// The points of the two shapes behind the nearest point that reduce() found.
   void findPoints(Vec3d& onA, Vec3d& onB) const;
 
  private:
-  static constexpr int capacity = 4;
-
-  Vec3d differences_[capacity];
-  Vec3d onA_[capacity];
-  double weights_[capacity];
-  int count_ = 0;
+  /// Corners stay in their slots, and bit i of `kept_` tells whether slot i is in use.
+  Vec3d differences_[4];
+  Vec3d onA_[4];
+  double weights_[4];
+  unsigned kept_ = 0;
 };
 
 }  // namespace engine

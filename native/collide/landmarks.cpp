@@ -1,0 +1,96 @@
+#include "collide/landmarks.h"
+
+#include "geometry/tolerances.h"
+
+namespace engine {
+namespace {
+
+/// The cosine within which a direction is taken to mean a face: about 8°.
+constexpr float nearlyAligned = 0.99F;
+
+Vec3d cornerOf(const Core& triangle, int index) {
+  return triangle.position + triangle.linear * Vec3d(triangle.convex.shape.corners[index]);
+}
+
+}  // namespace
+
+Vec3 halfSizeOf(const Shape& shape) {
+  if (shape.type == ShapeType::triangle) return {farAway, 0, farAway};
+  if (shape.type == ShapeType::hull) return shape.hull->bounds.halfSize() * abs(shape.size);
+  return abs(shape.size) - uniform(coreRadius(shape)) + Vec3{0, shape.halfHeight, 0};
+}
+
+float halfThicknessOf(const Shape& shape) {
+  if (shape.type == ShapeType::hull) return shape.hull->innerRadius * minComponent(abs(shape.size));
+  return minComponent(halfSizeOf(shape));
+}
+
+Vec3d centerOf(const Core& core) {
+  const Shape& shape = core.convex.shape;
+  if (shape.type == ShapeType::triangle) return (cornerOf(core, 0) + cornerOf(core, 1) + cornerOf(core, 2)) / 3.0;
+  return shape.type == ShapeType::hull ? core.position + core.linear * Vec3d(shape.hull->centroid) : core.position;
+}
+
+Vec3d faceTowards(const Core& core, const Vec3d& point) {
+  const Shape& shape = core.convex.shape;
+  if (shape.type == ShapeType::triangle) {
+    const Vec3d first = cornerOf(core, 0);
+    const Vec3d normal = cross(cornerOf(core, 1) - first, cornerOf(core, 2) - first);
+    return dot(normal, point - first) < 0 ? -normal : normal;
+  }
+  const Vec3 shrink = uniform(1.0F) / shape.size;
+  const Vec3 local = mulTransposed(core.convex.rotation, Vec3(point - core.position)) * shrink;
+  Vec3 best{};
+  float farthest = -infinity;
+  for (const HullFace& face : shape.hull->faces) {
+    const float distance = (dot(face.normal, local) - face.offset) / length(face.normal * shrink);
+    if (distance > farthest) {
+      farthest = distance;
+      best = face.normal;
+    }
+  }
+  return Vec3d(core.convex.rotation * (best * shrink));
+}
+
+bool alignWithFace(const Core& core, Vec3d& direction) {
+  const ShapeType type = core.convex.shape.type;
+  Vec3d face;
+  if (type == ShapeType::triangle) {
+    face = normalize(faceTowards(core, {}));
+  } else if (type == ShapeType::box || type == ShapeType::cylinder) {
+    const Vec3 local = abs(mulTransposed(core.convex.rotation, Vec3(direction)));
+    const int axis = type == ShapeType::cylinder ? 1 : largestAxis(local);
+    if (local[axis] < nearlyAligned) return false;
+    face = normalize(cross(core.linear[(axis + 1) % 3], core.linear[(axis + 2) % 3]));
+  } else {
+    return false;
+  }
+  const double alignment = dot(face, direction);
+  direction = alignment < 0 ? -face : face;
+  return abs(alignment) >= nearlyAligned;
+}
+
+bool isOnFace(const Core& core, const Vec3d& normal, const Vec3d& point) {
+  const Shape& shape = core.convex.shape;
+  if (shape.type == ShapeType::triangle) {
+    const Vec3d a = cornerOf(core, 0) - point;
+    const Vec3d b = cornerOf(core, 1) - point;
+    const Vec3d c = cornerOf(core, 2) - point;
+    const Vec3d areas[] = {cross(a, b), cross(b, c), cross(c, a)};
+    return min(dot(areas[0], areas[1]), dot(areas[1], areas[2])) > 0;
+  }
+  const Vec3 unit = abs(mulTransposed(core.convex.rotation, Vec3(point - core.position)) / shape.size);
+  if (shape.type == ShapeType::cylinder) return square(unit.x) + square(unit.z) <= 1;
+  return maxComponent(unit * (uniform(1.0F) - abs(mulTransposed(core.convex.rotation, Vec3(normal))))) <= 1;
+}
+
+int longEdges(const Core& core, Vec3d* edges) {
+  if (core.convex.shape.type == ShapeType::triangle) {
+    for (int i = 0; i < 3; ++i) edges[i] = cornerOf(core, (i + 1) % 3) - cornerOf(core, i);
+    return 3;
+  }
+  edges[0] = Vec3d(core.convex.rotation[largestAxis(halfSizeOf(core.convex.shape))]);
+  return 1;
+}
+
+}  // namespace engine

@@ -1,0 +1,214 @@
+// Every pair of shapes, placed at random, against brute force.
+#include "collide/collide.h"
+
+#include <gtest/gtest.h>
+
+#include "collide/distance.h"
+#include "geometry/tolerances.h"
+#include "tests/collide/oracle.h"
+
+namespace engine {
+namespace {
+
+using namespace oracle;
+
+constexpr float accuracy = 2e-5F;
+/// Two boxes may prefer a face to an axis that is better by this much, and then again to an edge.
+constexpr float boxBias = 4e-4F;
+
+struct Pair {
+  Convex a, b;
+
+  float accuracyAt(float size) const {
+    const bool boxes = a.shape.type == ShapeType::box && b.shape.type == ShapeType::box;
+    return accuracy + (boxes ? boxBias * size : 0);
+  }
+};
+
+/// A third of the pairs are turned anyhow, a third square to each other and a third very nearly so. The engine only
+/// helps to place them about `distance` apart: what is expected of them does not depend on that.
+Pair pairAt(Shapes& shapes, ShapeType typeA, ShapeType typeB, float distance, float size = 1) {
+  const int kind = shapes.below(3);
+  Pair pair{shapes.convex(typeA, size, kind > 0), shapes.convex(typeB, size, kind > 0)};
+  if (kind == 2) {
+    const float angle = std::pow(10.0F, shapes.between(-6, -1));
+    pair.b.rotation = toMatrix(normalize(fromRotationVector(shapes.direction() * angle))) * pair.b.rotation;
+  }
+  pair.b.position = shapes.direction() * size;
+  pair.b.position *= shapes.between(0.5F, 4);
+  const Separation found = separation(pair.a, pair.b);
+  pair.b.position += found.normal * (distance - found.distance);
+  return pair;
+}
+
+template <class Check>
+void forRandomPairs(int count, float nearest, float farthest, float size, Check check) {
+  Shapes shapes(7);
+  forEachPair([&](ShapeType a, ShapeType b) {
+    for (int i = 0; i < count && !testing::Test::HasFailure(); ++i) {
+      SCOPED_TRACE(nameOf(a) + " and " + nameOf(b) + ", pair " + std::to_string(i));
+      check(pairAt(shapes, a, b, shapes.between(nearest, farthest), size), shapes);
+    }
+  });
+}
+
+/// The normal parts the shapes by the separation, the deepest point is there, and every point joins the two surfaces.
+void expectSound(const Pair& pair, const Patch& patch, float found, float margin, float size) {
+  const float tolerance = pair.accuracyAt(size);
+  EXPECT_NEAR(length(patch.normal), 1, 1e-5);
+  EXPECT_NEAR(gap(pair.a, pair.b, patch.normal), found, tolerance);
+  ASSERT_GT(patch.count, 0);
+  float deepest = infinity;
+  for (const ContactPoint& point : std::span(patch.points, patch.count)) {
+    deepest = min(deepest, point.separation);
+    EXPECT_LE(point.separation, margin);
+    const double fromB = outside(pair.b, Vec3d(point.position));
+    const double fromA = outside(pair.a, Vec3d(point.position - patch.normal * point.separation));
+    // Two round sides that lie together have a narrow strip in common, not just a line.
+    const bool strip = patch.count > 1 && rollingRadius(pair.a.shape) + rollingRadius(pair.b.shape) > 0;
+    EXPECT_LT(max(fromA, fromB), (strip ? 0.02 : 1e-3) * size + 3 * accuracy);
+    // The higher end of a tilted capsule is a ball, whose lowest point is inside the straight part.
+    EXPECT_GT(min(fromA, fromB), found - point.separation - 1e-3 * size - accuracy);
+  }
+  EXPECT_NEAR(deepest, found, tolerance);
+}
+
+TEST(Collide, ShapesThatAreNearAgreeWithBruteForce) {
+  for (const float size : {1.0F, 0.02F}) {
+    const float margin = speculativeDistance * size;
+    forRandomPairs(25, 0, 0.9F * margin, size, [&](const Pair& pair, Shapes&) {
+      Patch patch;
+      const float found = collide(pair.a, pair.b, margin, {}, patch);
+      const double best = bestGap(pair.a, pair.b);
+      if (best > margin - pair.accuracyAt(size)) return;
+      EXPECT_GT(found, best - pair.accuracyAt(size));
+      if (found <= margin) expectSound(pair, patch, found, margin, size);
+    });
+  }
+}
+
+TEST(Collide, OverlapsOfAnyDepthGetASoundPatchAndNearlyAlwaysTheShortWayOut) {
+  for (const float depth : {1e-4F, 0.4F}) {
+    int pairs = 0;
+    int detours = 0;
+    forRandomPairs(20, -depth, -depth / 10, 1, [&](const Pair& pair, Shapes&) {
+      Patch patch;
+      const float found = collide(pair.a, pair.b, speculativeDistance, {}, patch);
+      // Moving a flat shape into another may carry it right through.
+      if (found > speculativeDistance) return;
+      expectSound(pair, patch, found, speculativeDistance, 1);
+      const double best = bestGap(pair.a, pair.b);
+      ++pairs;
+      detours += int(found < best - 0.1 * abs(best) - pair.accuracyAt(1));
+      EXPECT_FALSE(found < -accuracy && best > accuracy);
+    });
+    EXPECT_LT(detours, pairs / 40);
+  }
+}
+
+TEST(Collide, BeyondTheMarginThereAreNoPointsAndTheBoundIsTrue) {
+  forRandomPairs(20, 0.1F, 3, 1, [](const Pair& pair, Shapes&) {
+    if (bestGap(pair.a, pair.b) < 2 * speculativeDistance) return;
+    Patch patch;
+    const float found = collide(pair.a, pair.b, speculativeDistance, {}, patch);
+    EXPECT_EQ(patch.count, 0);
+    EXPECT_GT(found, speculativeDistance);
+    EXPECT_GT(gap(pair.a, pair.b, patch.normal), found - accuracy);
+  });
+}
+
+TEST(Collide, NeitherOrderNorGuessChangesTheSeparation) {
+  forRandomPairs(40, 1e-4F, 0.01F, 1, [](const Pair& pair, Shapes& shapes) {
+    Patch patch;
+    Patch other;
+    const float found = collide(pair.a, pair.b, 1, {}, patch);
+    if (found < 0) return;
+    EXPECT_NEAR(collide(pair.b, pair.a, 1, {}, other), found, pair.accuracyAt(1));
+    EXPECT_NEAR(gap(pair.a, pair.b, -other.normal), found, pair.accuracyAt(1));
+    for (const Vec3& guess : {patch.normal, -patch.normal, shapes.direction()}) {
+      const float guided = collide(pair.a, pair.b, speculativeDistance, guess, other);
+      if (found > speculativeDistance / 2) continue;
+      EXPECT_NEAR(guided, found, pair.accuracyAt(1));
+      expectSound(pair, other, guided, speculativeDistance, 1);
+    }
+  });
+}
+
+TEST(Collide, OverlappingBoxesAgreeWithAllFifteenAxes) {
+  Shapes shapes(3);
+  for (int i = 0; i < 5000 && !HasFailure(); ++i) {
+    const Pair pair = pairAt(shapes, ShapeType::box, ShapeType::box, -std::pow(10.0F, shapes.between(-4, -0.5F)));
+    Patch patch;
+    const float found = collide(pair.a, pair.b, speculativeDistance, {}, patch);
+    EXPECT_NEAR(found, bestGapOfBoxes(pair.a, pair.b), pair.accuracyAt(1));
+    expectSound(pair, patch, found, speculativeDistance, 1);
+  }
+}
+
+TEST(Collide, ShapesWithOneCentreArePushedApart) {
+  Shapes shapes(5);
+  forEachPair([&](ShapeType typeA, ShapeType typeB) {
+    SCOPED_TRACE(nameOf(typeA) + " and " + nameOf(typeB));
+    for (const bool square : {true, false}) {
+      const Convex a = shapes.convex(typeA, 1, square);
+      const Pair pair{a, typeA == typeB ? a : shapes.convex(typeB, 1, square)};
+      Patch patch;
+      const float found = collide(pair.a, pair.b, 2, {}, patch);
+      EXPECT_NEAR(gap(pair.a, pair.b, patch.normal), found, pair.accuracyAt(1));
+      EXPECT_GT(patch.count, 0);
+      const double best = bestGap(pair.a, pair.b);
+      EXPECT_GT(found, best - abs(best) / 2 - accuracy);
+    }
+  });
+}
+
+TEST(Collide, NeedlesSheetsAndFlatTrianglesGiveFiniteAnswers) {
+  Shapes shapes(11);
+  forEachPair([&](ShapeType typeA, ShapeType typeB) {
+    for (int i = 0; i < 200 && !HasFailure(); ++i) {
+      SCOPED_TRACE(nameOf(typeA) + " and " + nameOf(typeB) + ", pair " + std::to_string(i));
+      const Pair pair{shapes.extreme(typeA), shapes.extreme(typeB)};
+      const float margin = shapes.chance() ? speculativeDistance : infinity;
+      Patch patch;
+      const float found = collide(pair.a, pair.b, margin, {}, patch);
+      EXPECT_TRUE(isFinite(found));
+      EXPECT_NEAR(length(patch.normal), 1, 1e-4);
+      EXPECT_EQ(patch.count > 0, found <= margin);
+      for (const ContactPoint& point : std::span(patch.points, patch.count)) {
+        EXPECT_TRUE(isFinite(length(point.position) + point.separation));
+      }
+    }
+  });
+}
+
+TEST(Separation, TheNearestPointsAreOnTheShapesAndThatFarApart) {
+  forRandomPairs(20, 0.001F, 3, 1, [](const Pair& pair, Shapes&) {
+    const Separation found = separation(pair.a, pair.b);
+    EXPECT_NEAR(gap(pair.a, pair.b, found.normal), found.distance, accuracy);
+    EXPECT_NEAR(length(found.pointB - found.pointA), abs(found.distance), 5 * accuracy);
+    EXPECT_NEAR(outside(pair.a, Vec3d(found.pointA)), 0, accuracy);
+    EXPECT_NEAR(outside(pair.b, Vec3d(found.pointB)), 0, accuracy);
+  });
+}
+
+TEST(Separation, APointInsideABoxIsAsDeepAsTheNearestFace) {
+  const Separation found = separation(place(ShapeType::box, {3, 2, 1}), place(ShapeType::sphere, {}, {2.5F, 1, 0.25F}));
+  EXPECT_NEAR(found.distance, -0.5, accuracy);
+  EXPECT_LT(length(found.pointA - Vec3{3, 1, 0.25F}), accuracy);
+}
+
+TEST(Support, ReachesAsFarAsTheShapeDoes) {
+  Shapes shapes(2);
+  for (int i = 0; i < 1000; ++i) {
+    const ShapeType type = convexTypes[i % std::size(convexTypes)];
+    if (type == ShapeType::plane) continue;
+    const Convex convex = shapes.convex(type, 1, i % 2 == 0);
+    const Vec3 direction = i % 4 == 0 ? Mat3::identity()[i / 4 % 3] : shapes.direction();
+    const Vec3 point = support(convex, direction);
+    EXPECT_NEAR(dot(point, direction), reach(convex, Vec3d(direction)), accuracy);
+    EXPECT_NEAR(outside(convex, Vec3d(point)), 0, accuracy);
+  }
+}
+
+}  // namespace
+}  // namespace engine
