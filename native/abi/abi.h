@@ -30,10 +30,8 @@ inline World& world() { return instance->world; }
 inline double unitsPerMetre() { return instance->unitsPerMetre; }
 
 /// For any quantity with one length in its unit: positions, speeds, forces and impulses.
-template <class T>
-T toMetres(const T& value) {
-  return value / unitsPerMetre();
-}
+inline double toMetres(double value) { return value / unitsPerMetre(); }
+inline Vec3d toMetres(const Vec3d& value) { return value / uniform(unitsPerMetre()); }
 template <class T>
 T toUnits(const T& value) {
   return value * unitsPerMetre();

@@ -54,7 +54,6 @@ ENGINE_EXPORT Id geometryAddMesh(const Vec3* positions, int count, const uint32_
   return geometry().add(std::move(mesh));
 }
 
-ENGINE_EXPORT void geometryRetain(Id id) { geometry().retain(id); }
 ENGINE_EXPORT void geometryRelease(Id id) { geometry().release(id); }
 ENGINE_EXPORT uint32_t geometryGeneration(Id id) { return geometry().generation(id); }
 ENGINE_EXPORT int geometryCount() { return geometry().count(); }

@@ -96,6 +96,7 @@ struct QueryRecord {
   double maxDistance;
   LayersRecord collidesWith;
   double includeSensors;
+  double excludedCount;
 };
 
 struct HitRecord {

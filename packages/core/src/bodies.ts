@@ -1,0 +1,204 @@
+// A body costs JavaScript four bytes, the number of the spec that it was made from, until someone asks for its object.
+import { Body } from './body.ts';
+import { type BodySpec, writeBody } from './body-spec.ts';
+import { BodyState } from './body-state.ts';
+import { isScale, normalizeQuat, notQuat, notScale, outOfRange } from './checks.ts';
+import type { Collider } from './collider.ts';
+import { checkFit, writeCollider } from './collider-spec.ts';
+import type { Core } from './core.ts';
+import { invalid, outOfMemory } from './errors.ts';
+import { ExchangeRecord, PlacementRecord } from './generated/abi.ts';
+import { limits } from './limits.ts';
+import { put } from './vectors.ts';
+
+/**
+ * Writes the `position`, `quaternion` and `scale` of body number `item` of a batch, at their `PlacementRecord` offsets
+ * from `out[at]`, in the user's units. It may be called twice for an item, and must not call the engine.
+ */
+export type Place = (item: number, out: Float64Array, at: number) => void;
+
+const placementsPerPage = Math.floor((ExchangeRecord.stride - ExchangeRecord.page) / PlacementRecord.stride);
+const placementAt = (slot: number): number => ExchangeRecord.page + slot * PlacementRecord.stride;
+
+/** The spec of a batch, kept while any of its bodies has no object. */
+interface Template {
+  readonly spec: BodySpec;
+  users: number;
+}
+
+/** Makes and removes bodies, and finds the objects that stand for them. */
+export class Bodies {
+  readonly #core: Core;
+  readonly #states = new Map<number, BodyState>();
+  /** Those that have objects, by their index in the engine. */
+  readonly colliders = new Map<number, Collider>();
+
+  #templates: (Template | undefined)[] = [];
+  #freeTemplates: number[] = [];
+  /** By index, for bodies with no object. */
+  #templateNumbers = new Uint32Array(0);
+  /** A body that is being removed, and its id, which the engine no longer knows. */
+  #leaving = { index: -1, id: 0 };
+
+  constructor(core: Core) {
+    this.#core = core;
+  }
+
+  /** The object of a live body, made now if need be. */
+  at(index: number): Body {
+    return this.stateAt(index).body;
+  }
+
+  /** Undefined if the body has no object yet. */
+  peek(index: number): BodyState | undefined {
+    return this.#states.get(index);
+  }
+
+  stateAt(index: number): BodyState {
+    let state = this.#states.get(index);
+    if (!state) {
+      const core = this.#core;
+      const id = index === this.#leaving.index ? this.#leaving.id : core.wasm.bodyGeneration(index);
+      state = new BodyState(core, index, id, this.#leaveTemplate(index));
+      this.#states.set(index, state);
+      state.body = core.hooks.createBody?.(state) ?? new Body(state);
+    }
+    return state;
+  }
+
+  colliderAt(bodyIndex: number, index: number): Collider {
+    const known = this.colliders.get(index);
+    if (known) return known;
+    this.stateAt(bodyIndex).colliders();
+    return this.colliders.get(index) as Collider;
+  }
+
+  /** One body, placed as its spec says. Returns its index. */
+  add(call: string, spec: BodySpec): number {
+    const place: Place = (_item, out, at) => {
+      put(out, at + PlacementRecord.position, spec.position);
+      put(out, at + PlacementRecord.quaternion, spec.quaternion);
+      put(out, at + PlacementRecord.scale, spec.scale);
+    };
+    return this.addMany(call, spec, 1, place)[0];
+  }
+
+  /** Makes all of the bodies or none, and returns their indices. Placements are checked, and replace the spec's. */
+  addMany(call: string, spec: BodySpec, count: number, place: Place): Int32Array {
+    const core = this.#core;
+    const total = core.enter(call).worldBodyCount() + count;
+    if (total > limits.bodies) {
+      throw invalid(call, 'the number of bodies', `at most ${limits.bodies}`, total, 'limit-exceeded');
+    }
+    for (let item = 0; item < count; item++) {
+      place(item, core.memory.exchange, placementAt(0));
+      this.#checkPlacement(call, spec, count > 1 ? item : undefined);
+    }
+    const indices = new Int32Array(count);
+    if (count > 0) core.change(() => this.#create(call, spec, place, indices));
+    return indices;
+  }
+
+  /** Removes a live body. It allocates nothing for one with no object, so a loop of these is a bulk removal. */
+  remove(index: number): void {
+    const core = this.#core;
+    this.#leaving.id = core.wasm.bodyGeneration(index);
+    this.#leaving.index = index;
+    core.wasm.bodyRemove(index);
+    core.events.collect();
+    this.#leaving.index = -1;
+
+    const state = this.#states.get(index);
+    if (state) {
+      this.#states.delete(index);
+      state.retire();
+    } else {
+      this.#leaveTemplate(index);
+    }
+    core.hooks.bodyRemoved?.(index, state?.body);
+  }
+
+  clear(): void {
+    this.#states.clear();
+    this.colliders.clear();
+    this.#templates = [];
+    this.#freeTemplates = [];
+    this.#templateNumbers = new Uint32Array(0);
+  }
+
+  /** The first in the page. */
+  #checkPlacement(call: string, spec: BodySpec, item: number | undefined): void {
+    const core = this.#core;
+    const numbers = core.memory.exchange;
+    const position = placementAt(0) + PlacementRecord.position;
+    const quaternion = placementAt(0) + PlacementRecord.quaternion;
+    const scale = placementAt(0) + PlacementRecord.scale;
+    const { coordinate } = core.limits;
+    try {
+      for (let i = position; i < position + 3; i++) {
+        if (!(Math.abs(numbers[i]) <= coordinate.max)) throw outOfRange(call, 'position', numbers[i], coordinate);
+      }
+      if (!isScale(numbers, scale)) throw notScale(call, 'scale', numbers.subarray(scale, scale + 3));
+      if (!normalizeQuat(numbers, quaternion)) {
+        throw notQuat(call, 'quaternion', numbers.subarray(quaternion, quaternion + 4));
+      }
+      for (let i = 0; i < spec.colliders.length; i++) checkFit(core, call, spec.colliders[i], spec, numbers, scale);
+    } catch (error) {
+      if (item !== undefined) (error as Error).message += ` This is instance ${item}.`;
+      throw error;
+    }
+  }
+
+  #create(call: string, spec: BodySpec, place: Place, indices: Int32Array): void {
+    const core = this.#core;
+    const { wasm, memory } = core;
+    const colliderCount = spec.colliders.length;
+    for (let i = 0; i < colliderCount; i++) {
+      writeCollider(core, call, spec.colliders[i]);
+      if (!wasm.colliderStage(i)) throw outOfMemory(call);
+    }
+    writeBody(core, spec);
+    const count = indices.length;
+    // The product may not fit the engine's integers, and then it could never fit its memory.
+    const indexLimit = count * colliderCount < 2 ** 30 ? wasm.bodiesReserve(count, count * colliderCount) : -1;
+    if (indexLimit < 0) throw outOfMemory(call);
+    this.#growTo(indexLimit);
+
+    for (let first = 0; first < count; first += placementsPerPage) {
+      const wanted = Math.min(count - first, placementsPerPage);
+      let page = memory.exchange;
+      for (let slot = 0; slot < wanted; slot++) {
+        place(first + slot, page, placementAt(slot));
+        normalizeQuat(page, placementAt(slot) + PlacementRecord.quaternion);
+      }
+      const made = wasm.bodiesAdd(wanted, colliderCount);
+      page = memory.exchange;
+      for (let slot = 0; slot < made; slot++) indices[first + slot] = page[placementAt(slot) + PlacementRecord.index];
+      if (made < wanted) {
+        for (let item = first + made - 1; item >= 0; item--) wasm.bodyRemove(indices[item]);
+        throw outOfMemory(call);
+      }
+    }
+
+    const templateNumber = this.#freeTemplates.pop() ?? this.#templates.length;
+    this.#templates[templateNumber] = { spec, users: count };
+    for (let item = 0; item < count; item++) this.#templateNumbers[indices[item]] = templateNumber;
+  }
+
+  #growTo(indexLimit: number): void {
+    const old = this.#templateNumbers;
+    if (indexLimit <= old.length) return;
+    this.#templateNumbers = new Uint32Array(Math.max(indexLimit, Math.ceil(1.5 * old.length)));
+    this.#templateNumbers.set(old);
+  }
+
+  #leaveTemplate(index: number): BodySpec {
+    const templateNumber = this.#templateNumbers[index];
+    const template = this.#templates[templateNumber] as Template;
+    if (--template.users === 0) {
+      this.#templates[templateNumber] = undefined;
+      this.#freeTemplates.push(templateNumber);
+    }
+    return template.spec;
+  }
+}

@@ -1,0 +1,134 @@
+import type { Body } from './body.ts';
+import { type BodySpec, checkColliderCount, parseCollider } from './body-spec.ts';
+import { Collider, type ColliderState } from './collider.ts';
+import { type Carrier, type ColliderOptions, type ColliderSpec, checkFit, writeCollider } from './collider-spec.ts';
+import type { Core } from './core.ts';
+import { EngineError, outOfMemory } from './errors.ts';
+import type { Listeners } from './events.ts';
+import { ExchangeRecord, type Exports, noId } from './generated/abi.ts';
+
+/** What JavaScript keeps of a body that has an object. */
+export class BodyState {
+  readonly core: Core;
+  /** In the engine's arrays; noId once the body is removed. */
+  index: number;
+  readonly id: number;
+  spec: BodySpec;
+  body!: Body;
+  listeners: Listeners | undefined;
+  /** The functions that end its listeners and behaviours. */
+  #subscriptions: Set<() => void> | undefined;
+  /** Until these are asked for, the spec's colliders are the body's. */
+  #colliders: Map<Collider, ColliderState> | undefined;
+  #colliderList: readonly Collider[] | undefined;
+
+  constructor(core: Core, index: number, id: number, spec: BodySpec) {
+    this.core = core;
+    this.index = index;
+    this.id = id;
+    this.spec = spec;
+  }
+
+  get isRemoved(): boolean {
+    return this.index === noId || this.core.isDisposed;
+  }
+
+  /** Every public call begins with this. It throws if the body is gone. */
+  enter(call: string): Exports {
+    const wasm = this.core.enter(call);
+    if (this.index === noId) throw new EngineError('removed', `${call}: body ${this.id} has been removed.`);
+    return wasm;
+  }
+
+  /** Calls `end` when the body is removed, or when the function that this returns is called. */
+  subscribe(end: () => void): () => void {
+    this.#subscriptions ??= new Set();
+    this.#subscriptions.add(end);
+    return () => {
+      if (this.#subscriptions?.delete(end)) end();
+    };
+  }
+
+  /** The engine has removed the body. */
+  retire(): void {
+    this.index = noId;
+    for (const end of this.#subscriptions ?? []) end();
+    for (const collider of this.#colliders?.values() ?? []) this.#forget(collider);
+    this.#subscriptions = this.#colliders = this.#colliderList = undefined;
+  }
+
+  colliders(): readonly Collider[] {
+    this.#colliderList ??= Object.freeze([...this.#colliderStates().keys()]);
+    return this.#colliderList;
+  }
+
+  addCollider(call: string, options: ColliderOptions): Collider {
+    const wasm = this.enter(call);
+    const spec = parseCollider(this.core, call, 'options', options);
+    const colliders = this.#colliderStates();
+    checkColliderCount(call, colliders.size + 1);
+    return this.#write(call, spec, () => {
+      const index = wasm.colliderAdd(this.index);
+      if (index === noId) throw outOfMemory(call);
+      return this.#adopt(colliders, index, spec);
+    });
+  }
+
+  setCollider(call: string, collider: ColliderState, spec: ColliderSpec): void {
+    this.#write(call, spec, () => this.core.wasm.colliderSet(this.index, collider.index));
+    collider.spec = spec;
+  }
+
+  removeCollider(collider: Collider, state: ColliderState): void {
+    this.core.wasm.colliderRemove(this.index, state.index);
+    this.#forget(state);
+    this.#colliders?.delete(collider);
+    this.#colliderList = undefined;
+  }
+
+  /** Checks that every collider would suit the body if it had this type, mass and scale. */
+  checkColliders(call: string, body: Carrier, scale = this.#scale()): void {
+    const specs = this.#colliders ? Array.from(this.#colliders.values(), ({ spec }) => spec) : this.spec.colliders;
+    for (const spec of specs) checkFit(this.core, call, spec, body, scale);
+  }
+
+  #scale(): ArrayLike<number> {
+    this.core.wasm.bodyGetScale(this.index);
+    return this.core.memory.exchange.slice(ExchangeRecord.vector, ExchangeRecord.vector + 3);
+  }
+
+  #write<T>(call: string, spec: ColliderSpec, commit: () => T): T {
+    checkFit(this.core, call, spec, this.spec, this.#scale());
+    return this.core.change(() => {
+      writeCollider(this.core, call, spec);
+      return commit();
+    });
+  }
+
+  #colliderStates(): Map<Collider, ColliderState> {
+    if (!this.#colliders) {
+      this.#colliders = new Map();
+      const { wasm } = this.core;
+      let index = wasm.colliderFirst(this.index);
+      for (const spec of this.spec.colliders) {
+        this.#adopt(this.#colliders, index, spec);
+        index = wasm.colliderNext(index);
+      }
+    }
+    return this.#colliders;
+  }
+
+  #adopt(colliders: Map<Collider, ColliderState>, index: number, spec: ColliderSpec): Collider {
+    const state = { owner: this, index, spec };
+    const collider = new Collider(state);
+    colliders.set(collider, state);
+    this.core.bodies.colliders.set(index, collider);
+    this.#colliderList = undefined;
+    return collider;
+  }
+
+  #forget(collider: ColliderState): void {
+    this.core.bodies.colliders.delete(collider.index);
+    collider.index = noId;
+  }
+}

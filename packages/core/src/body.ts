@@ -1,0 +1,378 @@
+import {
+  type Axes,
+  type BodySpec,
+  type BodyType,
+  bodyChecks,
+  type MassProperties,
+  parseMass,
+  type TuningSpec,
+  typeCodes,
+  writeBody,
+} from './body-spec.ts';
+import type { BodyState } from './body-state.ts';
+import { checkBoolean, checkFunction, checkScale, readQuat, readVec3 } from './checks.ts';
+import type { Collider } from './collider.ts';
+import type { ColliderOptions } from './collider-spec.ts';
+import type { Core } from './core.ts';
+import { EngineError, invalid, outOfMemory } from './errors.ts';
+import { type Contact, contactsOf, type WorldEvents } from './events.ts';
+import { ExchangeRecord, type Exports } from './generated/abi.ts';
+import { limits, type Range } from './limits.ts';
+import { giveQuat, giveVec3, put, type Quat, type Vec3, type XYZ, type XYZW } from './vectors.ts';
+
+const { vector: vectorAt, point: pointAt, quaternion: quaternionAt } = ExchangeRecord;
+
+let readState: (value: object) => BodyState | undefined;
+
+/**
+ * A rigid body. Getters fill and return `target`, and allocate only without one. Whatever changes a sleeping body's
+ * situation wakes it; writing a value that is already there does not. After `remove()`, only `id`, `userData` and
+ * `isRemoved` can be read.
+ */
+export class Body {
+  /** No other body of this world has it, or ever will. */
+  readonly id: number;
+  /** Yours. The engine never looks at it. */
+  userData: unknown;
+  readonly #state: BodyState;
+
+  /** Bodies come from `World.addBody()`. */
+  constructor(state: BodyState) {
+    this.#state = state;
+    this.id = state.id;
+    this.userData = state.spec.userData;
+  }
+
+  static {
+    readState = (value) => (#state in value ? value.#state : undefined);
+  }
+
+  /** Whether it or its world is gone. */
+  get isRemoved(): boolean {
+    return this.#state.isRemoved;
+  }
+
+  /** False for static and disabled bodies, which neither sleep nor wake. */
+  get isSleeping(): boolean {
+    const { index, spec } = this.#state;
+    const wasm = this.#state.enter('Body.isSleeping');
+    return spec.type !== 'static' && !wasm.bodyIsAwake(index) && wasm.bodyIsEnabled(index) !== 0;
+  }
+
+  /** In kg. A body that is not dynamic acts as if it were infinite. */
+  get mass(): number {
+    return this.#spec('Body.mass').mass ?? this.#state.core.wasm.bodyMass(this.#state.index);
+  }
+
+  /** A body with a plane or a mesh cannot become dynamic. */
+  get type(): BodyType {
+    return this.#spec('Body.type').type;
+  }
+  set type(value: BodyType) {
+    const call = 'Body.type';
+    const state = this.#state;
+    const spec = { ...this.#spec(call), type: bodyChecks.type(call, 'type', value, state.core) };
+    if (spec.type === state.spec.type) return;
+    state.checkColliders(call, spec);
+    if (!state.core.wasm.bodySetType(state.index, typeCodes[spec.type])) throw outOfMemory(call);
+    state.spec = spec;
+    state.core.hooks.typeChanged?.(state.index, this);
+  }
+
+  /** A disabled body keeps its place, but does not move, collide or show up in queries. */
+  get enabled(): boolean {
+    return this.#state.enter('Body.enabled').bodyIsEnabled(this.#state.index) !== 0;
+  }
+  set enabled(value: boolean) {
+    const call = 'Body.enabled';
+    const wasm = this.#state.enter(call);
+    if (!wasm.bodySetEnabled(this.#state.index, checkBoolean(call, 'enabled', value))) throw outOfMemory(call);
+  }
+
+  /** A body that cannot sleep also keeps awake whatever it touches. */
+  get canSleep(): boolean {
+    return this.#spec('Body.canSleep').canSleep;
+  }
+  set canSleep(value: boolean) {
+    this.#set('Body.canSleep', 'canSleep', value);
+  }
+
+  /** Whether it is swept against moving bodies as well as static ones. */
+  get bullet(): boolean {
+    return this.#spec('Body.bullet').bullet;
+  }
+  set bullet(value: boolean) {
+    this.#set('Body.bullet', 'bullet', value);
+  }
+
+  /** The rate at which speed decays, in 1/s. */
+  get linearDamping(): number {
+    return this.#spec('Body.linearDamping').linearDamping;
+  }
+  set linearDamping(value: number) {
+    this.#set('Body.linearDamping', 'linearDamping', value);
+  }
+
+  /** The rate at which spin decays, in 1/s. */
+  get angularDamping(): number {
+    return this.#spec('Body.angularDamping').angularDamping;
+  }
+  set angularDamping(value: number) {
+    this.#set('Body.angularDamping', 'angularDamping', value);
+  }
+
+  /** The share of the world's gravity that it feels. */
+  get gravityScale(): number {
+    return this.#spec('Body.gravityScale').gravityScale;
+  }
+  set gravityScale(value: number) {
+    this.#set('Body.gravityScale', 'gravityScale', value);
+  }
+
+  /** The world's axes along which it cannot move. */
+  get lockPosition(): Axes {
+    return this.#spec('Body.lockPosition').lockPosition;
+  }
+  set lockPosition(value: Axes) {
+    this.#set('Body.lockPosition', 'lockPosition', value);
+  }
+
+  /** The world's axes about which it cannot turn. */
+  get lockRotation(): Axes {
+    return this.#spec('Body.lockRotation').lockRotation;
+  }
+  set lockRotation(value: Axes) {
+    this.#set('Body.lockRotation', 'lockRotation', value);
+  }
+
+  /** In the order of their making. */
+  get colliders(): readonly Collider<this>[] {
+    this.#state.enter('Body.colliders');
+    return this.#state.colliders() as readonly Collider<this>[];
+  }
+
+  /** Adds a shape. Unless the body was given a mass, the shape adds to it. */
+  addCollider(options: ColliderOptions): Collider<this> {
+    return this.#state.addCollider('Body.addCollider', options) as Collider<this>;
+  }
+
+  /** Of its origin, as of the last step. */
+  getPosition<T extends XYZ = XYZ>(target?: T): T {
+    const call = 'Body.getPosition';
+    this.#state.enter(call).bodyGetPosition(this.#state.index);
+    return giveVec3(call, this.#exchange, vectorAt, target);
+  }
+
+  /** As of the last step. */
+  getQuaternion<T extends XYZW = XYZW>(target?: T): T {
+    const call = 'Body.getQuaternion';
+    this.#state.enter(call).bodyGetQuaternion(this.#state.index);
+    return giveQuat(call, this.#exchange, quaternionAt, target);
+  }
+
+  /** Along its own axes. */
+  getScale<T extends XYZ = XYZ>(target?: T): T {
+    const call = 'Body.getScale';
+    this.#state.enter(call).bodyGetScale(this.#state.index);
+    return giveVec3(call, this.#exchange, vectorAt, target);
+  }
+
+  /** Of its centre of mass, in m/s. */
+  getVelocity<T extends XYZ = XYZ>(target?: T): T {
+    const call = 'Body.getVelocity';
+    this.#state.enter(call).bodyGetVelocity(this.#state.index);
+    return giveVec3(call, this.#exchange, vectorAt, target);
+  }
+
+  /** About the world's axes, in rad/s. */
+  getAngularVelocity<T extends XYZ = XYZ>(target?: T): T {
+    const call = 'Body.getAngularVelocity';
+    this.#state.enter(call).bodyGetAngularVelocity(this.#state.index);
+    return giveVec3(call, this.#exchange, vectorAt, target);
+  }
+
+  /** In the body's frame and before its scale, like a collider's offset. */
+  getCenterOfMass<T extends XYZ = XYZ>(target?: T): T {
+    const call = 'Body.getCenterOfMass';
+    this.#state.enter(call).bodyGetCenterOfMass(this.#state.index);
+    return giveVec3(call, this.#exchange, vectorAt, target);
+  }
+
+  /** The principal moments about the centre of mass, in kg·m². */
+  getInertia<T extends XYZ = XYZ>(target?: T): T {
+    const call = 'Body.getInertia';
+    this.#state.enter(call).bodyGetInertia(this.#state.index);
+    return giveVec3(call, this.#exchange, vectorAt, target);
+  }
+
+  /** Turns the principal axes into the body's frame. */
+  getInertiaRotation<T extends XYZW = XYZW>(target?: T): T {
+    const call = 'Body.getInertiaRotation';
+    this.#state.enter(call).bodyGetInertiaRotation(this.#state.index);
+    return giveQuat(call, this.#exchange, quaternionAt, target);
+  }
+
+  /** Teleports it: it passes through whatever lies between, and keeps its velocity. */
+  setPosition(position: Vec3): void {
+    const call = 'Body.setPosition';
+    this.#send(call, 'position', position, this.#state.core.limits.coordinate, pointAt).bodySetPosition(this.#index);
+  }
+
+  /** Turns it about its origin, at once. */
+  setQuaternion(quaternion: Quat): void {
+    const call = 'Body.setQuaternion';
+    const wasm = this.#state.enter(call);
+    readQuat(call, 'quaternion', quaternion, this.#exchange, quaternionAt);
+    wasm.bodySetQuaternion(this.#index);
+  }
+
+  /** Replaces its scale. Colliders and their offsets follow, and so does the mass unless it was given. */
+  setScale(scale: number | Vec3): void {
+    const call = 'Body.setScale';
+    const { core, index } = this.#state;
+    const spec = this.#spec(call);
+    const factors = checkScale(call, 'scale', scale);
+    this.#state.checkColliders(call, spec, factors);
+    put(this.#exchange, vectorAt, factors);
+    core.wasm.bodySetScale(index);
+    core.hooks.scaleChanged?.(index, this);
+  }
+
+  /** Replaces all that was given before: what is left out is computed from the colliders. A number is the mass. */
+  setMass(properties: number | MassProperties): void {
+    const call = 'Body.setMass';
+    const state = this.#state;
+    const given = typeof properties === 'number' ? { mass: properties } : properties;
+    const spec = { ...this.#spec(call), ...parseMass(state.core, call, given) };
+    state.checkColliders(call, spec);
+    this.#write(spec).bodySetMass(state.index);
+  }
+
+  /** In m/s, up to 10,000. A static body ignores it. */
+  setVelocity(velocity: Vec3): void {
+    this.#send('Body.setVelocity', 'velocity', velocity, this.#state.core.limits.speed).bodySetVelocity(this.#index);
+  }
+
+  /** About the world's axes, in rad/s, up to 500. A static body ignores it. */
+  setAngularVelocity(velocity: Vec3): void {
+    this.#send('Body.setAngularVelocity', 'velocity', velocity, limits.angularSpeed).bodySetAngularVelocity(
+      this.#index,
+    );
+  }
+
+  /** Takes a kinematic body there during the next step, carrying what rests on it. Then it stops. */
+  moveTo(position: Vec3, quaternion?: Quat): void {
+    const call = 'Body.moveTo';
+    const { core, index, spec } = this.#state;
+    const wasm = this.#send(call, 'position', position, core.limits.coordinate, pointAt);
+    if (spec.type !== 'kinematic') throw invalid(call, "the body's type", "'kinematic'", spec.type);
+    if (quaternion === undefined) wasm.bodyGetQuaternion(index);
+    else readQuat(call, 'quaternion', quaternion, this.#exchange, quaternionAt);
+    wasm.bodyMoveTo(index);
+  }
+
+  /** In newtons, during the next step only. It acts at the centre of mass unless a point is given. */
+  applyForce(force: Vec3, worldPoint?: Vec3): void {
+    this.#sendPush('Body.applyForce', 'force', force, worldPoint).bodyApplyForce(this.#index, worldPoint !== undefined);
+  }
+
+  /** In N·m about the world's axes, during the next step only. */
+  applyTorque(torque: Vec3): void {
+    this.#send('Body.applyTorque', 'torque', torque, this.#state.core.limits.moment).bodyApplyTorque(this.#index);
+  }
+
+  /** In N·s, at once. It acts at the centre of mass unless a point is given. */
+  applyImpulse(impulse: Vec3, worldPoint?: Vec3): void {
+    const wasm = this.#sendPush('Body.applyImpulse', 'impulse', impulse, worldPoint);
+    wasm.bodyApplyImpulse(this.#index, worldPoint !== undefined);
+  }
+
+  /** In N·m·s about the world's axes, at once. */
+  applyAngularImpulse(impulse: Vec3): void {
+    const wasm = this.#send('Body.applyAngularImpulse', 'impulse', impulse, this.#state.core.limits.moment);
+    wasm.bodyApplyAngularImpulse(this.#index);
+  }
+
+  /** Stops it and puts it to sleep, with its whole island: the dynamic bodies that it touches, and theirs. */
+  sleep(): void {
+    this.#state.enter('Body.sleep').bodySleep(this.#index);
+  }
+
+  /** Wakes it, with its whole island. */
+  wake(): void {
+    this.#state.enter('Body.wake').bodyWake(this.#index);
+  }
+
+  /** Where it touches other bodies, as of the last step. A pair that touches in several places has an entry for each. */
+  getContacts(): Contact<this>[] {
+    return contactsOf('Body.getContacts', this.#state) as Contact<this>[];
+  }
+
+  /**
+   * Calls `behavior` before each fixed step, with the step's length in seconds, even while the body sleeps. Returns a
+   * function that stops it, as removing the body does.
+   */
+  addBehavior(behavior: (body: this, timestep: number) => void): () => void {
+    const call = 'Body.addBehavior';
+    this.#state.enter(call);
+    const run = checkFunction(call, 'behavior', behavior) as (body: Body, timestep: number) => void;
+    return this.#state.subscribe(this.#state.core.stepper.addBehavior({ body: this, run }));
+  }
+
+  /** As `World.on()`, for the events that involve this body. Removing the body ends its listeners. */
+  on<Name extends keyof WorldEvents>(event: Name, listener: (event: WorldEvents<this>[Name]) => void): () => void {
+    const call = 'Body.on';
+    this.#state.enter(call);
+    return this.#state.subscribe(this.#state.core.events.listen(call, event, listener, this.#state));
+  }
+
+  /** Takes it out of the world and wakes what it touched. A second call does nothing. */
+  remove(): void {
+    if (!this.#state.isRemoved) this.#state.core.bodies.remove(this.#index);
+  }
+
+  get #index(): number {
+    return this.#state.index;
+  }
+
+  get #exchange(): Float64Array {
+    return this.#state.core.memory.exchange;
+  }
+
+  #spec(call: string): BodySpec {
+    this.#state.enter(call);
+    return this.#state.spec;
+  }
+
+  #write(spec: BodySpec): Exports {
+    this.#state.spec = spec;
+    writeBody(this.#state.core, spec);
+    return this.#state.core.wasm;
+  }
+
+  #set(call: string, key: keyof TuningSpec, value: unknown): void {
+    if (value === this.#spec(call)[key]) return;
+    const checked = bodyChecks[key](call, key, value, this.#state.core);
+    this.#write({ ...this.#state.spec, [key]: checked }).bodySetTuning(this.#index);
+  }
+
+  #send(call: string, name: string, vector: Vec3, range: Range, at: number = vectorAt): Exports {
+    const wasm = this.#state.enter(call);
+    readVec3(call, name, vector, range, this.#exchange, at);
+    return wasm;
+  }
+
+  #sendPush(call: string, name: string, push: Vec3, worldPoint: Vec3 | undefined): Exports {
+    const ranges = this.#state.core.limits;
+    if (worldPoint !== undefined) this.#send(call, 'worldPoint', worldPoint, ranges.coordinate, pointAt);
+    return this.#send(call, name, push, ranges.push);
+  }
+}
+
+/** `value` must be a body of this world, though it may have been removed. */
+export function stateOf(core: Core, call: string, name: string, value: unknown): BodyState {
+  const state = typeof value === 'object' && value !== null ? readState(value) : undefined;
+  if (!state) throw invalid(call, name, 'a body', value);
+  if (state.core !== core) throw new EngineError('wrong-world', `${call}: ${name} belongs to another world.`);
+  return state;
+}

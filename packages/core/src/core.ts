@@ -1,0 +1,95 @@
+import { Bodies } from './bodies.ts';
+import type { Body } from './body.ts';
+import type { BodyState } from './body-state.ts';
+import { DeferredError } from './callbacks.ts';
+import { EngineError } from './errors.ts';
+import { Events } from './events.ts';
+import type { Exports } from './generated/abi.ts';
+import { Geometries } from './geometries.ts';
+import { Layers } from './layers.ts';
+import { limitsIn, type WorldLimits } from './limits.ts';
+import { Memory } from './memory.ts';
+import type { Hit } from './queries.ts';
+import { Stepper } from './stepper.ts';
+
+/**
+ * What a subclass of World can take part in. An `index` is a body's place in the engine's arrays (the C++ `Id`): small
+ * and dense, so that it suits typed arrays, and used again after a removal. It is not `Body.id`.
+ */
+export interface Hooks {
+  /** Makes a body's object when it is first needed: `new Subclass(state)`. */
+  createBody?(state: BodyState): Body;
+  /** Once in each update(), before its `steps` steps, which may be 0. */
+  beforeUpdate?(deltaSeconds: number, steps: number): void;
+  /** Last thing before a step. `stepsLeft` counts this step and the rest of its update(), and is 0 in fixedStep(). */
+  beforeStep?(stepsLeft: number): void;
+  /** Last thing in each update(), even if a listener threw, unless one disposed of the world. */
+  afterUpdate?(): void;
+  /** The engine has let go of the body. `body` is undefined if no object was ever made for it. */
+  bodyRemoved?(index: number, body: Body | undefined): void;
+  scaleChanged?(index: number, body: Body): void;
+  typeChanged?(index: number, body: Body): void;
+  /** May add properties to a hit before the user sees it. */
+  decorateHit?(hit: Hit): void;
+  /** First thing in dispose(), once the plugins have been told. */
+  beforeDispose?(): void;
+}
+
+/** The inside of a world, which its public objects share. */
+export class Core {
+  /** The raw exports, which trust their arguments. Like `memory`, gone once the world is disposed of. */
+  wasm: Exports;
+  memory: Memory;
+  isDisposed = false;
+  hooks: Hooks = {};
+  /** What `stats.matricesWritten` reports. */
+  matricesWritten = 0;
+
+  readonly unitsPerMetre: number;
+  readonly limits: WorldLimits;
+  readonly layers = new Layers();
+  readonly geometries = new Geometries(this);
+  readonly bodies = new Bodies(this);
+  readonly events = new Events(this);
+  readonly deferred = new DeferredError();
+  readonly stepper: Stepper;
+
+  constructor(wasm: Exports, timestep: number, unitsPerMetre: number) {
+    wasm.worldCreate(timestep, unitsPerMetre);
+    this.wasm = wasm;
+    this.memory = new Memory(wasm);
+    this.unitsPerMetre = unitsPerMetre;
+    this.limits = limitsIn(unitsPerMetre);
+    this.stepper = new Stepper(this, timestep);
+  }
+
+  /** Every public call begins with this. It throws if the world has been disposed of. */
+  enter(call: string): Exports {
+    if (this.isDisposed) throw new EngineError('disposed', `${call}: the world has been disposed of.`);
+    return this.wasm;
+  }
+
+  /** Runs something that writes colliders. If it throws, no layer that it named and no shape that it compiled stays. */
+  change<T>(work: () => T): T {
+    const layerCount = this.layers.count;
+    try {
+      return work();
+    } catch (error) {
+      this.layers.truncate(layerCount);
+      throw error;
+    } finally {
+      this.geometries.releaseHeld();
+    }
+  }
+
+  /** Lets go of the instance, so that its memory is freed even while the user keeps bodies. */
+  dispose(): void {
+    this.isDisposed = true;
+    this.stepper.clear();
+    this.events.clear();
+    this.bodies.clear();
+    this.hooks = {};
+    this.wasm = undefined as never;
+    this.memory = undefined as never;
+  }
+}

@@ -1,0 +1,67 @@
+/** What went wrong. The codes are stable; the messages are not. */
+export type ErrorCode =
+  | 'invalid-argument'
+  | 'unknown-option'
+  | 'limit-exceeded'
+  | 'removed'
+  | 'disposed'
+  | 'wrong-world'
+  | 'already-stepping'
+  | 'out-of-memory'
+  | 'unsupported'
+  | 'load-failed';
+
+/** A call was refused. The world is as it was before the call, and goes on working. */
+export class EngineError extends Error {
+  override readonly name = 'EngineError';
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+const shownItems = 6;
+const shownCharacters = 60;
+
+/** A short description of any value, for a message. */
+export function show(value: unknown, depth = 0): string {
+  if (typeof value === 'string') {
+    return `'${value.slice(0, shownCharacters)}${value.length > shownCharacters ? '…' : ''}'`;
+  }
+  if (typeof value === 'function') return 'a function';
+  if (typeof value === 'bigint') return `${value}n`;
+  if (typeof value !== 'object' || value === null) return String(value);
+  if (depth > 0) return 'an object';
+
+  const list = (items: string[], length: number): string =>
+    [...items, ...(length > shownItems ? ['…'] : [])].join(', ');
+  if (isList(value)) {
+    const items = Array.from({ length: Math.min(value.length, shownItems) }, (_, i) => show(value[i], 1));
+    return `[${list(items, value.length)}]`;
+  }
+  const keys = Object.keys(value);
+  const items = keys.slice(0, shownItems).map((key) => `${key}: ${show(Reflect.get(value, key), 1)}`);
+  return `{${list(items, keys.length)}}`;
+}
+
+/** An array or a typed array, of this realm or another. */
+export function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
+}
+
+/** "`call`: `name` must be `expected`, but got `value`." */
+export function invalid(
+  call: string,
+  name: string,
+  expected: string,
+  value: unknown,
+  code: ErrorCode = 'invalid-argument',
+): EngineError {
+  return new EngineError(code, `${call}: ${name} must be ${expected}, but got ${show(value)}.`);
+}
+
+export function outOfMemory(call: string): EngineError {
+  return new EngineError('out-of-memory', `${call}: the engine ran out of memory.`);
+}

@@ -1,0 +1,192 @@
+// Events are collected as soon as the engine has made them, while the indices in them still name the right bodies,
+// and delivered after the next step.
+import type { Body } from './body.ts';
+import type { BodyState } from './body-state.ts';
+import { Callbacks } from './callbacks.ts';
+import { checkChoice, checkFunction } from './checks.ts';
+import type { Collider } from './collider.ts';
+import type { Core } from './core.ts';
+import { outOfMemory } from './errors.ts';
+import { EventRecord, EventType, ExchangeRecord, noId } from './generated/abi.ts';
+import { vec3At, type XYZ } from './vectors.ts';
+
+/** Where and how hard two bodies touch. */
+export interface Contact<B extends Body = Body> {
+  /** In `Body.getContacts()`, the body that was asked. */
+  readonly bodyA: B;
+  readonly bodyB: B;
+  readonly colliderA: Collider<B>;
+  readonly colliderB: Collider<B>;
+  /** In the world. */
+  readonly point: XYZ;
+  /** From A to B, of unit length. */
+  readonly normal: XYZ;
+  /** Of their approach along the normal, in m/s. In `contactBegin`, as it was before they met. */
+  readonly speed: number;
+  /** Along the normal, in N·s. */
+  readonly impulse: number;
+}
+
+/** What each event's listener is given. A body in an event may have been removed since: see `isRemoved`. */
+export interface WorldEvents<B extends Body = Body> {
+  contactBegin: Contact<B>;
+  /** Also when one of the two is removed. */
+  contactEnd: { readonly bodyA: B; readonly bodyB: B };
+  sensorEnter: { readonly sensor: B; readonly body: B };
+  /** Also when one of the two is removed. */
+  sensorExit: { readonly sensor: B; readonly body: B };
+  sleep: { readonly body: B };
+  wake: { readonly body: B };
+  /** The body's motion stopped being finite, so it was put back and disabled. With no listener, a warning is logged. */
+  bodyFault: { readonly body: B };
+}
+
+type Listener = (event: never) => void;
+
+/** By EventType. */
+export type Listeners = (Callbacks<Listener> | undefined)[];
+
+interface Pending {
+  readonly type: number;
+  readonly event: object;
+  readonly a: BodyState;
+  readonly b: BodyState | undefined;
+}
+
+const eventTypes: Record<keyof WorldEvents, number> = EventType;
+
+const isHeard = (listeners: Listeners | undefined, type: number): boolean => (listeners?.[type]?.activeCount ?? 0) > 0;
+const recordAt = (slot: number): number => ExchangeRecord.page + slot * EventRecord.stride;
+
+/** From the EventRecord at `at` in the exchange. */
+function contactAt(core: Core, at: number, a: BodyState, b: BodyState): Contact {
+  const numbers = core.memory.exchange;
+  return {
+    bodyA: a.body,
+    bodyB: b.body,
+    colliderA: core.bodies.colliderAt(a.index, numbers[at + EventRecord.colliderA] | 0),
+    colliderB: core.bodies.colliderAt(b.index, numbers[at + EventRecord.colliderB] | 0),
+    point: vec3At(numbers, at + EventRecord.point),
+    normal: vec3At(numbers, at + EventRecord.normal),
+    speed: numbers[at + EventRecord.speed],
+    impulse: numbers[at + EventRecord.impulse],
+  };
+}
+
+export function contactsOf(call: string, state: BodyState): Contact[] {
+  const { core } = state;
+  const count = state.enter(call).touchesFind(state.index);
+  if (count < 0) throw outOfMemory(call);
+  const contacts: Contact[] = [];
+  while (contacts.length < count) {
+    const read = core.wasm.touchesRead(contacts.length);
+    for (let slot = 0; slot < read; slot++) {
+      const other = core.bodies.stateAt(core.memory.exchange[recordAt(slot) + EventRecord.bodyB] | 0);
+      contacts.push(contactAt(core, recordAt(slot), state, other));
+    }
+  }
+  return contacts;
+}
+
+export class Events {
+  readonly #core: Core;
+  #listeners: Listeners = [];
+  /** By EventType: those of the world and of all its bodies. */
+  readonly #listenerCounts = Object.keys(eventTypes).map(() => 0);
+  #pending: Pending[] = [];
+
+  constructor(core: Core) {
+    this.#core = core;
+  }
+
+  /** To the whole world, or to one body. Returns a function that stops it. */
+  listen(call: string, name: string, listener: Listener, body?: BodyState): () => void {
+    const type = eventTypes[checkChoice(call, 'event', name, eventTypes)];
+    checkFunction(call, 'listener', listener);
+    if (body) body.listeners ??= [];
+    const listeners = body?.listeners ?? this.#listeners;
+    listeners[type] ??= new Callbacks();
+    const list = listeners[type];
+    const entry = list.add(listener);
+    this.#count(type, 1);
+    return () => {
+      if (list.remove(entry)) this.#count(type, -1);
+    };
+  }
+
+  /** Empties the engine's queue. It runs none of the user's code. */
+  collect(): void {
+    const { wasm } = this.#core;
+    const count = wasm.eventsCount();
+    if (count === 0) return;
+    for (let first = 0; first < count; ) {
+      const read = wasm.eventsRead(first);
+      for (let slot = 0; slot < read; slot++) this.#collectOne(recordAt(slot));
+      first += read;
+    }
+    wasm.eventsClear();
+  }
+
+  /** What the listeners themselves bring about waits for the next step, so this always ends. */
+  deliver(): void {
+    if (this.#pending.length === 0) return;
+    const pending = this.#pending;
+    this.#pending = [];
+    for (const { type, event, a, b } of pending) {
+      if (type === EventType.bodyFault && !isHeard(this.#listeners, type) && !isHeard(a.listeners, type)) {
+        console.warn(`The motion of body ${a.id} stopped being finite, so it was put back and disabled.`);
+      }
+      this.#tell(this.#listeners[type], event);
+      this.#tell(a.listeners?.[type], event);
+      this.#tell(b?.listeners?.[type], event);
+    }
+  }
+
+  clear(): void {
+    this.#listeners = [];
+    this.#pending = [];
+  }
+
+  #count(type: number, change: number): void {
+    const counts = this.#listenerCounts;
+    counts[type] += change;
+    if (this.#core.isDisposed || counts[type] > 1) return;
+    const wanted = counts.reduce((bits, count, bit) => (count > 0 ? bits | (1 << bit) : bits), 0);
+    this.#core.wasm.eventsWant(wanted | (1 << EventType.bodyFault));
+  }
+
+  #collectOne(at: number): void {
+    const { bodies, memory } = this.#core;
+    const type = memory.exchange[at + EventRecord.type] | 0;
+    const indexA = memory.exchange[at + EventRecord.bodyA] | 0;
+    const indexB = memory.exchange[at + EventRecord.bodyB] | 0;
+    const isWanted =
+      type === EventType.bodyFault ||
+      isHeard(this.#listeners, type) ||
+      isHeard(bodies.peek(indexA)?.listeners, type) ||
+      isHeard(bodies.peek(indexB)?.listeners, type);
+    if (!isWanted) return;
+
+    const a = bodies.stateAt(indexA);
+    const b = indexB === noId ? undefined : bodies.stateAt(indexB);
+    let event: object;
+    if (!b) event = { body: a.body };
+    else if (type === EventType.contactBegin) event = contactAt(this.#core, at, a, b);
+    else if (type === EventType.contactEnd) event = { bodyA: a.body, bodyB: b.body };
+    else event = { sensor: a.body, body: b.body };
+    this.#pending.push({ type, event, a, b });
+  }
+
+  #tell(list: Callbacks<Listener> | undefined, event: object): void {
+    if (!list) return;
+    const { entries } = list;
+    for (let i = 0, count = entries.length; i < count && !this.#core.isDisposed; i++) {
+      const { value: listener, isActive } = entries[i];
+      try {
+        if (isActive) listener(event as never);
+      } catch (error) {
+        this.#core.deferred.keep(error);
+      }
+    }
+  }
+}

@@ -1,0 +1,72 @@
+import { checkInteger, checkOptions } from './checks.ts';
+import { EngineError, outOfMemory } from './errors.ts';
+import { maxHullCorners, noId, ShapeType } from './generated/abi.ts';
+import { range } from './limits.ts';
+import { checkPoints, measurePoints } from './points.ts';
+import { defineShape, type Shape } from './shape.ts';
+import { one, type Vec3 } from './vectors.ts';
+
+const optionKeys = new Set(['maxCorners']);
+const cornerRange = range(4, maxHullCorners);
+
+/** Points nearer to a line than this share of their largest coordinate are on it, as far as floats can tell. */
+const lineTolerance = 1e-6;
+
+/** Where in `points` the one with the greatest `measure` of its offset from the first lies. */
+function farthest(points: Float32Array, measure: (x: number, y: number, z: number) => number) {
+  const best = { value: 0, x: 0, y: 0, z: 0 };
+  for (let i = 3; i < points.length; i += 3) {
+    const x = points[i] - points[0];
+    const y = points[i + 1] - points[1];
+    const z = points[i + 2] - points[2];
+    const value = measure(x, y, z);
+    if (value > best.value) Object.assign(best, { value, x, y, z });
+  }
+  return best;
+}
+
+function spansArea(points: Float32Array, reach: number): boolean {
+  const end = farthest(points, (x, y, z) => x * x + y * y + z * z);
+  const side = farthest(
+    points,
+    (x, y, z) => (y * end.z - z * end.y) ** 2 + (z * end.x - x * end.z) ** 2 + (x * end.y - y * end.x) ** 2,
+  );
+  return side.value > end.value * (lineTolerance * reach) ** 2;
+}
+
+function noArea(call: string, count: number): EngineError {
+  const message = `${call}: the points of a hull must include three that are not on one line, but these ${count} do not.`;
+  return new EngineError('invalid-argument', message);
+}
+
+/**
+ * The convex hull of flat numbers (x, y, z, x, y, z, …) or of Vec3s. Points in one plane are given a small thickness.
+ * The hull is simplified to at most `maxCorners` corners: 48 by default, and from 4 to 255.
+ */
+export function convexHull(points: ArrayLike<number> | ArrayLike<Vec3>, options: { maxCorners?: number } = {}): Shape {
+  const kind = 'convexHull';
+  checkOptions(kind, 'options', options, optionKeys);
+  const { maxCorners = 48 } = options;
+  checkInteger(kind, 'maxCorners', maxCorners, cornerRange);
+  const copy = checkPoints(kind, 'points', points);
+  const count = copy.length / 3;
+  const { extent, reach } = measurePoints(copy);
+  if (!spansArea(copy, reach)) throw noArea(kind, count);
+
+  return defineShape({
+    kind,
+    type: ShapeType.hull,
+    size: one,
+    extent,
+    reach,
+    compile({ memory, wasm }, call) {
+      const refusals = wasm.memoryRefusals();
+      const id = memory.borrow(call, copy.byteLength, (address) => {
+        memory.f32.set(copy, address / 4);
+        return wasm.geometryAddHull(address, count, maxCorners);
+      });
+      if (id === noId) throw wasm.memoryRefusals() === refusals ? noArea(call, count) : outOfMemory(call);
+      return id;
+    },
+  });
+}

@@ -1,0 +1,15 @@
+export type { Body } from './body.ts';
+export type { Axes, BodyOptions, BodyType, MassProperties } from './body-spec.ts';
+export type { Collider } from './collider.ts';
+export type { ColliderOptions, Combine } from './collider-spec.ts';
+export { EngineError, type ErrorCode } from './errors.ts';
+export type { Contact, WorldEvents } from './events.ts';
+export { convexHull } from './hull.ts';
+export { box, capsule, cone, cylinder, plane, sphere } from './primitives.ts';
+export type { Hit, QueryOptions, ShapeQueryOptions } from './queries.ts';
+export type { RayHits } from './ray-batch.ts';
+export type { SleepOptions, WorldOptions } from './settings.ts';
+export type { Shape } from './shape.ts';
+export type { Stats } from './stats.ts';
+export type { Quat, Vec3, XYZ, XYZW } from './vectors.ts';
+export { createWorld, type Plugin, type World } from './world.ts';

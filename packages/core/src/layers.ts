@@ -1,0 +1,61 @@
+import { EngineError, invalid, show } from './errors.ts';
+import { LayersRecord } from './generated/abi.ts';
+import { limits } from './limits.ts';
+
+export const defaultGroups: readonly string[] = Object.freeze(['default']);
+
+function checkNames(call: string, name: string, value: unknown): readonly string[] {
+  if (!Array.isArray(value)) throw invalid(call, name, 'an array of layer names', value);
+  for (let i = 0; i < value.length; i++) {
+    if (typeof value[i] !== 'string') throw invalid(call, name, 'an array of layer names', value);
+  }
+  return value;
+}
+
+/** A copy that can be handed back to the user. */
+export function checkLayers(call: string, name: string, value: unknown): readonly string[] {
+  return Object.freeze([...checkNames(call, name, value)]);
+}
+
+/** Gives each layer's name a bit, in the order of first use. */
+export class Layers {
+  readonly #bits = new Map([[defaultGroups[0], 0]]);
+
+  get count(): number {
+    return this.#bits.size;
+  }
+
+  register(call: string, names: readonly string[] = []): void {
+    for (const name of names) {
+      if (this.#bits.has(name)) continue;
+      if (this.count === limits.layers) {
+        const message = `${call}: a world has at most ${limits.layers} layers, so there is no room for ${show(name)}.`;
+        throw new EngineError('limit-exceeded', message);
+      }
+      this.#bits.set(name, this.count);
+    }
+  }
+
+  /** Forgets all but the first `count`. */
+  truncate(count: number): void {
+    for (const [name, bit] of this.#bits) if (bit >= count) this.#bits.delete(name);
+  }
+
+  /** Writes a LayersRecord. No list means every layer. A name that is not registered has no colliders, and no bit. */
+  write(call: string, names: readonly string[] | undefined, out: Float64Array, at: number): void {
+    let low = -1;
+    let high = -1;
+    if (names !== undefined) {
+      checkNames(call, 'collidesWith', names);
+      low = high = 0;
+      for (let i = 0; i < names.length; i++) {
+        const bit = this.#bits.get(names[i]);
+        if (bit === undefined) continue;
+        if (bit < 32) low |= 1 << bit;
+        else high |= 1 << (bit - 32);
+      }
+    }
+    out[at + LayersRecord.low] = low;
+    out[at + LayersRecord.high] = high;
+  }
+}

@@ -1,0 +1,66 @@
+// The limits lie above real use, and low enough that no product of them overflows a float in the solver.
+import { maxAngularSpeed, maxLinearSpeed } from './generated/abi.ts';
+
+/** Both ends are allowed. */
+export interface Range {
+  readonly min: number;
+  readonly max: number;
+}
+
+export const range = (min: number, max: number): Range => ({ min, max });
+const either = (max: number): Range => range(-max, max);
+
+/** A speed that the engine has held to its limit may read a rounding above it, and must be writable back. */
+const speedSlack = 1.001;
+
+/** Those that are the same in every world. */
+export const limits = {
+  /** At about 400 bytes each, these still leave room in the 2 GB of a wasm memory. */
+  bodies: 4_000_000,
+  collidersPerBody: 100_000,
+  layers: 64,
+  /** Of a hull or a mesh. */
+  points: 30_000_000,
+  /** In any unit, since a shape belongs to no world. Its size in metres is checked when it is used. */
+  shapeLength: range(1e-12, 1e12),
+  shapeCoordinate: either(1e12),
+  /** Of a scale's magnitude. */
+  scale: range(1e-9, 1e9),
+  /** In kg: from a grain of dust to a mountain. */
+  mass: range(1e-9, 1e15),
+  angularSpeed: either(maxAngularSpeed * speedSlack),
+  friction: range(0, 1e6),
+  restitution: range(0, 1),
+  rollingResistance: range(0, 1e3),
+  damping: range(0, 1e6),
+  gravityScale: either(1e4),
+  timestep: range(1e-5, 1),
+  substeps: range(1, 256),
+  stepsPerFrame: range(1, 100_000),
+  unitsPerMetre: range(1e-3, 1e6),
+  finite: either(Number.MAX_VALUE),
+  finiteNonNegative: range(0, Number.MAX_VALUE),
+  nonNegative: range(0, Infinity),
+} as const;
+
+/** Those with a length in their unit, for a world with `units` to the metre. The figures are in SI units. */
+export function limitsIn(units: number) {
+  return {
+    /** The Earth fits, about its centre. */
+    coordinate: either(1e7 * units),
+    /** Of a collider's longest side, with every scale applied. */
+    size: range(1e-5 * units, 2e6 * units),
+    offset: either(1e6 * units),
+    speed: either(maxLinearSpeed * speedSlack * units),
+    sleepSpeed: range(0, maxLinearSpeed * units),
+    gravity: either(1e6 * units),
+    density: range(0, 1e12 / units ** 3),
+    inertia: range(1e-18 * units ** 2, 1e27 * units ** 2),
+    /** Of forces and impulses. */
+    push: either(1e18 * units),
+    /** Of torques and angular impulses. */
+    moment: either(1e18 * units ** 2),
+  } as const;
+}
+
+export type WorldLimits = ReturnType<typeof limitsIn>;

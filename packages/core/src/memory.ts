@@ -1,0 +1,64 @@
+// The one place that knows that growth invalidates views.
+import { outOfMemory } from './errors.ts';
+import { ExchangeRecord, type Exports } from './generated/abi.ts';
+
+/** Views on a world's wasm memory. Any call into the wasm may grow it, so ask again after each and keep no view. */
+export class Memory {
+  readonly #wasm: Exports;
+  #exchange = new Float64Array(0);
+  #f64 = new Float64Array(0);
+  #f32 = new Float32Array(0);
+  #i32 = new Int32Array(0);
+
+  constructor(wasm: Exports) {
+    this.#wasm = wasm;
+  }
+
+  /** Indexed by the offsets of `ExchangeRecord`. */
+  get exchange(): Float64Array {
+    if (this.#exchange.length === 0) this.#renew();
+    return this.#exchange;
+  }
+
+  /** The whole memory: divide an address by 8. */
+  get f64(): Float64Array {
+    if (this.#exchange.length === 0) this.#renew();
+    return this.#f64;
+  }
+
+  /** The whole memory: divide an address by 4. */
+  get f32(): Float32Array {
+    if (this.#exchange.length === 0) this.#renew();
+    return this.#f32;
+  }
+
+  /** The whole memory: divide an address by 4. */
+  get i32(): Int32Array {
+    if (this.#exchange.length === 0) this.#renew();
+    return this.#i32;
+  }
+
+  get byteLength(): number {
+    return this.f64.byteLength;
+  }
+
+  /** Lends `use` the address of `bytes` bytes, aligned to 64. */
+  borrow<T>(call: string, bytes: number, use: (address: number) => T): T {
+    const address = this.#wasm.memoryAllocate(Math.max(bytes, 1));
+    if (address === 0) throw outOfMemory(call);
+    try {
+      return use(address);
+    } finally {
+      this.#wasm.memoryRelease(address);
+    }
+  }
+
+  /** Growth detaches the old buffer, which empties every view on it. */
+  #renew(): void {
+    const { buffer } = this.#wasm.memory;
+    this.#exchange = new Float64Array(buffer, this.#wasm.exchangeAddress(), ExchangeRecord.stride);
+    this.#f64 = new Float64Array(buffer);
+    this.#f32 = new Float32Array(buffer);
+    this.#i32 = new Int32Array(buffer);
+  }
+}

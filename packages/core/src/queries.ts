@@ -1,0 +1,205 @@
+// The engine never calls JavaScript. For a `filter` it lists every hit, and the filter is asked once the list has been
+// copied out, so it may do anything, even query again.
+import { type Body, stateOf } from './body.ts';
+import { checkBoolean, checkFunction, checkNumber, checkOptions, outOfRange, readQuat, readVec3 } from './checks.ts';
+import type { Collider } from './collider.ts';
+import { writeShape } from './collider-spec.ts';
+import type { Core } from './core.ts';
+import { invalid, outOfMemory } from './errors.ts';
+import { ExchangeRecord, type Exports, HitRecord, QueryRecord, RayRecord } from './generated/abi.ts';
+import { limits } from './limits.ts';
+import { checkShape, definitionOf, hasVolume, type Shape } from './shape.ts';
+import { identity, one, put, type Quat, type Vec3, vec3At, type XYZ } from './vectors.ts';
+
+/** What a query sees. Queries always see the present state, whether or not a step has been taken since a change. */
+export interface QueryOptions<B extends Body = Body> {
+  /** Infinity by default. */
+  maxDistance?: number;
+  /** Only colliders in one of these layers. All by default. */
+  collidesWith?: readonly string[];
+  /** Bodies to pass over. */
+  exclude?: Body | Iterable<Body>;
+  /** Return false to pass over a candidate. `overlap()` gives it no collider. The other options are quicker. */
+  filter?: (body: B, collider?: Collider<B>) => boolean;
+  /** False by default. */
+  includeSensors?: boolean;
+}
+
+/** The options of a query that takes a shape. */
+export interface ShapeQueryOptions<B extends Body = Body> extends QueryOptions<B> {
+  /** How the shape is turned. Not at all by default. */
+  quaternion?: Quat;
+}
+
+/** What a query found. */
+export interface Hit<B extends Body = Body> {
+  readonly body: B;
+  readonly collider: Collider<B>;
+  /** From the query's origin. */
+  readonly distance: number;
+  /** On the collider, in the world. */
+  readonly point: XYZ;
+  /** Of unit length, out of the collider. On a mesh, it faces the side that the query came from. */
+  readonly normal: XYZ;
+  /** On a mesh, the number of the triangle in its source. */
+  readonly face: number | undefined;
+}
+
+const queryKeys = new Set(['maxDistance', 'collidesWith', 'exclude', 'filter', 'includeSensors']);
+const shapeQueryKeys = new Set([...queryKeys, 'quaternion']);
+const noOptions: QueryOptions = {};
+
+const queryAt = ExchangeRecord.query;
+const originAt = queryAt + QueryRecord.ray + RayRecord.origin;
+const directionAt = queryAt + QueryRecord.ray + RayRecord.direction;
+
+/** Whether the three numbers at `numbers[at]` can be brought to unit length. */
+export function isDirection(numbers: ArrayLike<number>, at: number): boolean {
+  const lengthSquared = numbers[at] ** 2 + numbers[at + 1] ** 2 + numbers[at + 2] ** 2;
+  return lengthSquared > 0 && lengthSquared < Infinity;
+}
+
+export class Queries {
+  readonly #core: Core;
+
+  constructor(core: Core) {
+    this.#core = core;
+  }
+
+  castRay(origin: Vec3, direction: Vec3, options = noOptions, call = 'World.castRay'): Hit | null {
+    const wasm = this.writeOptions(call, options);
+    this.#writeRay(call, origin, direction);
+    return this.#closest(call, wasm.queryRay(options.filter !== undefined), options);
+  }
+
+  castRayAll(origin: Vec3, direction: Vec3, options = noOptions): Hit[] {
+    const call = 'World.castRayAll';
+    const wasm = this.writeOptions(call, options);
+    this.#writeRay(call, origin, direction);
+    return this.#all(call, wasm.queryRay(true)).filter((hit) => accepts(options, hit));
+  }
+
+  castShape(shape: Shape, origin: Vec3, direction: Vec3, options: ShapeQueryOptions = noOptions): Hit | null {
+    const call = 'World.castShape';
+    const wasm = this.writeOptions(call, options, shapeQueryKeys);
+    this.#writeRay(call, origin, direction);
+    this.#writeShape(call, shape, options);
+    return this.#closest(call, wasm.queryShape(options.filter !== undefined), options);
+  }
+
+  overlap(shape: Shape, position: Vec3, options: ShapeQueryOptions = noOptions): Body[] {
+    const call = 'World.overlap';
+    const core = this.#core;
+    const wasm = this.writeOptions(call, options, shapeQueryKeys);
+    readVec3(call, 'position', position, core.limits.coordinate, core.memory.exchange, originAt);
+    this.#writeShape(call, shape, options);
+    const count = wasm.queryOverlap();
+    if (count < 0) throw outOfMemory(call);
+
+    const bodies: Body[] = [];
+    while (bodies.length < count) {
+      const read = wasm.queryReadBodies(bodies.length);
+      for (let i = 0; i < read; i++) bodies.push(core.bodies.at(core.memory.exchange[ExchangeRecord.page + i] | 0));
+    }
+    const { filter } = options;
+    return filter ? bodies.filter((body) => !body.isRemoved && filter(body)) : bodies;
+  }
+
+  closestPoint(point: Vec3, options = noOptions): Hit | null {
+    const call = 'World.closestPoint';
+    const wasm = this.writeOptions(call, options);
+    readVec3(call, 'point', point, this.#core.limits.coordinate, this.#core.memory.exchange, originAt);
+    return this.#closest(call, wasm.queryPoint(options.filter !== undefined), options);
+  }
+
+  /** Begins a query. */
+  writeOptions(call: string, options: QueryOptions, keys = queryKeys): Exports {
+    const core = this.#core;
+    const wasm = core.enter(call);
+    checkOptions(call, 'options', options, keys);
+    const { maxDistance, collidesWith, exclude, filter, includeSensors = false } = options;
+    if (filter !== undefined) checkFunction(call, 'filter', filter);
+    const excludedCount = exclude === undefined ? 0 : this.#writeExcluded(call, exclude);
+
+    const out = core.memory.exchange;
+    out[queryAt + QueryRecord.excludedCount] = excludedCount;
+    out[queryAt + QueryRecord.maxDistance] =
+      maxDistance === undefined ? Infinity : checkNumber(call, 'maxDistance', maxDistance, limits.nonNegative);
+    out[queryAt + QueryRecord.includeSensors] = checkBoolean(call, 'includeSensors', includeSensors) ? 1 : 0;
+    core.layers.write(call, collidesWith, out, queryAt + QueryRecord.collidesWith);
+    return wasm;
+  }
+
+  #writeExcluded(call: string, exclude: Body | Iterable<Body>): number {
+    const core = this.#core;
+    const bodies = typeof exclude === 'object' && exclude !== null && Symbol.iterator in exclude ? exclude : [exclude];
+    const states = Array.from(bodies, (body) => stateOf(core, call, 'exclude', body)).sort((a, b) => a.index - b.index);
+    let count = 0;
+    for (const { index, isRemoved } of states) {
+      if (!isRemoved && !core.wasm.queryExclude(count++, index)) throw outOfMemory(call);
+    }
+    return count;
+  }
+
+  #writeRay(call: string, origin: Vec3, direction: Vec3): void {
+    const out = this.#core.memory.exchange;
+    readVec3(call, 'origin', origin, this.#core.limits.coordinate, out, originAt);
+    readVec3(call, 'direction', direction, limits.finite, out, directionAt);
+    if (!isDirection(out, directionAt)) throw invalid(call, 'direction', 'of a finite length above zero', direction);
+  }
+
+  #writeShape(call: string, shape: Shape, { quaternion }: ShapeQueryOptions): void {
+    const core = this.#core;
+    const definition = definitionOf(checkShape(call, 'shape', shape));
+    if (!hasVolume(definition)) throw invalid(call, 'shape', 'a convex solid', definition.kind);
+    const { size } = core.limits;
+    const longest = Math.max(...(definition.extent ?? []), definition.reach ?? 0);
+    if (longest > size.max || longest < size.min) throw outOfRange(call, "the shape's size", longest, size);
+
+    const at = queryAt + QueryRecord.quaternion;
+    if (quaternion === undefined) put(core.memory.exchange, at, identity);
+    else readQuat(call, 'quaternion', quaternion, core.memory.exchange, at);
+    writeShape(core, shape, core.geometries.idForQuery(call, definition), one);
+  }
+
+  #closest(call: string, count: number, options: QueryOptions): Hit | null {
+    if (count === 0) return null;
+    if (count > 0 && options.filter === undefined) return this.#hitAt(ExchangeRecord.hit);
+    return this.#firstAccepted(call, count, options);
+  }
+
+  #firstAccepted(call: string, count: number, options: QueryOptions): Hit | null {
+    return this.#all(call, count).find((hit) => accepts(options, hit)) ?? null;
+  }
+
+  #all(call: string, count: number): Hit[] {
+    if (count < 0) throw outOfMemory(call);
+    const hits: Hit[] = [];
+    while (hits.length < count) {
+      const read = this.#core.wasm.queryReadHits(hits.length);
+      for (let slot = 0; slot < read; slot++) hits.push(this.#hitAt(ExchangeRecord.page + slot * HitRecord.stride));
+    }
+    return hits;
+  }
+
+  #hitAt(at: number): Hit {
+    const { bodies, hooks, memory } = this.#core;
+    const numbers = memory.exchange;
+    const collider = bodies.colliderAt(numbers[at + HitRecord.body] | 0, numbers[at + HitRecord.collider] | 0);
+    const face = numbers[at + HitRecord.face] | 0;
+    const hit = {
+      body: collider.body,
+      collider,
+      distance: numbers[at + HitRecord.distance],
+      point: vec3At(numbers, at + HitRecord.point),
+      normal: vec3At(numbers, at + HitRecord.normal),
+      face: face < 0 ? undefined : face,
+    };
+    hooks.decorateHit?.(hit);
+    return hit;
+  }
+}
+
+function accepts({ filter }: QueryOptions, { body, collider }: Hit): boolean {
+  return !filter || (!collider.isRemoved && filter(body, collider));
+}

@@ -1,0 +1,111 @@
+import type { Body } from './body.ts';
+import { checkInteger, outOfRange } from './checks.ts';
+import type { Core } from './core.ts';
+import { invalid, isList, outOfMemory } from './errors.ts';
+import { noId } from './generated/abi.ts';
+import { range } from './limits.ts';
+import { isDirection, type Queries, type QueryOptions } from './queries.ts';
+
+/** What a batch of rays found. The arrays are yours to keep. */
+export interface RayHits<B extends Body = Body> {
+  /** One for each ray; Infinity on a miss. */
+  readonly distances: Float32Array;
+  /** Three for each ray; zero on a miss. */
+  readonly points: Float64Array;
+  /** Three for each ray; zero on a miss. */
+  readonly normals: Float32Array;
+  /** The body that a ray hit. Undefined on a miss, or if the body has been removed since. */
+  bodyAt(ray: number): B | undefined;
+}
+
+const call = 'World.castRays';
+const numbersPerRay = 6;
+
+/** Enough to make the crossing cost nothing, and few enough that rays and results stay in the cache. */
+const raysPerChunk = 1024;
+
+interface Results extends Omit<RayHits, 'bodyAt'> {
+  /** Of each hit body: its place in the engine, and the id that tells whether it is still there. */
+  readonly indices: Int32Array;
+  readonly ids: Int32Array;
+}
+
+function checkRays(core: Core, rays: Float32Array): void {
+  if (!isList(rays) || Object.prototype.toString.call(rays) !== '[object Float32Array]') {
+    throw invalid(call, 'rays', 'a Float32Array', rays);
+  }
+  if (rays.length % numbersPerRay !== 0) throw invalid(call, 'rays.length', 'a multiple of 6', rays.length);
+  const { coordinate } = core.limits;
+  for (let at = 0; at < rays.length; at += numbersPerRay) {
+    for (let i = at; i < at + 3; i++) {
+      if (!(Math.abs(rays[i]) <= coordinate.max)) throw outOfRange(call, `rays[${i}]`, rays[i], coordinate);
+    }
+    if (!isDirection(rays, at + 3)) {
+      const name = `the direction of ray ${at / numbersPerRay}`;
+      throw invalid(call, name, 'of a finite length above zero', rays.subarray(at + 3, at + 6));
+    }
+  }
+}
+
+function castInChunks({ memory, wasm }: Core, rays: Float32Array, results: Results): void {
+  const total = results.distances.length;
+  const room = Math.min(total, raysPerChunk);
+  // Each array starts so many 4-byte words for each ray into the block.
+  const [points, input, normals, distances, indices, ids, spare, end] = [0, 6, 12, 15, 16, 17, 18, 19];
+  memory.borrow(call, 4 * end * room, (block) => {
+    const at = (start: number): number => block + 4 * start * room;
+    for (let first = 0; first < total; first += room) {
+      const count = Math.min(total - first, room);
+      memory.f32.set(rays.subarray(numbersPerRay * first, numbersPerRay * (first + count)), at(input) / 4);
+      if (!wasm.queryRays(at(input), count, at(points), at(normals), at(distances), at(indices), at(ids), at(spare))) {
+        throw outOfMemory(call);
+      }
+      const copy = (to: Results[keyof Results], from: Results[keyof Results], start: number, each: number): void => {
+        const offset = at(start) / from.BYTES_PER_ELEMENT;
+        to.set(from.subarray(offset, offset + each * count), each * first);
+      };
+      copy(results.points, memory.f64, points, 3);
+      copy(results.normals, memory.f32, normals, 3);
+      copy(results.distances, memory.f32, distances, 1);
+      copy(results.indices, memory.i32, indices, 1);
+      copy(results.ids, memory.i32, ids, 1);
+    }
+  });
+}
+
+export function castRays(core: Core, queries: Queries, rays: Float32Array, options: QueryOptions = {}): RayHits {
+  queries.writeOptions(call, options);
+  checkRays(core, rays);
+  const count = rays.length / numbersPerRay;
+  const distances = new Float32Array(count);
+  const points = new Float64Array(3 * count);
+  const normals = new Float32Array(3 * count);
+  let bodyOf: (ray: number) => Body | undefined;
+
+  if (options.filter) {
+    const bodies = Array.from({ length: count }, (_, ray) => {
+      const at = numbersPerRay * ray;
+      const hit = queries.castRay(rays.subarray(at, at + 3), rays.subarray(at + 3, at + 6), options, call);
+      distances[ray] = hit?.distance ?? Infinity;
+      if (hit) {
+        points.set([hit.point.x, hit.point.y, hit.point.z], 3 * ray);
+        normals.set([hit.normal.x, hit.normal.y, hit.normal.z], 3 * ray);
+      }
+      return hit?.body;
+    });
+    bodyOf = (ray) => (bodies[ray]?.isRemoved ? undefined : bodies[ray]);
+  } else {
+    const indices = new Int32Array(count);
+    const ids = new Int32Array(count);
+    castInChunks(core, rays, { distances, points, normals, indices, ids });
+    bodyOf = (ray) =>
+      indices[ray] !== noId && core.wasm.bodyHasId(indices[ray], ids[ray]) ? core.bodies.at(indices[ray]) : undefined;
+  }
+
+  const rayRange = range(0, count - 1);
+  const bodyAt = (ray: number): Body | undefined => {
+    core.enter('RayHits.bodyAt');
+    return bodyOf(checkInteger('RayHits.bodyAt', 'ray', ray, rayRange));
+  };
+  return { distances, points, normals, bodyAt };
+}
