@@ -1,0 +1,106 @@
+// A query takes its arguments from the exchange's query, and its shape from the exchange's collider. It returns how
+// many things it found, or -1 if it was short of memory.
+#include "query/queries.h"
+
+#include "abi/abi.h"
+#include "model/placement.h"
+
+namespace engine::abi {
+namespace {
+
+Array<Id> excluded;
+Array<Hit> foundHits;
+Array<Id> foundBodies;
+
+QueryScope settledScope() {
+  const QueryRecord& query = exchange.query;
+  world().settle();
+  const std::span<const Id> bodies = excluded.span().first(int(query.excludedCount));
+  return {world().model(), world().broadphase(), {maskOf(query.collidesWith), query.includeSensors != 0, bodies}};
+}
+
+float maxDistance() { return float(toMetres(exchange.query.maxDistance)); }
+Vec3d origin() { return toMetres(exchange.query.ray.origin); }
+
+Ray ray() {
+  const Vec3d& direction = exchange.query.ray.direction;
+  return {origin(), Vec3(direction / length(direction)), maxDistance()};
+}
+
+QueryShape shape() {
+  const Placed placed = placeInBody(world().model().geometry, colliderFrom(exchange.collider), uniform(1.0F));
+  return {placed.shape, Quat(exchange.query.quaternion)};
+}
+
+HitRecord describe(const Hit& hit) {
+  return {double(hit.body),   double(hit.collider), double(hit.triangle), toUnits(double(hit.distance)),
+          toUnits(hit.point), Vec3d(hit.normal)};
+}
+
+template <class Search>
+int run(Search&& search) {
+  const int refusals = memory::refusals();
+  const int count = search(settledScope());
+  return memory::refusals() == refusals ? count : -1;
+}
+
+/// With `all`, the hits are left for queryReadHits(). Without, the closest is left in the exchange's hit.
+template <class Closest, class All, class... Arguments>
+int findHits(bool all, Closest findClosest, All findAll, const Arguments&... arguments) {
+  return run([&](const QueryScope& scope) {
+    if (all) {
+      foundHits.clear();
+      findAll(scope, arguments..., foundHits);
+      return foundHits.size();
+    }
+    const Hit hit = findClosest(scope, arguments...);
+    if (hit) exchange.hit = describe(hit);
+    return hit ? 1 : 0;
+  });
+}
+
+}  // namespace
+
+/// Makes the body that of this place in the list of those excluded, and the last. They must come in order of id.
+ENGINE_EXPORT bool queryExclude(int place, Id body) {
+  excluded.truncate(place);
+  return excluded.push(body);
+}
+
+ENGINE_EXPORT int queryRay(bool all) { return findHits(all, castRay, castRayAll, ray()); }
+ENGINE_EXPORT int queryShape(bool all) { return findHits(all, castShape, castShapeAll, shape(), ray()); }
+ENGINE_EXPORT int queryPoint(bool all) { return findHits(all, closestPoint, closestPointAll, origin(), maxDistance()); }
+
+ENGINE_EXPORT int queryOverlap() {
+  return run([](const QueryScope& scope) {
+    overlap(scope, shape(), origin(), foundBodies);
+    return foundBodies.size();
+  });
+}
+
+ENGINE_EXPORT int queryReadHits(int first) { return fillPage(foundHits, first, describe); }
+ENGINE_EXPORT int queryReadBodies(int first) {
+  return fillPage(foundBodies, first, [](Id body) { return double(body); });
+}
+
+/// `rays` holds an origin and a direction for each, and is overwritten. Each other array has an element a ray, and
+/// `spare` is working room. False if it was short of memory.
+ENGINE_EXPORT bool queryRays(Vec3* rays, int count, Vec3d* points, Vec3* normals, float* distances, Id* bodies,
+                             int* generations, int* spare) {
+  const auto search = [&](const QueryScope& scope) {
+    const auto units = float(unitsPerMetre());
+    for (int i = 0; i < count; ++i) rays[2 * i] = rays[2 * i] / uniform(units);
+    // The colliders are of no use to the caller, so the generations take their place.
+    castRays(scope, world().jobs(), {&rays->x, size_t(6 * count)}, maxDistance(),
+             {points, normals, distances, bodies, generations, spare});
+    for (int i = 0; i < count; ++i) {
+      points[i] = toUnits(points[i]);
+      distances[i] *= units;
+      if (bodies[i] != noId) generations[i] = scope.model.bodies[bodies[i]].generation;
+    }
+    return count;
+  };
+  return run(search) >= 0;
+}
+
+}  // namespace engine::abi
