@@ -9,6 +9,8 @@ namespace {
 constexpr float parallel = 1e-6F;
 /// A real hit shows in one or two steps. Only a curved graze takes more, and halves what is left with each.
 constexpr int maxBrushSteps = 16;
+/// In metres. An overlap that the distance search finds deeper than this needs no second opinion.
+constexpr float surelyDeep = 0.1F;
 
 /// Whether a flat face of A has B in front of it or merely touching, and `velocity` does not take B into it. Faces that
 /// B leaves faster than `mostLeaving` are passed over.
@@ -27,8 +29,8 @@ bool faceKeepsOut(const Core& a, const Core& b, const Vec3& velocity, float most
   return false;
 }
 
-/// Where two edges overlap by less than the slop, the distance search may settle for the second shortest way out. That
-/// is no matter to a contact, but it is to a crate beside a joint in the floor.
+/// Where two edges overlap only a little, the distance search may settle for the second shortest way out. That would
+/// sink a crate that stands beside a joint in the floor into the next tile.
 bool anyFaceKeepsOut(const Core& fixed, const Core& moving, const Vec3& direction, float mostLeaving) {
   return fixed.convex.shape.type != ShapeType::plane &&
          (faceKeepsOut(fixed, moving, direction, mostLeaving) || faceKeepsOut(moving, fixed, -direction, mostLeaving));
@@ -38,7 +40,7 @@ bool overlaps(const Convex& target, const Convex& shape) {
   const Core a(target);
   const Core b(shape);
   const float depth = -separation(a, b, 0, {}).distance;
-  return depth > slop || (depth > touchingDepth && !anyFaceKeepsOut(a, b, {}, infinity));
+  return depth > surelyDeep || (depth > touchingDepth && !anyFaceKeepsOut(a, b, {}, infinity));
 }
 
 /// Whether a shape that meets the target at `distance` can go on for ever and merely touch it. Without this, a crate
