@@ -7,6 +7,7 @@ namespace {
 constexpr double flatness = 1e-24;
 
 constexpr unsigned bit(int slot) { return 1U << slot; }
+constexpr unsigned bitIf(bool condition, unsigned place) { return unsigned(condition) << place; }
 int lowestSlot(unsigned slots) { return __builtin_ctz(slots); }
 unsigned withoutLowest(unsigned slots) { return slots & (slots - 1); }
 
@@ -22,7 +23,7 @@ ENGINE_INLINE Parts facesToTry(const Vec3d* corners) {
   const bool flat =
       square(whole) <= flatness * lengthSquared(ab) * (lengthSquared(corners[2]) + lengthSquared(corners[3]));
   Parts faces = 0;
-  for (int i = 0; i < 4; ++i) faces |= Parts(flat | (volumes[i] * whole < 0)) << (0b1111 ^ bit(i));
+  for (int i = 0; i < 4; ++i) faces |= bitIf(flat | (volumes[i] * whole < 0), 0b1111 ^ bit(i));
   return faces;
 }
 
@@ -55,8 +56,8 @@ Vec3d Simplex::reduce(const Vec3d& from) {
     const double w = -dot(across, ab);
     const double u = area - v - w;
     const bool flat = area <= flatness * lengthSquared(ab) * lengthSquared(ac);
-    const Parts outside = Parts(flat | (u < 0)) << (slots ^ bit(i)) | Parts(flat | (v < 0)) << (slots ^ bit(j)) |
-                          Parts(flat | (w < 0)) << (slots ^ bit(k));
+    const Parts outside = bitIf(flat | (u < 0), slots ^ bit(i)) | bitIf(flat | (v < 0), slots ^ bit(j)) |
+                          bitIf(flat | (w < 0), slots ^ bit(k));
     if (outside == 0) {
       // A face that the origin is outside of and over is the nearest. The way to it is taken along its normal and not
       // from the weights, so that it stays exact however short it is.
@@ -83,7 +84,7 @@ Vec3d Simplex::reduce(const Vec3d& from) {
     if (!(lengthSquared(point) < least)) continue;
     least = lengthSquared(point);
     nearest = point;
-    kept_ = unsigned(t < 1) << i | unsigned(t > 0) << j;
+    kept_ = bitIf(t < 1, i) | bitIf(t > 0, j);
     weights_[i] = 1 - t;
     weights_[j] = t;
   }
