@@ -134,6 +134,8 @@ class World {
   /// Lists all state but the geometry, which is immutable.
   void registerState(StateRegistry& state);
   Jobs& jobs() { return jobs_; }
+  /// The contacts that a step visits.
+  int activeContactCount() { return contacts_.active().size(); }
   /// Whether the stages agree with each other on everything that they share. It visits everything.
   bool isValid();
 
