@@ -18,6 +18,8 @@ constexpr float rounding = 4e-7F;
 constexpr float strayShare = 0.025F;
 /// Two sharp edges touch as far as they stray by this length.
 constexpr float leastStray = 1e-4F;
+/// The slope beyond which a side touches only at its end.
+constexpr float steepestSide = 0.25F;
 
 /// The points found so far.
 struct Candidates {
@@ -71,7 +73,10 @@ void pointsAlongSides(const Feature& a, Feature& b, const Vec3& normal, float st
   const Vec3 sideways = normalize(cross(edgeA, normal));
   const Vec3 along = cross(normal, sideways);
   const float lengthA = dot(edgeA, along);
-  if (!(lengthA > leastStray && abs(dot(edgeB, sideways)) < parallelSine * abs(dot(edgeB, along)))) return;
+  const float lengthB = abs(dot(edgeB, along));
+  const bool level =
+      abs(dot(edgeA, normal)) < steepestSide * lengthA && abs(dot(edgeB, normal)) < steepestSide * lengthB;
+  if (!level || abs(dot(edgeB, sideways)) > parallelSine * lengthB) return;
 
   const Vec3 out = sideways * stray;
   const Vec3 strip[] = {fromA - out, fromA + out, fromA + edgeA + out, fromA + edgeA - out};

@@ -26,10 +26,10 @@ constexpr float largestSize = 0.5F;
 constexpr int maxSteps = 100;
 /// The sine within which a guess is taken to mean the side of a cylinder: about 8°.
 constexpr float nearlyAcross = 0.14F;
-/// An overlap below this share of the cores' half thickness, and this length, is not on the wrong side of them. Other
-/// starts would double its cost to find, one time in thirty, a way out that is a few millimetres shorter.
+/// An overlap below this share of the cores' half thickness, and this length, gets only one other start. The rest
+/// would double its cost to find, one time in thirty, a way out that is a few millimetres shorter.
 constexpr float shallowShare = 0.03F;
-constexpr float deepestShallow = 4 * slop;
+constexpr float deepestShallow = 2 * slop;
 /// Another start is followed up if it is less than this many times as deep. Deeper ones seldom end anywhere better.
 constexpr double worthClimbing = 4;
 
@@ -39,9 +39,11 @@ class Search {
   Search(const Core& a, const Core& b, double tolerance) : a_(a), b_(b), tolerance_(tolerance) {}
 
   double gap() const { return gap_; }
+  /// The short way out of the simplex that first showed the cores to touch.
+  const Vec3d& exit() const { return exit_; }
 
   /// Begins again from `direction`, which has any length, if its gap is the best yet.
-  void consider(const Vec3d& direction) {
+  [[gnu::noinline]] void consider(const Vec3d& direction) {
     const double size = length(direction);
     if (!(size > tiny)) return;
     const Vec3d normal = direction / size;
@@ -58,12 +60,19 @@ class Search {
   /// over it, or under it by no more than `deepest`. Returns whether that is so, or the face parts them beyond `limit`.
   bool settleOnFace(bool faceIsB, const Vec3d& direction, double deepest, double limit) {
     const Core& owner = faceIsB ? b_ : a_;
+    const Core& other = faceIsB ? a_ : b_;
     Vec3d out = faceIsB ? -direction : direction;
     if (!alignWithFace(owner, out)) return false;
-    const Vec3d lowest = (faceIsB ? a_ : b_).support(-out);
+    const Vec3d lowest = other.support(-out);
     const double height = dot(out, lowest - owner.support(out));
     const Vec3d foot = lowest - out * height;
-    if (height <= limit && (height < -deepest || !isOnFace(owner, out, foot))) return false;
+    if (height <= limit && (height < -deepest || !isOnFace(owner, out, foot, float(max(-height, 0.0))))) return false;
+    if (height < 0 && owner.convex.shape.type == ShapeType::triangle) {
+      // A point under a triangle may have come round its edge, unless the way from there to its centre leads through.
+      const Vec3d way = centerOf(other) - lowest;
+      const double rise = dot(out, way);
+      if (rise <= -height || !isOnFace(owner, out, lowest - way * (height / rise), 0)) return false;
+    }
     normal_ = faceIsB ? -out : out;
     gap_ = height;
     simplex_.add(faceIsB ? lowest : foot, normal_ * height);
@@ -108,8 +117,9 @@ class Search {
       const Vec3d from = normal_ * shift;
       const Vec3d way = simplex_.reduce(from);
       const double distance = length(way);
-      if (!touching && distance < standOff) {
+      if (!touching && distance < tolerance_) {
         touching = true;
+        exit_ = simplex_.full() ? simplex_.nearestFace() : way;
         continue;
       }
       if (distance + shift - gap_ < tolerance_) return;
@@ -143,6 +153,7 @@ class Search {
   double tolerance_;
   Vec3d normal_{0, 1, 0};
   double gap_ = -infinity;
+  Vec3d exit_{};
   Simplex simplex_;
 };
 
@@ -180,11 +191,13 @@ Separation searchCores(const Core& a, const Core& b, float limit, const Vec3& gu
   search.consider(start);
   if (search.gap() == -infinity) search.consider({0, 1, 0});
   search.climb(coreLimit, false);
-  if (search.gap() >= -shallow || search.gap() > coreLimit) return search.result();
+  if (search.gap() >= -min(double(shallow), standOff) || search.gap() > coreLimit) return search.result();
 
   Search second(a, b, tolerance);
-  second.considerLikelyNormals();
-  if (second.gap() > search.gap() * worthClimbing) second.climb(coreLimit, true);
+  second.consider(search.exit());
+  const bool deep = search.gap() < -shallow;
+  if (deep) second.considerLikelyNormals();
+  if (second.gap() > search.gap() * (deep ? worthClimbing : 1)) second.climb(coreLimit, true);
   return (second.gap() > search.gap() + tolerance ? second : search).result();
 }
 

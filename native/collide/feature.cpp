@@ -13,6 +13,8 @@ constexpr float leastAlignment = 0.2F;
 constexpr float flatTilt = 2e-4F;
 /// A corner this near a side of a prism is on it, so that shapes which are flush are not cut by rounding.
 constexpr float flushDistance = 2e-5F;
+/// A narrower triangle is an edge. Its sides would stay flush with each other far beyond its tip.
+constexpr float sliverWidth = 25 * flushDistance;
 
 /// Each of these works in the shape's own axes.
 void setSegment(Feature& feature, const Vec3& from, const Vec3& to) {
@@ -38,9 +40,13 @@ void boxFeature(const Vec3& half, const Vec3& direction, Feature& feature) {
 
 void triangleFeature(const Vec3* corners, const Vec3& direction, Feature& feature) {
   const Vec3d first(corners[0]);
-  const Vec3 normal(normalize(cross(Vec3d(corners[1]) - first, Vec3d(corners[2]) - first)));
+  const Vec3d ab = Vec3d(corners[1]) - first;
+  const Vec3d ac = Vec3d(corners[2]) - first;
+  const Vec3d area = cross(ab, ac);
+  const bool sliver = lengthSquared(area) < square(sliverWidth) * max(lengthSquared(ab), lengthSquared(ac));
+  const Vec3 normal(normalize(area));
   const float alignment = dot(normal, direction);
-  if (abs(alignment) >= leastAlignment) {
+  if (abs(alignment) >= leastAlignment && !sliver) {
     feature.normal = normal * mulSign(1, alignment);
     feature.polygon.count = 3;
     std::copy_n(corners, 3, feature.polygon.corners);

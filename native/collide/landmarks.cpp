@@ -70,7 +70,7 @@ bool alignWithFace(const Core& core, Vec3d& direction) {
   return abs(alignment) >= nearlyAligned;
 }
 
-bool isOnFace(const Core& core, const Vec3d& normal, const Vec3d& point) {
+bool isOnFace(const Core& core, const Vec3d& normal, const Vec3d& point, float inset) {
   const Shape& shape = core.convex.shape;
   if (shape.type == ShapeType::triangle) {
     const Vec3d a = cornerOf(core, 0) - point;
@@ -79,7 +79,8 @@ bool isOnFace(const Core& core, const Vec3d& normal, const Vec3d& point) {
     const Vec3d areas[] = {cross(a, b), cross(b, c), cross(c, a)};
     return min(dot(areas[0], areas[1]), dot(areas[1], areas[2])) > 0;
   }
-  const Vec3 unit = abs(mulTransposed(core.convex.rotation, Vec3(point - core.position)) / shape.size);
+  const Vec3 unit =
+      (abs(mulTransposed(core.convex.rotation, Vec3(point - core.position))) + uniform(inset)) / shape.size;
   if (shape.type == ShapeType::cylinder) return square(unit.x) + square(unit.z) <= 1;
   return maxComponent(unit * (uniform(1.0F) - abs(mulTransposed(core.convex.rotation, Vec3(normal))))) <= 1;
 }

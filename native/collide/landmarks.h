@@ -21,8 +21,9 @@ Vec3d faceTowards(const Core& core, const Vec3d& point);
 /// near. A hull's face would cost as much to find as it saves.
 bool alignWithFace(const Core& core, Vec3d& direction);
 
-/// Takes a normal that alignWithFace() found, and a point in the plane of that face.
-bool isOnFace(const Core& core, const Vec3d& normal, const Vec3d& point);
+/// Takes a normal that alignWithFace() found, and a point in the plane of that face. On a solid the point must also be
+/// `inset` from the sides.
+bool isOnFace(const Core& core, const Vec3d& normal, const Vec3d& point, float inset);
 
 /// Directions along which a shape has long edges: a triangle's three, or the longest axis. Returns how many.
 int longEdges(const Core& core, Vec3d* edges);

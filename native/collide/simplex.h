@@ -23,6 +23,9 @@ class Simplex {
   /// point does not need. The simplex stays full only if `from` is inside it.
   Vec3d reduce(const Vec3d& from);
 
+  /// Of a full simplex: the inward normal, of any length, of the face nearest the origin.
+  Vec3d nearestFace() const;
+
   /// The points of the two shapes behind the nearest point that reduce() found.
   void findPoints(Vec3d& onA, Vec3d& onB) const;
 

@@ -191,6 +191,16 @@ TEST(Separation, TheNearestPointsAreOnTheShapesAndThatFarApart) {
   });
 }
 
+TEST(Separation, ACornerThatReachesUnderATriangleFromBesideItIsNotAnOverlap) {
+  const Vec3 corners[] = {{0, 0, -5}, {0, 0, 5}, {5, 0, 0}};
+  // The tip is 4 mm under the triangle and 2 mm in from its edge, and the cone leans out past that edge.
+  Convex cone = place(ShapeType::cone, {0.3F, 1, 0.3F}, {}, {0, 0, -2.1F});
+  cone.position = Vec3{0.002F, -0.004F, 0} - cone.rotation.y;
+  const double slope = 2.1 - pi / 2 + std::atan(0.15);
+  const double apart = 0.004 * std::cos(slope) - 0.002 * std::sin(slope);
+  EXPECT_NEAR(separation(triangleAt(corners), cone).distance, apart, accuracy);
+}
+
 TEST(Separation, APointInsideABoxIsAsDeepAsTheNearestFace) {
   const Separation found = separation(place(ShapeType::box, {3, 2, 1}), place(ShapeType::sphere, {}, {2.5F, 1, 0.25F}));
   EXPECT_NEAR(found.distance, -0.5, accuracy);
