@@ -9,6 +9,7 @@ constexpr int mostNeighbours = 4;
 
 constexpr uint32_t frontFlag = 1;
 constexpr uint32_t backFlag = 1 << 3;
+constexpr uint32_t bothFlags = frontFlag | backFlag;
 
 /// One side of one triangle, filed under the lower of its two vertices.
 struct Edge {
@@ -49,8 +50,10 @@ void join(const Edge& a, const Edge& b, const Vec3& along, const Array<Vec3>& no
   const bool front = smooth || (bend < 0 && !folded);
   const bool back = smooth || (bend > 0 && !folded);
   const auto blunt = [&](const Edge& edge, bool onFront, bool onBack) {
-    const uint32_t flags = (onFront ? frontFlag : 0) | (onBack ? backFlag : 0);
-    leaves[size_t(nodeOf(edge.slot()))].tags[laneOf(edge.slot())] &= ~(flags << edge.index());
+    uint32_t& tag = leaves[size_t(nodeOf(edge.slot()))].tags[laneOf(edge.slot())];
+    const uint32_t left = tag & ~(((onFront ? frontFlag : 0) | (onBack ? backFlag : 0)) << edge.index());
+    // The stem of a T is hollow on both sides. It keeps one flag, which tells that the surface does not go on.
+    if (smooth || (left >> edge.index() & bothFlags) != 0) tag = left;
   };
   blunt(a, front, back);
   blunt(b, alike ? front : back, alike ? back : front);
@@ -79,7 +82,7 @@ bool flagSharpEdges(std::span<const Vec3> vertices, std::span<MeshLeaf> leaves) 
     const auto corner = [&](int which) { return Vec3d(vertices[leaf.corners[which][laneOf(slot)]]); };
     const Vec3d normal = cross(corner(1) - corner(0), corner(2) - corner(0));
     normals[slot] = Vec3(normal / length(normal));
-    leaf.tags[laneOf(slot)] |= (frontFlag | backFlag) * MeshLeaf::allEdges;
+    leaf.tags[laneOf(slot)] |= bothFlags * MeshLeaf::allEdges;
   }
 
   for (int vertex = 0, first = 0; vertex < int(vertices.size()); first = ends[vertex++]) {
@@ -92,13 +95,6 @@ bool flagSharpEdges(std::span<const Vec3> vertices, std::span<MeshLeaf> leaves) 
         join(edges[i], edges[earlier], along, normals, leaves);
         earlier = int(edges[earlier].higherVertex);
       }
-    }
-  }
-
-  // The lanes that fill up a leaf must go on repeating the last triangle.
-  for (MeshLeaf& leaf : leaves) {
-    for (int lane = 1; lane < laneCount; ++lane) {
-      if (leaf.sourceIndex(lane) == leaf.sourceIndex(lane - 1)) leaf.tags[lane] = leaf.tags[lane - 1];
     }
   }
   return true;

@@ -1,5 +1,7 @@
 #include "mesh/face_clip.h"
 
+#include "mesh/edges.h"
+
 namespace engine {
 namespace {
 
@@ -67,6 +69,8 @@ FaceClip::FaceClip(const Prismx4& prisms, const Feature& feature, float margin) 
     lowest = min(lowest, corner.separation);
     lowestInside = min(lowestInside, inside);
     lowestClear = min(lowestClear, select(inset >= -corner.separation, inside, infinity));
+    const Mask4 beside = inset >= -sinSmooth * (feature.radius + margin);
+    lowestBeside = min(lowestBeside, select(beside, corner.separation, infinity));
     add(inset >= 0.0F, corner.position, corner.separation);
   }
   if (count == 1 || !any(lowest <= margin)) return;
@@ -119,8 +123,8 @@ int FaceClip::appendPoints(int index, Array<ContactPoint>& points) const {
   if (!points.resize(first + count_)) return 0;
   int end = first;
   for (const Point& point : std::span(points_, size_t(count_))) {
-    points[end] = {lane(point.position, index), point.separation[index]};
-    end += int(point.separation[index] <= margin_);
+    points[end] = {laneAt(point.position, index), laneAt(point.separation, index)};
+    end += int(points[end].separation <= margin_);
   }
   points.truncate(end);
   return end - first;

@@ -36,6 +36,7 @@ struct FaceClip {
   Float4 lowest = infinity;        ///< of the whole feature
   Float4 lowestInside = infinity;  ///< of its corners in the prism
   Float4 lowestClear = infinity;   ///< of those that are farther from every side than they are deep
+  Float4 lowestBeside = infinity;  ///< of those that may be in the wedge between this prism and a smooth neighbour's
   Float4 lowestClipped = infinity;
 
  private:

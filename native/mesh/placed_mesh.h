@@ -21,7 +21,7 @@ class PlacedMesh {
       const Trianglex4 triangles = trianglesOf(leaf);
       for (int lanes = leaf.usedLanes() & lanesMeeting(triangles, bounds); lanes != 0;) {
         const int i = popLane(lanes);
-        const Vec3 corners[] = {lane(triangles.a, i), lane(triangles.b, i), lane(triangles.c, i)};
+        const Vec3 corners[] = {laneAt(triangles.a, i), laneAt(triangles.b, i), laneAt(triangles.c, i)};
         visit(corners, leaf.sourceIndex(i));
       }
     });
@@ -39,7 +39,7 @@ class PlacedMesh {
       const Trianglex4 triangles = trianglesOf(leaf);
       for (int lanes = leaf.usedLanes() & lanesMeeting(triangles, ray, limit); lanes != 0 && limit >= 0;) {
         const int i = popLane(lanes);
-        const Vec3 corners[] = {lane(triangles.a, i), lane(triangles.b, i), lane(triangles.c, i)};
+        const Vec3 corners[] = {laneAt(triangles.a, i), laneAt(triangles.b, i), laneAt(triangles.c, i)};
         limit = visit(corners, leaf.sourceIndex(i), limit);
       }
       return limit;

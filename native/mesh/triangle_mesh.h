@@ -9,6 +9,15 @@
 
 namespace engine {
 
+/// A lane of a value that is in memory anyway, in one load. Wasm has no way to pick a lane by a variable, and `[]`
+/// copies all four to the stack first.
+inline float laneAt(const Float4& a, int index) {
+  float value;
+  std::memcpy(&value, reinterpret_cast<const char*>(&a) + size_t(index) * sizeof value, sizeof value);
+  return value;
+}
+inline Vec3 laneAt(const Vec3x4& a, int index) { return {laneAt(a.x, index), laneAt(a.y, index), laneAt(a.z, index)}; }
+
 /// Four triangles, corner by corner.
 struct Trianglex4 {
   Vec3x4 a, b, c;
@@ -28,7 +37,8 @@ struct MeshLeaf {
   int sharpEdges(int lane, bool back) const { return int(tags[lane] >> (back ? 3 : 0) & allEdges); }
   /// As bits() gives them.
   int usedLanes() const {
-    return 1 | int(tags[1] != tags[0]) << 1 | int(tags[2] != tags[1]) << 2 | int(tags[3] != tags[2]) << 3;
+    const auto isNew = [&](int lane) { return int(sourceIndex(lane) != sourceIndex(lane - 1)) << lane; };
+    return 1 | isNew(1) | isNew(2) | isNew(3);
   }
 };
 

@@ -1,0 +1,186 @@
+#include "mesh/contact_merger.h"
+
+#include "base/sort.h"
+#include "mesh/edges.h"
+
+namespace engine {
+namespace {
+
+/// A seam that is out of level by less than this is not a step.
+constexpr float flushHeight = slop / 5;
+/// The cosine of 1 degree. Points on a curved side that shared a normal farther from their own would stop it rolling.
+constexpr float cosSame = 0.99985F;
+/// The cosine of 25 degrees, about as far as a smooth surface turns within a small body's margin.
+constexpr float cosRelated = 0.906F;
+
+/// What is added to a separation to rank it. In a tie a face hides the edges around it. Points that were only clipped
+/// may claim more depth than there is, and go after all others.
+constexpr float edgeDelay = 10 * depthTie;
+constexpr float clippedDelay = 1;
+
+}  // namespace
+
+bool MeshContact::isSharp() const {
+  // By touching corners: the edge between two, or both edges at one.
+  static constexpr uint8_t edgesOf[] = {0, 0b101, 0b011, 0b001, 0b110, 0b100, 0b010, 0};
+  const float side = dot(normal, faceNormal);
+  const int sharp = (side > -sinSmooth ? sharpNear : 0) | (side < sinSmooth ? sharpFar : 0);
+  return (sharp & edgesOf[touching]) != 0;
+}
+
+std::span<RankedContact> inOrder(Array<RankedContact>& contacts) {
+  sortBy(contacts.span(), [](const RankedContact& ranked) { return ranked.rank; });
+  return contacts.span();
+}
+
+/// How far the chosen corners rise above the plane, less what an error in its normal could explain.
+float ContactMerger::Group::riseOf(const MeshContact& contact, int corners) const {
+  constexpr float normalError = 1e-4F;
+  float rise = -infinity;
+  while (corners != 0) {
+    const Vec3 way = contact.corners[popLane(corners)] - point;
+    rise = max(rise, dot(way, normal) - normalError * maxComponent(abs(way)));
+  }
+  return rise;
+}
+
+bool ContactMerger::Group::hidesAllOf(const MeshContact& contact) const {
+  return parts && riseOf(contact, MeshContact::wholeFace) <= flushHeight;
+}
+
+void ContactMerger::begin(float coreRadius, bool rolls) {
+  contacts.clear();
+  points.clear();
+  ranked_.clear();
+  coreRadius_ = coreRadius;
+  groupCosine_ = rolls ? cosSame : cosSmooth;
+}
+
+void ContactMerger::add(Id id) {
+  const MeshContact& contact = contacts[id];
+  const float delay = contact.touching == 0 ? clippedDelay : contact.touching == MeshContact::wholeFace ? 0 : edgeDelay;
+  ranked_.push({contact.separation + delay, id});
+}
+
+void ContactMerger::addLate(Id id) {
+  add(id);
+  admit(id, true);
+}
+
+void ContactMerger::merge() {
+  regroup(false);
+  if (groups_.size() < 2) return;
+  for (const Group& group : groups_) {
+    if (group.onFace && group.parts) demoteBuried(group);
+  }
+  regroup(true);
+}
+
+/// A triangle behind a plane is no deeper than that plane is. One that says so has missed a shorter way out, past one
+/// of its creases. The plane must be a surface that goes on, since the top of a block is also behind its side.
+void ContactMerger::demoteBuried(const Group& group) {
+  bool hidesEverything = true;
+  for (const RankedContact& ranked : ranked_) hidesEverything &= group.hidesAllOf(contacts[ranked.contact]);
+  if (group.creased && !hidesEverything) return;
+  for (RankedContact& ranked : ranked_) {
+    const MeshContact& contact = contacts[ranked.contact];
+    if ((hidesEverything || (contact.isCreased() && group.hidesAllOf(contact))) &&
+        dot(group.normal, contact.normal) < groupCosine_) {
+      ranked.rank = max(ranked.rank, group.separation + edgeDelay);
+    }
+  }
+}
+
+void ContactMerger::regroup(bool dropHidden) {
+  groups_.clear();
+  for (const RankedContact& ranked : inOrder(ranked_)) admit(ranked.contact, dropHidden);
+}
+
+void ContactMerger::admit(Id id, bool dropHidden) {
+  MeshContact& contact = contacts[id];
+  Group* group = groupFacing(contact.normal, groupCosine_);
+  if (group == nullptr && dropHidden) {
+    if (isHidden(contact)) return;
+    // Only the nearest point of a smooth surface, such as the tip of a spike, has a normal of its own.
+    if (abs(dot(contact.normal, contact.faceNormal)) < cosSmooth && !contact.isSharp()) {
+      group = groupFacing(contact.faceNormal, cosRelated);
+    }
+  }
+  if (group != nullptr) {
+    contact.next = std::exchange(group->last, id);
+    return;
+  }
+  const ContactPoint& deepest = deepestOf(contact);
+  contact.next = noId;
+  groups_.push({contact.normal, deepest.position - contact.normal * deepest.separation, deepest.separation, id,
+                contact.touching != 0, dot(contact.normal, contact.faceNormal) >= cosSame, contact.isCreased()});
+}
+
+bool ContactMerger::isHidden(const MeshContact& contact) const {
+  const ContactPoint& deepest = deepestOf(contact);
+  for (const Group& group : groups_) {
+    if (group.hidesAllOf(contact)) return true;
+    // A plane hides nothing from a part of the body that is past it already.
+    const float height = dot(deepest.position - group.point, group.normal);
+    if (min(height, contact.separation) < group.separation - flushHeight) continue;
+    const float rise = contact.touching != 0 ? group.riseOf(contact, contact.touching)
+                                             : height - deepest.separation * dot(contact.normal, group.normal);
+    if (rise <= flushHeight) return true;
+  }
+  return false;
+}
+
+ContactMerger::Group* ContactMerger::groupFacing(const Vec3& normal, float leastCosine) {
+  for (Group& group : groups_) {
+    if (dot(group.normal, normal) >= leastCosine) return &group;
+  }
+  return nullptr;
+}
+
+bool ContactMerger::covers(const MeshContact& contact) const {
+  for (const Group& group : groups_) {
+    const float cosine = dot(group.normal, contact.faceNormal);
+    if (contact.wellClipped && group.onFace && cosine >= cosSmooth) return true;
+    if (cosine >= cosRelated && (group.separation - contact.bound <= negligibleDepth || group.hidesAllOf(contact))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+const ContactPoint& ContactMerger::deepestOf(const MeshContact& contact) const {
+  const ContactPoint* deepest = &points[contact.firstPoint];
+  for (const ContactPoint& point : std::span(deepest, size_t(contact.pointCount))) {
+    deepest = point.separation < deepest->separation ? &point : deepest;
+  }
+  return *deepest;
+}
+
+void ContactMerger::appendPatches(const Vec3& center, Array<Patch>& patches) {
+  if (!groupPoints_.resize(points.size())) return;
+  ContactPoint* const gathered = groupPoints_.data();
+  for (const Group& group : groups_) {
+    // The outermost point goes first and so wins a tie for deepest. One in the middle would waste a place.
+    size_t count = 0;
+    size_t outermost = 0;
+    float farthest = 0;
+    for (Id id = group.last; id != noId; id = contacts[id].next) {
+      const MeshContact& contact = contacts[id];
+      // A round body's points slide over its surface to stay under its core, or else they would stop it rolling.
+      const Vec3 slide = (contact.normal - group.normal) * coreRadius_;
+      for (const ContactPoint& point : std::span(&points[contact.firstPoint], size_t(contact.pointCount))) {
+        const float distance = lengthSquared(point.position - center);
+        outermost = distance > farthest ? count : outermost;
+        farthest = max(farthest, distance);
+        gathered[count++] = {point.position + slide, point.separation};
+      }
+    }
+    std::swap(gathered[0], gathered[outermost]);
+    Patch patch;
+    patch.normal = group.normal;
+    reducePoints({gathered, count}, patch);
+    patches.push(patch);
+  }
+}
+
+}  // namespace engine

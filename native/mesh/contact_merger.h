@@ -1,0 +1,98 @@
+// Turns a body's contacts with single triangles into patches, free of the bumps that inner edges would give.
+//
+// Deepest first, a contact is dropped if its part of the mesh is hidden behind the plane of one already kept: the body
+// cannot get there without passing that plane. This needs no topology, so it also smooths T-junctions, cracks and the
+// buried sides of blocks.
+#pragma once
+
+#include "base/array.h"
+#include "base/id.h"
+#include "collide/patch.h"
+#include "geometry/tolerances.h"
+
+namespace engine {
+
+/// A triangle is passed over if it cannot be this much deeper than a contact that faces the same way.
+constexpr float negligibleDepth = slop / 5;
+
+/// A triangle near the body, and how they touch.
+struct MeshContact {
+  static constexpr uint8_t wholeFace = 0b111;
+
+  Vec3 corners[3];
+  Vec3 faceNormal;  ///< toward the body's centre
+  Vec3 normal;
+  float bound;                 ///< the triangle is no nearer than this
+  float separation;            ///< of the deepest point
+  int firstPoint, pointCount;  ///< in ContactMerger::points
+  Id next;                     ///< in its group
+  /// A bit for each edge within the body's reach that is sharp on the side of the centre, and on the other.
+  uint8_t sharpNear, sharpFar;
+  /// A bit for each corner of the face, edge or vertex that holds the body's deepest point along the normal. None for
+  /// points that were only clipped, with the deepest somewhere else.
+  uint8_t touching;
+  bool wellClipped;  ///< if the surface is smooth, clipping has missed nothing
+
+  bool isCreased() const { return (sharpNear | sharpFar) != 0; }
+  /// Whether what touches is a sharp edge, or the end of one.
+  bool isSharp() const;
+};
+
+struct RankedContact {
+  float rank;
+  Id contact;
+};
+/// Sorts them, lowest rank first.
+std::span<RankedContact> inOrder(Array<RankedContact>& contacts);
+
+class ContactMerger {
+ public:
+  /// `coreRadius` is that of a ball or a capsule, and else zero. Any other body with a curved side `rolls`.
+  void begin(float coreRadius, bool rolls);
+
+  /// Takes in one of `contacts`, which has points. It counts from the next merge().
+  void add(Id id);
+  void merge();
+  /// As add(), and it counts for covers() at once.
+  void addLate(Id id);
+
+  /// Whether what was merged already stands for a smooth triangle. If not, the body may be between the prisms of a
+  /// rounded ridge, on a spike, or over a bump that its feature misses.
+  bool covers(const MeshContact& contact) const;
+
+  void appendPatches(const Vec3& center, Array<Patch>& patches);
+
+  const ContactPoint& deepestOf(const MeshContact& contact) const;
+
+  Array<MeshContact> contacts;
+  Array<ContactPoint> points;
+
+ private:
+  /// Contacts of about one normal, which make one patch. The plane is that of the first.
+  struct Group {
+    Vec3 normal;
+    Vec3 point;  ///< on the mesh
+    float separation;
+    Id last;
+    bool parts;   ///< no part of the body is deeper behind the plane than `separation`
+    bool onFace;  ///< the normal is a triangle's
+    bool creased;
+
+    float riseOf(const MeshContact& contact, int corners) const;
+    bool hidesAllOf(const MeshContact& contact) const;
+  };
+
+  void demoteBuried(const Group& group);
+  void regroup(bool dropHidden);
+  void admit(Id id, bool dropHidden);
+  bool isHidden(const MeshContact& contact) const;
+  Group* groupFacing(const Vec3& normal, float leastCosine);
+
+  Array<RankedContact> ranked_;
+  Array<Group> groups_;
+  Array<ContactPoint> groupPoints_;
+  float coreRadius_ = 0;
+  float groupCosine_ = 0;
+};
+
+}  // namespace engine
