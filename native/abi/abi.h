@@ -40,7 +40,7 @@ T toUnits(const T& value) {
 /// The exchange's page, as a run of records.
 template <class Record>
 std::span<Record> page() {
-  return {reinterpret_cast<Record*>(exchange.page), sizeof(exchange.page) / sizeof(Record)};
+  return {reinterpret_cast<Record*>(exchange.page), std::span(exchange.page).size_bytes() / sizeof(Record)};
 }
 
 /// Writes as many of `items`, from `first` on, as fit the page, and returns how many that is.

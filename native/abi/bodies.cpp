@@ -18,14 +18,28 @@ Vec3d positionFor(Id id) {
   return position;
 }
 
+/// A moment that would spin the body at more than this, in rad/s, is cut down. The speed limit leaves the same spin
+/// of either, but the larger could overflow on its way there.
+constexpr double greatestSpin = 1e25;
+
+Vec3 bounded(Id id, const Vec3& moment) {
+  const double limit = greatestSpin * minComponent(world().body(id).inertia);
+  const double size = length(Vec3d(moment));
+  return size > limit ? Vec3(Vec3d(moment) * (limit / size)) : moment;
+}
+
+/// The exchange's vector, as a torque or an angular impulse.
+Vec3 momentFor(Id id) { return bounded(id, momentToMetres(exchange.vector)); }
+
 /// Of a force or an impulse at the exchange's point, about the centre of mass.
 Vec3 momentOf(Id id, const Vec3& push) {
-  return cross(Vec3(toMetres(exchange.point) - world().body(id).worldCenter()), push);
+  return bounded(id, cross(Vec3(toMetres(exchange.point) - world().body(id).worldCenter()), push));
 }
 
 MassDefinition massFrom(const BodyRecord& record) {
-  return {record.massGiven != 0,         record.centerGiven != 0,        record.inertiaGiven != 0,    float(record.mass),
-          Vec3(toMetres(record.center)), momentToMetres(record.inertia), Quat(record.inertiaRotation)};
+  return {record.massGiven != 0,       record.centerGiven != 0,       record.inertiaGiven != 0,
+          float(record.mass),          Vec3(toMetres(record.center)), momentToMetres(record.inertia),
+          Quat(record.inertiaRotation)};
 }
 
 BodyTuning tuningFrom(const BodyRecord& record) {
@@ -115,8 +129,8 @@ ENGINE_EXPORT void bodyApplyImpulse(Id id, bool atPoint) {
   const Vec3 impulse = Vec3(toMetres(exchange.vector));
   world().applyImpulse(id, impulse, atPoint ? momentOf(id, impulse) : Vec3{});
 }
-ENGINE_EXPORT void bodyApplyTorque(Id id) { world().applyForce(id, {}, momentToMetres(exchange.vector)); }
-ENGINE_EXPORT void bodyApplyAngularImpulse(Id id) { world().applyImpulse(id, {}, momentToMetres(exchange.vector)); }
+ENGINE_EXPORT void bodyApplyTorque(Id id) { world().applyForce(id, {}, momentFor(id)); }
+ENGINE_EXPORT void bodyApplyAngularImpulse(Id id) { world().applyImpulse(id, {}, momentFor(id)); }
 
 ENGINE_EXPORT bool bodySetType(Id id, BodyType type) { return world().setType(id, type); }
 ENGINE_EXPORT bool bodySetEnabled(Id id, bool enabled) { return world().setEnabled(id, enabled); }

@@ -9,7 +9,8 @@ GeometryStore& geometry() { return world().model().geometry; }
 
 Collider colliderFrom(const ColliderRecord& record) {
   // The points of hulls and meshes stay in the user's units: their size is a scale, which converts them as well.
-  const Shape unscaled{ShapeType(int(record.type)), Vec3(toMetres(record.size)), float(toMetres(record.halfHeight)), {}};
+  const Shape unscaled{
+      ShapeType(int(record.type)), Vec3(toMetres(record.size)), float(toMetres(record.halfHeight)), {}};
   const Shape shape = scaled(unscaled, Vec3(record.scale));
   const double units = unitsPerMetre();
 

@@ -45,15 +45,15 @@ int run(Search&& search) {
 }
 
 /// With `all`, the hits are left for queryReadHits(). Without, the closest is left in the exchange's hit.
-template <class Closest, class All, class... Arguments>
-int findHits(bool all, Closest findClosest, All findAll, const Arguments&... arguments) {
+template <class Closest, class All>
+int findHits(bool all, Closest&& findClosest, All&& findAll) {
   return run([&](const QueryScope& scope) {
     if (all) {
       foundHits.clear();
-      findAll(scope, arguments..., foundHits);
+      findAll(scope);
       return foundHits.size();
     }
-    const Hit hit = findClosest(scope, arguments...);
+    const Hit hit = findClosest(scope);
     if (hit) exchange.hit = describe(hit);
     return hit ? 1 : 0;
   });
@@ -67,9 +67,23 @@ ENGINE_EXPORT bool queryExclude(int place, Id body) {
   return excluded.push(body);
 }
 
-ENGINE_EXPORT int queryRay(bool all) { return findHits(all, castRay, castRayAll, ray()); }
-ENGINE_EXPORT int queryShape(bool all) { return findHits(all, castShape, castShapeAll, shape(), ray()); }
-ENGINE_EXPORT int queryPoint(bool all) { return findHits(all, closestPoint, closestPointAll, origin(), maxDistance()); }
+ENGINE_EXPORT int queryRay(bool all) {
+  return findHits(
+      all, [](const QueryScope& scope) { return castRay(scope, ray()); },
+      [](const QueryScope& scope) { castRayAll(scope, ray(), foundHits); });
+}
+
+ENGINE_EXPORT int queryShape(bool all) {
+  return findHits(
+      all, [](const QueryScope& scope) { return castShape(scope, shape(), ray()); },
+      [](const QueryScope& scope) { castShapeAll(scope, shape(), ray(), foundHits); });
+}
+
+ENGINE_EXPORT int queryPoint(bool all) {
+  return findHits(
+      all, [](const QueryScope& scope) { return closestPoint(scope, origin(), maxDistance()); },
+      [](const QueryScope& scope) { closestPointAll(scope, origin(), maxDistance(), foundHits); });
+}
 
 ENGINE_EXPORT int queryOverlap() {
   return run([](const QueryScope& scope) {

@@ -8,6 +8,7 @@ Instance* instance = nullptr;
 ExchangeRecord exchange;
 
 ENGINE_EXPORT ExchangeRecord* exchangeAddress() { return &exchange; }
+ENGINE_EXPORT int exchangeLength() { return sizeof(exchange) / sizeof(double); }
 
 ENGINE_EXPORT void* memoryAllocate(double bytes) { return memory::allocate(uint64_t(bytes)); }
 ENGINE_EXPORT void memoryRelease(void* block) { memory::release(block); }

@@ -86,10 +86,7 @@ export class Bodies {
   /** Makes all of the bodies or none, and returns their indices. Placements are checked, and replace the spec's. */
   addMany(call: string, spec: BodySpec, count: number, place: Place): Int32Array {
     const core = this.#core;
-    const total = core.enter(call).worldBodyCount() + count;
-    if (total > limits.bodies) {
-      throw invalid(call, 'the number of bodies', `at most ${limits.bodies}`, total, 'limit-exceeded');
-    }
+    this.#reserve(call, spec, count);
     for (let item = 0; item < count; item++) {
       place(item, core.memory.exchange, placementAt(0));
       this.#checkPlacement(call, spec, count > 1 ? item : undefined);
@@ -159,10 +156,6 @@ export class Bodies {
     }
     writeBody(core, spec);
     const count = indices.length;
-    // The product may not fit the engine's integers, and then it could never fit its memory.
-    const indexLimit = count * colliderCount < 2 ** 30 ? wasm.bodiesReserve(count, count * colliderCount) : -1;
-    if (indexLimit < 0) throw outOfMemory(call);
-    this.#growTo(indexLimit);
 
     for (let first = 0; first < count; first += placementsPerPage) {
       const wanted = Math.min(count - first, placementsPerPage);
@@ -185,7 +178,18 @@ export class Bodies {
     for (let item = 0; item < count; item++) this.#templateNumbers[indices[item]] = templateNumber;
   }
 
-  #growTo(indexLimit: number): void {
+  #reserve(call: string, spec: BodySpec, count: number): void {
+    const wasm = this.#core.enter(call);
+    const total = wasm.worldBodyCount() + count;
+    if (total > limits.bodies) {
+      throw invalid(call, 'the number of bodies', `at most ${limits.bodies}`, total, 'limit-exceeded');
+    }
+    writeBody(this.#core, spec);
+    // The product may not fit the engine's integers, and then it could never fit its memory.
+    const colliderCount = count * spec.colliders.length;
+    const indexLimit = colliderCount < 2 ** 30 ? wasm.bodiesReserve(count, colliderCount) : -1;
+    if (indexLimit < 0) throw outOfMemory(call);
+
     const old = this.#templateNumbers;
     if (indexLimit <= old.length) return;
     this.#templateNumbers = new Uint32Array(Math.max(indexLimit, Math.ceil(1.5 * old.length)));

@@ -1,6 +1,6 @@
 // Nothing here runs on import, and nothing names a Node module where a bundler would look for it.
 import { EngineError, invalid } from './errors.ts';
-import type { Exports } from './generated/abi.ts';
+import { ExchangeRecord, type Exports } from './generated/abi.ts';
 
 /** A URL, a file's path in Node, the file's bytes, or the module compiled. */
 export type WasmSource = string | URL | BufferSource | WebAssembly.Module;
@@ -66,9 +66,10 @@ function moduleFrom(source: WasmSource | undefined): WebAssembly.Module | Promis
 export async function instantiate(source: WasmSource | undefined): Promise<Exports> {
   try {
     const { exports } = await WebAssembly.instantiate(await moduleFrom(source));
-    if (!('worldCreate' in exports)) throw new Error("it is not this engine's");
-    (exports._initialize as (() => void) | undefined)?.();
-    return exports as unknown as Exports;
+    const wasm = exports as Partial<Exports> & { _initialize?(): void };
+    if (wasm.exchangeLength?.() !== ExchangeRecord.stride) throw new Error('it is not this version of the engine');
+    wasm._initialize?.();
+    return wasm as Exports;
   } catch (cause) {
     if (cause instanceof EngineError) throw cause;
     const place = typeof source === 'string' || tagOf(source) === 'URL' ? ` from ${source}` : '';

@@ -1,6 +1,7 @@
 // The engine never calls JavaScript. For a `filter` it lists every hit, and the filter is asked once the list has been
 // copied out, so it may do anything, even query again.
 import { type Body, stateOf } from './body.ts';
+import type { BodyState } from './body-state.ts';
 import { checkBoolean, checkFunction, checkNumber, checkOptions, outOfRange, readQuat, readVec3 } from './checks.ts';
 import type { Collider } from './collider.ts';
 import { writeShape } from './collider-spec.ts';
@@ -132,13 +133,19 @@ export class Queries {
 
   #writeExcluded(call: string, exclude: Body | Iterable<Body>): number {
     const core = this.#core;
-    const bodies = typeof exclude === 'object' && exclude !== null && Symbol.iterator in exclude ? exclude : [exclude];
-    const states = Array.from(bodies, (body) => stateOf(core, call, 'exclude', body)).sort((a, b) => a.index - b.index);
-    let count = 0;
-    for (const { index, isRemoved } of states) {
-      if (!isRemoved && !core.wasm.queryExclude(count++, index)) throw outOfMemory(call);
+    if (typeof exclude !== 'object' || exclude === null || !(Symbol.iterator in exclude)) {
+      return this.#exclude(call, 0, stateOf(core, call, 'exclude', exclude));
     }
-    return count;
+    return Array.from(exclude, (body) => stateOf(core, call, 'exclude', body))
+      .sort((a, b) => a.index - b.index)
+      .reduce((count, state) => this.#exclude(call, count, state), 0);
+  }
+
+  /** Returns how many are excluded now. */
+  #exclude(call: string, count: number, { index, isRemoved }: BodyState): number {
+    if (isRemoved) return count;
+    if (!this.#core.wasm.queryExclude(count, index)) throw outOfMemory(call);
+    return count + 1;
   }
 
   #writeRay(call: string, origin: Vec3, direction: Vec3): void {

@@ -1,0 +1,4 @@
+// @vitest-environment happy-dom
+import { testLoading } from './loading.js';
+
+testLoading();

@@ -1,0 +1,4 @@
+// @vitest-environment jsdom
+import { testLoading } from './loading.js';
+
+testLoading();

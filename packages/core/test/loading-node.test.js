@@ -1,0 +1,4 @@
+// @vitest-environment node
+import { testLoading } from './loading.js';
+
+testLoading();
