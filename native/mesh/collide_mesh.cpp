@@ -89,7 +89,7 @@ class MeshCollider {
     while (lanes != 0) {
       int served = chooseFeature(prisms, lanes);
       lanes &= ~served;
-      const FaceClip clip(prisms, feature_, margin_);
+      const FaceClip clip(prisms, served, feature_, margin_);
       for (served &= bits(clip.lowest <= margin_); served != 0;) record(near, clip, popLane(served));
     }
   }

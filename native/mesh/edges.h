@@ -4,7 +4,7 @@
 
 namespace engine {
 
-/// The sine and cosine of 5 degrees. A surface that bends less is taken as smooth, as in Jolt and Box3D.
+/// The sine and cosine of 5 degrees. A surface that bends less is taken as smooth.
 constexpr float sinSmooth = 0.0871557F;
 constexpr float cosSmooth = 0.9961947F;
 

@@ -43,43 +43,53 @@ Prismx4::Prismx4(const Trianglex4& triangles, const Vec3& center) : triangles(tr
   }
 }
 
-ENGINE_INLINE void FaceClip::add(Mask4 exists, const Vec3x4& position, Float4 separation) {
-  separation = select(exists, separation, infinity);
+template <class Position>
+ENGINE_INLINE void FaceClip::add(Mask4 exists, Float4 separation, Position position) {
+  const Mask4 wanted = exists & (separation <= margin_);
+  if ((bits(wanted) & lanes_) == 0) return;
+  separation = select(wanted, separation, infinity);
   lowestClipped = min(lowestClipped, separation);
-  points_[count_] = {position, separation};
-  count_ += int(any(separation <= margin_));
+  points_[count_++] = {position(), separation};
 }
 
-FaceClip::FaceClip(const Prismx4& prisms, const Feature& feature, float margin) : margin_(margin) {
+FaceClip::FaceClip(const Prismx4& prisms, int lanes, const Feature& feature, float margin)
+    : margin_(margin), lanes_(lanes) {
   struct Corner {
-    Vec3x4 position;
     Float4 separation;
     Float4 insets[3];
+    /// Four bits, one for each lane, for each of the prism's sides that it is outside and for being beyond the margin.
+    int outside;
   };
   Corner corners[maxFeatureCorners];
   const int count = feature.polygon.count;
+  const auto surfaceAt = [&](const Vec3x4& core) { return core - prisms.normal * Float4(feature.radius); };
   for (int i = 0; i < count; ++i) {
     const Vec3x4 core(feature.polygon.corners[i]);
-    Corner& corner = corners[i];
-    corner = {core - prisms.normal * Float4(feature.radius),
-              prisms.heightOf(core) - feature.radius,
-              {prisms.insetOf(core, 0), prisms.insetOf(core, 1), prisms.insetOf(core, 2)}};
-    const Float4 inset = min(corner.insets[0], min(corner.insets[1], corner.insets[2]));
-    const Float4 inside = select(inset >= 0.0F, corner.separation, infinity);
-    lowest = min(lowest, corner.separation);
-    lowestInside = min(lowestInside, inside);
-    lowestClear = min(lowestClear, select(inset >= -corner.separation, inside, infinity));
+    const Float4 separation = prisms.heightOf(core) - feature.radius;
+    const Vec3x4 insets{prisms.insetOf(core, 0), prisms.insetOf(core, 1), prisms.insetOf(core, 2)};
+    const int beyond = bits(separation > margin);
+    corners[i] = {separation,
+                  {insets.x, insets.y, insets.z},
+                  bits(insets.x < 0.0F) | bits(insets.y < 0.0F) << 4 | bits(insets.z < 0.0F) << 8 | beyond << 12};
+    lowest = min(lowest, separation);
+    if ((lanes & ~beyond) == 0) continue;
+    const Float4 inset = minComponent(insets);
+    const Float4 inside = select(inset >= 0.0F, separation, infinity);
     const Mask4 beside = inset >= -sinSmooth * (feature.radius + margin);
-    lowestBeside = min(lowestBeside, select(beside, corner.separation, infinity));
-    add(inset >= 0.0F, corner.position, corner.separation);
+    lowestInside = min(lowestInside, inside);
+    lowestClear = min(lowestClear, select(inset >= -separation, inside, infinity));
+    lowestBeside = min(lowestBeside, select(beside, separation, infinity));
+    add(inset >= 0.0F, separation, [&] { return surfaceAt(core); });
   }
-  if (count == 1 || !any(lowest <= margin)) return;
+  lanes_ &= bits(lowest <= margin);
+  if (count == 1 || lanes_ == 0) return;
 
   // A segment has one side, not two.
   for (int i = count == 2 ? 1 : 0, last = count == 2 ? 0 : count - 1; i < count; last = i++) {
     const Corner& from = corners[last];
     const Corner& to = corners[i];
-    if (!any(min(from.separation, to.separation) <= margin)) continue;
+    const int both = from.outside & to.outside;
+    if ((lanes_ & ~(both | both >> 4 | both >> 8 | both >> 12)) == 0) continue;
     // With both ends outside one side, that side's crossing becomes both limits, which leaves nothing between them.
     Float4 enter = 0;
     Float4 leave = 1;
@@ -88,10 +98,13 @@ FaceClip::FaceClip(const Prismx4& prisms, const Feature& feature, float margin) 
       enter = max(enter, keep(from.insets[edge] < 0.0F, crossing));
       leave = min(leave, select(to.insets[edge] < 0.0F, crossing, 1));
     }
-    const Vec3x4 way = to.position - from.position;
-    const Float4 rise = to.separation - from.separation;
-    add((enter < leave) & (enter > 0.0F), from.position + way * enter, from.separation + rise * enter);
-    add((enter < leave) & (leave < 1.0F), from.position + way * leave, from.separation + rise * leave);
+    const Vec3& start = feature.polygon.corners[last];
+    const auto addCrossing = [&](Mask4 crosses, Float4 share) {
+      add(crosses & (enter < leave), from.separation + (to.separation - from.separation) * share,
+          [&] { return surfaceAt(Vec3x4(start) + Vec3x4(feature.polygon.corners[i] - start) * share); });
+    };
+    addCrossing(enter > 0.0F, enter);
+    addCrossing(leave < 1.0F, leave);
   }
   if (count > 2) addCornersUnder(prisms, feature);
 }
@@ -103,7 +116,7 @@ void FaceClip::addCornersUnder(const Prismx4& prisms, const Feature& feature) {
   for (const Vec3x4* corner : {&prisms.triangles.a, &prisms.triangles.b, &prisms.triangles.c}) {
     const Float4 separation = dot(faceNormal, Vec3x4(outline[0]) - *corner) * scale;
     const Mask4 inReach = (separation <= margin_) & (separation >= lowest - overlapDistance);
-    if (!any(inReach)) continue;
+    if ((bits(inReach) & lanes_) == 0) continue;
     const Vec3x4 onFace = *corner + prisms.normal * separation;
     // The outline winds either way, so a point is inside if it is on the same hand of every side.
     Float4 least = infinity;
@@ -114,7 +127,7 @@ void FaceClip::addCornersUnder(const Prismx4& prisms, const Feature& feature) {
       least = min(least, hand);
       most = max(most, hand);
     }
-    add(inReach & ((least >= 0.0F) | (most <= 0.0F)), onFace, separation);
+    add(inReach & ((least >= 0.0F) | (most <= 0.0F)), separation, [&] { return onFace; });
   }
 }
 

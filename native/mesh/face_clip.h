@@ -28,16 +28,17 @@ struct Prismx4 {
 
 /// Separations are along each triangle's normal, and infinite where there is no such point.
 struct FaceClip {
-  FaceClip(const Prismx4& prisms, const Feature& feature, float margin);
+  /// Only the triangles in `lanes` get points.
+  FaceClip(const Prismx4& prisms, int lanes, const Feature& feature, float margin);
 
   /// Appends a lane's points that are within the margin, and returns how many. None if memory is refused.
   int appendPoints(int index, Array<ContactPoint>& points) const;
 
-  Float4 lowest = infinity;        ///< of the whole feature
-  Float4 lowestInside = infinity;  ///< of its corners in the prism
-  Float4 lowestClear = infinity;   ///< of those that are farther from every side than they are deep
-  Float4 lowestBeside = infinity;  ///< of those that may be in the wedge between this prism and a smooth neighbour's
-  Float4 lowestClipped = infinity;
+  Float4 lowest = infinity;         ///< of the whole feature
+  Float4 lowestInside = infinity;   ///< of its corners in the prism
+  Float4 lowestClear = infinity;    ///< of those that are farther from every side than they are deep
+  Float4 lowestBeside = infinity;   ///< of those that may be in the wedge between this prism and a smooth neighbour's
+  Float4 lowestClipped = infinity;  ///< of the points within the margin
 
  private:
   struct Point {
@@ -45,10 +46,12 @@ struct FaceClip {
     Float4 separation;
   };
 
-  void add(Mask4 exists, const Vec3x4& position, Float4 separation);
+  template <class Position>
+  void add(Mask4 exists, Float4 separation, Position position);
   void addCornersUnder(const Prismx4& prisms, const Feature& feature);
 
   float margin_;
+  int lanes_;
   int count_ = 0;
   Point points_[3 * maxFeatureCorners + 3];
 };

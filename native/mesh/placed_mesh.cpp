@@ -40,8 +40,8 @@ class RayView {
 
  private:
   ENGINE_INLINE Vec3x4 project(const TriangleMesh& mesh, const MeshLeaf& leaf, int corner) const {
-    Float4 rows[laneCount];
-    mesh.loadCorner(leaf, corner, rows);
+    const Vec3x4 vertices = mesh.cornerOf(leaf, corner);
+    const Float4 rows[] = {vertices.x, vertices.y, vertices.z};
     const Vec3x4 p = Vec3x4{rows[axes_.x], rows[axes_.y], rows[axes_.z]} - anchor_ - origin_;
     return {p.x - p.z * shear_.x, p.y - p.z * shear_.y, p.z};
   }
@@ -106,13 +106,12 @@ CastHit PlacedMesh::castRay(const Vec3& origin, const Vec3& direction, float max
 
 Trianglex4 PlacedMesh::trianglesOf(const MeshLeaf& leaf) const {
   const Matrix3<Float4> linear{Vec3x4(linear_.x), Vec3x4(linear_.y), Vec3x4(linear_.z)};
-  Vec3x4 corners[3];
-  for (int corner = 0; corner < 3; ++corner) {
-    Float4 rows[laneCount];
-    mesh_.loadCorner(leaf, corner, rows);
-    corners[corner] = linear * (Vec3x4{rows[0], rows[1], rows[2]} - Vec3x4(anchor_)) + Vec3x4(offset_);
+  Trianglex4 triangles;
+  int corner = 0;
+  for (Vec3x4* placed : {&triangles.a, &triangles.b, &triangles.c}) {
+    *placed = linear * (mesh_.cornerOf(leaf, corner++) - Vec3x4(anchor_)) + Vec3x4(offset_);
   }
-  return {corners[0], corners[1], corners[2]};
+  return triangles;
 }
 
 int PlacedMesh::lanesMeeting(const Trianglex4& triangles, const Bounds& bounds) {

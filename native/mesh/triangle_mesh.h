@@ -5,6 +5,7 @@
 
 #include <span>
 
+#include "math/gather.h"
 #include "tree/static_tree.h"
 
 namespace engine {
@@ -54,14 +55,9 @@ class TriangleMesh {
   const Array<MeshLeaf>& leaves() const { return leaves_; }
   const Vec3& vertex(uint32_t index) const { return vertices_[int(index)]; }
 
-  /// One corner of a leaf's four triangles: x, y and z in rows 0 to 2.
-  ENGINE_INLINE void loadCorner(const MeshLeaf& leaf, int corner, Float4 (&rows)[laneCount]) const {
-    const auto load = [&](int lane) { return Float4::load(&vertex(leaf.corners[corner][lane]).x); };
-    rows[0] = load(0);
-    rows[1] = load(1);
-    rows[2] = load(2);
-    rows[3] = load(3);
-    transpose(rows[0], rows[1], rows[2], rows[3]);
+  /// One corner of a leaf's four triangles.
+  ENGINE_INLINE Vec3x4 cornerOf(const MeshLeaf& leaf, int corner) const {
+    return gather([&](int lane) { return loadRow(vertex(leaf.corners[corner][lane])); }).xyz;
   }
 
  private:

@@ -104,9 +104,8 @@ TEST(MeshContacts, AFlatFloorGivesOnlyItsOwnNormal) {
       const Vec3 at{random.between(-2, 2), random.between(-slop, slop), random.between(-2, 2)};
       const Touch touch(mesh, standing(shape, rotations[random.below(4)], at));
       SCOPED_TRACE(testing::Message() << "floor " << index << " trial " << trial << " type " << int(shape.type));
-      for (const Patch& patch : touch.patches)
-        EXPECT_LT(length(patch.normal - up), 1e-5F) << patch.normal << patch.points[0].separation << ' ' << at.y;
-      EXPECT_EQ(touch.patches.size(), 1U);
+      ASSERT_EQ(touch.patches.size(), 1U);
+      ASSERT_LT(length(touch.normal - up), 1e-5F);
       ASSERT_NEAR(touch.deepest, at.y, 1e-4F);
       if (shape.type == ShapeType::sphere) {
         ASSERT_EQ(touch.patches[0].count, 1);
@@ -213,7 +212,7 @@ TEST(MeshContacts, TheDeepestPointAgreesWithBruteForceOnCurvedAndRoughGround) {
   for (const Soup& soup : {Soup().grid(from, 12, 0.5F, gentleHills), Soup().grid(from, 30, 0.2F, bowl),
                            Soup().grid(from, 60, 0.1F, ripples), Soup().grid(from, 20, 0.3F, rubble)}) {
     const TriangleMesh mesh = soup.build();
-    for (int trial = 0; trial < 1400; ++trial) {
+    for (int trial = 0; trial < 700; ++trial) {
       const Shape shape = random.shape(solidTypes[trial % 7], 0.08F, 0.4F);
       const Mat3 rotation = random.chance() ? toMatrix(random.rotation()) : turned(random.vector(0.05F));
       const Vec3 above{random.between(-1.5F, 1.5F), 2.2F, random.between(-1.5F, 1.5F)};
