@@ -83,13 +83,16 @@ export class Bodies {
     return this.addMany(call, spec, 1, place)[0];
   }
 
-  /** Makes all of the bodies or none, and returns their indices. Placements are checked, and replace the spec's. */
-  addMany(call: string, spec: BodySpec, count: number, place: Place): Int32Array {
+  /**
+   * Makes all of the bodies or none, and returns their indices. Placements are checked, and replace the spec's. An
+   * error names an item by its entry in `instanceIds`.
+   */
+  addMany(call: string, spec: BodySpec, count: number, place: Place, instanceIds?: ArrayLike<number>): Int32Array {
     const core = this.#core;
     this.#reserve(call, spec, count);
     for (let item = 0; item < count; item++) {
       place(item, core.memory.exchange, placementAt(0));
-      this.#checkPlacement(call, spec, count > 1 ? item : undefined);
+      this.#checkPlacement(call, spec, instanceIds?.[item]);
     }
     const indices = new Int32Array(count);
     if (count > 0) core.change(() => this.#create(call, spec, place, indices));
