@@ -31,4 +31,5 @@ export { limits, type Range, range } from './limits.ts';
 export { checkPoints, compileMesh, measurePoints } from './points.ts';
 export { createCore } from './settings.ts';
 export { defineShape, definitionOf, hasVolume, isShape, type ShapeDefinition } from './shape.ts';
+export { giveQuat, giveVec3 } from './vectors.ts';
 export { coreOf, World } from './world.ts';

@@ -53,14 +53,23 @@ export function measurePoints(points: Float32Array): { extent: Triple; reach: nu
   return { extent, reach };
 }
 
-/** For a ShapeDefinition's `compile`. The positions are finite, and each three indices in range make a triangle. */
-export function compileMesh(core: Core, call: string, positions: Float32Array, indices: Uint32Array): number {
-  const { memory, wasm } = core;
+/**
+ * For a ShapeDefinition's `compile`. The positions are finite, and each three indices in range make a triangle.
+ * `build` is the export that makes a geometry of them.
+ */
+export function compileMesh(
+  core: Core,
+  call: string,
+  positions: Float32Array,
+  indices: Uint32Array,
+  build = core.wasm.geometryAddMesh,
+): number {
+  const { memory } = core;
   const id = memory.borrow(call, positions.byteLength + indices.byteLength, (address) => {
     const indexAddress = address + positions.byteLength;
     memory.f32.set(positions, address / 4);
     memory.i32.set(indices, indexAddress / 4);
-    return wasm.geometryAddMesh(address, positions.length / 3, indexAddress, indices.length);
+    return build(address, positions.length / 3, indexAddress, indices.length);
   });
   if (id === noId) throw outOfMemory(call);
   return id;
