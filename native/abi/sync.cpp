@@ -36,6 +36,7 @@ size_t taken = 0;
 
 }  // namespace
 
+ENGINE_EXPORT int syncBatchSize() { return batchSize; }
 ENGINE_EXPORT SyncRecord* syncRecordAddress() { return &record; }
 ENGINE_EXPORT Id* syncBodiesAddress() { return batch.bodies; }
 ENGINE_EXPORT int* syncRowsAddress() { return batch.rows; }
@@ -45,7 +46,6 @@ ENGINE_EXPORT Matrix4* syncMatricesAddress() { return batch.matrices; }
 ENGINE_EXPORT bool seatsReserve(int more) { return seating.reserve(world().model().bodies.idLimitAfter(more)); }
 ENGINE_EXPORT Id seatTable(Id body) { return seating.seatOf(body).table; }
 ENGINE_EXPORT int seatRow(Id body) { return seating.seatOf(body).row; }
-ENGINE_EXPORT bool seatIsMuted(Id body) { return seating.seatOf(body).muted; }
 ENGINE_EXPORT void seatSet(Id body, Id table, int row, bool muted) { seating.setSeat(body, {table, muted, row}); }
 
 ENGINE_EXPORT void syncRequest(Id body) { world().model().requestRedraw(body); }
@@ -87,7 +87,8 @@ ENGINE_EXPORT int syncTakeListed(int count) {
 ENGINE_EXPORT void syncCompose(int count) {
   const Mat3 linear{Vec3(record.linear[0]), Vec3(record.linear[1]), Vec3(record.linear[2])};
   const Frame frame{toMetres(record.origin), linear, float(unitsPerMetre())};
-  const Extent extent = compose(world().model(), {batch.bodies, size_t(count)}, frame, float(record.alpha), batch.matrices);
+  const Extent extent =
+      compose(world().model(), {batch.bodies, size_t(count)}, frame, float(record.alpha), batch.matrices);
   record.lower = Vec3d(extent.translations.lower);
   record.upper = Vec3d(extent.translations.upper);
   record.scale = extent.scale;

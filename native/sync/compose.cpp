@@ -1,26 +1,12 @@
 #include "sync/compose.h"
 
+#include "math/gather.h"
+
 namespace engine {
 namespace {
 
-/// Four floats from each of four places, a field to a vector.
-ENGINE_INLINE Quatx4 gather(const float* a, const float* b, const float* c, const float* d) {
-  Quatx4 fields{Float4::load(a), Float4::load(b), Float4::load(c), Float4::load(d)};
-  transpose(fields.x, fields.y, fields.z, fields.w);
-  return fields;
-}
-
-template <class Address>
-ENGINE_INLINE Quatx4 gather(Address&& address) {
-  return gather(address(0), address(1), address(2), address(3));
-}
-
-ENGINE_INLINE void scatter(Vec3x4 v, Float4 w, int column, Matrix4* matrices) {
-  transpose(v.x, v.y, v.z, w);
-  matrices[0].columns[column] = v.x;
-  matrices[1].columns[column] = v.y;
-  matrices[2].columns[column] = v.z;
-  matrices[3].columns[column] = w;
+ENGINE_INLINE void putColumn(int column, const Rows& rows, Matrix4* matrices) {
+  scatter(rows, [&](int lane, Float4 value) { matrices[lane].columns[column] = value; });
 }
 
 /// What the origin is displaced by when a body turns from one rotation to another about its centre of mass.
@@ -59,42 +45,42 @@ Extent compose(const Model& model, std::span<const Id> bodies, const Frame& fram
 
   for (int first = 0; first < count; first += laneCount, matrices += laneCount) {
     const Body* body[laneCount];
-    const float* previous[laneCount];
-    const float* shift[laneCount];
+    const Quat* previous[laneCount];
+    const Vec3* shift[laneCount];
     for (int lane = 0; lane < laneCount; ++lane) {
       const Id id = bodies[min(first + lane, count - 1)];
       const int slot = awake.slotOf(id);
       body[lane] = &model.bodies[id];
-      previous[lane] = slot != 0 ? &awake.records[slot].previousRotation.x : &body[lane]->rotation.x;
-      shift[lane] = &awake.travels[slot].shift.x;
+      previous[lane] = slot != 0 ? &awake.records[slot].previousRotation : &body[lane]->rotation;
+      shift[lane] = &awake.travels[slot].shift;
     }
     const auto relative = [&](int axis) {
       const auto of = [&](int lane) { return float(body[lane]->position[axis] - origin[axis]); };
       return Float4(of(0), of(1), of(2), of(3));
     };
 
-    const Quatx4 current = gather([&](int lane) { return &body[lane]->rotation.x; });
-    const Quatx4 rotation = nlerp(gather([&](int lane) { return previous[lane]; }), current, Float4(alpha));
+    const Quatx4 current = gather([&](int lane) { return loadRow(body[lane]->rotation); }).quaternion();
+    const Quatx4 rotation =
+        nlerp(gather([&](int lane) { return loadRow(*previous[lane]); }).quaternion(), current, Float4(alpha));
 
     Vec3x4 position{relative(0), relative(1), relative(2)};
-    position -= gather([&](int lane) { return shift[lane]; }).vector() * Float4(1 - alpha);
-    const Vec3x4 center = gather([&](int lane) { return &body[lane]->center.x; }).vector();
+    position -= gather([&](int lane) { return loadRow(*shift[lane]); }).xyz * Float4(1 - alpha);
+    const Vec3x4 center = gather([&](int lane) { return loadRow(body[lane]->center); }).xyz;
     if (any(lengthSquared(center) > 0)) position += swingAbout(center, current, rotation);
     position *= units;
     if (transformed) position = linear * position;
     lower = min(lower, position);
     upper = max(upper, position);
-    scatter(position, 1, 3, matrices);
+    putColumn(3, {position, 1}, matrices);
 
-    // The fourth field beside a scale is an id, which must not be computed with: as a float it is denormal.
-    const Vec3x4 scale = gather([&](int lane) { return &body[lane]->scale.x; }).vector();
+    const Vec3x4 scale = gather([&](int lane) { return loadRow(body[lane]->scale); }).xyz;
     largestScale = max(largestScale, maxComponent(abs(scale)));
     Matrix3<Float4> axes = toMatrix(rotation);
     axes = {axes.x * scale.x, axes.y * scale.y, axes.z * scale.z};
     if (transformed) axes = linear * axes;
-    scatter(axes.x, 0, 0, matrices);
-    scatter(axes.y, 0, 1, matrices);
-    scatter(axes.z, 0, 2, matrices);
+    putColumn(0, {axes.x, 0}, matrices);
+    putColumn(1, {axes.y, 0}, matrices);
+    putColumn(2, {axes.z, 0}, matrices);
   }
 
   const Vec3x4 least{minAcross(lower.x), minAcross(lower.y), minAcross(lower.z)};

@@ -142,7 +142,8 @@ void traceContacts(Pen& pen, const Model& model, const Vec3d& origin) {
 
 void traceBody(Pen& pen, const Model& model, Id id, OutlineLayer layer, const Vec3d& origin) {
   const Body& body = model.bodies[id];
-  if (!body.inUse || !body.enabled || (body.type == BodyType::fixed) != (layer == OutlineLayer::staticColliders)) return;
+  if (!body.inUse || !body.enabled || (body.type == BodyType::fixed) != (layer == OutlineLayer::staticColliders))
+    return;
   if (layer == OutlineLayer::bounds) {
     const Bounds bounds = boundsOf(model, body);
     pen.start(Ink::bounds, Vec3(body.position - origin) + bounds.center());

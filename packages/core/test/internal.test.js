@@ -71,7 +71,8 @@ test('a batch with one bad placement makes nothing', async () => {
   const { core, world } = await hooked();
   const place = (item, out, at) => inRow(item === 900 ? NaN : item, out, at);
   const spec = parseBody(core, 'test', { shape: cube });
-  expectError(() => core.bodies.addMany('test', spec, 1000, place), 'invalid-argument', 'position', '900');
+  const instanceIds = Array.from({ length: 1000 }, (_, item) => item + 7);
+  expectError(() => core.bodies.addMany('test', spec, 1000, place, instanceIds), 'invalid-argument', 'instance 907');
   expect(world.bodyCount).toBe(0);
 });
 

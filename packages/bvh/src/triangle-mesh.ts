@@ -1,0 +1,74 @@
+import { EngineError, type Shape } from '@engine/core';
+import {
+  checkObject,
+  checkOptions,
+  checkPoints,
+  compileMesh,
+  defineShape,
+  invalid,
+  isList,
+  measurePoints,
+  ShapeType,
+} from '@engine/core/internal';
+import { hasArea, readTriangles, type Triangles } from '@engine/three/internal';
+import type { BufferGeometry } from 'three';
+
+type Soup = Pick<Triangles, 'positions' | 'indices'>;
+
+interface Arrays {
+  /** x, y, z, x, y, z, … */
+  positions: ArrayLike<number>;
+  /** Three for each triangle. Without them, each three positions make one. */
+  indices?: ArrayLike<number>;
+}
+
+const kind = 'triangleMesh';
+const arrayKeys: ReadonlySet<string> = new Set(['positions', 'indices']);
+/** The engine numbers a triangle in 26 bits. */
+const maxTriangles = 2 ** 26;
+
+function checkArrays(source: Arrays): Soup {
+  checkOptions(kind, 'source', source, arrayKeys);
+  const positions = checkPoints(kind, 'positions', source.positions);
+  const count = positions.length / 3;
+  const given = source.indices;
+  if (given !== undefined && !isList(given)) throw invalid(kind, 'indices', 'an array of numbers', given);
+  const length = given?.length ?? count;
+  const name = given ? 'indices.length' : 'the number of positions, without indices,';
+  if (length % 3 !== 0) throw invalid(kind, name, 'a multiple of 3', length);
+  if (length > 3 * maxTriangles) throw invalid(kind, name, `at most ${3 * maxTriangles}`, length, 'limit-exceeded');
+
+  const indices = new Uint32Array(length);
+  for (let i = 0; i < length; i++) {
+    const index = given ? given[i] : i;
+    if (!(Number.isInteger(index) && index >= 0 && index < count)) {
+      throw invalid(kind, `indices[${i}]`, `a whole number from 0 to ${count - 1}`, index);
+    }
+    indices[i] = index;
+  }
+  return { positions, indices };
+}
+
+/** For triangles that have been checked, and that nobody else will change. */
+export function meshShape({ positions, indices }: Soup): Shape {
+  return defineShape({
+    kind,
+    type: ShapeType.mesh,
+    size: [1, 1, 1],
+    ...measurePoints(positions),
+    compile: (core, call) => compileMesh(core, call, positions, indices),
+  });
+}
+
+/**
+ * A surface of triangles, for static and kinematic bodies. It has two sides, so winding does not matter, and triangles
+ * of no area are passed over. The source is copied; of a geometry, only its draw range. A hit's `face` counts the
+ * triangles from the first that was copied.
+ */
+export function triangleMesh(source: BufferGeometry | Arrays): Shape {
+  checkObject(kind, 'source', source);
+  const soup = 'isBufferGeometry' in source ? readTriangles(kind, 'the geometry', source) : checkArrays(source);
+  if (hasArea(soup)) return meshShape(soup);
+  const message = `${kind}: a mesh needs a triangle with some area, but none of these ${soup.indices.length / 3} has any.`;
+  throw new EngineError('invalid-argument', message);
+}

@@ -1,0 +1,42 @@
+import { checkOptions } from '@engine/core/internal';
+import { Matrix4, type Object3D } from 'three';
+import type { Drawing } from './drawing.ts';
+import { Fitting } from './fit.ts';
+import type { Objects } from './objects.ts';
+import { type ObjectOptions, objectKeys, specOf } from './options.ts';
+import { checkObject3D, isMesh, nameOf, type Piece, piecesOf } from './pieces.ts';
+import { badMatrix, isEven, isSheared, kindOf, localMatrixOf, Pose, worldMatrixOf } from './transform.ts';
+
+/** The pieces of `node` and of what lies inside it, but for those that have bodies of their own. */
+function gather(drawing: Drawing, call: string, node: Object3D, matrix: Matrix4): Piece[] {
+  const own = isMesh(node) ? piecesOf(call, node) : [];
+  const children = node.children.filter((child) => !drawing.owners.has(child));
+  return [
+    ...own.map((piece) => ({ ...piece, matrix: matrix.clone().multiply(piece.matrix) })),
+    ...children.flatMap((child) => gather(drawing, call, child, matrix.clone().multiply(localMatrixOf(child)))),
+  ];
+}
+
+/** Returns the index of the object's new body. */
+export function addObject(drawing: Drawing, objects: Objects, object: Object3D, options: ObjectOptions): number {
+  const call = 'World.add';
+  const { core } = drawing;
+  core.enter(call);
+  checkObject3D(call, 'object', object);
+  checkOptions(call, 'options', options, objectKeys);
+  drawing.checkUnowned(call, object);
+
+  const matrix = worldMatrixOf(object, new Matrix4());
+  const kind = kindOf(matrix);
+  if (kind !== 'regular') throw badMatrix(call, nameOf(object), kind);
+  const pose = new Pose().setFromMatrix(matrix, object.scale);
+  const shear = isSheared(matrix) ? pose.remainderOf(matrix) : undefined;
+
+  const fitting = new Fitting(call, nameOf(object), () => gather(drawing, call, object, shear ?? new Matrix4()));
+  const spec = specOf(core, call, options, fitting, !isEven(pose.scale));
+  drawing.reserveSeats(call, 1);
+  const [index] = core.bodies.addMany(call, spec, 1, (_item, out, at) => pose.place(out, at));
+  objects.bind(index, object, shear);
+  drawing.followers.addIfKinematic(index, objects, spec);
+  return index;
+}

@@ -1,0 +1,116 @@
+// What ties a world's bodies to three.js: who shows each body, and the order in which they are written.
+import { EngineError } from '@engine/core';
+import { type Core, noId, outOfMemory } from '@engine/core/internal';
+import type { Object3D } from 'three';
+import { Batch } from './batch.ts';
+import { Followers } from './followers.ts';
+import { nameOf } from './pieces.ts';
+import type { DrawnTable, Table } from './table.ts';
+
+export const isDrawn = (table: Table | undefined): table is DrawnTable => table !== undefined && 'draw' in table;
+
+export class Drawing {
+  readonly core: Core;
+  readonly batch: Batch;
+  readonly followers: Followers;
+  /** The bodies that have a scale of zero, by index. The engine has them disabled, with the scale they had before. */
+  readonly hidden = new Set<number>();
+  /** Which table each object belongs to. */
+  readonly owners = new Map<Object3D, Table>();
+
+  /** By number. */
+  readonly #tables: (Table | undefined)[] = [];
+  /** The engine hands out rows by the number of their table, so these are in that order. */
+  #drawn: DrawnTable[] = [];
+
+  constructor(core: Core) {
+    this.core = core;
+    this.batch = new Batch(core);
+    this.followers = new Followers(this);
+    this.batch.setInterpolated(false);
+  }
+
+  /** Returns the table's number. */
+  open(table: Table): number {
+    const free = this.#tables.indexOf(undefined);
+    const number = free < 0 ? this.#tables.length : free;
+    this.#tables[number] = table;
+    if (isDrawn(table)) this.#drawn = this.#tables.filter(isDrawn);
+    return number;
+  }
+
+  /** For a table with no bodies left. */
+  close(number: number): void {
+    const table = this.#tables[number];
+    this.#tables[number] = undefined;
+    if (isDrawn(table)) this.#drawn = this.#tables.filter(isDrawn);
+    table?.release();
+  }
+
+  checkUnowned(call: string, object: Object3D): void {
+    if (!this.owners.has(object)) return;
+    throw new EngineError('invalid-argument', `${call}: ${nameOf(object)} has already been added to this world.`);
+  }
+
+  /** Must come before that many bodies are made. */
+  reserveSeats(call: string, count: number): void {
+    if (!this.core.wasm.seatsReserve(count)) throw outOfMemory(call);
+  }
+
+  /** Nothing is drawn for a body while it is hidden or while its object leads it. */
+  seat(index: number, table: number, row: number): void {
+    this.core.wasm.seatSet(index, table, row, this.hidden.has(index) || this.followers.isLed(index));
+  }
+
+  /** For when a body is hidden or shown, or is led or no longer led. */
+  reseat(index: number): void {
+    const { wasm } = this.core;
+    this.seat(index, wasm.seatTable(index), wasm.seatRow(index));
+    wasm.syncRequest(index);
+  }
+
+  tableOf(index: number): Table | undefined {
+    const number = this.core.wasm.seatTable(index);
+    return number === noId ? undefined : this.#tables[number];
+  }
+
+  /** The engine has removed the body. */
+  unseat(index: number): void {
+    const { wasm } = this.core;
+    const table = this.tableOf(index);
+    if (!table) return;
+    const row = wasm.seatRow(index);
+    wasm.seatSet(index, noId, 0, false);
+    this.hidden.delete(index);
+    this.followers.remove(index);
+    table.vacate(row);
+  }
+
+  setHidden(call: string, index: number, hidden: boolean): void {
+    if (hidden === this.hidden.has(index)) return;
+    if (!this.core.wasm.bodySetEnabled(index, !hidden)) throw outOfMemory(call);
+    if (hidden) this.hidden.add(index);
+    else this.hidden.delete(index);
+    this.reseat(index);
+  }
+
+  /** Objects come first, as table 0, since they may be the parents of instanced meshes. */
+  draw(call: string, interpolated: boolean): void {
+    if (!this.core.wasm.syncPlan()) throw outOfMemory(call);
+    this.batch.setInterpolated(interpolated);
+    let written = 0;
+    for (let i = 0; i < this.#drawn.length; i++) written += this.#drawn[i].draw();
+    this.core.matricesWritten = written;
+    this.followers.afterDraw();
+  }
+
+  release(): void {
+    for (const table of this.#tables) table?.release();
+    this.#tables.length = 0;
+    this.#drawn = [];
+    this.owners.clear();
+    this.hidden.clear();
+    this.followers.clear();
+    this.batch.release();
+  }
+}

@@ -1,0 +1,197 @@
+// A kinematic body and its object: whichever was moved last leads, and the other follows.
+//
+// An object is seen once a frame, and steps fall between frames. Each step therefore aims at where the object was at
+// that moment, between its last two sightings, so the body's speed does not depend on the frame rate.
+import { Body, type BodySpec } from '@engine/core/internal';
+import { Matrix4 } from 'three';
+import type { Drawing } from './drawing.ts';
+import { nameOf } from './pieces.ts';
+import type { DrawnTable } from './table.ts';
+import { badMatrix, kindOf, Pose, sameScale } from './transform.ts';
+
+// The plain methods, since those of a SceneBody would hand the lead to the body.
+const { moveTo, setPosition, setQuaternion, setScale } = Body.prototype;
+
+class Follower {
+  readonly body: Body;
+  readonly index: number;
+  readonly table: DrawnTable;
+  /** In the list of all followers. */
+  place: number;
+  /** The object's world matrix when it was last seen. */
+  readonly seen = new Matrix4();
+  readonly from = new Pose();
+  readonly to = new Pose();
+  isLed: boolean;
+  /** The object moved between its last two sightings. */
+  hasMoved = false;
+  hasArrived = true;
+
+  constructor(body: Body, index: number, table: DrawnTable, place: number, isLed: boolean) {
+    this.body = body;
+    this.index = index;
+    this.table = table;
+    this.place = place;
+    this.isLed = isLed;
+  }
+
+  aimAtBody(): void {
+    const { body, to } = this;
+    body.getPosition(to.position);
+    body.getQuaternion(to.quaternion);
+    Body.prototype.getScale.call(body, to.scale);
+  }
+}
+
+const matrix = new Matrix4();
+const target = new Pose();
+
+export class Followers {
+  readonly #drawing: Drawing;
+  readonly #byIndex = new Map<number, Follower>();
+  readonly #all: Follower[] = [];
+  /** The world's `alpha` before this update, less its steps: where the last frame lies, in steps from the last step. */
+  #lastFrame = 0;
+
+  constructor(drawing: Drawing) {
+    this.#drawing = drawing;
+  }
+
+  /** For a seated body. */
+  add(index: number, table: DrawnTable, isLed: boolean): void {
+    const follower = new Follower(this.#drawing.core.bodies.at(index), index, table, this.#all.length, isLed);
+    this.#byIndex.set(index, follower);
+    this.#all.push(follower);
+    this.#read(follower, follower.seen);
+    follower.aimAtBody();
+    this.#drawing.reseat(index);
+  }
+
+  /** For a new body. Its object leads, unless the body was given a motion of its own. */
+  addIfKinematic(index: number, table: DrawnTable, { type, velocity, angularVelocity }: BodySpec): void {
+    if (type === 'kinematic')
+      this.add(
+        index,
+        table,
+        [...velocity, ...angularVelocity].every((speed) => speed === 0),
+      );
+  }
+
+  remove(index: number): void {
+    const follower = this.#byIndex.get(index);
+    if (!follower) return;
+    this.#byIndex.delete(index);
+    const last = this.#all.pop() as Follower;
+    if (last === follower) return;
+    last.place = follower.place;
+    this.#all[last.place] = last;
+  }
+
+  clear(): void {
+    this.#byIndex.clear();
+    this.#all.length = 0;
+  }
+
+  isLed(index: number): boolean {
+    return this.#byIndex.get(index)?.isLed ?? false;
+  }
+
+  /** Where the object is, if it leads the body. */
+  leadingPose(index: number): Pose | undefined {
+    const follower = this.#byIndex.get(index);
+    return follower?.isLed ? follower.to : undefined;
+  }
+
+  /** The user has moved the body itself. */
+  letBodyLead(index: number): void {
+    const follower = this.#byIndex.get(index);
+    if (!follower?.isLed) return;
+    follower.isLed = false;
+    follower.hasArrived = true;
+    this.#drawing.reseat(index);
+  }
+
+  beforeUpdate(steps: number): void {
+    this.#lastFrame = this.#drawing.core.stepper.alpha - steps;
+    this.#lookAtAll('World.update');
+  }
+
+  /** `stepsLeft` counts this step and the rest of its update(), and is 0 in fixedStep(). */
+  beforeStep(stepsLeft: number): void {
+    if (stepsLeft === 0) this.#lookAtAll('World.fixedStep');
+    const { stepper, deferred } = this.#drawing.core;
+    const share = stepsLeft === 0 ? 1 : (1 - stepsLeft - this.#lastFrame) / (stepper.alpha - this.#lastFrame);
+    for (let i = 0; i < this.#all.length; i++) {
+      const follower = this.#all[i];
+      if (follower.hasArrived) continue;
+      const { from, to } = follower;
+      follower.hasArrived = !follower.hasMoved || share >= 1;
+      target.copy(to);
+      if (!follower.hasArrived) {
+        target.position.lerp(from.position, 1 - share);
+        target.quaternion.slerp(from.quaternion, 1 - share);
+      }
+      try {
+        moveTo.call(follower.body, target.position, target.quaternion);
+      } catch (error) {
+        deferred.keep(error);
+      }
+    }
+  }
+
+  /** What the world itself has written must not be taken for the user's doing. */
+  afterDraw(): void {
+    for (let i = 0; i < this.#all.length; i++) {
+      const follower = this.#all[i];
+      if (!follower.isLed && !this.#drawing.hidden.has(follower.index)) this.#read(follower, follower.seen);
+    }
+  }
+
+  #read({ table, index }: Follower, result: Matrix4): Matrix4 {
+    return table.readWorld(this.#drawing.core.wasm.seatRow(index), result);
+  }
+
+  /** An object with a bad matrix leaves its body where it is, and holds up nothing else. */
+  #lookAtAll(call: string): void {
+    for (let i = 0; i < this.#all.length; i++) {
+      try {
+        this.#lookAt(call, this.#all[i]);
+      } catch (error) {
+        this.#drawing.core.deferred.keep(error);
+      }
+    }
+  }
+
+  #lookAt(call: string, follower: Follower): void {
+    const drawing = this.#drawing;
+    const { body, index, table, from, to } = follower;
+    follower.hasMoved = false;
+    if (this.#read(follower, matrix).equals(follower.seen)) return;
+    const kind = kindOf(matrix);
+    if (kind === 'flat' || kind === 'not finite') {
+      const row = drawing.core.wasm.seatRow(index);
+      throw badMatrix(call, nameOf(table.objectAt(row), table.instanceIdAt(row)), kind);
+    }
+    follower.seen.copy(matrix);
+    if (!follower.isLed) {
+      follower.aimAtBody();
+      follower.isLed = true;
+      drawing.reseat(index);
+    }
+
+    const wasHidden = drawing.hidden.has(index);
+    if (kind === 'regular') {
+      from.copy(to);
+      to.setFromMatrix(matrix, from.scale);
+      if (sameScale(to.scale, from.scale)) to.scale.copy(from.scale);
+      else setScale.call(body, to.scale);
+      if (wasHidden) {
+        setPosition.call(body, to.position);
+        setQuaternion.call(body, to.quaternion);
+      }
+    }
+    drawing.setHidden(call, index, kind === 'hidden');
+    follower.hasMoved = kind === 'regular' && !wasHidden;
+    follower.hasArrived = !follower.hasMoved;
+  }
+}

@@ -1,0 +1,7 @@
+export * from '@engine/core';
+export type { Fit } from './fit.ts';
+export type { Instances, SpawnOptions } from './instances.ts';
+export type { ObjectOptions } from './options.ts';
+export { PhysicsHelper } from './physics-helper.ts';
+export type { SceneBody, SceneBody as Body } from './scene-body.ts';
+export { createWorld, type SceneHit, type SceneHit as Hit, type SceneWorld } from './scene-world.ts';

@@ -1,0 +1,140 @@
+// One set of bodies, and the meshes whose instances show them. An instance costs four bytes here.
+import { noId } from '@engine/core/internal';
+import { type Color, Matrix4, type Object3D } from 'three';
+import type { Drawing } from './drawing.ts';
+import type { Rows } from './rows.ts';
+import type { DrawnTable } from './table.ts';
+import { worldMatrixOf } from './transform.ts';
+
+const matrix = new Matrix4();
+
+export class InstanceTable implements DrawnTable {
+  /** The first is the one that bodies name and kinematic bodies follow. */
+  readonly meshes: readonly Rows[];
+  count = 0;
+  /** Every row is to be written, and not only those that are due. */
+  isStale = false;
+
+  readonly #drawing: Drawing;
+  readonly #number: number;
+  /** By row. `noId` where an instance is the user's own. */
+  #indices: Int32Array;
+  #isOpen = true;
+
+  constructor(drawing: Drawing, meshes: Rows[]) {
+    this.meshes = meshes;
+    this.#drawing = drawing;
+    this.#indices = new Int32Array(meshes[0].rowCount).fill(noId);
+    this.#number = drawing.open(this);
+    for (const { mesh } of meshes) drawing.owners.set(mesh, this);
+  }
+
+  get isOpen(): boolean {
+    return this.#isOpen;
+  }
+
+  /** The bodies, in the order of their rows. */
+  indices(): Int32Array {
+    return this.#indices.filter((index) => index !== noId);
+  }
+
+  seat(index: number, row: number): void {
+    if (row >= this.#indices.length) {
+      const longer = new Int32Array(2 * row + 1).fill(noId);
+      longer.set(this.#indices);
+      this.#indices = longer;
+    }
+    this.#indices[row] = index;
+    this.count++;
+    this.#drawing.seat(index, this.#number, row);
+  }
+
+  /** Gives a new body a new row, and draws it at once, since the next render may come before the next update. */
+  append(index: number, row: number, geometryId: number, color: Color | undefined): void {
+    const { batch } = this.#drawing;
+    for (const rows of this.meshes) rows.append(row, geometryId);
+    this.seat(index, row);
+    const isDrawn = batch.takeListed(this.#indices, row, row + 1) > 0;
+    for (const rows of this.meshes) {
+      if (color) rows.setColor(row, color);
+      if (isDrawn) rows.write(batch, 1);
+      else rows.hide(row);
+      rows.publish();
+    }
+  }
+
+  /** Removes the bodies, and leaves the instances as they were last drawn. */
+  close(): void {
+    this.#isOpen = false;
+    for (const index of this.indices()) this.#drawing.core.bodies.remove(index);
+    this.#drawing.close(this.#number);
+  }
+
+  objectAt(): Object3D {
+    return this.meshes[0].mesh;
+  }
+
+  instanceIdAt(row: number): number {
+    return row;
+  }
+
+  indexOf(_object: Object3D, instanceId: number | undefined): number {
+    return (Number.isInteger(instanceId) ? this.#indices[instanceId as number] : undefined) ?? noId;
+  }
+
+  vacate(row: number): void {
+    this.count--;
+    this.#indices[row] = noId;
+    if (!this.#isOpen) return;
+    const [last] = this.meshes.map((rows) => rows.remove(row));
+    for (const rows of this.meshes) rows.clear(last);
+    const moved = this.#indices[last] ?? noId;
+    if (moved === noId) return;
+    this.#indices[last] = noId;
+    this.#indices[row] = moved;
+    this.#drawing.seat(moved, this.#number, row);
+  }
+
+  release(): void {
+    this.#isOpen = false;
+    this.#indices = new Int32Array(0);
+    this.count = 0;
+    for (const rows of this.meshes) {
+      rows.release();
+      this.#drawing.owners.delete(rows.mesh);
+    }
+  }
+
+  hide(row: number): void {
+    for (const rows of this.meshes) rows.hide(row);
+  }
+
+  readWorld(row: number, target: Matrix4): Matrix4 {
+    this.meshes[0].readMatrix(row, matrix);
+    return worldMatrixOf(this.meshes[0].mesh, target).multiply(matrix);
+  }
+
+  draw(): number {
+    const { meshes } = this;
+    const { batch } = this.#drawing;
+    let all = this.isStale;
+    this.isStale = false;
+    for (let i = 0; i < meshes.length; i++) all = meshes[i].refresh() || all;
+
+    for (let count = batch.take(this.#number); count > 0; count = batch.take(this.#number)) {
+      if (!all) this.#write(count);
+    }
+    const end = all ? this.#indices.length : 0;
+    for (let row = 0; row < end; row += batch.size) {
+      this.#write(batch.takeListed(this.#indices, row, Math.min(row + batch.size, end)));
+    }
+
+    let written = 0;
+    for (let i = 0; i < meshes.length; i++) written += meshes[i].publish();
+    return written;
+  }
+
+  #write(count: number): void {
+    for (let i = 0; i < this.meshes.length && count > 0; i++) this.meshes[i].write(this.#drawing.batch, count);
+  }
+}

@@ -1,0 +1,154 @@
+// An InstancedMesh draws its first `count` rows, so they are kept dense: the last moves into a gap, with all its data.
+import { type Color, InstancedBufferAttribute, type InstancedMesh, type Matrix4, type Sphere } from 'three';
+import type { Batch } from './batch.ts';
+import { forEachBuffer, grow, moveMorphs } from './instance-data.ts';
+import { Rows } from './rows.ts';
+import { type InstanceBuffer, Uploads, widthOf } from './uploads.ts';
+
+export class InstancedRows extends Rows<InstancedMesh> {
+  /** The rows that we know of. The user may draw more of their own, or fewer. */
+  #count: number;
+  #matrices: Uploads;
+  readonly #tracked = new Map<InstanceBuffer, Uploads>();
+  /** What `mesh.count` and the user's writes stood at when the bounds last saw them. */
+  #seenCount = -1;
+  #seenWrites = 0;
+  /** The user has put another attribute in place of the matrices. */
+  #isReplaced = false;
+  readonly #dropBounds = (): void => {
+    this.mesh.boundingSphere = this.mesh.boundingBox = null;
+  };
+
+  /** The mesh is made to draw `count` rows. */
+  constructor(mesh: InstancedMesh, count: number) {
+    super(mesh);
+    grow(mesh, count);
+    mesh.count = this.#count = count;
+    this.#matrices = this.#trackMatrices();
+    this.#measureIfChanged();
+  }
+
+  get rowCount(): number {
+    return Math.min(Math.max(this.mesh.count, this.#count), this.mesh.instanceMatrix.count);
+  }
+
+  readMatrix(row: number, target: Matrix4): void {
+    target.fromArray(this.mesh.instanceMatrix.array, 16 * row);
+  }
+
+  nextRow(): number {
+    return this.rowCount;
+  }
+
+  append(row: number): void {
+    const isInStep = this.#seenCount === row;
+    this.#makeRoom(row + 1);
+    this.mesh.count = this.#count = row + 1;
+    if (isInStep) this.#seenCount = row + 1;
+  }
+
+  remove(row: number): number {
+    const { mesh } = this;
+    const last = this.rowCount - 1;
+    if (this.#seenCount === last + 1) this.#seenCount = last;
+    mesh.count = this.#count = last;
+    if (row < last) {
+      forEachBuffer(mesh, (buffer) => {
+        const width = widthOf(buffer);
+        buffer.array.copyWithin(width * row, width * last, width * (last + 1));
+        this.#upload(buffer, row);
+      });
+      moveMorphs(mesh, last, row);
+    }
+    this.touch(row);
+    return last;
+  }
+
+  clear(row: number): void {
+    const { mesh } = this;
+    forEachBuffer(mesh, (buffer) => {
+      if (buffer === mesh.instanceMatrix) return;
+      const width = widthOf(buffer);
+      buffer.array.fill(buffer === mesh.instanceColor ? 1 : 0, width * row, width * (row + 1));
+      if (row < buffer.count) this.#upload(buffer, row);
+    });
+  }
+
+  setColor(row: number, color: Color): void {
+    const { mesh } = this;
+    mesh.instanceColor ??= new InstancedBufferAttribute(new Float32Array(3 * mesh.instanceMatrix.count).fill(1), 3);
+    mesh.instanceColor.setXYZ(row, color.r, color.g, color.b);
+    this.#upload(mesh.instanceColor, row);
+  }
+
+  override refresh(): boolean {
+    if (this.mesh.instanceMatrix !== this.#matrices.buffer) this.#makeRoom(this.#count);
+    const isReplaced = this.#isReplaced;
+    this.#isReplaced = false;
+    this.#measureIfChanged();
+    return super.refresh() || isReplaced;
+  }
+
+  override publish(): number {
+    this.#matrices.publish();
+    return super.publish();
+  }
+
+  override release(): void {
+    this.#untrack();
+    super.release();
+  }
+
+  protected copyMatrices(batch: Batch, count: number): void {
+    batch.copyTo(this.#matrices, count);
+  }
+
+  protected setMatrix(row: number, matrix: Matrix4): void {
+    this.mesh.setMatrixAt(row, matrix);
+    this.#upload(this.mesh.instanceMatrix, row);
+  }
+
+  #makeRoom(count: number): void {
+    const { mesh } = this;
+    if (mesh.instanceMatrix !== this.#matrices.buffer) this.#isReplaced = true;
+    const hasGrown = grow(mesh, count);
+    if (!hasGrown && mesh.instanceMatrix === this.#matrices.buffer) return;
+    this.#untrack();
+    this.#matrices = this.#trackMatrices();
+    this.#seenCount = -1;
+  }
+
+  #measureIfChanged(): void {
+    const { geometry, count } = this.mesh;
+    if (!geometry.boundingSphere) geometry.computeBoundingSphere();
+    this.cover(geometry.boundingSphere as Sphere);
+    if (count === this.#seenCount && this.#matrices.userWrites === this.#seenWrites) return;
+    this.#seenCount = count;
+    this.#seenWrites = this.#matrices.userWrites;
+    this.bounds.measure();
+  }
+
+  #track(buffer: InstanceBuffer): Uploads {
+    const uploads = this.#tracked.get(buffer) ?? Uploads.hold(buffer);
+    this.#tracked.set(buffer, uploads);
+    return uploads;
+  }
+
+  #trackMatrices(): Uploads {
+    const uploads = this.#track(this.mesh.instanceMatrix);
+    uploads.onUserWrite.add(this.#dropBounds);
+    return uploads;
+  }
+
+  #untrack(): void {
+    this.#matrices.onUserWrite.delete(this.#dropBounds);
+    for (const uploads of this.#tracked.values()) uploads.release();
+    this.#tracked.clear();
+  }
+
+  #upload(buffer: InstanceBuffer, row: number): void {
+    const uploads = this.#track(buffer);
+    uploads.mark(row, row + 1);
+    uploads.publish();
+  }
+}

@@ -1,0 +1,12 @@
+/**
+ * What the engine's other packages build on: reading meshes, and leading bodies back to them. It is unstable: any
+ * release may change it.
+ *
+ * @module
+ */
+export type { Drawing } from './drawing.ts';
+export { checkObject3D, isMesh, nameOf, type Piece, piecesOf } from './pieces.ts';
+export { drawingOf } from './scene-world.ts';
+export type { Table } from './table.ts';
+export { badMatrix, isSheared, kindOf, Pose, worldMatrixOf } from './transform.ts';
+export { hasArea, readTriangles, type Triangles, transformed } from './triangles.ts';

@@ -1,0 +1,28 @@
+import type { Matrix4, Object3D } from 'three';
+
+/**
+ * Something that shows bodies. The engine keeps each body's seat, which is the number of a table and a row in it, so
+ * a body leads back to what is drawn without a JavaScript object of its own.
+ */
+export interface Table {
+  objectAt(row: number): Object3D;
+  instanceIdAt(row: number): number | undefined;
+  /** The index of the body that one of its objects shows, or `noId`. */
+  indexOf(object: Object3D, instanceId: number | undefined): number;
+  /** The row's body is gone. */
+  vacate(row: number): void;
+  /** Undoes whatever it has done to three.js's objects. */
+  release(): void;
+  /** What to add to the number of a face of the row's triangle mesh to get three.js's number for it. */
+  firstFaceAt?(row: number): number;
+}
+
+/** A table whose rows follow their bodies. */
+export interface DrawnTable extends Table {
+  /** Writes the rows that are due, and returns how many matrices that was. */
+  draw(): number;
+  /** Draws the row with a scale of zero. */
+  hide(row: number): void;
+  /** Where the row would have its body be, in the world. */
+  readWorld(row: number, target: Matrix4): Matrix4;
+}

@@ -1,0 +1,136 @@
+// Reads what a mesh draws, however its geometry is stored.
+import { invalid } from '@engine/core/internal';
+import { type BufferGeometry, type Matrix4, type Mesh, type SkinnedMesh, Vector3 } from 'three';
+
+export interface Triangles {
+  /** Only vertices that a triangle uses. */
+  positions: Float32Array;
+  indices: Uint32Array;
+  /** The number that three.js's Raycaster gives the first triangle. */
+  firstFace: number;
+}
+
+export interface DrawRange {
+  start: number;
+  count: number;
+}
+
+const vertex = new Vector3();
+
+/** Whether morph targets or bones move the mesh's vertices from where its geometry has them. */
+export function isDeformed(mesh: Mesh): boolean {
+  return hasSkeleton(mesh) || (mesh.morphTargetInfluences?.some((influence) => influence !== 0) ?? false);
+}
+
+function hasSkeleton(mesh: Mesh): mesh is SkinnedMesh {
+  const { isSkinnedMesh, skeleton, geometry } = mesh as SkinnedMesh;
+  return isSkinnedMesh === true && skeleton !== undefined && geometry.hasAttribute('skinWeight');
+}
+
+/** `name` is what messages call the geometry. With `deformed`, the vertices are in that mesh's present pose. */
+export function readTriangles(
+  call: string,
+  name: string,
+  geometry: BufferGeometry,
+  range: DrawRange = geometry.drawRange,
+  deformed?: Mesh,
+): Triangles {
+  const { index } = geometry;
+  const position = geometry.getAttribute('position');
+  const start = Math.max(range.start, 0);
+  const end = position ? Math.min(start + range.count, (index ?? position).count) : 0;
+  const indices = new Uint32Array(3 * Math.floor(Math.max(end - start, 0) / 3));
+
+  let lowest = Infinity;
+  let highest = -1;
+  for (let i = 0; i < indices.length; i++) {
+    indices[i] = index ? index.getX(start + i) : start + i;
+    if (indices[i] >= position.count)
+      throw invalid(call, `index ${start + i} of ${name}`, `below ${position.count}`, indices[i]);
+    lowest = Math.min(lowest, indices[i]);
+    highest = Math.max(highest, indices[i]);
+  }
+  if (deformed && hasSkeleton(deformed)) poseSkeleton(deformed);
+
+  const renumbered = new Int32Array(Math.max(highest + 1 - lowest, 0)).fill(-1);
+  const positions = new Float32Array(3 * renumbered.length);
+  let used = 0;
+  for (let i = 0; i < indices.length; i++) {
+    const source = indices[i];
+    if (renumbered[source - lowest] < 0) {
+      if (deformed) deformed.getVertexPosition(source, vertex);
+      else vertex.fromBufferAttribute(position, source);
+      if (!Number.isFinite(Math.fround(vertex.manhattanLength())))
+        throw invalid(call, `vertex ${source} of ${name}`, 'finite', vertex);
+      vertex.toArray(positions, 3 * used);
+      renumbered[source - lowest] = used++;
+    }
+    indices[i] = renumbered[source - lowest];
+  }
+  return { positions: positions.subarray(0, 3 * used), indices, firstFace: Math.floor(start / 3) };
+}
+
+function poseSkeleton(mesh: SkinnedMesh): void {
+  for (const node of [...mesh.skeleton.bones, mesh]) node.updateWorldMatrix(true, false);
+  // Only this method renews the inverse of the bind matrix.
+  mesh.updateMatrixWorld(true);
+}
+
+export function transformed(triangles: Triangles, matrix: Matrix4): Triangles {
+  const positions = new Float32Array(triangles.positions.length);
+  for (let i = 0; i < positions.length; i += 3) {
+    vertex.fromArray(triangles.positions, i).applyMatrix4(matrix).toArray(positions, i);
+  }
+  return { ...triangles, positions };
+}
+
+export function joined(list: Triangles[]): Triangles {
+  if (list.length === 1) return list[0];
+  const positions = new Float32Array(list.reduce((sum, part) => sum + part.positions.length, 0));
+  const indices = new Uint32Array(list.reduce((sum, part) => sum + part.indices.length, 0));
+  let vertexCount = 0;
+  let indexCount = 0;
+  for (const part of list) {
+    positions.set(part.positions, 3 * vertexCount);
+    for (const index of part.indices) indices[indexCount++] = vertexCount + index;
+    vertexCount += part.positions.length / 3;
+  }
+  return { positions, indices, firstFace: 0 };
+}
+
+export function hasArea({ positions, indices }: Pick<Triangles, 'positions' | 'indices'>): boolean {
+  const [a, b] = [new Vector3(), new Vector3()];
+  for (let i = 0; i < indices.length; i += 3) {
+    vertex.fromArray(positions, 3 * indices[i]);
+    a.fromArray(positions, 3 * indices[i + 1]).sub(vertex);
+    b.fromArray(positions, 3 * indices[i + 2]).sub(vertex);
+    if (a.cross(b).lengthSq() > 0) return true;
+  }
+  return false;
+}
+
+/** Gaps up to this share of a solid are put down to rounding and quantised seams. */
+const leak = 1e-3;
+
+/**
+ * Whether the triangles enclose a volume. By the divergence theorem, over a closed surface ∮ n dA = 0 and
+ * ∮ n xᵀ dA = V I. Unlike counting edges, this needs no welded seams and allows T-junctions.
+ */
+export function isClosed({ positions, indices }: Triangles): boolean {
+  const [origin, a, b, c, area, areas] = Array.from({ length: 6 }, () => new Vector3());
+  const flux = [new Vector3(), new Vector3(), new Vector3()];
+  let reach = 0;
+  origin.fromArray(positions);
+  for (let i = 0; i < indices.length; i += 3) {
+    a.fromArray(positions, 3 * indices[i]).sub(origin);
+    b.fromArray(positions, 3 * indices[i + 1]).sub(origin);
+    c.fromArray(positions, 3 * indices[i + 2]).sub(origin);
+    reach = Math.max(reach, a.length());
+    areas.add(area.subVectors(b, a).cross(vertex.subVectors(c, a)));
+    a.add(b).add(c);
+    for (let axis = 0; axis < 3; axis++) flux[axis].addScaledVector(area, a.getComponent(axis));
+  }
+  const volume = (flux[0].x + flux[1].y + flux[2].z) / 3;
+  const gaps = flux.map((column, axis) => column.distanceTo(vertex.setScalar(0).setComponent(axis, volume)));
+  return Math.max(areas.length() * reach, ...gaps) < leak * Math.abs(volume);
+}
