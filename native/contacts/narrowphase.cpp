@@ -19,6 +19,9 @@ constexpr float sameNormalCosine = 0.95F;
 /// Deeper into scenery than this share of its inner radius, a body is swept however slowly it moves.
 constexpr float pressedShare = 0.4F;
 
+/// The offset, as a share of the inner radius, that tells apart two bodies at exactly one spot.
+constexpr float tieBreakShare = 0.01F;
+
 }  // namespace
 
 /// One look at one contact, in the working frame about body B. If only one body is dynamic, it is B.
@@ -72,8 +75,21 @@ class Narrowphase::Look {
     slack = min(slack, max(separation, 0.0F));
   }
 
+  /// Bodies made at one spot would all choose the same way out, and fly apart in a row. A hair's offset that differs
+  /// from pair to pair spreads them over the ground instead.
+  Vec3 tieBreak() const {
+    const Vec3 gravity = model_.settings.gravity;
+    const Vec3 down = gravity == Vec3{} ? Vec3{0, 1, 0} : normalize(gravity);
+    const auto spot = [&](Id id) {
+      const float turns = float(uint32_t(id) * 0x9E3779B9U) * 0x1p-32F;
+      return rotate(fromRotationVector(down * (2 * pi * turns)), perpendicular(down)) * sqrt(float(id % 61 + 1));
+    };
+    return normalize(spot(idB_) - spot(idA_)) * (tieBreakShare * b_.innerRadius);
+  }
+
   void touch(Id idA, const Placed& a, Id idB, const Placed& b) {
-    const Convex convexB = b.asConvex();
+    Convex convexB = b.asConvex();
+    if (a.position == b.position && a_.isDynamic()) convexB.position += tieBreak();
     Patch single;
     std::span<const Patch> patches;
     float separation;

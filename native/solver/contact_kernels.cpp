@@ -8,7 +8,10 @@ namespace {
 constexpr float pairCyclesPerSubstep = 0.125F;
 constexpr float sceneryCyclesPerSubstep = 0.25F;
 constexpr float contactDampingRatio = 10;
-constexpr float maxPushOutSpeed = 3;
+
+/// In m/s. The speeds of pairs add up along a row of overlapping bodies, so theirs is the lower.
+constexpr float sceneryPushOutSpeed = 3;
+constexpr float pairPushOutSpeed = 1;
 
 /// A slower blow does not bounce, or nothing would come to rest. In m/s.
 constexpr float bounceThreshold = 1;
@@ -97,9 +100,12 @@ void pushContacts(const ContactPass& pass, Range range) {
     for (BatchPoint& point : pointsOf(batch)) {
       // A point that is still apart may close its gap, and is rigid beyond that. One that overlaps is a spring.
       const Mask4 overlaps = point.separation <= 0;
-      const Float4 bias = max(point.separation * select(overlaps, soft.biasRate, rate), -maxPushOutSpeed);
+      const Float4 bias = point.separation * select(overlaps, soft.biasRate, rate);
       const Float4 scale = select(overlaps, soft.massScale, 1);
-      const Float4 wanted = scale * (point.impulse - point.mass * bias) - scale * point.mass * point.measure(velocity);
+      // However deep it is, it pushes no harder than a rigid contact that parts at the push-out speed.
+      const Float4 stop = point.mass * point.measure(velocity);
+      const Float4 wanted = min(scale * ((point.impulse - point.mass * bias) - stop),
+                                (point.impulse + point.mass * (Pair ? pairPushOutSpeed : sceneryPushOutSpeed)) - stop);
       setImpulse(point, point.impulse, wanted, velocity, load);
     }
     motion.applyLoad(load);
