@@ -1,6 +1,9 @@
 file(GLOB_RECURSE engineSources CONFIGURE_DEPENDS *.cpp)
 file(GLOB_RECURSE testSources CONFIGURE_DEPENDS tests/*.cpp)
 list(REMOVE_ITEM engineSources ${testSources})
+if(ENGINE_TEST_LAYERS)
+  list(FILTER testSources INCLUDE REGEX "/tests/(${ENGINE_TEST_LAYERS})/")
+endif()
 
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 
@@ -10,6 +13,11 @@ set(engineOptions -fno-exceptions -fno-rtti)
 
 if(EMSCRIPTEN)
   set(wasmOptions -O3 -flto -msimd128 -mbulk-memory -mnontrapping-fptoint)
+  if(ENGINE_QUICK)
+    # The same results from a larger and slower module, which links in a second.
+    list(REMOVE_ITEM wasmOptions -O3 -flto)
+    list(APPEND wasmOptions -O1)
+  endif()
   add_executable(engine ${engineSources})
   set_target_properties(engine PROPERTIES SUFFIX .wasm)
   target_compile_definitions(engine PRIVATE NDEBUG)

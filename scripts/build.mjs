@@ -15,12 +15,13 @@ const packageNames = ['core', 'three', 'bvh'];
 
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
 
-/** Compiles the engine and writes it into @engine/core's source. With `profile`, functions keep their names. */
-export async function buildWasm({ profile = false } = {}) {
+/** Compiles the engine and writes it into @engine/core's source. `--profile` and `--quick` may be among `args`. */
+export async function buildWasm(args = []) {
+  const [profile, quick] = [args.includes('--profile'), args.includes('--quick')];
   await useEmscripten();
   announce('Building the wasm (the first build on a machine also compiles system libraries, for a minute or two)');
-  const options = [`-DENGINE_PROFILE=${profile}`];
-  await inBuildFolder('wasm', { wrapper: 'emcmake', options }, async (folder) => {
+  const options = [`-DENGINE_PROFILE=${profile}`, `-DENGINE_QUICK=${quick}`];
+  await inBuildFolder(quick ? 'wasm-quick' : 'wasm', { wrapper: 'emcmake', options }, async (folder) => {
     const layouts = join(root, 'scripts/generate-layouts.mjs');
     if (existsSync(layouts)) await run(process.execPath, [layouts]);
     await compile(folder);
@@ -32,7 +33,7 @@ export async function buildWasm({ profile = false } = {}) {
 
     const gzipped = gzipSync(wasm, { level: 9 }).length;
     console.log(`engine.wasm: ${kilobytes(wasm.length)}, ${kilobytes(gzipped)} gzipped`);
-    if (gzipped > sizeBudget && !profile) throw new Failure(`The wasm is over its budget of ${kilobytes(sizeBudget)}.`);
+    if (gzipped > sizeBudget && !profile && !quick) throw new Failure(`The wasm is over its budget of ${kilobytes(sizeBudget)}.`);
   });
 }
 

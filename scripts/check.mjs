@@ -35,14 +35,16 @@ export async function typecheck() {
   await runPackage('typescript', 'tsc', ['--project', 'tsconfig.json']);
 }
 
-/** `--sanitize` builds with ASan and UBSan; other arguments go to Google Test. */
+/** `--sanitize` adds ASan and UBSan, `--only=a,b` builds those layers' tests, and the rest goes to Google Test. */
 export async function testNative(args = []) {
   announce('Running Google Test');
   const sanitize = args.includes('--sanitize');
-  const testArgs = ['--gtest_brief=1', ...args.filter((arg) => arg !== '--sanitize')];
+  const only = args.find((arg) => arg.startsWith('--only='));
+  const layers = only?.slice('--only='.length).replaceAll(',', '|') ?? '';
+  const testArgs = ['--gtest_brief=1', ...args.filter((arg) => arg !== '--sanitize' && arg !== only)];
   await inBuildFolder(
     sanitize ? 'sanitize' : 'native',
-    { options: [`-DENGINE_SANITIZE=${sanitize}`] },
+    { options: [`-DENGINE_SANITIZE=${sanitize}`, `-DENGINE_TEST_LAYERS=${layers}`] },
     async (folder) => {
       await compile(folder);
       await run(join(folder, 'native/engine_tests'), testArgs);

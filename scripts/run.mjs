@@ -7,7 +7,7 @@ import { wasmFile } from './lib/paths.mjs';
 import { announce, Failure, run, runAll, runPackage } from './lib/process.mjs';
 
 async function build(args = []) {
-  await buildWasm({ profile: args.includes('--profile') });
+  await buildWasm(args);
   await buildPackages();
 }
 
@@ -24,7 +24,7 @@ const withAnyWasm = (command) => async (args) => {
 
 const commands = {
   build,
-  'build:wasm': (args) => buildWasm({ profile: args.includes('--profile') }),
+  'build:wasm': buildWasm,
   'build:site': (args) => vite(['build', 'examples', ...args]),
   start: (args) => vite(['examples', ...(process.stdout.isTTY ? ['--open'] : []), ...args]),
   async test() {

@@ -23,9 +23,7 @@ struct Quaternion {
     const Vector3<T> v = b.vector() * a.w + a.vector() * b.w + cross(a.vector(), b.vector());
     return {v.x, v.y, v.z, a.w * b.w - dot(a.vector(), b.vector())};
   }
-  friend bool operator==(const Quaternion& a, const Quaternion& b)
-    requires Number<T>
-  {
+  friend bool operator==(const Quaternion& a, const Quaternion& b) requires Number<T> {
     return a.vector() == b.vector() && a.w == b.w;
   }
 };

@@ -94,7 +94,8 @@ inline Float4 select(Mask4 mask, Float4 ifTrue, Float4 ifFalse) {
 /// `value` where the mask is true and zero elsewhere, in one instruction.
 inline Float4 keep(Mask4 mask, Float4 value) { return Float4(lanes::Floats(lanes::Ints(value.raw) & mask.raw)); }
 
-/// `b < a ? b : a`, so a NaN in `b` is passed over. Wasm's true minimum takes eight instructions on x86; this takes one.
+/// `b < a ? b : a`, so a NaN in `b` is passed over. Wasm's true minimum takes eight instructions on x86; this takes
+/// one.
 inline Float4 min(Float4 a, Float4 b) {
 #if defined(__wasm_simd128__)
   return Float4(lanes::Floats(wasm_f32x4_pmin(v128_t(a.raw), v128_t(b.raw))));

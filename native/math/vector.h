@@ -30,9 +30,7 @@ struct Vector3 {
   Vector3& operator+=(const Vector3& b) { return *this = *this + b; }
   Vector3& operator-=(const Vector3& b) { return *this = *this - b; }
   Vector3& operator*=(T s) { return *this = *this * s; }
-  friend bool operator==(const Vector3& a, const Vector3& b)
-    requires Number<T>
-  {
+  friend bool operator==(const Vector3& a, const Vector3& b) requires Number<T> {
     return a.x == b.x && a.y == b.y && a.z == b.z;
   }
 };

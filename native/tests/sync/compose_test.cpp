@@ -56,7 +56,8 @@ TEST(Compose, MatricesPutPointsWhereTheDrawnPoseDoesEvenFarFromTheOrigin) {
       const DrawnPose pose = drawnPose(model, ids[i], alpha);
       const Vec3 scale = model.bodies[ids[i]].scale;
       const Vec3 point = random.vector();
-      const Vec3 expected = frame.linear * (Vec3(pose.position - frame.origin) * frame.units + rotate(pose.rotation, point * scale));
+      const Vec3 expected =
+          frame.linear * (Vec3(pose.position - frame.origin) * frame.units + rotate(pose.rotation, point * scale));
       const Float4* columns = matrices[i].columns;
       const Float4 actual = columns[0] * point.x + columns[1] * point.y + columns[2] * point.z + columns[3];
       EXPECT_LT(length(xyz(actual) - expected), 1e-5F * frame.units);
