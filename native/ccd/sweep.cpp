@@ -47,11 +47,9 @@ template <class TimeFor>
 float earliest(const Carried& target, const Carried& mover, Sweep probe, TimeFor&& timeFor) {
   const Bounds turning = turningBounds(probe, mover.path.swing);
   if (!target.placed.isMesh()) {
-    const Bounds swept = stretch(turning, probe.translation);
-    const Convex convex =
-        target.path.moves()
-            ? target.placed.asConvex()
-            : target.placed.asConvexNear({swept.center(), length(swept.halfSize()) + mover.path.start.reach});
+    // About the start, which is what tells the near face of a thin wall from the far one.
+    const Ball way{turning.center(), length(probe.translation) + length(turning.halfSize()) + mover.path.start.reach};
+    const Convex convex = target.path.moves() ? target.placed.asConvex() : target.placed.asConvexNear(way);
     return timeFor(sweepOf(convex, target.path), probe);
   }
 

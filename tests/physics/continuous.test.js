@@ -50,6 +50,14 @@ describe.each([
   });
 });
 
+test.each(times(12, (i) => 4 + i / 3))('a thin, wide wall at x = %f stops a ball at any point of a step', async (x) => {
+  const world = await emptyWorld(weightless);
+  world.addBody({ type: 'static', shape: pane, position: [x, 0, 0] });
+  const ball = world.addBody({ shape: pellet, velocity: [240, 0, 0] });
+  run(world, 0.1);
+  expect(positionOf(ball).x).toBeLessThan(x);
+});
+
 test('a light body is not pressed through a floor with no thickness', async () => {
   const world = await emptyWorld();
   world.addBody({ type: 'static', shape: sheet });
@@ -63,8 +71,8 @@ test('a turn is swept too: a spinning rod does not pass a thin post', async () =
   const world = await emptyWorld(weightless);
   world.addBody({ type: 'static', shape: box(0.02, 0.02, 2), position: [0.8, 0.4, 0] });
   const rod = world.addBody({ shape: box(2, 0.04, 0.04), angularVelocity: [0, 0, 60], lockPosition: 'xyz' });
-  run(world, 3 / 60);
-  expect(Math.abs(spinOf(rod).z)).toBeLessThan(1);
+  run(world, 3 / 60, () => expect(2 * Math.asin(rod.getQuaternion().z)).toBeLessThan(Math.atan2(0.4, 0.8)));
+  expect(spinOf(rod).z).toBeLessThanOrEqual(0);
 });
 
 test.each([
