@@ -17,6 +17,9 @@ importers:
       '@engine/core':
         specifier: workspace:*
         version: link:packages/core
+      '@engine/gltf':
+        specifier: workspace:*
+        version: link:packages/gltf
       '@engine/three':
         specifier: workspace:*
         version: link:packages/three
@@ -100,6 +103,25 @@ importers:
         version: 0.188.0
 
   packages/core: {}
+
+  packages/gltf:
+    dependencies:
+      draco3dgltf:
+        specifier: ^1.5.7
+        version: 1.5.9
+    devDependencies:
+      '@engine/core':
+        specifier: workspace:*
+        version: link:../core
+      '@types/draco3d':
+        specifier: ^1.4.10
+        version: 1.4.10
+      '@types/draco3dgltf':
+        specifier: ^1.4.3
+        version: 1.4.3
+      three:
+        specifier: ^0.188.0
+        version: 0.188.0
 
   packages/three:
     devDependencies:
@@ -348,6 +370,12 @@ packages:
 
   '@types/deep-eql@4.0.2':
     resolution: {integrity: sha512-c9h9dVVMigMPc4bwTvC5dxqtqJZwQPePsWjPlpSOnojbor6pGqdk541lfA7AqFQr5pB1BRdq0juY9db81BwyFw==}
+
+  '@types/draco3d@1.4.10':
+    resolution: {integrity: sha512-AX22jp8Y7wwaBgAixaSvkoG4M/+PlAcm3Qs4OW8yT9DM4xUpWKeFhLueTAyZF39pviAdcDdeJoACapiAceqNcw==}
+
+  '@types/draco3dgltf@1.4.3':
+    resolution: {integrity: sha512-JTY574f8xRI9+bOsDajeVSQ/gnIo0q3dt/MAJhNRKWJKdH2TAP3hld+lQ+eQnG9Eb6Ae493EiKi2oDZZpciQgw==}
 
   '@types/emscripten@1.41.6':
     resolution: {integrity: sha512-uN+9i8bFT5CUcZfyIEYDrSueACEyKGbUs5kC/72DGlZZoinh84sJfVV0i8UOJD1asdzkvLPBRrKs41kZ8MdEXg==}
@@ -1146,6 +1174,12 @@ snapshots:
       assertion-error: 2.0.1
 
   '@types/deep-eql@4.0.2': {}
+
+  '@types/draco3d@1.4.10': {}
+
+  '@types/draco3dgltf@1.4.3':
+    dependencies:
+      '@types/draco3d': 1.4.10
 
   '@types/emscripten@1.41.6': {}
 

@@ -11,7 +11,7 @@ import { announce, Failure, run, runPackage } from './lib/process.mjs';
 const sizeBudget = 200_000;
 
 /** In order of dependency: each compiles against the declarations of those before it. */
-const packageNames = ['core', 'three', 'bvh'];
+const packageNames = ['core', 'three', 'bvh', 'gltf'];
 
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
 

@@ -1,0 +1,4 @@
+// @vitest-environment happy-dom
+import { testReading } from './reading.js';
+
+testReading();

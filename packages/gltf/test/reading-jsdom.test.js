@@ -1,0 +1,4 @@
+// @vitest-environment jsdom
+import { testReading } from './reading.js';
+
+testReading();

@@ -1,0 +1,4 @@
+// @vitest-environment node
+import { testReading } from './reading.js';
+
+testReading();

@@ -1,0 +1,56 @@
+import { pathToFileURL } from 'node:url';
+import { readGLTF } from '@engine/gltf/node';
+import { Box3 } from 'three';
+import { expect, test } from 'vitest';
+import { compressed } from './compressed.js';
+import { corners, data, dataURI, glb, gltf, scratchFolders } from './fixtures.js';
+
+/** The same tests for each of vitest's environments. */
+export function testReading() {
+  const write = scratchFolders();
+  const beside = (uri, name) => ({ 'a.gltf': gltf(uri), [name]: data });
+
+  test.each([
+    ['a .glb', { 'a.glb': glb() }],
+    ['a .glb padded with zeros', { 'a.glb': glb('\0') }],
+    ['a .glb under another name', { 'a 100%.gltf': glb() }],
+    ['a data URI', { 'a.gltf': gltf(dataURI) }],
+    ['a data URI of escapes', { 'a.gltf': gltf(`data:,${data.toString('hex').replace(/../g, '%$&')}`) }],
+    ['a byte-order mark and CRLF', { 'a.gltf': `\uFEFF${gltf(dataURI).replaceAll('\n', '\r\n')}` }],
+    ['UTF-16', { 'a.gltf': Buffer.from(`\uFEFF${gltf(dataURI)}`, 'utf16le') }],
+    ['a buffer in a folder below', beside('./bin/a.bin', 'bin/a.bin')],
+    ['a name with a backslash', beside('bin\\a.bin', 'bin/a.bin')],
+    ['a name with spaces and accents', beside('mon café #1.bin', 'mon café #1.bin')],
+    ['an escaped name', beside('mon%20caf%C3%A9.bin', 'mon café.bin')],
+    ['a name whose accents are stored apart', beside('café.bin', 'café.bin'.normalize('NFD'))],
+    ['a name with a percent sign', beside('100%.bin', '100%.bin')],
+    ['a name that only looks escaped', beside('a%20b.bin', 'a%20b.bin')],
+  ])('%s loads', async (_, files) => {
+    const [mesh] = (await readGLTF(write(files))).scene.children;
+    expect(mesh.name).toBe('Café');
+    expect([...mesh.geometry.attributes.position.array]).toEqual(corners);
+    expect(mesh.material.map).toBe(null);
+  });
+
+  test('the result has all that GLTFLoader gives', async () => {
+    const url = pathToFileURL(write({ 'a.glb': glb() })).href;
+    for (const path of [url, new URL(url)]) {
+      const { scene, parser, userData, animations } = await readGLTF(path);
+      expect(userData.gltfExtensions).toEqual({ TEST_physics: { gravity: 3 } });
+      expect(scene.children[0].userData.gltfExtensions).toEqual({ TEST_physics: { mass: 2 } });
+      expect([...animations[0].tracks[0].values]).toEqual([0, 0, 0, 0, 5, 0]);
+      expect((await parser.getDependency('node', 1)).name).toBe('Spare');
+      expect(parser.json.images).toHaveLength(1);
+    }
+  });
+
+  test.each(['draco', 'meshopt'])('%s is decoded, and no global changes', async (compression) => {
+    const path = write({ 'a.glb': await compressed(compression) });
+    const globals = () => [Reflect.ownKeys(globalThis), process.eventNames(), globalThis.fetch];
+    const before = globals();
+    const { scene } = await readGLTF(path);
+    expect(globals()).toEqual(before);
+    expect(scene.children[0].geometry.index.count).toBe(36);
+    expect(new Box3().setFromObject(scene, true).max.distanceTo({ x: 6, y: 2.5, z: 8 })).toBeLessThan(1e-3);
+  });
+}
