@@ -57,7 +57,8 @@ ENGINE_EXPORT int bodiesReserve(int count, int colliderCount) {
   return world().model().bodies.idLimitAfter(count);
 }
 
-/// One for each placement in the page, with the first `colliderCount` staged colliders. Returns how many were made.
+/// One for each placement in the page, with the first `colliderCount` staged colliders. Returns how many were made,
+/// and leaves their ids at the start of the page.
 ENGINE_EXPORT int bodiesAdd(int count, int colliderCount) {
   const BodyRecord& record = exchange.body;
   BodyDefinition definition;
@@ -70,13 +71,16 @@ ENGINE_EXPORT int bodiesAdd(int count, int colliderCount) {
   definition.enabled = record.enabled != 0;
 
   for (int i = 0; i < count; ++i) {
-    PlacementRecord& placement = page<PlacementRecord>()[i];
+    const PlacementRecord& placement = page<PlacementRecord>()[i];
     definition.position = toMetres(placement.position);
     definition.rotation = Quat(placement.quaternion);
+    if (Vec3(placement.scale) != definition.scale) definition.twin = noId;
     definition.scale = Vec3(placement.scale);
     const Id id = world().addBody(definition, instance->staged.span().first(colliderCount));
     if (id == noId) return i;
-    placement.index = id;
+    definition.twin = id;
+    // This overwrites only placements that have been read.
+    exchange.page[i] = id;
   }
   return count;
 }

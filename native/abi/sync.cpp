@@ -2,6 +2,7 @@
 // copied into three.js's own arrays. A view on wasm memory cannot be handed to three.js, since growth detaches it.
 #include "abi/abi.h"
 #include "sync/compose.h"
+#include "sync/decompose.h"
 #include "sync/seating.h"
 
 namespace engine::abi {
@@ -17,6 +18,25 @@ struct SyncRecord {
   double scale;
 };
 
+/// For reading a mesh's instances, in the user's units.
+struct SurveyRecord {
+  /// As in MeshToWorld.
+  Vec3d origin;
+  Vec3d linear[3];
+  // The rest gathers what is surveyed, until the host resets it.
+  /// A bit for each InstanceKind.
+  double kinds;
+  double hasShear;
+  /// No coordinate of a position is farther from zero.
+  double farthest;
+  /// The magnitudes of the scales lie between these.
+  Vec3d leastScale;
+  Vec3d mostScale;
+  /// Around the origins of the instances that are not hidden, in the mesh's own space.
+  Vec3d lower;
+  Vec3d upper;
+};
+
 namespace {
 
 /// 16 kB of matrices: half of a first-level cache.
@@ -29,10 +49,15 @@ struct Batch {
 };
 
 SyncRecord record;
+SurveyRecord survey;
 Batch batch;
 Seating seating;
 /// How many of the seating's due rows have been taken.
 size_t taken = 0;
+
+Decomposed decomposeAt(int index) {
+  return decompose({survey.origin, {survey.linear[0], survey.linear[1], survey.linear[2]}}, batch.matrices[index]);
+}
 
 }  // namespace
 
@@ -47,6 +72,42 @@ ENGINE_EXPORT bool seatsReserve(int more) { return seating.reserve(world().model
 ENGINE_EXPORT Id seatTable(Id body) { return seating.seatOf(body).table; }
 ENGINE_EXPORT int seatRow(Id body) { return seating.seatOf(body).row; }
 ENGINE_EXPORT void seatSet(Id body, Id table, int row, bool muted) { seating.setSeat(body, {table, muted, row}); }
+
+/// Seats the batch's first `count` bodies in its rows.
+ENGINE_EXPORT void seatsSet(int count, Id table, bool muted) {
+  for (int i = 0; i < count; ++i) seatSet(batch.bodies[i], table, batch.rows[i], muted);
+}
+
+ENGINE_EXPORT SurveyRecord* surveyRecordAddress() { return &survey; }
+
+/// Adds the batch's first `count` matrices to the survey, and leaves the kind of each in the batch's rows.
+ENGINE_EXPORT void surveyMatrices(int count) {
+  SurveyRecord sum = survey;
+  int kinds = int(sum.kinds);
+  for (int i = 0; i < count; ++i) {
+    const Decomposed instance = decomposeAt(i);
+    batch.rows[i] = int(instance.kind);
+    kinds |= 1 << int(instance.kind);
+    if (instance.isSheared) sum.hasShear = 1;
+    sum.farthest = max(sum.farthest, maxComponent(abs(instance.position)));
+    sum.leastScale = min(sum.leastScale, abs(instance.scale));
+    sum.mostScale = max(sum.mostScale, abs(instance.scale));
+    if (instance.kind == InstanceKind::hidden) continue;
+    const Vec3d origin(xyz(batch.matrices[i].columns[3]));
+    sum.lower = min(sum.lower, origin);
+    sum.upper = max(sum.upper, origin);
+  }
+  sum.kinds = kinds;
+  survey = sum;
+}
+
+/// Makes the batch's first `count` matrices into the page's placements, from `first` on.
+ENGINE_EXPORT void surveyPlace(int count, int first) {
+  for (int i = 0; i < count; ++i) {
+    const Decomposed instance = decomposeAt(i);
+    page<PlacementRecord>()[first + i] = {instance.position, instance.rotation(), instance.scale};
+  }
+}
 
 ENGINE_EXPORT void syncRequest(Id body) { world().model().requestRedraw(body); }
 

@@ -11,7 +11,8 @@ RawArray::~RawArray() { memory::release(data_); }
 
 bool RawArray::grow(int64_t count, int elementSize) {
   constexpr int64_t smallestCapacity = 4;
-  const int64_t capacity = std::max({count, int64_t(capacity_) * 3 / 2, smallestCapacity});
+  constexpr int64_t spareDivisor = 16;
+  const int64_t capacity = std::max({count + count / spareDivisor, int64_t(capacity_) * 3 / 2, smallestCapacity});
   void* block = memory::allocate(uint64_t(capacity) * uint64_t(elementSize));
   if (block == nullptr) return false;
   if (size_ > 0) std::memcpy(block, data_, size_t(size_) * size_t(elementSize));

@@ -31,7 +31,8 @@ class RawArray {
  protected:
   friend class StateRegistry;
 
-  /// Grows by at least half, so that pushes cost a constant each, yet one large request gets no more than it asked.
+  /// Grows by at least half, so that pushes cost a constant each. One large request gets only a sixteenth to spare:
+  /// enough that the few which usually follow do not move it, which would leave a hole of its whole size in the heap.
   bool grow(int64_t count, int elementSize);
 
   void swap(RawArray& other) noexcept {

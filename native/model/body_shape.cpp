@@ -90,6 +90,20 @@ void deriveFromColliders(Model& model, Body& body) {
   body.compound = count > smallCompound ? buildCompound(model, body, count) : noId;
 }
 
+void deriveAsTwin(Model& model, Body& body, const Body& twin) {
+  // A compound's tree names the body's own colliders.
+  if (twin.compound != noId) return deriveFromColliders(model, body);
+  body.hasSensor = twin.hasSensor;
+  model.sensorBodyCount += int(twin.hasSensor);
+  body.mass = twin.mass;
+  body.center = twin.center;
+  body.inertia = twin.inertia;
+  body.inertiaRotation = twin.inertiaRotation;
+  body.reach = twin.reach;
+  body.turnReach = twin.turnReach;
+  body.innerRadius = twin.innerRadius;
+}
+
 Symmetric3<float> withLockedAxes(Symmetric3<float> inverseInertia, Axes locked) {
   Symmetric3<float>& w = inverseInertia;
   for (int axis = 0; axis < 3; ++axis) {

@@ -7,6 +7,9 @@ namespace {
 constexpr int binCount = 16;
 /// A range this small is cut only between groups of four, which fills the leaves or the nodes at the bottom.
 constexpr int smallRange = 32;
+/// A large range is cut where about this many of its items would have it. Its spread is still taken from them all, so
+/// a stray is never missed.
+constexpr int sampleSize = 64;
 /// From this depth ranges are halved blindly. That ends within 14 more levels for all the items that fit in memory.
 constexpr int blindDepth = 16;
 static_assert(blindDepth + 14 <= deepestSubtree && deepestSubtree + 14 <= maxTreeDepth);
@@ -31,9 +34,7 @@ class Spread {
   bool isUsable() const { return size_ > tiny && size_ < infinity; }
   /// Stops a little short, so that the last item stays in the last step.
   float scaleFor(int steps) const { return 0.999F * float(steps) / size_; }
-  int stepOf(const TreeItem& item, float scale) const {
-    return int(((&item.lower.x)[axis_] + (&item.upper.x)[axis_] - start_) * scale);
-  }
+  float offsetOf(const TreeItem& item) const { return (&item.lower.x)[axis_] + (&item.upper.x)[axis_] - start_; }
 
  private:
   int axis_;
@@ -46,7 +47,7 @@ int binByRank(std::span<TreeItem> items, const Spread& spread) {
   const float scale = spread.scaleFor(1 << 18);
   const int count = int(items.size());
   float keys[smallRange + laneCount];
-  for (int i = 0; i < count; ++i) keys[i] = float(spread.stepOf(items[i], scale) * smallRange + i);
+  for (int i = 0; i < count; ++i) keys[i] = float(int(spread.offsetOf(items[i]) * scale) * smallRange + i);
   Float4(0).store(keys + count);
   float bins[smallRange];
   for (int i = 0; i < count; i += laneCount) {
@@ -70,7 +71,7 @@ struct Bin {
   float cost() const { return bounds.area() * float(count); }
 };
 
-/// The first bin after the cut with the least surface area cost. The first and last bins are not empty.
+/// The first bin after the cut with the least surface area cost.
 int cheapestCut(const Bin* bins, int count) {
   float costFrom[binCount];
   Bin side;
@@ -84,42 +85,59 @@ int cheapestCut(const Bin* bins, int count) {
   for (int i = 1; i < count; ++i) {
     side.add(bins[i - 1]);
     const float cost = side.cost() + costFrom[i];
-    cut = cost < least ? i : cut;
+    // Bins that a sample leaves empty hold strays, which are best cut off all at once.
+    cut = cost < least || side.count == 0 ? i : cut;
     least = min(least, cost);
   }
   return cut;
 }
 
+/// Moves the items for which `isFirst` holds to the front, and returns how many they are.
+template <class IsFirst>
+int partition(std::span<TreeItem> items, IsFirst&& isFirst) {
+  // Swapping every item costs less than mispredicting which to swap.
+  TreeItem* boundary = items.data();
+  for (TreeItem& item : items) {
+    const int first = int(isFirst(item));
+    std::swap(item, *boundary);
+    boundary += first;
+  }
+  return int(boundary - items.data());
+}
+
+/// Puts the items into bins of equal width, or one from each `stride` of them.
+void fillBins(std::span<const TreeItem> items, uint32_t stride, const Spread& spread, Bin* bins) {
+  constexpr uint32_t goldenRatio = 0x9E3779B9;
+  const float scale = spread.scaleFor(binCount);
+  uint32_t jitter = 0;
+  for (size_t first = 0; first + stride <= items.size(); first += stride) {
+    // Items often come in rows, with which an even stride could keep step.
+    jitter += goldenRatio;
+    const TreeItem& item = items[first + size_t(uint64_t(jitter) * stride >> 32)];
+    bins[int(spread.offsetOf(item) * scale)].add({item.bounds(), 1});
+  }
+}
+
 /// Sorts the items into two sides, neither empty, and returns the size of the first.
-int split(std::span<TreeItem> items, int depth) {
+int split(std::span<TreeItem> items, int depth, bool isSampled) {
   const int count = int(items.size());
   if (count <= laneCount) return 1;
   const Spread spread(items);
   if (depth >= blindDepth || !spread.isUsable()) return (count + laneCount) / (2 * laneCount) * laneCount;
 
-  Bin bins[binCount];
-  int cut = 1;
   if (count > smallRange) {
-    const float scale = spread.scaleFor(binCount);
-    for (TreeItem& item : items) {
-      const int bin = spread.stepOf(item, scale);
-      bins[bin].add({item.bounds(), 1});
-      item.bin = uint8_t(bin);
-    }
-    cut = cheapestCut(bins, binCount);
-  } else if (const int used = binByRank(items, spread); used > 2) {
+    Bin bins[binCount];
+    fillBins(items, isSampled ? uint32_t(max(count / sampleSize, 1)) : 1, spread, bins);
+    const float cut = float(cheapestCut(bins, binCount)) / spread.scaleFor(binCount);
+    return partition(items, [&](const TreeItem& item) { return spread.offsetOf(item) < cut; });
+  }
+  int cut = 1;
+  if (const int used = binByRank(items, spread); used > 2) {
+    Bin bins[smallRange / laneCount];
     for (const TreeItem& item : items) bins[item.bin].add({item.bounds(), 1});
     cut = cheapestCut(bins, used);
   }
-
-  // Swapping every item costs less than mispredicting which to swap.
-  TreeItem* boundary = items.data();
-  for (TreeItem& item : items) {
-    const int first = int(item.bin < cut);
-    std::swap(item, *boundary);
-    boundary += first;
-  }
-  return int(boundary - items.data());
+  return partition(items, [&](const TreeItem& item) { return item.bin < cut; });
 }
 
 /// Fills a node from the items at `cursor`, and returns how many leaves are under it.
@@ -167,7 +185,8 @@ int planTree(std::span<TreeItem> items, int leafSize, int depth) {
       }
     }
     if (chosen == noId) break;
-    const auto cut = size_t(split(parts[chosen], depth));
+    // Triangles, which share leaves, are planned once and searched for ever, so they are all looked at.
+    const auto cut = size_t(split(parts[chosen], depth, leafSize == 1));
     parts[partCount] = parts[chosen].subspan(cut);
     parts[chosen] = parts[chosen].first(cut);
   }

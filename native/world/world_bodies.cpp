@@ -58,7 +58,11 @@ Id World::addBody(const BodyDefinition& definition, std::span<const Collider> co
   applyMass(made, definition.mass);
   applyTuning(model_, made, definition.tuning);
   for (const Collider& collider : colliders) linkCollider(made, collider);
-  deriveFromColliders(model_, made);
+  if (definition.twin == noId) {
+    deriveFromColliders(model_, made);
+  } else {
+    deriveAsTwin(model_, made, model_.bodies[definition.twin]);
+  }
   model_.bodies.add(made);
 
   if (definition.enabled) enter(id, !definition.asleep);

@@ -17,6 +17,26 @@ import { put } from './vectors.ts';
  */
 export type Place = (item: number, out: Float64Array, at: number) => void;
 
+/** What the placements of a batch lie within. */
+export interface PlacementRange {
+  /** No coordinate of a position is farther from zero. */
+  farthest: number;
+  /** Magnitudes, by axis. */
+  leastScale: ArrayLike<number>;
+  mostScale: ArrayLike<number>;
+}
+
+/** The placements of a batch, for a source that can write many at once. */
+export interface Placements {
+  count: number;
+  /** Writes the items from `start` up to `end` to the exchange's page, as `PlacementRecord`s with unit quaternions. */
+  write(start: number, end: number): void;
+  /** If all of this range would pass, the placements are not checked one by one. */
+  range?: PlacementRange;
+  /** How an error names each item. */
+  instanceIds?: ArrayLike<number>;
+}
+
 const placementsPerPage = Math.floor((ExchangeRecord.stride - ExchangeRecord.page) / PlacementRecord.stride);
 const placementAt = (slot: number): number => ExchangeRecord.page + slot * PlacementRecord.stride;
 
@@ -24,6 +44,11 @@ const placementAt = (slot: number): number => ExchangeRecord.page + slot * Place
 interface Template {
   readonly spec: BodySpec;
   users: number;
+}
+
+/** A function of its own, so that V8 has little to optimise when it meets the loop for the first time. */
+function fillAt(array: Uint32Array, indices: Int32Array, value: number): void {
+  for (let item = 0; item < indices.length; item++) array[indices[item]] = value;
 }
 
 /** Makes and removes bodies, and finds the objects that stand for them. */
@@ -83,19 +108,30 @@ export class Bodies {
     return this.addMany(call, spec, 1, place)[0];
   }
 
-  /**
-   * Makes all of the bodies or none, and returns their indices. Placements are checked, and replace the spec's. An
-   * error names an item by its entry in `instanceIds`.
-   */
+  /** As `addPlaced()`, for a source that gives one placement at a time. */
   addMany(call: string, spec: BodySpec, count: number, place: Place, instanceIds?: ArrayLike<number>): Int32Array {
-    const core = this.#core;
+    const write = (start: number, end: number): void => {
+      const page = this.#core.memory.exchange;
+      for (let slot = 0; slot < end - start; slot++) {
+        place(start + slot, page, placementAt(slot));
+        normalizeQuat(page, placementAt(slot) + PlacementRecord.quaternion);
+      }
+    };
+    return this.addPlaced(call, spec, { count, write, instanceIds });
+  }
+
+  /** Makes all of the bodies or none, and returns their indices. Placements are checked, and replace the spec's. */
+  addPlaced(call: string, spec: BodySpec, placements: Placements): Int32Array {
+    const { count, range, instanceIds } = placements;
     this.#reserve(call, spec, count);
-    for (let item = 0; item < count; item++) {
-      place(item, core.memory.exchange, placementAt(0));
-      this.#checkPlacement(call, spec, instanceIds?.[item]);
+    const isKnownGood = range !== undefined && this.#allows(call, spec, range);
+    for (let first = 0; first < count && !isKnownGood; first += placementsPerPage) {
+      const end = Math.min(first + placementsPerPage, count);
+      placements.write(first, end);
+      for (let item = first; item < end; item++) this.#checkPlacement(call, spec, item - first, instanceIds?.[item]);
     }
     const indices = new Int32Array(count);
-    if (count > 0) core.change(() => this.#create(call, spec, place, indices));
+    if (count > 0) this.#core.change(() => this.#create(call, spec, placements, indices));
     return indices;
   }
 
@@ -126,13 +162,27 @@ export class Bodies {
     this.#templateNumbers = new Uint32Array(0);
   }
 
-  /** The first in the page. */
-  #checkPlacement(call: string, spec: BodySpec, item: number | undefined): void {
+  /** Size and mass rise with the scale on each axis, so what holds at both ends of a range holds throughout. */
+  #allows(call: string, spec: BodySpec, { farthest, leastScale, mostScale }: PlacementRange): boolean {
+    const core = this.#core;
+    if (!(farthest <= core.limits.coordinate.max && isScale(leastScale, 0) && isScale(mostScale, 0))) return false;
+    try {
+      for (const collider of spec.colliders) {
+        checkFit(core, call, collider, spec, leastScale);
+        checkFit(core, call, collider, spec, mostScale);
+      }
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  #checkPlacement(call: string, spec: BodySpec, slot: number, item: number | undefined): void {
     const core = this.#core;
     const numbers = core.memory.exchange;
-    const position = placementAt(0) + PlacementRecord.position;
-    const quaternion = placementAt(0) + PlacementRecord.quaternion;
-    const scale = placementAt(0) + PlacementRecord.scale;
+    const position = placementAt(slot) + PlacementRecord.position;
+    const quaternion = placementAt(slot) + PlacementRecord.quaternion;
+    const scale = placementAt(slot) + PlacementRecord.scale;
     const { coordinate } = core.limits;
     try {
       for (let i = position; i < position + 3; i++) {
@@ -149,7 +199,7 @@ export class Bodies {
     }
   }
 
-  #create(call: string, spec: BodySpec, place: Place, indices: Int32Array): void {
+  #create(call: string, spec: BodySpec, placements: Placements, indices: Int32Array): void {
     const core = this.#core;
     const { wasm, memory } = core;
     const colliderCount = spec.colliders.length;
@@ -162,14 +212,9 @@ export class Bodies {
 
     for (let first = 0; first < count; first += placementsPerPage) {
       const wanted = Math.min(count - first, placementsPerPage);
-      let page = memory.exchange;
-      for (let slot = 0; slot < wanted; slot++) {
-        place(first + slot, page, placementAt(slot));
-        normalizeQuat(page, placementAt(slot) + PlacementRecord.quaternion);
-      }
+      placements.write(first, first + wanted);
       const made = wasm.bodiesAdd(wanted, colliderCount);
-      page = memory.exchange;
-      for (let slot = 0; slot < made; slot++) indices[first + slot] = page[placementAt(slot) + PlacementRecord.index];
+      indices.set(memory.exchange.subarray(ExchangeRecord.page, ExchangeRecord.page + made), first);
       if (made < wanted) {
         for (let item = first + made - 1; item >= 0; item--) wasm.bodyRemove(indices[item]);
         throw outOfMemory(call);
@@ -178,7 +223,7 @@ export class Bodies {
 
     const templateNumber = this.#freeTemplates.pop() ?? this.#templates.length;
     this.#templates[templateNumber] = { spec, users: count };
-    for (let item = 0; item < count; item++) this.#templateNumbers[indices[item]] = templateNumber;
+    fillAt(this.#templateNumbers, indices, templateNumber);
   }
 
   #reserve(call: string, spec: BodySpec, count: number): void {

@@ -1,14 +1,15 @@
 // Makes the bodies for the instances that a mesh already has: in bulk, and all of them or none.
-import { type BodySpec, checkOptions, invalid, type Place } from '@engine/core/internal';
+import { type BodySpec, checkOptions, InstanceKind, invalid } from '@engine/core/internal';
 import { type BatchedMesh, type InstancedMesh, Matrix4 } from 'three';
 import { BatchedRows } from './batched-rows.ts';
 import type { Drawing } from './drawing.ts';
 import { Fitting } from './fit.ts';
+import { InstanceSurvey } from './instance-survey.ts';
 import { InstanceTable } from './instance-table.ts';
 import { InstancedRows } from './instanced-rows.ts';
 import { type ObjectOptions, objectKeys, specOf } from './options.ts';
 import { batchedPiece, instanceIdsOf, isBatched, isInstanced, nameOf, wholePiece } from './pieces.ts';
-import { badMatrix, isEven, isSheared, kindOf, Pose, worldMatrixOf } from './transform.ts';
+import { badMatrix, kindOf, worldMatrixOf } from './transform.ts';
 
 /** One mesh, or several InstancedMeshes that are the parts of one prop. */
 export type InstanceSource = InstancedMesh | BatchedMesh | readonly InstancedMesh[];
@@ -74,56 +75,47 @@ export class Recipe {
 interface Group {
   spec: BodySpec;
   isHidden: boolean;
-  rows: number[];
+  rows: Int32Array;
 }
 
-/** Reads the instances of a mesh as poses in the world. */
-class PoseReader {
-  readonly pose = new Pose();
-  readonly matrix = new Matrix4();
-  readonly #mesh: InstancedMesh | BatchedMesh;
-  readonly #world: Matrix4;
-
-  constructor(mesh: InstancedMesh | BatchedMesh) {
-    this.#mesh = mesh;
-    this.#world = worldMatrixOf(mesh, new Matrix4());
-  }
-
-  /** Returns whether the instance is hidden. */
-  read(row: number): boolean {
-    const { matrix } = this;
-    this.#mesh.getMatrixAt(row, matrix);
-    // A matrix of zeros hides an instance too, and would lose the mesh's own position.
-    matrix.elements[15] = 1;
-    const kind = kindOf(matrix.premultiply(this.#world));
-    if (kind === 'regular') this.pose.setFromMatrix(matrix);
-    else if (kind === 'hidden') this.pose.setFromTranslation(matrix);
-    else throw badMatrix(call, nameOf(this.#mesh, row), kind);
-    return kind === 'hidden';
-  }
-}
-
-function rowsOf(mesh: InstancedMesh | BatchedMesh): number[] {
-  if (isBatched(mesh)) return instanceIdsOf(call, mesh);
+function rowsOf(mesh: InstancedMesh | BatchedMesh): Int32Array {
+  if (isBatched(mesh)) return Int32Array.from(instanceIdsOf(call, mesh));
   const { count, instanceMatrix } = mesh;
   if (!Number.isInteger(count) || count < 0 || count > instanceMatrix.count) {
     throw invalid(call, 'mesh.count', `a whole number from 0 to ${instanceMatrix.count}`, count);
   }
-  return Array.from({ length: count }, (_, row) => row);
+  const rows = new Int32Array(count);
+  for (let row = 0; row < count; row++) rows[row] = row;
+  return rows;
+}
+
+function groupsOf({ core }: Drawing, recipe: Recipe, rows: Int32Array, survey: InstanceSurvey): Group[] {
+  const [mesh] = recipe.meshes;
+  const geometryOf = (row: number): number => (isBatched(mesh) ? mesh.getGeometryIdAt(row) : 0);
+  const group = (kind: number, rows: Int32Array): Group => {
+    const fitting = recipe.fittingOf(geometryOf(rows[0]));
+    const spec = specOf(core, call, recipe.optionsOf(call, rows[0]), fitting, kind === InstanceKind.uneven);
+    const isHidden = kind === InstanceKind.hidden;
+    return { spec: isHidden ? { ...spec, enabled: false } : spec, isHidden, rows };
+  };
+  const { kinds } = survey;
+  if (!recipe.isUniform) return Array.from(kinds, (kind, item) => group(kind, rows.subarray(item, item + 1)));
+  if (rows.length > 0 && survey.isOfOneKind && !isBatched(mesh)) return [group(kinds[0], rows)];
+
+  const kindCount = Object.keys(InstanceKind).length;
+  const lists = new Map<number, number[]>();
+  for (let item = 0; item < rows.length; item++) {
+    const key = kindCount * geometryOf(rows[item]) + kinds[item];
+    if (!lists.get(key)?.push(rows[item])) lists.set(key, [rows[item]]);
+  }
+  return Array.from(lists, ([key, list]) => group(key % kindCount, new Int32Array(list)));
 }
 
 /** Returns each group's indices. */
-function createBodies(drawing: Drawing, groups: Group[], reader: PoseReader): Int32Array[] {
-  const { bodies } = drawing.core;
+function createBodies({ core: { bodies } }: Drawing, groups: Group[], survey: InstanceSurvey): Int32Array[] {
   const made: Int32Array[] = [];
   try {
-    for (const { spec, rows } of groups) {
-      const place: Place = (item, out, at) => {
-        reader.read(rows[item]);
-        reader.pose.place(out, at);
-      };
-      made.push(bodies.addMany(call, spec, rows.length, place, rows));
-    }
+    for (const { spec, rows } of groups) made.push(bodies.addPlaced(call, spec, survey.placementsOf(rows)));
   } catch (error) {
     for (const indices of made.reverse()) for (const index of indices.reverse()) bodies.remove(index);
     throw error;
@@ -136,49 +128,33 @@ export function addInstances(drawing: Drawing, recipe: Recipe): InstanceTable {
   const { meshes } = recipe;
   const [first] = meshes;
   const rows = rowsOf(first);
-  const reader = new PoseReader(first);
   // An empty mesh has its options checked now rather than at its first spawn.
   if (rows.length === 0 && recipe.isUniform && !isBatched(first)) {
     specOf(core, call, recipe.optionsOf(call, 0), recipe.fittingOf(0), false);
   }
-
-  const groups = new Map<number, Group>();
-  let hasShear = false;
-  for (const row of rows) {
-    const isHidden = reader.read(row);
-    const uneven = !isEven(reader.pose.scale);
-    const geometryId = isBatched(first) ? first.getGeometryIdAt(row) : 0;
-    const key = recipe.isUniform ? 4 * geometryId + 2 * Number(uneven) + Number(isHidden) : row;
-    let group = groups.get(key);
-    if (!group) {
-      const spec = specOf(core, call, recipe.optionsOf(call, row), recipe.fittingOf(geometryId), uneven);
-      group = { spec: isHidden ? { ...spec, enabled: false } : spec, isHidden, rows: [] };
-      groups.set(key, group);
-    }
-    group.rows.push(row);
-    hasShear ||= isSheared(reader.matrix);
-  }
-
+  let survey = new InstanceSurvey(call, drawing, first, rows);
+  const groups = groupsOf(drawing, recipe, rows, survey);
   core.enter(call);
+  // The user's function may have set matrices too.
+  if (!recipe.isUniform) survey = new InstanceSurvey(call, drawing, first, rows);
+
   drawing.reserveSeats(call, rows.length);
-  const made = createBodies(drawing, [...groups.values()], reader);
+  const made = createBodies(drawing, groups, survey);
+  const extent = survey.hasShear ? undefined : survey.extent;
   const table = new InstanceTable(
     drawing,
-    meshes.map((mesh) => (isBatched(mesh) ? new BatchedRows(mesh, rows) : new InstancedRows(mesh, rows.length))),
+    meshes.map((mesh) =>
+      isBatched(mesh)
+        ? new BatchedRows(mesh, rows)
+        : new InstancedRows(mesh, rows.length, mesh === first ? extent : undefined),
+    ),
   );
   // A body cannot be sheared, and the other meshes may not yet show what the first does.
-  table.isStale = hasShear || meshes.length > 1;
-  for (const [number, group] of [...groups.values()].entries()) seatGroup(drawing, table, group, made[number]);
-  return table;
-}
-
-function seatGroup(drawing: Drawing, table: InstanceTable, { spec, isHidden, rows }: Group, indices: Int32Array): void {
-  for (let item = 0; item < indices.length; item++) {
-    if (isHidden) {
-      drawing.hidden.add(indices[item]);
-      table.hide(rows[item]);
-    }
-    table.seat(indices[item], rows[item]);
-    drawing.followers.addIfKinematic(indices[item], table, spec);
+  table.isStale = survey.hasShear || meshes.length > 1;
+  for (const [number, { spec, isHidden, rows }] of groups.entries()) {
+    table.seatAll(made[number], rows, isHidden);
+    if (spec.type === 'kinematic')
+      for (const index of made[number]) drawing.followers.addIfKinematic(index, table, spec);
   }
+  return table;
 }

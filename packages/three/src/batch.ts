@@ -10,7 +10,7 @@ const blockSize = 16;
 
 export class Batch {
   readonly size: number;
-  /** These hold until the engine next allocates, and are renewed by `take` and `takeListed`. */
+  /** These hold until the engine next allocates, and are renewed by `renew`, `take` and `takeListed`. */
   bodies = new Int32Array(0);
   rows = new Int32Array(0);
   matrices = new Float32Array(0);
@@ -27,20 +27,20 @@ export class Batch {
 
   /** From now on, bodies are drawn between their last two steps, or else as they are now. */
   setInterpolated(interpolated: boolean): void {
-    this.#renew();
+    this.renew();
     this.#record[SyncRecord.alpha] = interpolated ? this.#core.stepper.alpha : 1;
   }
 
   /** Takes the next of a table's rows that are due. Returns how many, which is 0 after the last. */
   take(table: number): number {
     const { wasm } = this.#core;
-    this.#renew();
+    this.renew();
     return wasm.syncNextTable() === table ? wasm.syncTake() : 0;
   }
 
   /** Takes those that are drawn of the bodies from `list[start]` up to `list[end]`. */
   takeListed(list: Int32Array, start: number, end: number): number {
-    this.#renew();
+    this.renew();
     for (let i = start; i < end; i++) this.bodies[i - start] = list[i];
     return this.#core.wasm.syncTakeListed(end - start);
   }
@@ -99,8 +99,9 @@ export class Batch {
     this.#viewed = undefined;
   }
 
-  #renew(): void {
+  renew(): this {
     if (this.#core.memory.f32 !== this.#viewed) this.#makeViews();
+    return this;
   }
 
   #makeViews(): void {

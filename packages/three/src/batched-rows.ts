@@ -11,7 +11,7 @@ export class BatchedRows extends Rows<BatchedMesh> {
   /** Asking three.js about a deleted instance throws, which is too slow for every frame. */
   readonly #inUse: boolean[] = [];
 
-  constructor(mesh: BatchedMesh, instanceIds: number[]) {
+  constructor(mesh: BatchedMesh, instanceIds: Int32Array) {
     super(mesh);
     for (const id of instanceIds) this.#adopt(id);
     this.bounds.measure();

@@ -62,6 +62,18 @@ export class Drawing {
     this.core.wasm.seatSet(index, table, row, this.hidden.has(index) || this.followers.isLed(index));
   }
 
+  /** For new bodies, which no object leads yet. */
+  seatAll(indices: Int32Array, table: number, rows: Int32Array, hidden: boolean): void {
+    const batch = this.batch.renew();
+    for (let first = 0; first < indices.length; first += batch.size) {
+      const end = Math.min(first + batch.size, indices.length);
+      batch.bodies.set(indices.subarray(first, end));
+      batch.rows.set(rows.subarray(first, end));
+      this.core.wasm.seatsSet(end - first, table, hidden);
+    }
+    if (hidden) for (const index of indices) this.hidden.add(index);
+  }
+
   /** For when a body is hidden or shown, or is led or no longer led. */
   reseat(index: number): void {
     const { wasm } = this.core;

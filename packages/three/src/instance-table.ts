@@ -38,22 +38,21 @@ export class InstanceTable implements DrawnTable {
     return this.#indices.filter((index) => index !== noId);
   }
 
-  seat(index: number, row: number): void {
-    if (row >= this.#indices.length) {
-      const longer = new Int32Array(2 * row + 1).fill(noId);
-      longer.set(this.#indices);
-      this.#indices = longer;
-    }
-    this.#indices[row] = index;
-    this.count++;
-    this.#drawing.seat(index, this.#number, row);
+  /** Gives new bodies rows that the meshes already have. The rows ascend. */
+  seatAll(indices: Int32Array, rows: Int32Array, hidden: boolean): void {
+    const byRow = this.#indices;
+    if (rows.length === byRow.length) byRow.set(indices);
+    else for (let item = 0; item < rows.length; item++) byRow[rows[item]] = indices[item];
+    this.count += rows.length;
+    this.#drawing.seatAll(indices, this.#number, rows, hidden);
+    if (hidden) for (const row of rows) this.hide(row);
   }
 
   /** Gives a new body a new row, and draws it at once, since the next render may come before the next update. */
   append(index: number, row: number, geometryId: number, color: Color | undefined): void {
     const { batch } = this.#drawing;
     for (const rows of this.meshes) rows.append(row, geometryId);
-    this.seat(index, row);
+    this.#seat(index, row);
     const isDrawn = batch.takeListed(this.#indices, row, row + 1) > 0;
     for (const rows of this.meshes) {
       if (color) rows.setColor(row, color);
@@ -132,6 +131,17 @@ export class InstanceTable implements DrawnTable {
     let written = 0;
     for (let i = 0; i < meshes.length; i++) written += meshes[i].publish();
     return written;
+  }
+
+  #seat(index: number, row: number): void {
+    if (row >= this.#indices.length) {
+      const longer = new Int32Array(2 * row + 1).fill(noId);
+      longer.set(this.#indices);
+      this.#indices = longer;
+    }
+    this.#indices[row] = index;
+    this.count++;
+    this.#drawing.seat(index, this.#number, row);
   }
 
   #write(count: number): void {

@@ -1,6 +1,7 @@
 // An InstancedMesh draws its first `count` rows, so they are kept dense: the last moves into a gap, with all its data.
 import { type Color, InstancedBufferAttribute, type InstancedMesh, type Matrix4, type Sphere } from 'three';
 import type { Batch } from './batch.ts';
+import type { Extent } from './bounds.ts';
 import { forEachBuffer, grow, moveMorphs } from './instance-data.ts';
 import { Rows } from './rows.ts';
 import { type InstanceBuffer, Uploads, widthOf } from './uploads.ts';
@@ -19,12 +20,17 @@ export class InstancedRows extends Rows<InstancedMesh> {
     this.mesh.boundingSphere = this.mesh.boundingBox = null;
   };
 
-  /** The mesh is made to draw `count` rows. */
-  constructor(mesh: InstancedMesh, count: number) {
+  /** The mesh is made to draw `count` rows. `extent` is theirs, if it is known. */
+  constructor(mesh: InstancedMesh, count: number, extent?: Extent) {
     super(mesh);
     grow(mesh, count);
     mesh.count = this.#count = count;
     this.#matrices = this.#trackMatrices();
+    if (extent) {
+      this.bounds.include(extent, true);
+      this.#seenCount = count;
+      this.#seenWrites = this.#matrices.userWrites;
+    }
     this.#measureIfChanged();
   }
 

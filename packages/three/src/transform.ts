@@ -3,6 +3,8 @@ import { EngineError } from '@engine/core';
 import { PlacementRecord } from '@engine/core/internal';
 import { Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
 
+// The engine judges a mesh's instances by the same figures, in native/sync/decompose.cpp.
+
 /** The cosine between two axes below which they count as square. Float matrices and quantised rotations stay under it. */
 const squareness = 1e-4;
 /** Axes that span less than this share of the box they could span are flat. */

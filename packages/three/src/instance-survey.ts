@@ -1,0 +1,102 @@
+// Reads a mesh's instances as poses in the world. The engine takes the matrices apart, a batch at a time: a mesh is
+// read only once, so JavaScript would do most of the work before V8 had optimised it.
+import { type Core, InstanceKind, type PlacementRange, type Placements, SurveyRecord } from '@engine/core/internal';
+import { type BatchedMesh, type InstancedMesh, Matrix4 } from 'three';
+import type { Batch } from './batch.ts';
+import { Extent } from './bounds.ts';
+import type { Drawing } from './drawing.ts';
+import { Frame } from './frame.ts';
+import { isBatched, nameOf } from './pieces.ts';
+import { badMatrix } from './transform.ts';
+
+const matrix = new Matrix4();
+
+export class InstanceSurvey {
+  /** The `InstanceKind` of each row surveyed, in their order. None is flat or not finite. */
+  readonly kinds: Uint8Array;
+  readonly isOfOneKind: boolean;
+  readonly hasShear: boolean;
+  /** In the mesh's own space. It may be too small if there is shear. */
+  readonly extent = new Extent();
+
+  readonly #core: Core;
+  readonly #batch: Batch;
+  readonly #mesh: InstancedMesh | BatchedMesh;
+  readonly #frame: Frame;
+  readonly #range: PlacementRange;
+
+  /** `rows` ascend, here and below. */
+  constructor(call: string, { core, batch }: Drawing, mesh: InstancedMesh | BatchedMesh, rows: Int32Array) {
+    this.#core = core;
+    this.#batch = batch;
+    this.#mesh = mesh;
+    this.#frame = new Frame(mesh);
+    this.kinds = new Uint8Array(rows.length);
+
+    const record = this.#aim().fill(0, SurveyRecord.kinds);
+    for (const at of [SurveyRecord.leastScale, SurveyRecord.lower]) record.fill(Infinity, at, at + 3);
+    record.fill(-Infinity, SurveyRecord.upper, SurveyRecord.upper + 3);
+    this.#forEachBatch(rows, (first, count) => {
+      core.wasm.surveyMatrices(count);
+      this.kinds.set(batch.rows.subarray(0, count), first);
+    });
+
+    const found = record[SurveyRecord.kinds];
+    if (found >= 1 << InstanceKind.flat) {
+      const item = this.kinds.findIndex((kind) => kind >= InstanceKind.flat);
+      throw badMatrix(call, nameOf(mesh, rows[item]), this.kinds[item] === InstanceKind.flat ? 'flat' : 'not finite');
+    }
+    const triple = (at: number): number[] => [...record.subarray(at, at + 3)];
+    const [leastScale, mostScale] = [SurveyRecord.leastScale, SurveyRecord.mostScale].map(triple);
+    this.isOfOneKind = (found & (found - 1)) === 0;
+    this.hasShear = record[SurveyRecord.hasShear] !== 0;
+    this.#range = { farthest: record[SurveyRecord.farthest], leastScale, mostScale };
+    this.extent.origins.min.fromArray(record, SurveyRecord.lower);
+    this.extent.origins.max.fromArray(record, SurveyRecord.upper);
+    this.extent.stretch = Math.max(...mostScale) * this.#frame.inverseExtent.stretch;
+  }
+
+  /** For some of the rows that were surveyed. */
+  placementsOf(rows: Int32Array): Placements {
+    return {
+      count: rows.length,
+      instanceIds: rows,
+      range: this.#range,
+      write: (start, end) => {
+        this.#aim();
+        this.#forEachBatch(rows.subarray(start, end), (first, count) => this.#core.wasm.surveyPlace(count, first));
+      },
+    };
+  }
+
+  /** Tells the engine where the mesh is, and returns its record. */
+  #aim(): Float64Array {
+    const first = this.#core.wasm.surveyRecordAddress() / 8;
+    const record = this.#core.memory.f64.subarray(first, first + SurveyRecord.stride);
+    const world = this.#frame.matrix.elements;
+    for (let axis = 0; axis < 3; axis++) {
+      record[SurveyRecord.origin + axis] = world[12 + axis];
+      for (let i = 0; i < 3; i++) record[SurveyRecord.linear + 3 * axis + i] = world[4 * axis + i];
+    }
+    return record;
+  }
+
+  /** Calls `use` with the rows' matrices in the batch. */
+  #forEachBatch(rows: Int32Array, use: (first: number, count: number) => void): void {
+    const mesh = this.#mesh;
+    const { matrices, size } = this.#batch.renew();
+    for (let first = 0; first < rows.length; first += size) {
+      const count = Math.min(size, rows.length - first);
+      const row = rows[first];
+      if (!isBatched(mesh) && rows[first + count - 1] - row === count - 1) {
+        matrices.set(mesh.instanceMatrix.array.subarray(16 * row, 16 * (row + count)));
+      } else {
+        for (let i = 0; i < count; i++) {
+          mesh.getMatrixAt(rows[first + i], matrix);
+          matrix.toArray(matrices, 16 * i);
+        }
+      }
+      use(first, count);
+    }
+  }
+}
