@@ -6,7 +6,16 @@ import { writeIfChanged } from './lib/files.mjs';
 import { generatedFolder, nativeFiles, root } from './lib/paths.mjs';
 
 /** Declared anywhere in native/. */
-const sharedEnums = ['BodyType', 'CombineRule', 'EventType', 'Ink', 'OutlineLayer', 'ShapeType', 'Stage'];
+const sharedEnums = [
+  'BodyType',
+  'CombineRule',
+  'EventType',
+  'Ink',
+  'InstanceKind',
+  'OutlineLayer',
+  'ShapeType',
+  'Stage',
+];
 const sharedConstants = ['maxAngularSpeed', 'maxHullCorners', 'maxLinearSpeed', 'noId'];
 
 function codeOf(isWanted) {

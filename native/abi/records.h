@@ -64,12 +64,11 @@ struct BodyRecord {
   double bullet;
 };
 
-/// What each body of a batch has to itself. The engine fills in `index`.
+/// What each body of a batch has to itself.
 struct PlacementRecord {
   Vec3d position;
   Quatd quaternion;
   Vec3d scale;
-  double index;
 };
 
 struct EventRecord {

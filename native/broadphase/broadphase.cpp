@@ -38,7 +38,9 @@ Bounds Broadphase::tightBounds(const Body& body) const {
 void Broadphase::add(Id body) {
   const Body& record = model_.bodies[body];
   trees_[int(kindOf(body))].insert(body, inflate(tightBounds(record), marginOf(record)));
-  seekPairs(body);
+  // Until something can move or sense, a level's bodies have nothing to find. What comes later will find them.
+  const int movers = tree(TreeKind::awake).count() + tree(TreeKind::kinematic).count();
+  if (movers + model_.sensorBodyCount > 0) seekPairs(body);
 }
 
 void Broadphase::remove(Id body) {

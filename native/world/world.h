@@ -51,6 +51,8 @@ struct BodyDefinition {
   /// A body made asleep is at rest, whatever its velocities say.
   bool asleep = false;
   bool enabled = true;
+  /// A body just made with the same colliders, scale and mass, whose sums need not be done again.
+  Id twin = noId;
 };
 
 /// The stages of a step, in order. A host that wants to time them runs them one by one.

@@ -19,7 +19,7 @@
  *
  * @module
  */
-export type { Place } from './bodies.ts';
+export type { Place, PlacementRange, Placements } from './bodies.ts';
 export { Body, stateOf } from './body.ts';
 export { type BodySpec, bodyKeys, parseBody } from './body-spec.ts';
 export type { BodyState } from './body-state.ts';
