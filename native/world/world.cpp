@@ -26,7 +26,9 @@ void World::runStage(Stage stage) {
       touches_.noteApproaches();
       break;
     case Stage::prepare:
+      characters_.lend();
       stalled_ = model_.awake.bodies.count() == 0 || !solver_.prepare(model_, model_.awake, model_.settings.substeps);
+      if (stalled_) characters_.takeBack();
       break;
     case Stage::solve:
       solver_.solve(model_.awake);
@@ -41,6 +43,10 @@ void World::runStage(Stage stage) {
       break;
     case Stage::continuous:
       continuous_.sweepFastBodies();
+      break;
+    case Stage::characters:
+      characters_.takeBack();
+      characters_.move();
       break;
     default:
       islands_.sleepWhatRests();
@@ -142,6 +148,7 @@ void World::registerState(StateRegistry& state) {
   broadphase_.registerState(state);
   contacts_.registerState(state);
   islands_.registerState(state);
+  characters_.registerState(state);
   state.add(edited_);
   state.addValue(lastGeneration_);
 }

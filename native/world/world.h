@@ -6,6 +6,7 @@
 
 #include "broadphase/broadphase.h"
 #include "ccd/continuous.h"
+#include "character/characters.h"
 #include "contacts/narrowphase.h"
 #include "contacts/touches.h"
 #include "graph/contact_graph.h"
@@ -54,7 +55,18 @@ struct BodyDefinition {
 };
 
 /// The stages of a step, in order. A host that wants to time them runs them one by one.
-enum class Stage : uint8_t { broadphase, narrowphase, prepare, solve, integrate, bounds, continuous, islands, count };
+enum class Stage : uint8_t {
+  broadphase,
+  narrowphase,
+  prepare,
+  solve,
+  integrate,
+  bounds,
+  continuous,
+  characters,
+  islands,
+  count
+};
 
 class World {
  public:
@@ -129,6 +141,15 @@ class World {
   /// Replaces everything but its id and its place in the list.
   void setCollider(Id body, Id collider, const Collider& value);
 
+  // Characters, which go by the ids of their bodies and end with them.
+
+  /// Takes a new body whose first collider is an upright capsule.
+  [[nodiscard]] bool addCharacter(Id body) { return characters_.add(body); }
+  void setCharacterTuning(Id body, const CharacterTuning& tuning);
+  void setWalk(Id body, const Vec3& velocity);
+  void jump(Id body, float speed);
+  Footing footingOf(Id body) { return characters_.footingOf(body); }
+
   // For snapshots and tests.
 
   /// Lists all state but the geometry, which is immutable.
@@ -168,6 +189,7 @@ class World {
   ContactGraph graph_{model_, contacts_, islands_};
   SoftStep solver_{jobs_};
   Continuous continuous_{model_, contacts_, broadphase_, jobs_};
+  Characters characters_{model_, contacts_, broadphase_};
 
   /// The bodies with `edited`. An id may be here twice, or be free.
   Array<Id> edited_;

@@ -1,5 +1,6 @@
 export type { Body } from './body.ts';
 export type { Axes, BodyOptions, BodyType, MassProperties } from './body-spec.ts';
+export type { Character, CharacterOptions } from './character.ts';
 export type { Collider } from './collider.ts';
 export type { ColliderOptions, Combine } from './collider-spec.ts';
 export { EngineError, type ErrorCode } from './errors.ts';

@@ -1,6 +1,7 @@
 import { type Body, stateOf } from './body.ts';
 import { type BodyOptions, parseBody } from './body-spec.ts';
 import { DeferredError } from './callbacks.ts';
+import { addCharacter, type Character, type CharacterOptions } from './character.ts';
 import { checkBoolean, checkFunction, checkInteger, checkObject, checkVec3, type Triple } from './checks.ts';
 import type { Core } from './core.ts';
 import { EngineError, outOfMemory } from './errors.ts';
@@ -132,6 +133,11 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
     const core = this.#core;
     core.enter(call);
     return core.bodies.at(core.bodies.add(call, parseBody(core, call, options))) as B;
+  }
+
+  /** Adds a capsule that walks, with its feet at `position`. If that is inside something, the next step frees it. */
+  addCharacter(options: CharacterOptions): Character<B> {
+    return addCharacter(this.#core, options);
   }
 
   /** Whether two bodies collide with and sense each other, if their layers allow it. */

@@ -1,4 +1,5 @@
 export * from '@engine/core';
+export type { SceneCharacterOptions as CharacterOptions } from './add-character.ts';
 export type { Fit } from './fit.ts';
 export type { Instances, SpawnOptions } from './instances.ts';
 export type { ObjectOptions } from './options.ts';

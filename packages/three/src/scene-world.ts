@@ -1,6 +1,7 @@
-import type { Hit, WorldOptions } from '@engine/core';
+import type { Character, Hit, WorldOptions } from '@engine/core';
 import { type Core, createCore, invalid, noId, stateOf, World } from '@engine/core/internal';
 import type { Object3D } from 'three';
+import { addSceneCharacter, type SceneCharacterOptions } from './add-character.ts';
 import { addInstances, checkMeshes, type InstanceOptions, type InstanceSource, Recipe } from './add-instances.ts';
 import { addObject } from './add-object.ts';
 import { Drawing, isDrawn } from './drawing.ts';
@@ -82,6 +83,11 @@ export class SceneWorld extends World<SceneBody, SceneHit> {
     drawing.core.enter('World.addInstances');
     const recipe = new Recipe(checkMeshes(drawing, mesh), options);
     return new Instances(drawing, addInstances(drawing, recipe), recipe);
+  }
+
+  /** Adds a capsule that walks. Its `object`, if it has one, is drawn at its feet. */
+  override addCharacter(options: SceneCharacterOptions): Character<SceneBody> {
+    return addSceneCharacter(this.#drawing, this.#objects, options);
   }
 
   /** The body that an object or one of its instances shows. For a mesh inside an added Group, that is the Group's. */

@@ -1,0 +1,247 @@
+import type { Body } from './body.ts';
+import { parseBody } from './body-spec.ts';
+import type { BodyState } from './body-state.ts';
+import { checkNumber, checkOptions, checkVec3, readVec3 } from './checks.ts';
+import type { Core } from './core.ts';
+import { invalid, outOfMemory } from './errors.ts';
+import { ExchangeRecord, noId } from './generated/abi.ts';
+import { limits, range } from './limits.ts';
+import { capsule } from './primitives.ts';
+import { giveVec3, type Vec3, type XYZ, zero } from './vectors.ts';
+
+/** A character. The defaults suit a person, and follow the world's `unitsPerMetre`. */
+export interface CharacterOptions {
+  /** Of the capsule, from 1 cm to 100 m. */
+  radius: number;
+  /** Of the whole capsule, so at least twice the radius. Up to 1 km. */
+  height: number;
+  /** Of the feet. The origin by default. */
+  position?: Vec3;
+  /** The highest step that it walks up, or down without leaving the ground. 0.35 m by default. */
+  stepHeight?: number;
+  /** The steepest slope that it can stand on, in radians, from 0 to π/2. 50° by default. */
+  maxSlope?: number;
+  /** What it weighs on the ground and brings to a collision, in kg. 80 by default. */
+  mass?: number;
+  /** The most that it pushes a dynamic body with, in newtons. 10 for each kg of its mass by default. */
+  pushForce?: number;
+  /** The layers that it is in, as for a collider. */
+  groups?: readonly string[];
+  /** The layers that it meets. All by default. */
+  collidesWith?: readonly string[];
+  /** Becomes its body's. */
+  userData?: unknown;
+}
+
+interface Tuning {
+  readonly stepHeight: number;
+  readonly maxSlope: number;
+  readonly pushForce: number;
+}
+
+export const characterKeys: ReadonlySet<string> = new Set<keyof CharacterOptions>([
+  'radius',
+  'height',
+  'position',
+  'stepHeight',
+  'maxSlope',
+  'mass',
+  'pushForce',
+  'groups',
+  'collidesWith',
+  'userData',
+]);
+
+/** Lengths are in metres. */
+const defaults = { stepHeight: 0.35, maxSlope: (50 * Math.PI) / 180, mass: 80, pushPerKilogram: 10 };
+const sizes = { leastRadius: 0.01, greatestRadius: 100, greatestHeight: 1000 };
+
+function checkTuning(core: Core, call: string, { stepHeight, maxSlope, pushForce }: Tuning): Tuning {
+  if (!(typeof maxSlope === 'number' && maxSlope >= 0 && maxSlope <= Math.PI / 2)) {
+    throw invalid(call, 'maxSlope', 'in radians, between 0 and π/2', maxSlope);
+  }
+  return {
+    stepHeight: checkNumber(call, 'stepHeight', stepHeight, range(0, sizes.greatestHeight * core.unitsPerMetre)),
+    maxSlope,
+    pushForce: checkNumber(call, 'pushForce', pushForce, range(0, core.limits.push.max)),
+  };
+}
+
+/**
+ * An upright capsule that walks, climbs steps, jumps and rides what it stands on. The world steps it, gravity included,
+ * and up is against gravity. After `remove()`, only `body` and `isRemoved` can be read.
+ */
+export class Character<B extends Body = Body> {
+  readonly #state: BodyState;
+  #tuning!: Tuning;
+
+  /** Characters come from `World.addCharacter()`. */
+  constructor(state: BodyState, tuning: Tuning) {
+    this.#state = state;
+    this.#tune('World.addCharacter', tuning);
+  }
+
+  /** What queries, sensors and events know it by: a dynamic body with its origin at the feet. */
+  get body(): B {
+    return this.#state.body as B;
+  }
+
+  /** Whether it, its body or its world is gone. */
+  get isRemoved(): boolean {
+    return this.#state.isRemoved;
+  }
+
+  /** Whether the last step left it standing on something. False from a teleport until the next step. */
+  get isGrounded(): boolean {
+    return this.#ground('Character.isGrounded') !== noId;
+  }
+
+  /** What it stands on, if it is grounded. */
+  get ground(): B | undefined {
+    const index = this.#ground('Character.ground');
+    return index === noId ? undefined : (this.#state.core.bodies.at(index) as B);
+  }
+
+  /** The highest step that it walks up, or down without leaving the ground, in metres. */
+  get stepHeight(): number {
+    return this.#read('stepHeight');
+  }
+  set stepHeight(stepHeight: number) {
+    this.#tune('Character.stepHeight', { ...this.#tuning, stepHeight });
+  }
+
+  /** The steepest slope that it can stand on, in radians. */
+  get maxSlope(): number {
+    return this.#read('maxSlope');
+  }
+  set maxSlope(maxSlope: number) {
+    this.#tune('Character.maxSlope', { ...this.#tuning, maxSlope });
+  }
+
+  /** The most that it pushes a dynamic body with, in newtons. */
+  get pushForce(): number {
+    return this.#read('pushForce');
+  }
+  set pushForce(pushForce: number) {
+    this.#tune('Character.pushForce', { ...this.#tuning, pushForce });
+  }
+
+  /** Of the feet, as of the last step. */
+  getPosition<T extends XYZ = XYZ>(target?: T): T {
+    const call = 'Character.getPosition';
+    this.#state.enter(call).bodyGetPosition(this.#state.index);
+    return this.#give(call, target);
+  }
+
+  /** How fast it really moved in the last step, in m/s, with any fall or ride. */
+  getVelocity<T extends XYZ = XYZ>(target?: T): T {
+    const call = 'Character.getVelocity';
+    this.#state.enter(call).bodyGetVelocity(this.#state.index);
+    return this.#give(call, target);
+  }
+
+  /** Of the surface that it stands on, or zero in the air. */
+  getGroundNormal<T extends XYZ = XYZ>(target?: T): T {
+    const call = 'Character.getGroundNormal';
+    this.#ground(call);
+    return this.#give(call, target);
+  }
+
+  /** Teleports its feet there, and ends any jump or fall. It goes on walking. */
+  setPosition(position: Vec3): void {
+    const call = 'Character.setPosition';
+    this.#state.enter(call);
+    this.body.setPosition(checkVec3(call, 'position', position, this.#state.core.limits.coordinate));
+    this.body.setVelocity(zero);
+  }
+
+  /**
+   * Makes it walk at this velocity over the ground, in m/s, until told otherwise. It steers the same in the air. The
+   * vertical part counts only where it feels no gravity.
+   */
+  setVelocity(walk: Vec3): void {
+    const call = 'Character.setVelocity';
+    const { core, index } = this.#state;
+    const wasm = this.#state.enter(call);
+    readVec3(call, 'walk', walk, core.limits.speed, core.memory.exchange, ExchangeRecord.vector);
+    wasm.characterSetWalk(index);
+  }
+
+  /** Leaves the ground in the next step at this speed, in m/s, to rise by speed² / 2g. In the air it does nothing. */
+  jump(speed: number): void {
+    const call = 'Character.jump';
+    const { core, index } = this.#state;
+    this.#state.enter(call).characterJump(index, checkNumber(call, 'speed', speed, range(0, core.limits.speed.max)));
+  }
+
+  /** Takes it and its body out of the world, as `body.remove()` does. A second call does nothing. */
+  remove(): void {
+    this.body.remove();
+  }
+
+  #ground(call: string): number {
+    return this.#state.enter(call).characterGround(this.#state.index);
+  }
+
+  #give<T extends XYZ>(call: string, target: T | undefined): T {
+    return giveVec3(call, this.#state.core.memory.exchange, ExchangeRecord.vector, target);
+  }
+
+  #read(key: keyof Tuning): number {
+    this.#state.enter(`Character.${key}`);
+    return this.#tuning[key];
+  }
+
+  #tune(call: string, tuning: Tuning): void {
+    const { core, index } = this.#state;
+    const wasm = this.#state.enter(call);
+    this.#tuning = checkTuning(core, call, tuning);
+    wasm.characterSetTuning(index, tuning.stepHeight, tuning.maxSlope, tuning.pushForce);
+  }
+}
+
+/** `onAdded` is given the index of the new body before its object is made. */
+export function addCharacter<B extends Body>(
+  core: Core,
+  options: CharacterOptions,
+  onAdded?: (index: number) => void,
+): Character<B> {
+  const call = 'World.addCharacter';
+  const wasm = core.enter(call);
+  const units = core.unitsPerMetre;
+  checkOptions(call, 'options', options, characterKeys);
+  const { radius, height, position, groups, collidesWith, userData, mass = defaults.mass } = options;
+  checkNumber(call, 'radius', radius, range(sizes.leastRadius * units, sizes.greatestRadius * units));
+  checkNumber(call, 'height', height, range(0, sizes.greatestHeight * units));
+  if (height < 2 * radius) throw invalid(call, 'height', `at least twice the radius, ${2 * radius}`, height);
+  checkNumber(call, 'mass', mass, limits.mass);
+  const {
+    stepHeight = defaults.stepHeight * units,
+    maxSlope = defaults.maxSlope,
+    pushForce = defaults.pushPerKilogram * units * mass,
+  } = options;
+  const tuning = checkTuning(core, call, { stepHeight, maxSlope, pushForce });
+
+  const straight = height - 2 * radius;
+  const spec = parseBody(core, call, {
+    shape: capsule(radius, straight < limits.shapeLength.min ? 0 : straight),
+    offset: [0, height / 2, 0],
+    lockRotation: 'xyz',
+    friction: 0,
+    rollingResistance: 0,
+    // It does not bounce, whatever it meets.
+    restitutionCombine: 'min',
+    position,
+    mass,
+    groups,
+    collidesWith,
+    userData,
+  });
+  const index = core.bodies.add(call, spec);
+  if (!wasm.characterAdd(index)) {
+    core.bodies.remove(index);
+    throw outOfMemory(call);
+  }
+  onAdded?.(index);
+  return new Character(core.bodies.stateAt(index), tuning);
+}
