@@ -95,6 +95,7 @@ void World::leave(Id id) {
 }
 
 void World::removeBody(Id id) {
+  characters_.remove(id);
   leave(id);
   Body& record = model_.bodies[id];
   contacts_.forEachOf(record, [&](Id contact, Id) { contacts_.remove(contact); });

@@ -23,6 +23,7 @@ export type { Place, PlacementRange, Placements } from './bodies.ts';
 export { Body, stateOf } from './body.ts';
 export { type BodySpec, bodyKeys, parseBody } from './body-spec.ts';
 export type { BodyState } from './body-state.ts';
+export { addCharacter, characterKeys } from './character.ts';
 export * from './checks.ts';
 export type { Core, Hooks } from './core.ts';
 export { invalid, isList, outOfMemory, show } from './errors.ts';
