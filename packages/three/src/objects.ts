@@ -12,6 +12,10 @@ interface Binding {
   readonly object: Object3D;
   /** The shear that the object has and its body cannot: the object is drawn at the body's pose times this. */
   readonly shear: { matrix: Matrix4; inverse: Matrix4 } | undefined;
+  /** Only the object's position follows the body. Its rotation and scale are the user's. */
+  readonly placesOnly: boolean;
+  /** Of such an object, while it is hidden. */
+  ownScale: Vector3 | undefined;
   readonly onMoved: () => void;
   family: Family;
   nextDue: Binding | undefined;
@@ -46,11 +50,13 @@ export class Objects implements DrawnTable {
     this.#number = drawing.open(this);
   }
 
-  bind(index: number, object: Object3D, shear: Matrix4 | undefined): void {
+  bind(index: number, object: Object3D, shear: Matrix4 | undefined, placesOnly = false): void {
     const binding: Binding = {
       index,
       object,
       shear: shear && { matrix: shear, inverse: shear.clone().invert() },
+      placesOnly,
+      ownScale: undefined,
       onMoved: () => this.#rehome(binding),
       family: this.#familyOf(object),
       nextDue: undefined,
@@ -96,7 +102,9 @@ export class Objects implements DrawnTable {
   }
 
   hide(row: number): void {
-    const { object } = this.#at(row);
+    const binding = this.#at(row);
+    const { object } = binding;
+    if (binding.placesOnly) binding.ownScale ??= object.scale.clone();
     object.scale.setScalar(0);
     object.matrix.scale(object.scale);
     object.matrixWorldNeedsUpdate = true;
@@ -187,12 +195,29 @@ export class Objects implements DrawnTable {
   #write(binding: Binding): void {
     const { object, family, shear } = binding;
     this.#drawing.batch.readPose(binding.index, pose);
+    if (binding.placesOnly) {
+      this.#writePosition(binding);
+      return;
+    }
     const isPlain = family.isIdentity && !shear && object.matrixAutoUpdate && object.matrixWorldAutoUpdate;
     if (!isPlain || object.pivot) this.#writeMatrix(binding);
     object.position.copy(pose.position);
     object.quaternion.copy(pose.quaternion);
     // The engine keeps scales as floats, and the user's own numbers are better left alone.
     if (!sameScale(object.scale, pose.scale)) object.scale.copy(pose.scale);
+  }
+
+  #writePosition(binding: Binding): void {
+    const { object, family, ownScale } = binding;
+    object.position.copy(pose.position).applyMatrix4(family.inverse);
+    if (ownScale) {
+      object.scale.copy(ownScale);
+      object.updateMatrix();
+      binding.ownScale = undefined;
+    }
+    object.matrix.setPosition(object.position);
+    object.matrixWorldNeedsUpdate = true;
+    if (!object.matrixWorldAutoUpdate) object.matrixWorld.setPosition(pose.position);
   }
 
   /** Also takes `pose` from the world to the parent's space. */
