@@ -39,10 +39,17 @@ ENGINE_EXPORT Id colliderAdd(Id body) { return world().addCollider(body, collide
 ENGINE_EXPORT void colliderSet(Id body, Id id) { world().setCollider(body, id, colliderFrom(exchange.collider)); }
 ENGINE_EXPORT void colliderRemove(Id body, Id id) { world().removeCollider(body, id); }
 
+/// `holes` may be null. False without memory.
+ENGINE_EXPORT bool colliderSetHeights(Id body, Id id, int column, int row, int columns, int rows, const float* heights,
+                                      const uint8_t* holes) {
+  return world().setHeights(body, id, {{column, column + columns, row, row + rows}, heights, holes});
+}
+
+ENGINE_EXPORT Id colliderGeometry(Id id) { return world().model().colliders[id].geometry; }
 ENGINE_EXPORT Id colliderFirst(Id body) { return world().model().bodies[body].firstCollider; }
 ENGINE_EXPORT Id colliderNext(Id id) { return world().model().colliders[id].next; }
 
-/// The caller holds a reference to what these two make. They return noId if they fail.
+/// The caller holds a reference to what these make. They return noId if they fail.
 ENGINE_EXPORT Id geometryAddHull(const Vec3* points, int count, int maxCorners) {
   Hull hull;
   if (buildHull({points, size_t(count)}, maxCorners, hull) != HullResult::built) return noId;
@@ -55,6 +62,19 @@ ENGINE_EXPORT Id geometryAddMesh(const Vec3* positions, int count, const uint32_
   return geometry().add(std::move(mesh));
 }
 
+ENGINE_EXPORT Id geometryAddHeightfield(int columns, int rows, double width, double depth, double thickness,
+                                        const float* heights, const uint8_t* holes) {
+  TriangleMesh mesh;
+  if (!buildHeightfield({columns, rows, width, depth, float(thickness)}, heights, holes, mesh)) return noId;
+  return geometry().add(std::move(mesh));
+}
+
+ENGINE_EXPORT void geometryReadHeights(Id id, float* heights, uint8_t* holes) {
+  geometry().mesh(id).grid().read(heights, holes);
+}
+
+/// What a mesh or a heightfield takes of the memory.
+ENGINE_EXPORT int geometryMeshBytes(Id id) { return int(geometry().mesh(id).byteCount()); }
 ENGINE_EXPORT void geometryRelease(Id id) { geometry().release(id); }
 ENGINE_EXPORT uint32_t geometryGeneration(Id id) { return geometry().generation(id); }
 ENGINE_EXPORT int geometryCount() { return geometry().count(); }

@@ -7,9 +7,9 @@ Array<Event>& queue() { return world().model().events.events; }
 
 EventRecord describe(const Event& event) {
   const Touch& touch = event.touch;
-  return {double(event.type),      double(event.bodyA),          double(event.bodyB),
-          double(touch.colliderA), double(touch.colliderB),      toUnits(touch.point),
-          Vec3d(touch.normal),     toUnits(double(touch.speed)), toUnits(double(touch.impulse))};
+  return {double(event.type),           double(event.bodyA),           double(event.bodyB),  double(touch.colliderA),
+          double(touch.colliderB),      double(touch.triangle),        toUnits(touch.point), Vec3d(touch.normal),
+          toUnits(double(touch.speed)), toUnits(double(touch.impulse))};
 }
 
 }  // namespace

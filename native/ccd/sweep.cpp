@@ -108,6 +108,7 @@ float timeOfTouch(const Carried& target, const Carried& mover) {
   const Convex whole = mover.placed.asConvex();
   const Ball inner = innerBall(whole.shape);
   const float tolerance = toleranceFor(inner.radius);
+  if (target.placed.buries(whole.position + whole.rotation * inner.center)) return 0;
   // Shrunk a little, so that to slide along a sensor is not to enter it.
   return earliest(target, mover, sweepOf(shrink(whole, inner, 2 * tolerance), mover.path),
                   [&](const Sweep& part, const Sweep& sweep) { return timeOfImpact(part, sweep, tolerance).t; });
@@ -117,6 +118,8 @@ float timeToStop(const Carried& target, const Carried& mover) {
   const Convex whole = mover.placed.asConvex();
   const Ball inner = innerBall(whole.shape);
   const float tolerance = toleranceFor(inner.radius);
+  // The surface must not stop what is on its way up.
+  if (target.placed.buries(whole.position + whole.rotation * inner.center)) return infinity;
   const Sweep probe = sweepOf(shrink(whole, inner, deepShare * inner.radius), mover.path);
   return earliest(target, mover, probe, [&](const Sweep& part, Sweep sweep) {
     const float deep = timeOfImpact(part, sweep, tolerance).t;

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "collide/collide.h"
 #include "contacts/manifold_update.h"
+#include "contacts/seams.h"
 #include "math/gather.h"
 #include "model/placement.h"
 
@@ -27,8 +28,9 @@ constexpr float tieBreakShare = 0.01F;
 /// One look at one contact, in the working frame about body B. If only one body is dynamic, it is B.
 class Narrowphase::Look {
  public:
-  Look(Model& model, Contact& contact, Worker& scratch)
+  Look(Model& model, const Seams& seams, Contact& contact, Worker& scratch)
       : model_(model),
+        seams_(seams),
         contact_(contact),
         scratch_(scratch),
         sideA_(int(!model.bodies[contact.edges[1].body].isDynamic())),
@@ -88,40 +90,68 @@ class Narrowphase::Look {
   }
 
   void touch(Id idA, const Placed& a, Id idB, const Placed& b) {
-    Convex convexB = b.asConvex();
-    if (a.position == b.position && a_.isDynamic()) convexB.position += tieBreak();
-    Patch single;
-    std::span<const Patch> patches;
-    float separation;
-    if (a.isMesh()) {
-      scratch_.patches.clear();
-      separation = collideMesh(a.asMesh(), convexB, speculativeDistance, scratch_.mesh, scratch_.patches);
-      patches = scratch_.patches.span();
-    } else {
-      const Ball around{convexB.position, outerRadius(b.shape) + speculativeDistance};
-      separation = engine::collide(a.asConvexNear(around), convexB, speculativeDistance, contact_.axis, single);
-      contact_.axis = single.normal;
-      patches = {&single, size_t(single.count > 0)};
-    }
-    if (patches.empty()) {
-      slack = min(slack, separation - speculativeDistance / 2);
-      return;
-    }
+    Meeting meeting{idA_, idB_, idA, idB, a, b.asConvex()};
+    if (a.position == b.position && a_.isDynamic()) meeting.b.position += tieBreak();
+    if (a.isMesh()) return touchMesh(meeting);
+    touchConvex(meeting);
+  }
 
-    slack = min(slack, min(recycleShare * min(a_.innerRadius, b_.innerRadius), speculativeDistance));
-    const Surface surface = combine(model_.colliders[idA].material, a.shape, model_.colliders[idB].material, b.shape);
-    const Vec3 centerA = Vec3(a_.position - b_.position) + a_.centerOffset();
-    for (const Patch& patch : patches) {
-      Manifold* manifold = manifoldFor(idA, idB, patch.normal);
-      if (manifold == nullptr) return;
-      reshape(*manifold, patch, centerA, b_.centerOffset());
-      manifold->friction = surface.friction;
-      manifold->restitution = surface.restitution;
-      manifold->rollingLever = surface.rollingLever;
-      if (manifold->constraint != noId)
-        model_.awake.constraints[manifold->constraint].pointCount = uint8_t(patch.count);
-      pressed |= !a_.isDynamic() && manifold->leastSeparation() < -pressedShare * b_.innerRadius;
+  void touchConvex(const Meeting& meeting) {
+    const Convex a = meeting.a.asConvexNear({meeting.b.position, outerRadius(meeting.b.shape) + speculativeDistance});
+    Patch patch;
+    const float separation = engine::collide(a, meeting.b, speculativeDistance, contact_.axis, patch);
+    contact_.axis = patch.normal;
+    if (patch.count == 0) return keepApart(separation);
+    hold(meeting, patch, noId, !a_.isDynamic() && a.shape.type != ShapeType::plane);
+  }
+
+  void touchMesh(const Meeting& meeting) {
+    const PlacedMesh mesh = meeting.a.asMesh();
+    if (mesh.source().grid().exists() && lift(meeting, mesh)) return;
+    scratch_.patches.clear();
+    const float separation = collideMesh(mesh, meeting.b, speculativeDistance, scratch_.mesh, scratch_.patches);
+    if (scratch_.patches.empty()) return keepApart(separation);
+    for (MeshPatch& patch : scratch_.patches) {
+      hold(meeting, patch, mesh.source().sourceIndex(nodeOf(patch.slot), laneOf(patch.slot)), patch.creased);
     }
+  }
+
+  /// Pushes a body that is buried in a heightfield straight up, and returns whether it is. One that has come in by a
+  /// hole or under the rim is in a cave, or falling out of the world, and is left to it.
+  bool lift(const Meeting& meeting, const PlacedMesh& ground) {
+    using Footing = PlacedMesh::Footing;
+    const Vec3 center = meeting.centerOfB();
+    const Footing footing = ground.footingOf(center);
+    if (footing.place == Footing::open) contact_.undermined = meeting.colliderA;
+    if (contact_.undermined == meeting.colliderA) {
+      if (footing.place == Footing::above) contact_.undermined = noId;
+      return false;
+    }
+    if (footing.place != Footing::buried) return false;
+    Patch patch = patchOnPlane(center + footing.up * footing.depth, footing.up, meeting.b);
+    int triangle = noId;
+    ground.castRay(center, footing.up, infinity, triangle);
+    hold(meeting, patch, triangle, false);
+    return true;
+  }
+
+  void keepApart(float separation) { slack = min(slack, separation - speculativeDistance / 2); }
+
+  /// Makes a manifold of a patch, unless it is on a seam that the body should not feel.
+  void hold(const Meeting& meeting, Patch& patch, int triangle, bool mayBeOnSeam) {
+    slack = min(slack, min(recycleShare * min(a_.innerRadius, b_.innerRadius), speculativeDistance));
+    if (mayBeOnSeam && seams_.smooth(meeting, patch)) slack = min(slack, Seams::slack);
+    Manifold* manifold = patch.count > 0 ? manifoldFor(meeting.colliderA, meeting.colliderB, patch.normal) : nullptr;
+    if (manifold == nullptr) return;
+    reshape(*manifold, patch, Vec3(a_.position - b_.position) + a_.centerOffset(), b_.centerOffset());
+    const Surface surface = combine(model_.colliders[meeting.colliderA].material, meeting.a.shape,
+                                    model_.colliders[meeting.colliderB].material, meeting.b.shape);
+    manifold->friction = surface.friction;
+    manifold->restitution = surface.restitution;
+    manifold->rollingLever = surface.rollingLever;
+    manifold->triangle = triangle;
+    if (manifold->constraint != noId) model_.awake.constraints[manifold->constraint].pointCount = uint8_t(patch.count);
+    pressed |= !a_.isDynamic() && manifold->leastSeparation() < -pressedShare * b_.innerRadius;
   }
 
   /// The manifold that was this one at the last look, or a new one. Manifolds are found in much the same order each
@@ -147,6 +177,7 @@ class Narrowphase::Look {
   }
 
   Model& model_;
+  const Seams& seams_;
   Contact& contact_;
   Worker& scratch_;
   const int sideA_;
@@ -168,7 +199,7 @@ void Narrowphase::update(int index, int worker) {
   }
 
   const int refusals = memory::refusals();
-  Look look(model_, contact, workers_[worker]);
+  Look look(model_, seams_, contact, workers_[worker]);
   look.run();
   change.born.end = workers_[worker].born.size();
   change.sensing = look.sensing;

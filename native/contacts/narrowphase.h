@@ -7,6 +7,7 @@
 
 #include "broadphase/broadphase.h"
 #include "contacts/contact_set.h"
+#include "contacts/seams.h"
 #include "mesh/collide_mesh.h"
 
 namespace engine {
@@ -40,7 +41,7 @@ class Narrowphase {
  private:
   struct Worker {
     Array<Manifold> born;
-    Array<Patch> patches;
+    Array<MeshPatch> patches;
     MeshScratch mesh;
   };
   class Look;
@@ -52,6 +53,7 @@ class Narrowphase {
   ContactSet& contacts_;
   const Broadphase& broadphase_;
   const Jobs& jobs_;
+  Seams seams_{model_, contacts_, broadphase_};
   Worker workers_[maxWorkers];
   Outbox<ContactChange> changes_;
 };

@@ -32,7 +32,8 @@ Touch Touches::describe(const Manifold& manifold, Id bodyA) const {
               approachSpeed(manifold),
               manifold.stepImpulse,
               manifold.colliderA,
-              manifold.colliderB};
+              manifold.colliderB,
+              manifold.triangle};
   if (manifold.bodyA != bodyA) {
     touch.normal = -touch.normal;
     std::swap(touch.colliderA, touch.colliderB);

@@ -36,7 +36,7 @@ bool isUnder(const MeshContact& contact, const Vec3& point) {
 
 /// Four triangles, and what is known of them from the ball around the body.
 struct NearLeaf {
-  NearLeaf(const MeshLeaf& leaf, const Prismx4& prisms, const Vec3& position, float reach, float margin)
+  NearLeaf(Id leaf, const Prismx4& prisms, const Vec3& position, float reach, float margin)
       : leaf(leaf), prisms(prisms) {
     Float4 outside = 0;
     for (int edge = 0; edge < 3; ++edge) {
@@ -47,7 +47,7 @@ struct NearLeaf {
     bound = sqrt(square(prisms.heightOf(Vec3x4(position))) + square(outside)) - reach;
   }
 
-  const MeshLeaf& leaf;
+  Id leaf;
   const Prismx4& prisms;
   Float4 bound;         ///< on the separation
   int edgesInReach[3];  ///< as bits() gives them
@@ -65,12 +65,12 @@ class MeshCollider {
     curved_ = !steep_ && body.shape.type != ShapeType::hull;
   }
 
-  float run(Array<Patch>& patches) {
+  float run(Array<MeshPatch>& patches) {
     merger_.begin(coreRadius(body_.shape), curved_);
     scratch_.doubtful.clear();
     const Bounds own = inflate(boundsOf(body_.shape, body_.rotation), margin_);
     const Bounds bounds{own.lower + body_.position, own.upper + body_.position};
-    mesh_.forEachLeaf(bounds, [&](const MeshLeaf& leaf) { examine(leaf, bounds); });
+    mesh_.forEachLeaf(bounds, [&](Id leaf) { examine(leaf, bounds); });
     merger_.merge();
     if (searchDoubtful()) merger_.merge();
     merger_.appendPatches(center_, patches);
@@ -79,9 +79,9 @@ class MeshCollider {
   }
 
  private:
-  void examine(const MeshLeaf& leaf, const Bounds& bounds) {
+  void examine(Id leaf, const Bounds& bounds) {
     const Trianglex4 triangles = mesh_.trianglesOf(leaf);
-    int lanes = leaf.usedLanes() & PlacedMesh::lanesMeeting(triangles, bounds);
+    int lanes = mesh_.source().usedLanes(leaf) & PlacedMesh::lanesMeeting(triangles, bounds);
     if (lanes == 0) return;
     const Prismx4 prisms(triangles, center_);
     const NearLeaf near(leaf, prisms, body_.position, reach_, margin_);
@@ -140,6 +140,7 @@ class MeshCollider {
     contact.corners[1] = laneAt(near.prisms.triangles.b, i);
     contact.corners[2] = laneAt(near.prisms.triangles.c, i);
     contact.normal = contact.faceNormal = laneAt(near.prisms.normal, i);
+    contact.slot = slotAt(near.leaf, i);
     contact.bound = max(lowest, laneAt(near.bound, i));
     contact.separation = clipped;
     contact.firstPoint = merger_.points.size();
@@ -229,7 +230,7 @@ class MeshCollider {
 
 }  // namespace
 
-float collideMesh(const PlacedMesh& a, const Convex& b, float margin, MeshScratch& scratch, Array<Patch>& patches) {
+float collideMesh(const PlacedMesh& a, const Convex& b, float margin, MeshScratch& scratch, Array<MeshPatch>& patches) {
   return MeshCollider(a, b, margin, scratch).run(patches);
 }
 

@@ -19,6 +19,6 @@ struct MeshScratch {
 
 /// Appends a patch for each direction in which `b`, which is not a plane, is nearer to the mesh than `margin`.
 /// Returns a lower bound on their separation. If memory is refused, some contacts are left out.
-float collideMesh(const PlacedMesh& a, const Convex& b, float margin, MeshScratch& scratch, Array<Patch>& patches);
+float collideMesh(const PlacedMesh& a, const Convex& b, float margin, MeshScratch& scratch, Array<MeshPatch>& patches);
 
 }  // namespace engine

@@ -6,8 +6,6 @@
 namespace engine {
 namespace {
 
-/// A seam that is out of level by less than this is not a step.
-constexpr float flushHeight = slop / 5;
 /// The cosine of 1 degree. Points on a curved side that shared a normal farther from their own would stop it rolling.
 constexpr float cosSame = 0.99985F;
 /// The cosine of 25 degrees, about as far as a smooth surface turns within a small body's margin.
@@ -112,7 +110,7 @@ void ContactMerger::admit(Id id, bool dropHidden) {
   }
   const ContactPoint& deepest = deepestOf(contact);
   contact.next = noId;
-  groups_.push({contact.normal, deepest.position - contact.normal * deepest.separation, deepest.separation, id,
+  groups_.push({contact.normal, deepest.position - contact.normal * deepest.separation, deepest.separation, id, id,
                 contact.touching != 0, dot(contact.normal, contact.faceNormal) >= cosSame, contact.isCreased()});
 }
 
@@ -156,7 +154,7 @@ const ContactPoint& ContactMerger::deepestOf(const MeshContact& contact) const {
   return *deepest;
 }
 
-void ContactMerger::appendPatches(const Vec3& center, Array<Patch>& patches) {
+void ContactMerger::appendPatches(const Vec3& center, Array<MeshPatch>& patches) {
   if (!groupPoints_.resize(points.size())) return;
   ContactPoint* const gathered = groupPoints_.data();
   for (const Group& group : groups_) {
@@ -176,7 +174,9 @@ void ContactMerger::appendPatches(const Vec3& center, Array<Patch>& patches) {
       }
     }
     std::swap(gathered[0], gathered[outermost]);
-    Patch patch;
+    MeshPatch patch;
+    patch.slot = contacts[group.first].slot;
+    patch.creased = group.creased;
     patch.normal = group.normal;
     reducePoints({gathered, count}, patch);
     patches.push(patch);

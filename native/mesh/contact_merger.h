@@ -12,6 +12,9 @@
 
 namespace engine {
 
+/// A seam that is out of level by less than this is not a step.
+constexpr float flushHeight = slop / 5;
+
 /// A triangle is passed over if it cannot be this much deeper than a contact that faces the same way.
 constexpr float negligibleDepth = slop / 5;
 
@@ -25,6 +28,7 @@ struct MeshContact {
   float bound;                 ///< the triangle is no nearer than this
   float separation;            ///< of the deepest point
   int firstPoint, pointCount;  ///< in ContactMerger::points
+  int slot;                    ///< the triangle's leaf and lane
   Id next;                     ///< in its group
   /// A bit for each edge within the body's reach that is sharp on the side of the centre, and on the other.
   uint8_t sharpNear, sharpFar;
@@ -36,6 +40,13 @@ struct MeshContact {
   bool isCreased() const { return (sharpNear | sharpFar) != 0; }
   /// Whether what touches is a sharp edge, or the end of one.
   bool isSharp() const;
+};
+
+struct MeshPatch : Patch {
+  /// The leaf and lane of its deepest triangle.
+  int slot;
+  /// There is a sharp edge within the body's reach.
+  bool creased;
 };
 
 struct RankedContact {
@@ -60,7 +71,7 @@ class ContactMerger {
   /// rounded ridge, on a spike, or over a bump that its feature misses.
   bool covers(const MeshContact& contact) const;
 
-  void appendPatches(const Vec3& center, Array<Patch>& patches);
+  void appendPatches(const Vec3& center, Array<MeshPatch>& patches);
 
   const ContactPoint& deepestOf(const MeshContact& contact) const;
 
@@ -73,7 +84,7 @@ class ContactMerger {
     Vec3 normal;
     Vec3 point;  ///< on the mesh
     float separation;
-    Id last;
+    Id first, last;
     bool parts;   ///< no part of the body is deeper behind the plane than `separation`
     bool onFace;  ///< the normal is a triangle's
     bool creased;

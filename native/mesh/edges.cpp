@@ -1,15 +1,14 @@
 #include "mesh/edges.h"
 
+#include "base/array.h"
+#include "tree/node.h"
+
 namespace engine {
 namespace {
 
 /// Each triangle at an edge is compared with this many before it, so that an edge shared by thousands costs no more
 /// each. A neighbour that is missed only leaves an edge sharp, which is safe.
 constexpr int mostNeighbours = 4;
-
-constexpr uint32_t frontFlag = 1;
-constexpr uint32_t backFlag = 1 << 3;
-constexpr uint32_t bothFlags = frontFlag | backFlag;
 
 /// One side of one triangle, filed under the lower of its two vertices.
 struct Edge {
@@ -41,22 +40,17 @@ void forEachEdge(std::span<const MeshLeaf> leaves, Visit visit) {
 void join(const Edge& a, const Edge& b, const Vec3& along, const Array<Vec3>& normals, std::span<MeshLeaf> leaves) {
   // Neighbours that are wound alike run along their edge in opposite directions.
   const bool alike = a.isReversed() != b.isReversed();
-  const Vec3& normal = normals[a.slot()];
-  const Vec3 other = normals[b.slot()] * (alike ? 1.0F : -1.0F);
-  // Positive where the edge is convex on a's front. Zero for a fold, which is sharp on both sides.
-  const float bend = dot(cross(normal, other), along) * (a.isReversed() ? -1.0F : 1.0F);
-  const bool smooth = dot(normal, other) >= cosSmooth;
-  const bool folded = dot(normal, other) < -cosSmooth;
-  const bool front = smooth || (bend < 0 && !folded);
-  const bool back = smooth || (bend > 0 && !folded);
-  const auto blunt = [&](const Edge& edge, bool onFront, bool onBack) {
+  const uint32_t flags =
+      flagsOfEdge(normals[a.slot()], normals[b.slot()] * (alike ? 1.0F : -1.0F), a.isReversed() ? -along : along);
+  const uint32_t sharp = flags & edgeFlags::both;
+  const auto blunt = [&](const Edge& edge, uint32_t kept) {
     uint32_t& tag = leaves[size_t(nodeOf(edge.slot()))].tags[laneOf(edge.slot())];
-    const uint32_t left = tag & ~(((onFront ? frontFlag : 0) | (onBack ? backFlag : 0)) << edge.index());
+    const uint32_t left = tag & ~((edgeFlags::both ^ kept) << edge.index());
     // The stem of a T is hollow on both sides. It keeps one flag, which tells that the surface does not go on.
-    if (smooth || (left >> edge.index() & bothFlags) != 0) tag = left;
+    if (sharp == 0 || (left >> edge.index() & edgeFlags::both) != 0) tag = left | (flags & edgeFlags::gentle);
   };
-  blunt(a, front, back);
-  blunt(b, alike ? front : back, alike ? back : front);
+  blunt(a, sharp);
+  blunt(b, alike ? sharp : (sharp << 3 | sharp >> 3) & edgeFlags::both);
 }
 
 }  // namespace
@@ -82,7 +76,7 @@ bool flagSharpEdges(std::span<const Vec3> vertices, std::span<MeshLeaf> leaves) 
     const auto corner = [&](int which) { return Vec3d(vertices[leaf.corners[which][laneOf(slot)]]); };
     const Vec3d normal = cross(corner(1) - corner(0), corner(2) - corner(0));
     normals[slot] = Vec3(normal / length(normal));
-    leaf.tags[laneOf(slot)] |= bothFlags * MeshLeaf::allEdges;
+    leaf.tags[laneOf(slot)] |= edgeFlags::both * edgeFlags::allEdges;
   }
 
   for (int vertex = 0, first = 0; vertex < int(vertices.size()); first = ends[vertex++]) {

@@ -26,10 +26,10 @@ class RayView {
   }
 
   /// The distance to each of a leaf's triangles; infinite for those that are missed.
-  ENGINE_INLINE Float4 distances(const TriangleMesh& mesh, const MeshLeaf& leaf) const {
-    const Vec3x4 a = project(mesh, leaf, 0);
-    const Vec3x4 b = project(mesh, leaf, 1);
-    const Vec3x4 c = project(mesh, leaf, 2);
+  ENGINE_INLINE Float4 distances(const Trianglex4& triangles) const {
+    const Vec3x4 a = project(triangles.a);
+    const Vec3x4 b = project(triangles.b);
+    const Vec3x4 c = project(triangles.c);
     const Vec3x4 weights{b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x};
     const Mask4 inside = (minComponent(weights) >= 0.0F) | (maxComponent(weights) <= 0.0F);
     if (!any(inside)) return infinity;
@@ -39,8 +39,7 @@ class RayView {
   }
 
  private:
-  ENGINE_INLINE Vec3x4 project(const TriangleMesh& mesh, const MeshLeaf& leaf, int corner) const {
-    const Vec3x4 vertices = mesh.cornerOf(leaf, corner);
+  ENGINE_INLINE Vec3x4 project(const Vec3x4& vertices) const {
     const Float4 rows[] = {vertices.x, vertices.y, vertices.z};
     const Vec3x4 p = Vec3x4{rows[axes_.x], rows[axes_.y], rows[axes_.z]} - anchor_ - origin_;
     return {p.x - p.z * shear_.x, p.y - p.z * shear_.y, p.z};
@@ -81,37 +80,39 @@ CastHit PlacedMesh::castRay(const Vec3& origin, const Vec3& direction, float max
   const Vec3 heading = inverse_ * direction;
   const RayView view(anchor_, start, heading);
   CastHit hit;
-  const MeshLeaf* hitLeaf = nullptr;
+  Id hitLeaf = noId;
   int hitLane = 0;
-  mesh_.tree().cast(anchor_ + start, heading, maxDistance, abs(start) * epsilon, [&](Id index, float limit) {
-    const MeshLeaf& leaf = mesh_.leaves()[index];
-    const Float4 distances = view.distances(mesh_, leaf);
-    const Float4 nearest = minAcross(distances);
-    if (nearest[0] > limit || nearest[0] >= hit.t) return limit;
-    int lanes = bits(distances == nearest);
-    hitLeaf = &leaf;
-    hitLane = popLane(lanes);
-    return hit.t = nearest[0];
+  mesh_.tree().cast(anchor_ + start, heading, maxDistance, abs(start) * epsilon, [&](Id item, float limit) {
+    mesh_.forEachLeafOf(item, [&](Id leaf) {
+      const Float4 distances = view.distances(mesh_.trianglesOf(leaf));
+      int lanes = bits((distances <= limit) & (distances < hit.t));
+      for (lanes &= lanes != 0 ? mesh_.usedLanes(leaf) : 0; lanes != 0;) {
+        const int i = popLane(lanes);
+        if (laneAt(distances, i) >= hit.t) continue;
+        hitLeaf = leaf;
+        hitLane = i;
+        limit = hit.t = laneAt(distances, i);
+      }
+    });
+    return limit;
   });
-  if (hitLeaf == nullptr) return hit;
+  if (hitLeaf == noId) return hit;
 
-  const auto corner = [&](int which) { return Vec3d(mesh_.vertex(hitLeaf->corners[which][hitLane])); };
-  const Vec3d across = cross(corner(1) - corner(0), corner(2) - corner(0));
+  const Trianglex4 triangles = mesh_.trianglesOf(hitLeaf);
+  const Vec3d first(laneAt(triangles.a, hitLane));
+  const Vec3d across = cross(Vec3d(laneAt(triangles.b, hitLane)) - first, Vec3d(laneAt(triangles.c, hitLane)) - first);
   const Vec3 normal = normalize(mulTransposed(inverse_, Vec3(across / length(across))));
   hit.normal = dot(normal, direction) > 0 ? -normal : normal;
   hit.point = origin + direction * hit.t;
-  sourceIndex = hitLeaf->sourceIndex(hitLane);
+  sourceIndex = mesh_.sourceIndex(hitLeaf, hitLane);
   return hit;
 }
 
-Trianglex4 PlacedMesh::trianglesOf(const MeshLeaf& leaf) const {
+Trianglex4 PlacedMesh::trianglesOf(Id leaf) const {
   const Matrix3<Float4> linear{Vec3x4(linear_.x), Vec3x4(linear_.y), Vec3x4(linear_.z)};
-  Trianglex4 triangles;
-  int corner = 0;
-  for (Vec3x4* placed : {&triangles.a, &triangles.b, &triangles.c}) {
-    *placed = linear * (mesh_.cornerOf(leaf, corner++) - Vec3x4(anchor_)) + Vec3x4(offset_);
-  }
-  return triangles;
+  const auto placed = [&](const Vec3x4& own) { return linear * (own - Vec3x4(anchor_)) + Vec3x4(offset_); };
+  const Trianglex4 own = mesh_.trianglesOf(leaf);
+  return {placed(own.a), placed(own.b), placed(own.c)};
 }
 
 int PlacedMesh::lanesMeeting(const Trianglex4& triangles, const Bounds& bounds) {
@@ -121,6 +122,14 @@ int PlacedMesh::lanesMeeting(const Trianglex4& triangles, const Bounds& bounds) 
 int PlacedMesh::lanesMeeting(const Trianglex4& triangles, const TreeRay& ray, float limit) {
   Float4 entry;
   return ray.enters(boundsOf(triangles), limit, entry);
+}
+
+PlacedMesh::Footing PlacedMesh::footingOnGrid(const Vec3& point) const {
+  const float stretch = length(linear_.y);
+  const float depth = float(mesh_.grid().depthOf(Vec3d(anchor_) + Vec3d(inverse_ * (point - offset_)))) * stretch;
+  if (depth <= 0) return {};
+  if (depth > min(mesh_.grid().thickness() * stretch, thickestGround)) return {Footing::open};
+  return {Footing::buried, linear_.y / stretch, depth};
 }
 
 Bounds PlacedMesh::toMesh(const Bounds& bounds) const {

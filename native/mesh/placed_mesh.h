@@ -8,6 +8,9 @@
 
 namespace engine {
 
+/// In metres. The ground under a heightfield is no thicker than this, so that its bounds keep their precision.
+constexpr float thickestGround = 1000;
+
 class PlacedMesh {
  public:
   /// `position` is the mesh's origin in the working frame. The scale may be uneven or mirrored, but not zero.
@@ -17,12 +20,12 @@ class PlacedMesh {
   /// whose own bounds do.
   template <class Visit>
   void forEachTriangle(const Bounds& bounds, Visit&& visit) const {
-    forEachLeaf(bounds, [&](const MeshLeaf& leaf) {
+    forEachLeaf(bounds, [&](Id leaf) {
       const Trianglex4 triangles = trianglesOf(leaf);
-      for (int lanes = leaf.usedLanes() & lanesMeeting(triangles, bounds); lanes != 0;) {
+      for (int lanes = mesh_.usedLanes(leaf) & lanesMeeting(triangles, bounds); lanes != 0;) {
         const int i = popLane(lanes);
         const Vec3 corners[] = {laneAt(triangles.a, i), laneAt(triangles.b, i), laneAt(triangles.c, i)};
-        visit(corners, leaf.sourceIndex(i));
+        visit(corners, mesh_.sourceIndex(leaf, i));
       }
     });
   }
@@ -34,14 +37,15 @@ class PlacedMesh {
                      Visit&& visit) const {
     const Bounds box = toMesh(Bounds::around(origin, halfSize));
     const TreeRay ray(origin, direction, halfSize);
-    mesh_.tree().cast(box.center(), inverse_ * direction, maxDistance, box.halfSize(), [&](Id index, float limit) {
-      const MeshLeaf& leaf = mesh_.leaves()[index];
-      const Trianglex4 triangles = trianglesOf(leaf);
-      for (int lanes = leaf.usedLanes() & lanesMeeting(triangles, ray, limit); lanes != 0 && limit >= 0;) {
-        const int i = popLane(lanes);
-        const Vec3 corners[] = {laneAt(triangles.a, i), laneAt(triangles.b, i), laneAt(triangles.c, i)};
-        limit = visit(corners, leaf.sourceIndex(i), limit);
-      }
+    mesh_.tree().cast(box.center(), inverse_ * direction, maxDistance, box.halfSize(), [&](Id item, float limit) {
+      mesh_.forEachLeafOf(item, [&](Id leaf) {
+        const Trianglex4 triangles = trianglesOf(leaf);
+        for (int lanes = mesh_.usedLanes(leaf) & lanesMeeting(triangles, ray, limit); lanes != 0 && limit >= 0;) {
+          const int i = popLane(lanes);
+          const Vec3 corners[] = {laneAt(triangles.a, i), laneAt(triangles.b, i), laneAt(triangles.c, i)};
+          limit = visit(corners, mesh_.sourceIndex(leaf, i), limit);
+        }
+      });
       return limit;
     });
   }
@@ -50,18 +54,33 @@ class PlacedMesh {
   /// `sourceIndex` is set on a hit.
   CastHit castRay(const Vec3& origin, const Vec3& direction, float maxDistance, int& sourceIndex) const;
 
-  /// Calls `void visit(const MeshLeaf&)` for each leaf that may meet `bounds`.
+  /// Calls `void visit(Id leaf)` for each leaf that may meet `bounds`.
   template <class Visit>
   void forEachLeaf(const Bounds& bounds, Visit&& visit) const {
-    mesh_.tree().query(toMesh(bounds), [&](Id index) { visit(mesh_.leaves()[index]); });
+    mesh_.tree().query(toMesh(bounds), [&](Id item) { mesh_.forEachLeafOf(item, visit); });
   }
 
-  Trianglex4 trianglesOf(const MeshLeaf& leaf) const;
+  const TriangleMesh& source() const { return mesh_; }
+  Trianglex4 trianglesOf(Id leaf) const;
 
-  /// As MeshLeaf::sharpEdges(), for the sides that the corners have in the working frame.
-  int sharpEdges(const MeshLeaf& leaf, int lane, bool back) const {
-    return distorted_ ? int(MeshLeaf::allEdges) : leaf.sharpEdges(lane, back != mirrored_);
+  /// A bit for each edge that is sharp on one of the sides that the corners have in the working frame.
+  int sharpEdges(Id leaf, int lane, bool back) const {
+    const uint32_t flags = mesh_.flagsOf(leaf, lane);
+    if (distorted_ && (flags & edgeFlags::gentle) != 0) return edgeFlags::allEdges;
+    return int(flags >> (back != mirrored_ ? 3 : 0) & edgeFlags::allEdges);
   }
+
+  /// Where a point is with regard to the ground under a heightfield. A mesh has none, so every point is `above` it.
+  struct Footing {
+    enum Place : uint8_t { above, buried, open };
+    /// `open` is over or under a hole, beyond the rim, or beneath the ground's thickness.
+    Place place = above;
+    /// Of a point that is buried: the way up, and how far the surface is along it.
+    Vec3 up{};
+    float depth = 0;
+  };
+  Footing footingOf(const Vec3& point) const { return mesh_.grid().exists() ? footingOnGrid(point) : Footing{}; }
+  bool buries(const Vec3& point) const { return footingOf(point).place == Footing::buried; }
 
   /// The triangles whose own bounds are met, as bits() gives them.
   static int lanesMeeting(const Trianglex4& triangles, const Bounds& bounds);
@@ -70,13 +89,14 @@ class PlacedMesh {
  private:
   /// Into the mesh's own space, widened by what rounding can lose.
   Bounds toMesh(const Bounds& bounds) const;
+  Footing footingOnGrid(const Vec3& point) const;
 
   const TriangleMesh& mesh_;
   /// A vertex v lies at linear_ (v - anchor_) + offset_.
   Mat3 linear_, inverse_;
   Vec3 anchor_, offset_;
   bool mirrored_;
-  /// The scale is so uneven that the angles measured in building say nothing.
+  /// The scale is so uneven that an edge that was gently bent may be sharp.
   bool distorted_;
 };
 

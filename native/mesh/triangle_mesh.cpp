@@ -8,7 +8,7 @@ namespace engine {
 namespace {
 
 /// A tag has this much room for the source index. The builder's scratch for so many would not fit in memory anyway.
-constexpr size_t maxTriangles = size_t(1) << (32 - MeshLeaf::flagBits);
+constexpr size_t maxTriangles = size_t(1) << (32 - edgeFlags::bitCount);
 
 /// Finds the first of the entries that are equal, each being three words. Open addressing, at most half full.
 class FirstOfEqual {
@@ -92,7 +92,7 @@ bool packLeaves(const WeldedSource& source, std::span<TreeItem> items, Array<Mes
   for (Id index = 0; index < leafCount; ++index) {
     for (int lane = 0; lane < laneCount; ++lane) {
       const Id triangle = run[min(lane, run->leafSize - 1)].id;
-      leaves[index].tags[lane] = uint32_t(triangle) << MeshLeaf::flagBits;
+      leaves[index].tags[lane] = uint32_t(triangle) << edgeFlags::bitCount;
       for (int corner = 0; corner < 3; ++corner) {
         Id& name = renamed[source.corner(triangle, corner)];
         const bool isNew = name == noId;
@@ -116,7 +116,7 @@ bool packLeaves(const WeldedSource& source, std::span<TreeItem> items, Array<Mes
 }  // namespace
 
 size_t TriangleMesh::byteCount() const {
-  return tree_.nodes().size_bytes() + leaves_.span().size_bytes() + vertices_.span().size_bytes();
+  return tree_.nodes().size_bytes() + leaves_.span().size_bytes() + vertices_.span().size_bytes() + grid_.byteCount();
 }
 
 bool buildMesh(std::span<const Vec3> positions, std::span<const uint32_t> indices, TriangleMesh& mesh) {
@@ -133,6 +133,18 @@ bool buildMesh(std::span<const Vec3> positions, std::span<const uint32_t> indice
   if (!flagSharpEdges(built.vertices_.span(), built.leaves_.span())) return false;
   mesh = std::move(built);
   return true;
+}
+
+bool buildHeightfield(const GridLayout& layout, const float* heights, const uint8_t* holes, TriangleMesh& mesh) {
+  if (!mesh.grid_.reset(layout, mesh.tree_)) return false;
+  mesh.setHeights({{0, layout.columns, 0, layout.rows}, heights, holes});
+  mesh.triangleCount_ = mesh.grid_.triangleCount();
+  return true;
+}
+
+bool copyHeightfield(const TriangleMesh& from, TriangleMesh& mesh) {
+  mesh.triangleCount_ = from.triangleCount_;
+  return mesh.grid_.copy(from.grid_) && mesh.tree_.editNodes().assign(from.tree_.nodes());
 }
 
 }  // namespace engine

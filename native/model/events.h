@@ -18,6 +18,7 @@ struct Touch {
   float speed;    ///< of approach along the normal, before the contact acted
   float impulse;  ///< along the normal, in N·s
   Id colliderA, colliderB;
+  int triangle;  ///< of whichever is a mesh, or noId
 };
 
 struct Event {

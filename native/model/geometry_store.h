@@ -1,4 +1,4 @@
-// Hulls, meshes and compound trees: immutable, shared, and freed with their last user.
+// Hulls, meshes and compound trees: immutable while shared, and freed with their last user.
 #pragma once
 
 #include "base/pool.h"
@@ -32,6 +32,13 @@ class GeometryStore {
   const Hull& hull(Id id) const { return get<Hull>(id); }
   const TriangleMesh& mesh(Id id) const { return get<TriangleMesh>(id); }
   const Compound& compound(Id id) const { return get<Compound>(id); }
+
+  bool isShared(Id id) const { return entries_[id].references > 1; }
+  /// For a mesh that is not shared. To whoever remembers its id, it is then another geometry.
+  TriangleMesh& editMesh(Id id) {
+    entries_[id].generation = ++lastGeneration_;
+    return *static_cast<TriangleMesh*>(entries_[id].object);
+  }
 
   /// Never the same for two geometries, and zero for a free id: tells whether a remembered id still holds.
   uint32_t generation(Id id) const { return entries_[id].generation; }

@@ -43,6 +43,8 @@ struct alignas(16) Manifold {
 
   Id bodyA, bodyB;
   Id colliderA, colliderB;
+  /// Of collider A, as numbered in its source; noId unless that is a mesh.
+  int triangle;
   /// Of the same contact.
   Id next;
   /// Its place among the constraints being solved; noId while it sleeps.

@@ -57,6 +57,11 @@ Bounds boundsOf(const Convex& convex) {
   return {bounds.lower + convex.position, bounds.upper + convex.position};
 }
 
+bool isBuried(const Placed& solid, const Placed& ground) {
+  if (!ground.isMesh() || solid.isMesh() || solid.shape.type == ShapeType::plane) return false;
+  return ground.buries(Vec3(solid.position) + rotate(solid.rotation, innerBall(solid.shape).center));
+}
+
 /// Two half spaces overlap unless they face each other squarely.
 float separationOfPlanes(const Convex& a, const Convex& b) {
   const Vec3 normal = a.rotation.y * a.shape.size.y;
@@ -77,12 +82,24 @@ Convex Placed::asConvexNear(const Ball& ball) const {
 
 Bounds Placed::bounds() const {
   if (!isMesh()) return toWorld(boundsOf(shape, toMatrix(rotation)), position);
-  if (mesh->triangleCount() == 0) return toWorld({}, position);
+  return mesh->triangleCount() == 0 ? toWorld({}, position) : boundsOfPart(mesh->bounds());
+}
+
+Bounds Placed::boundsOfPart(Bounds own) const {
+  own.lower.y -= min(mesh->grid().thickness(), thickestGround / abs(shape.size.y));
   const Mat3 axes = toMatrix(rotation);
   const Mat3 linear{axes.x * shape.size.x, axes.y * shape.size.y, axes.z * shape.size.z};
-  const Bounds own = mesh->bounds();
-  const Vec3 center = linear * own.center();
-  return toWorld(toWorld(Bounds::around({}, abs(linear) * own.halfSize()), Vec3d(center)), position);
+  // Corner by corner, so that the depth of the ground costs its surface no precision.
+  Bounds turned{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const Vec3 low = linear[axis] * own.lower[axis];
+    const Vec3 high = linear[axis] * own.upper[axis];
+    const Vec3 least = min(low, high);
+    const Vec3 most = max(low, high);
+    constexpr float rounding = 4 * std::numeric_limits<float>::epsilon();
+    turned = {turned.lower + least - abs(least) * rounding, turned.upper + most + abs(most) * rounding};
+  }
+  return toWorld(turned, position);
 }
 
 Placed placeInBody(const GeometryStore& geometry, const Collider& collider, const Vec3& bodyScale) {
@@ -132,6 +149,7 @@ float separationBetween(const Placed& a, const Placed& b, float limit) {
   if (a.shape.type == ShapeType::plane && b.shape.type == ShapeType::plane) {
     return separationOfPlanes(a.asConvex(), b.asConvex());
   }
+  if (isBuried(a, b) || isBuried(b, a)) return -farAway;
   float least = a.isMesh() || b.isMesh() ? limit : max(limit, nearbyRange);
   forEachConvex(a, inflate(b.bounds(), limit), [&](const Convex& partA) {
     forEachConvex(b, inflate(boundsOf(partA), limit), [&](const Convex& partB) {

@@ -17,6 +17,8 @@ struct Placed {
 
   bool isMesh() const { return shape.type == ShapeType::mesh; }
   PlacedMesh asMesh() const { return {*mesh, rotation, shape.size, position}; }
+  /// Whether the point is in the ground under a heightfield.
+  bool buries(const Vec3& point) const { return isMesh() && mesh->grid().exists() && asMesh().buries(point); }
 
   /// A plane's position is brought to its point nearest the origin.
   Convex asConvex() const;
@@ -26,6 +28,8 @@ struct Placed {
   Convex asConvexNear(const Ball& ball) const;
 
   Bounds bounds() const;
+  /// Around a part of a mesh, given in its own space, and the ground under it if it is a heightfield.
+  Bounds boundsOfPart(Bounds own) const;
 };
 
 /// A distance above this from Placed::asConvexNear() may be too large.

@@ -28,7 +28,6 @@ class PointSearch final : public Search {
  private:
   struct Descent {
     std::span<const TreeNode> nodes;
-    std::span<const MeshLeaf> leaves;
     PlacedMesh mesh;
     /// The point in the mesh's own space, widened by its rounding, and the lengths of that space's axes.
     Bounds point;
@@ -41,13 +40,11 @@ class PointSearch final : public Search {
     if (!placed.isMesh()) return closestOn(Target(placed), limit);
     if (placed.mesh->triangleCount() == 0) return {};
     const Vec3d point = unrotate(normalize(Quaternion<double>(placed.rotation)), -placed.position);
-    Descent descent{placed.mesh->tree().nodes(),
-                    placed.mesh->leaves().span(),
-                    placed.asMesh(),
-                    toWorld({}, point / Vec3d(placed.shape.size)),
-                    abs(placed.shape.size),
-                    min(limit, largestFloat),
-                    {}};
+    Descent descent{
+        placed.mesh->tree().nodes(), placed.asMesh(),          toWorld({}, point / Vec3d(placed.shape.size)),
+        abs(placed.shape.size),      min(limit, largestFloat), {}};
+    const PlacedMesh::Footing footing = descent.mesh.footingOf({});
+    if (footing.place == PlacedMesh::Footing::buried) return {{}, footing.up, 0};
     descend(descent, descent.nodes[0]);
     return descent.first;
   }
@@ -63,19 +60,20 @@ class PointSearch final : public Search {
       *nearest = infinity;
       const int32_t child = node.children[nearest - distances];
       if (child < 0) {
-        measureLeaf(descent, descent.leaves[~child]);
+        descent.mesh.source().forEachLeafOf(~child, [&](Id leaf) { measureLeaf(descent, leaf); });
       } else {
         descend(descent, descent.nodes[child]);
       }
     }
   }
 
-  static void measureLeaf(Descent& descent, const MeshLeaf& leaf) {
+  static void measureLeaf(Descent& descent, Id leaf) {
+    const TriangleMesh& source = descent.mesh.source();
     const Trianglex4 triangles = descent.mesh.trianglesOf(leaf);
-    for (int lanes = leaf.usedLanes(); lanes != 0;) {
+    for (int lanes = source.usedLanes(leaf); lanes != 0;) {
       const int i = popLane(lanes);
       const Vec3 corners[] = {lane(triangles.a, i), lane(triangles.b, i), lane(triangles.c, i)};
-      keepFirst(descent.first, closestOn(Target(corners), descent.limit), leaf.sourceIndex(i));
+      keepFirst(descent.first, closestOn(Target(corners), descent.limit), source.sourceIndex(leaf, i));
       descent.limit = min(descent.limit, withSlack(descent.first.distance));
     }
   }

@@ -74,13 +74,15 @@ class ShapeSearch final : public Search {
 
   Hit measure(const Placed& placed, float limit) const override {
     if (!placed.isMesh()) return measure(Target(placed), limit);
+    const PlacedMesh mesh = placed.asMesh();
+    const PlacedMesh::Footing footing = mesh.footingOf(shape_.rotation * innerBall(shape_.shape).center);
+    if (footing.place == PlacedMesh::Footing::buried) return {{}, footing.up, 0};
     Hit first;
     const auto visit = [&](const Vec3* corners, int triangle, float within) {
       keepFirst(first, measure(Target(corners), within), triangle);
       return stays() && first.distance == 0 ? -1 : min(within, withSlack(first.distance));
     };
-    placed.asMesh().castTriangles(bounds_.center(), path_.direction, limit, bounds_.halfSize() + uniform(touchingDepth),
-                                  visit);
+    mesh.castTriangles(bounds_.center(), path_.direction, limit, bounds_.halfSize() + uniform(touchingDepth), visit);
     return first;
   }
 

@@ -146,4 +146,63 @@ void World::setCollider(Id body, Id collider, const Collider& value) {
   wakeAround(body, record, -slop);
 }
 
+void World::disturbCells(Id body, const Collider& collider, const GridRange& cells) {
+  const Body& owner = model_.bodies[body];
+  if (!owner.enabled) return;
+  const Placed placed = place(model_, owner, collider, owner.position);
+  const Bounds own = placed.mesh->grid().boundsOf(cells);
+  const Bounds around = toWorld(inflate(placed.boundsOfPart(own), 2 * speculativeDistance), owner.position);
+  sleepersNearby_.clear();
+  for (const TreeKind kind : {TreeKind::fixed, TreeKind::kinematic, TreeKind::sleeping, TreeKind::awake}) {
+    broadphase_.tree(kind).query(around, [&](Id other) {
+      if (other != body) sleepersNearby_.push(other);
+    });
+  }
+  sortValues(sleepersNearby_.span());
+
+  const Mat3 toGrid = toMatrix(conjugate(placed.rotation));
+  const Vec3 first = own.lower * placed.shape.size;
+  const Vec3 last = own.upper * placed.shape.size;
+  const Bounds column{min(first, last) - Vec3{0, farAway, 0}, max(first, last) + Vec3{0, farAway, 0}};
+  for (const Id other : sleepersNearby_) {
+    const Body& theirs = model_.bodies[other];
+    const Id contact = contacts_.find(body, other);
+    if (contact != noId && contacts_[contact].ignored) continue;
+    if (contact != noId) contacts_.makeStale(contact);
+    if (!theirs.isDynamic() || model_.isAwake(other)) continue;
+    const Bounds near = toWorld(boundsOf(model_, theirs), theirs.position - owner.position - placed.position);
+    if (overlap(inflate(transform(near, toGrid, {}), speculativeDistance), column) &&
+        isWithin(model_, owner, collider, theirs, speculativeDistance)) {
+      islands_.wake(other);
+    }
+  }
+}
+
+bool World::setHeights(Id body, Id collider, const HeightPatch& patch) {
+  GeometryStore& geometry = model_.geometry;
+  Collider& record = model_.colliders[collider];
+  const GridRange cells = geometry.mesh(record.geometry).grid().cellsChangedBy(patch);
+  if (cells.isEmpty()) return true;
+  if (geometry.isShared(record.geometry)) {
+    TriangleMesh copy;
+    const Id id = copyHeightfield(geometry.mesh(record.geometry), copy) ? geometry.add(std::move(copy)) : noId;
+    if (id == noId) return false;
+    geometry.release(std::exchange(record.geometry, id));
+  }
+
+  settle();
+  disturbCells(body, record, cells);
+  TriangleMesh& mesh = geometry.editMesh(record.geometry);
+  const Bounds before = mesh.bounds();
+  mesh.setHeights(patch);
+  broadphase_.commit();
+  disturbCells(body, record, cells);
+  // Unlike markEdited(), this leaves the contacts elsewhere on the ground alone.
+  if (mesh.bounds().lower != before.lower || mesh.bounds().upper != before.upper) {
+    model_.bodies[body].edited = true;
+    applyEdits(body);
+  }
+  return true;
+}
+
 }  // namespace engine

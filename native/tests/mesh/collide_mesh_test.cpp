@@ -33,7 +33,7 @@ struct Touch {
 
   Touch(const PlacedMesh& mesh, const Convex& body) {
     MeshScratch scratch;
-    Array<Patch> found;
+    Array<MeshPatch> found;
     bound = collideMesh(mesh, body, margin, scratch, found);
     searches = scratch.searches;
     patches.assign(found.begin(), found.end());

@@ -11,10 +11,10 @@ constexpr Bounds everywhere{{-1e6F, -1e6F, -1e6F}, {1e6F, 1e6F, 1e6F}};
 /// Of all edges, how many are sharp seen from a point, each counted once for each of its triangles.
 int sharpEdgesFacing(const PlacedMesh& mesh, const Vec3& eye) {
   int count = 0;
-  mesh.forEachLeaf(everywhere, [&](const MeshLeaf& leaf) {
+  mesh.forEachLeaf(everywhere, [&](Id leaf) {
     const Trianglex4 t = mesh.trianglesOf(leaf);
     const Float4 side = dot(cross(t.b - t.a, t.c - t.a), Vec3x4(eye) - t.a);
-    for (int lanes = leaf.usedLanes(); lanes != 0;) {
+    for (int lanes = mesh.source().usedLanes(leaf); lanes != 0;) {
       const int i = popLane(lanes);
       count += __builtin_popcount(unsigned(mesh.sharpEdges(leaf, i, side[i] < 0)));
     }

@@ -153,10 +153,6 @@ class SceneryTable implements Table {
     return this.#fixtures[row].instanceId;
   }
 
-  firstFaceAt(row: number): number {
-    return this.#fixtures[row].firstFace;
-  }
-
   indexOf(object: Object3D, instanceId: number | undefined): number {
     const indices = this.#indices.get(object);
     return indices?.get(undefined) ?? indices?.get(instanceId) ?? noId;

@@ -10,10 +10,9 @@ import {
   measurePoints,
   ShapeType,
 } from '@engine/core/internal';
-import { hasArea, readTriangles, type Triangles } from '@engine/three/internal';
+import { hasArea, readTriangles } from '@engine/three/internal';
 import type { BufferGeometry } from 'three';
-
-type Soup = Pick<Triangles, 'positions' | 'indices'>;
+import { type MeshSource, meshSources } from './sources.ts';
 
 interface Arrays {
   /** x, y, z, x, y, z, … */
@@ -24,10 +23,10 @@ interface Arrays {
 
 const kind = 'triangleMesh';
 const arrayKeys: ReadonlySet<string> = new Set(['positions', 'indices']);
-/** The engine numbers a triangle in 26 bits. */
-const maxTriangles = 2 ** 26;
+/** The engine numbers a triangle in 25 bits. */
+const maxTriangles = 2 ** 25;
 
-function checkArrays(source: Arrays): Soup {
+function checkArrays(source: Arrays): MeshSource {
   checkOptions(kind, 'source', source, arrayKeys);
   const positions = checkPoints(kind, 'positions', source.positions);
   const count = positions.length / 3;
@@ -50,20 +49,24 @@ function checkArrays(source: Arrays): Soup {
 }
 
 /** For triangles that have been checked, and that nobody else will change. */
-export function meshShape({ positions, indices }: Soup): Shape {
-  return defineShape({
+export function meshShape(source: MeshSource): Shape {
+  const { positions, indices, firstFace } = source;
+  const shape = defineShape({
     kind,
     type: ShapeType.mesh,
     size: [1, 1, 1],
     ...measurePoints(positions),
+    firstFace,
     compile: (core, call) => compileMesh(core, call, positions, indices),
   });
+  meshSources.set(shape, source);
+  return shape;
 }
 
 /**
  * A surface of triangles, for static and kinematic bodies. It has two sides, so winding does not matter, and triangles
- * of no area are passed over. The source is copied; of a geometry, only its draw range. A hit's `face` counts the
- * triangles from the first that was copied.
+ * of no area are passed over. The source is copied; of a geometry, only its draw range. A hit's `face` numbers the
+ * triangles as three.js's Raycaster does.
  */
 export function triangleMesh(source: BufferGeometry | Arrays): Shape {
   checkObject(kind, 'source', source);

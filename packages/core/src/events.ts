@@ -8,6 +8,7 @@ import type { Collider } from './collider.ts';
 import type { Core } from './core.ts';
 import { outOfMemory } from './errors.ts';
 import { EventRecord, EventType, ExchangeRecord, noId } from './generated/abi.ts';
+import { faceOf } from './shape.ts';
 import { vec3At, type XYZ } from './vectors.ts';
 
 /** Where and how hard two bodies touch. */
@@ -17,6 +18,8 @@ export interface Contact<B extends Body = Body> {
   readonly bodyB: B;
   readonly colliderA: Collider<B>;
   readonly colliderB: Collider<B>;
+  /** If one collider is a mesh or a heightfield, the number of its triangle that is touched, as in `Hit.face`. */
+  readonly face: number | undefined;
   /** In the world. */
   readonly point: XYZ;
   /** From A to B, of unit length. */
@@ -61,11 +64,15 @@ const recordAt = (slot: number): number => ExchangeRecord.page + slot * EventRec
 /** From the EventRecord at `at` in the exchange. */
 function contactAt(core: Core, at: number, a: BodyState, b: BodyState): Contact {
   const numbers = core.memory.exchange;
+  const colliderA = core.bodies.colliderAt(a.index, numbers[at + EventRecord.colliderA] | 0);
+  const colliderB = core.bodies.colliderAt(b.index, numbers[at + EventRecord.colliderB] | 0);
+  const scenery = a.spec.type === 'dynamic' ? colliderB : colliderA;
   return {
     bodyA: a.body,
     bodyB: b.body,
-    colliderA: core.bodies.colliderAt(a.index, numbers[at + EventRecord.colliderA] | 0),
-    colliderB: core.bodies.colliderAt(b.index, numbers[at + EventRecord.colliderB] | 0),
+    colliderA,
+    colliderB,
+    face: faceOf(scenery.shape, numbers[at + EventRecord.face] | 0),
     point: vec3At(numbers, at + EventRecord.point),
     normal: vec3At(numbers, at + EventRecord.normal),
     speed: numbers[at + EventRecord.speed],

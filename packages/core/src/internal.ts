@@ -24,6 +24,7 @@ export { Body, stateOf } from './body.ts';
 export { type BodySpec, bodyKeys, parseBody } from './body-spec.ts';
 export type { BodyState } from './body-state.ts';
 export * from './checks.ts';
+export { type ColliderState, colliderStateOf } from './collider.ts';
 export type { Core, Hooks } from './core.ts';
 export { invalid, isList, outOfMemory, show } from './errors.ts';
 export * from './generated/abi.ts';

@@ -1,0 +1,108 @@
+// The triangles of a heightfield, which are never stored: a leaf is two cells side by side, made from their heights
+// when it is asked for. An item of the tree is two leaves, a block of two cells by two. With its flags and its share of
+// the tree, a sample takes 17 bytes.
+#pragma once
+
+#include "mesh/leaf.h"
+#include "tree/static_tree.h"
+
+namespace engine {
+
+/// Samples, cells or blocks: from the first of each pair up to the second.
+struct GridRange {
+  int column, columnEnd, row, rowEnd;
+
+  int columns() const { return columnEnd - column; }
+  int rows() const { return rowEnd - row; }
+  bool isEmpty() const { return columns() <= 0 || rows() <= 0; }
+};
+
+/// A rectangle of samples, row by row, with finite heights.
+struct HeightPatch {
+  GridRange samples;
+  const float* heights;
+  /// For each cell between the samples, whether it is open. Null leaves them as they are.
+  const uint8_t* holes;
+};
+
+/// Centred on the origin, with columns along x and rows along z. It is solid down to `thickness` below the surface.
+struct GridLayout {
+  int columns, rows;
+  double width, depth;
+  float thickness;
+};
+
+class HeightGrid {
+ public:
+  static constexpr int leavesPerItem = 2;
+
+  /// Flat and without holes, and ready for a first write() of every sample. False when memory is refused.
+  [[nodiscard]] bool reset(const GridLayout& layout, StaticTree& tree);
+  [[nodiscard]] bool copy(const HeightGrid& other);
+
+  /// The cells that a patch would change, or a few more.
+  GridRange cellsChangedBy(const HeightPatch& patch) const;
+  void write(const HeightPatch& patch, StaticTree& tree);
+  /// The whole grid, in the form of a patch.
+  void read(float* heights, uint8_t* holes) const;
+
+  bool exists() const { return !heights_.empty(); }
+  float thickness() const { return layout_.thickness; }
+  int leafCount() const { return tags_.size() / laneCount; }
+  int triangleCount() const { return 2 * (layout_.columns - 1) * (layout_.rows - 1); }
+  size_t byteCount() const { return heights_.span().size_bytes() + tags_.span().size_bytes(); }
+  Bounds boundsOf(const GridRange& cells) const;
+
+  /// Cells are cut and wound as three.js's PlaneGeometry does, with their fronts up.
+  ENGINE_INLINE Trianglex4 trianglesOf(Id leaf) const {
+    const auto [column, row] = firstCellOf(leaf);
+    const Float4 x = Float4::load(&xs_[column]);
+    const Float4 z = Float4::load(&zs_[row]);
+    const Float4 near = Float4::load(&heightAt(column, row));
+    const Float4 far = Float4::load(&heightAt(column, row + 1));
+    return {{shuffle<0, 0, 1, 1>(x), shuffle<0, 4, 1, 5>(near, far), shuffle<0, 1, 0, 1>(z)},
+            {shuffle<0, 1, 1, 2>(x), shuffle<0, 1, 1, 2>(far), splat<1>(z)},
+            {shuffle<1, 1, 2, 2>(x), shuffle<1, 1, 2, 2>(near), splat<0>(z)}};
+  }
+  int usedLanes(Id leaf) const {
+    return int(tags_[slotAt(leaf, 0)] != hole) * 0b0011 | int(tags_[slotAt(leaf, 2)] != hole) * 0b1100;
+  }
+  uint32_t flagsOf(Id leaf, int lane) const { return tags_[slotAt(leaf, lane)]; }
+  int sourceIndex(Id leaf, int lane) const {
+    const auto [column, row] = firstCellOf(leaf);
+    return 2 * (row * (layout_.columns - 1) + column) + lane;
+  }
+
+  /// How far the surface is above a point. Infinite over a hole or beyond the rim, where there is no floor to reach.
+  double depthOf(const Vec3d& point) const;
+
+ private:
+  /// In place of a triangle's flags. The cells that round the grid up to whole blocks are holes too.
+  static constexpr uint8_t hole = 1 << edgeFlags::bitCount;
+
+  std::pair<int, int> firstCellOf(Id leaf) const {
+    const auto block = uint32_t(leaf >> 1);
+    return {2 * int(block % uint32_t(blockColumns_)), 2 * int(block / uint32_t(blockColumns_)) + (leaf & 1)};
+  }
+  /// Of a cell's first triangle.
+  int slotOf(int column, int row) const {
+    return slotAt(((row >> 1) * blockColumns_ + (column >> 1)) * leavesPerItem + (row & 1), 2 * (column & 1));
+  }
+  const float& heightAt(int column, int row) const { return heights_[row * layout_.columns + column]; }
+  GridRange allCells() const { return {0, layout_.columns - 1, 0, layout_.rows - 1}; }
+  GridRange allBlocks() const { return {0, blockColumns_, 0, layout_.rows / 2}; }
+  bool isSolid(int column, int row) const;
+  Vec3 normalOf(int column, int row, int half) const;
+  void flagEdges(int column, int row);
+  int plant(Array<TreeNode>* nodes, const GridRange& blocks) const;
+  PackedBounds refit(Array<TreeNode>& nodes, Id index, const GridRange& blocks, const GridRange& changed) const;
+
+  GridLayout layout_{};
+  int blockColumns_ = 0;
+  /// Each has spare numbers at its end, so that any leaf can load four.
+  Array<float> xs_, zs_, heights_;
+  /// By leaf and lane.
+  Array<uint8_t> tags_;
+};
+
+}  // namespace engine

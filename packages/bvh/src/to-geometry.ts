@@ -1,0 +1,70 @@
+import type { Collider, Shape } from '@engine/core';
+import { type ColliderState, colliderStateOf, invalid, isShape } from '@engine/core/internal';
+import { BufferAttribute, BufferGeometry, Matrix4, Quaternion, Vector3 } from 'three';
+import { type GridSource, gridSources, type MeshSource, meshSources } from './sources.ts';
+
+const call = 'toGeometry';
+
+function trianglesOf({ columns, rows, width, depth, heights, holes }: GridSource): MeshSource {
+  const positions = new Float32Array(3 * heights.length);
+  const indices = new Uint32Array(6 * (columns - 1) * (rows - 1));
+  let used = 0;
+  for (let row = 0, at = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++, at++) {
+      positions[3 * at] = column * (width / (columns - 1)) - width / 2;
+      positions[3 * at + 1] = heights[at];
+      positions[3 * at + 2] = row * (depth / (rows - 1)) - depth / 2;
+      if (column === columns - 1 || row === rows - 1 || holes?.[at - row]) continue;
+      indices[used++] = at;
+      indices[used++] = at + columns;
+      indices[used++] = at + 1;
+      indices[used++] = at + columns;
+      indices[used++] = at + columns + 1;
+      indices[used++] = at + 1;
+    }
+  }
+  return { positions, indices: indices.subarray(0, used) };
+}
+
+/** The collider's grid as it is now, with every edit. */
+function presentGrid({ owner, index }: ColliderState, grid: GridSource): GridSource {
+  const { wasm, memory } = owner.core;
+  const { length, byteLength } = grid.heights;
+  return memory.borrow(call, byteLength + length, (address) => {
+    wasm.geometryReadHeights(wasm.colliderGeometry(index), address, address + byteLength);
+    const heights = memory.f32.slice(address / 4, address / 4 + length);
+    return { ...grid, heights, holes: new Uint8Array(memory.f32.buffer, address + byteLength, length).slice() };
+  });
+}
+
+function geometryOf({ positions, indices }: MeshSource): BufferGeometry {
+  return new BufferGeometry()
+    .setAttribute('position', new BufferAttribute(positions, 3))
+    .setIndex(new BufferAttribute(indices, 1));
+}
+
+/**
+ * A new geometry of the triangles that collide, with normals, for a mesh or a heightfield. A collider's is in the frame
+ * of its body, and has what `setHeights` has written.
+ */
+export function toGeometry(source: Shape | Collider): BufferGeometry {
+  const state = colliderStateOf(call, source);
+  const shape = state?.spec.shape ?? (source as Shape);
+  const grid = gridSources.get(shape);
+  const mesh = meshSources.get(shape);
+  let geometry: BufferGeometry;
+  if (grid) geometry = geometryOf(trianglesOf(state ? presentGrid(state, grid) : grid));
+  else if (mesh) geometry = geometryOf({ positions: mesh.positions.slice(), indices: mesh.indices.slice() });
+  else {
+    const expected = 'a triangle mesh, a heightfield or the collider of one';
+    throw invalid(call, 'source', expected, isShape(shape) ? shape.kind : source);
+  }
+
+  if (state) {
+    const { offset, rotation, scale } = state.spec;
+    const matrix = new Matrix4().compose(new Vector3(...offset), new Quaternion(...rotation), new Vector3(...scale));
+    geometry.applyMatrix4(matrix);
+  }
+  geometry.computeVertexNormals();
+  return geometry;
+}
