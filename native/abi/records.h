@@ -77,6 +77,8 @@ struct EventRecord {
   double bodyB;
   double colliderA;
   double colliderB;
+  /// Negative but on a mesh.
+  double face;
   Vec3d point;
   Vec3d normal;
   double speed;

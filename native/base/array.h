@@ -87,6 +87,13 @@ class Array : public RawArray {
     return true;
   }
 
+  /// Becomes a copy of `values`, which lie elsewhere.
+  [[nodiscard]] bool assign(std::span<const T> values) {
+    if (!resize(int(values.size()))) return false;
+    for (int i = 0; i < size_; ++i) data()[i] = values[size_t(i)];
+    return true;
+  }
+
   /// Drops the value and returns false when memory has run out. Where that would break an invariant, reserve first.
   bool push(const T& value) {
     if (size_ == capacity_) [[unlikely]] {

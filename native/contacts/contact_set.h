@@ -28,6 +28,8 @@ struct Contact {
   /// Of a touch that is about to be reported.
   float approachSpeed = 0;
   float impulse = 0;
+  /// The heightfield collider that the other body is beside or has got beneath by an opening, and so is not buried in.
+  Id undermined = noId;
   /// Bit s is set while a sensor of side s overlaps a solid collider of the other side.
   uint8_t sensing = 0;
   bool touchReported = false;

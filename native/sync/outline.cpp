@@ -92,11 +92,12 @@ void traceHull(Pen& pen, const Hull& hull, const Vec3& scale) {
 }
 
 void traceMesh(Pen& pen, const TriangleMesh& mesh, const Vec3& scale) {
-  for (const MeshLeaf& leaf : mesh.leaves()) {
-    for (int lanes = leaf.usedLanes(); lanes != 0;) {
-      const int lane = popLane(lanes);
-      const auto corner = [&](int which) { return mesh.vertex(leaf.corners[which % 3][lane]) * scale; };
-      for (int edge = 0; edge < 3; ++edge) pen.line(corner(edge), corner(edge + 1));
+  for (Id leaf = 0; leaf < mesh.leafCount(); ++leaf) {
+    const Trianglex4 triangles = mesh.trianglesOf(leaf);
+    for (int lanes = mesh.usedLanes(leaf); lanes != 0;) {
+      const int i = popLane(lanes);
+      const Vec3 corners[] = {laneAt(triangles.a, i), laneAt(triangles.b, i), laneAt(triangles.c, i)};
+      for (int edge = 0; edge < 3; ++edge) pen.line(corners[edge] * scale, corners[(edge + 1) % 3] * scale);
     }
   }
 }

@@ -17,6 +17,8 @@ class StaticTree {
   /// Around all items.
   Bounds bounds() const { return nodes_.empty() ? Bounds::empty() : nodes_[0].bounds().unpack(); }
   std::span<const TreeNode> nodes() const { return nodes_.span(); }
+  /// For an owner that knows the tree's shape without building it.
+  Array<TreeNode>& editNodes() { return nodes_; }
 
   /// Calls `void visit(Id)` for each item that overlaps or touches `bounds`.
   template <class Visit>

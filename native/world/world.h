@@ -142,6 +142,8 @@ class World {
   void removeCollider(Id body, Id collider);
   /// Replaces everything but its id and its place in the list.
   void setCollider(Id body, Id collider, const Collider& value);
+  /// Edits a heightfield for this collider alone, and wakes what is on the cells that change.
+  [[nodiscard]] bool setHeights(Id body, Id collider, const HeightPatch& patch);
 
   // Characters, which go by the ids of their bodies and end with them.
 
@@ -177,6 +179,8 @@ class World {
   /// Applies the body's locks and the speed limits.
   void restrain(Id id, Twist& velocity) const;
   bool areWithin(Id a, Id b, float distance) const;
+  /// Has the contacts on a part of a heightfield looked at again, and wakes the sleepers that touch it.
+  void disturbCells(Id body, const Collider& collider, const GridRange& cells);
   /// Wakes the sleepers that are nearer than `separation` to the body, or to one collider of it.
   void wakeAround(Id id, float separation);
   void wakeAround(Id id, const Collider& collider, float separation);

@@ -101,11 +101,11 @@ class Crowd : public testing::TestWithParam<bool>, protected Scene {
   static void forEachPiece(const Placed& placed, Visit&& visit) {
     if (!placed.isMesh()) return visit(placed.asConvex(), noId);
     const PlacedMesh mesh = placed.asMesh();
-    for (const MeshLeaf& leaf : placed.mesh->leaves()) {
+    for (Id leaf = 0; leaf < placed.mesh->leafCount(); ++leaf) {
       const Trianglex4 triangles = mesh.trianglesOf(leaf);
       for (int i = 0; i < laneCount; ++i) {
         const Vec3 corners[] = {lane(triangles.a, i), lane(triangles.b, i), lane(triangles.c, i)};
-        visit(triangleAt(corners), leaf.sourceIndex(i));
+        visit(triangleAt(corners), placed.mesh->sourceIndex(leaf, i));
       }
     }
   }

@@ -74,8 +74,11 @@ export class BodyState {
     });
   }
 
-  setCollider(call: string, collider: ColliderState, spec: ColliderSpec): void {
-    this.#write(call, spec, () => this.core.wasm.colliderSet(this.index, collider.index));
+  /** Unless it is `reshaped`, it keeps its geometry, which may have been edited. */
+  setCollider(call: string, collider: ColliderState, spec: ColliderSpec, reshaped: boolean): void {
+    const { wasm } = this.core;
+    const geometry = reshaped ? undefined : wasm.colliderGeometry(collider.index);
+    this.#write(call, spec, () => wasm.colliderSet(this.index, collider.index), geometry);
     collider.spec = spec;
   }
 
@@ -97,10 +100,10 @@ export class BodyState {
     return this.core.memory.exchange.slice(ExchangeRecord.vector, ExchangeRecord.vector + 3);
   }
 
-  #write<T>(call: string, spec: ColliderSpec, commit: () => T): T {
+  #write<T>(call: string, spec: ColliderSpec, commit: () => T, geometry?: number): T {
     checkFit(this.core, call, spec, this.spec, this.#scale());
     return this.core.change(() => {
-      writeCollider(this.core, call, spec);
+      writeCollider(this.core, call, spec, geometry);
       return commit();
     });
   }

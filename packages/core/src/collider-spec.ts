@@ -213,11 +213,11 @@ export function writeShape(core: Core, shape: Shape, geometry: number, scale: Tr
 }
 
 /** Writes the exchange's collider. It compiles the shape and names new layers, so it belongs in `Core.change()`. */
-export function writeCollider(core: Core, call: string, spec: ColliderSpec): void {
+export function writeCollider(core: Core, call: string, spec: ColliderSpec, geometry?: number): void {
   const { layers } = core;
   layers.register(call, spec.groups);
   layers.register(call, spec.collidesWith);
-  writeShape(core, spec.shape, core.geometries.idOf(call, definitionOf(spec.shape)), spec.scale);
+  writeShape(core, spec.shape, geometry ?? core.geometries.idOf(call, definitionOf(spec.shape)), spec.scale);
 
   const out = core.memory.exchange;
   const at = ExchangeRecord.collider;

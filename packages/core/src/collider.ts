@@ -13,6 +13,8 @@ export interface ColliderState {
   spec: ColliderSpec;
 }
 
+let readState: (value: object) => ColliderState | undefined;
+
 /**
  * One shape on a body. A change takes effect at once, in the body's mass too, and wakes what it touches. Once it is
  * removed, only `body`, `shape` and `isRemoved` can be read.
@@ -23,6 +25,10 @@ export class Collider<B extends Body = Body> {
   /** Colliders come from `Body.colliders` and `Body.addCollider()`. */
   constructor(state: ColliderState) {
     this.#state = state;
+  }
+
+  static {
+    readState = (value) => (#state in value ? value.#state : undefined);
   }
 
   /** The body that it is part of. */
@@ -145,15 +151,24 @@ export class Collider<B extends Body = Body> {
   }
 
   #spec(call: string): ColliderSpec {
-    const { owner, index, spec } = this.#state;
-    owner.enter(call);
-    if (index === noId) throw new EngineError('removed', `${call}: the collider has been removed.`);
-    return spec;
+    return enter(call, this.#state).spec;
   }
 
   #set(call: string, key: keyof ColliderSpec, value: unknown): void {
     const { owner } = this.#state;
     const spec = { ...this.#spec(call), [key]: colliderChecks[key](call, key, value, owner.core) };
-    owner.setCollider(call, this.#state, spec);
+    owner.setCollider(call, this.#state, spec, key === 'shape');
   }
+}
+
+/** Undefined for anything but a collider. It throws for one that has been removed. */
+export function colliderStateOf(call: string, value: unknown): ColliderState | undefined {
+  const state = typeof value === 'object' && value !== null ? readState(value) : undefined;
+  return state && enter(call, state);
+}
+
+function enter(call: string, state: ColliderState): ColliderState {
+  state.owner.enter(call);
+  if (state.index === noId) throw new EngineError('removed', `${call}: the collider has been removed.`);
+  return state;
 }

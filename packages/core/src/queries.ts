@@ -9,7 +9,7 @@ import type { Core } from './core.ts';
 import { invalid, outOfMemory } from './errors.ts';
 import { ExchangeRecord, type Exports, HitRecord, QueryRecord, RayRecord } from './generated/abi.ts';
 import { limits } from './limits.ts';
-import { checkShape, definitionOf, hasVolume, type Shape } from './shape.ts';
+import { checkShape, definitionOf, faceOf, hasVolume, type Shape } from './shape.ts';
 import { identity, one, put, type Quat, type Vec3, vec3At, type XYZ } from './vectors.ts';
 
 /** What a query sees. Queries always see the present state, whether or not a step has been taken since a change. */
@@ -200,7 +200,7 @@ export class Queries {
       distance: numbers[at + HitRecord.distance],
       point: vec3At(numbers, at + HitRecord.point),
       normal: vec3At(numbers, at + HitRecord.normal),
-      face: face < 0 ? undefined : face,
+      face: faceOf(collider.shape, face),
     };
     hooks.decorateHit?.(hit);
     return hit;

@@ -15,6 +15,8 @@ export interface ShapeDefinition {
   readonly extent?: Triple;
   /** The largest magnitude among its coordinates, if it is not centred. */
   readonly reach?: number;
+  /** What to add to the number of a mesh's triangle to get the one that three.js's Raycaster gives it. */
+  readonly firstFace?: number;
   /** Builds its geometry in a world that lacks it, and returns the geometry's id with one reference held. */
   compile?(core: Core, call: string): number;
 }
@@ -50,6 +52,11 @@ export function isShape(value: unknown): value is Shape {
 
 export function definitionOf(shape: Shape): ShapeDefinition {
   return read(shape) as ShapeDefinition;
+}
+
+/** The `face` of a hit or a contact, from the engine's number for a triangle of the shape, which is negative for none. */
+export function faceOf(shape: Shape, triangle: number): number | undefined {
+  return triangle < 0 ? undefined : triangle + (definitionOf(shape).firstFace ?? 0);
 }
 
 export function checkShape(call: string, name: string, value: unknown): Shape {

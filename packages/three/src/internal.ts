@@ -7,6 +7,6 @@
 export type { Drawing } from './drawing.ts';
 export { checkObject3D, isMesh, nameOf, type Piece, piecesOf } from './pieces.ts';
 export { drawingOf } from './scene-world.ts';
-export type { Table } from './table.ts';
+export type { DrawnTable, Table } from './table.ts';
 export { badMatrix, isSheared, kindOf, Pose, worldMatrixOf } from './transform.ts';
 export { hasArea, readTriangles, type Triangles, transformed } from './triangles.ts';

@@ -1,5 +1,5 @@
 import type { Character, Hit, WorldOptions } from '@engine/core';
-import { type Core, createCore, invalid, noId, stateOf, World } from '@engine/core/internal';
+import { type Core, createCore, invalid, noId, World } from '@engine/core/internal';
 import type { Object3D } from 'three';
 import { addSceneCharacter, type SceneCharacterOptions } from './add-character.ts';
 import { addInstances, checkMeshes, type InstanceOptions, type InstanceSource, Recipe } from './add-instances.ts';
@@ -54,13 +54,10 @@ export class SceneWorld extends World<SceneBody, SceneHit> {
         if (body.type === 'kinematic') drawing.followers.add(index, table, false);
         else drawing.reseat(index);
       },
-      decorateHit(hit: Hit & { object?: Object3D; instanceId?: number; face: number | undefined }) {
+      decorateHit(hit: Hit & { object?: Object3D; instanceId?: number }) {
         const body = hit.body as SceneBody;
         hit.object = body.object;
         hit.instanceId = body.instanceId;
-        if (hit.face === undefined) return;
-        const { index } = stateOf(core, 'World', 'body', body);
-        hit.face += drawing.tableOf(index)?.firstFaceAt?.(core.wasm.seatRow(index)) ?? 0;
       },
       beforeDispose: () => drawing.release(),
     };

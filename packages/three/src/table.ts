@@ -13,8 +13,6 @@ export interface Table {
   vacate(row: number): void;
   /** Undoes whatever it has done to three.js's objects. */
   release(): void;
-  /** What to add to the number of a face of the row's triangle mesh to get three.js's number for it. */
-  firstFaceAt?(row: number): number;
 }
 
 /** A table whose rows follow their bodies. */
