@@ -112,7 +112,7 @@ class Narrowphase::Look {
     const float separation = collideMesh(mesh, meeting.b, speculativeDistance, scratch_.mesh, scratch_.patches);
     if (scratch_.patches.empty()) return keepApart(separation);
     for (MeshPatch& patch : scratch_.patches) {
-      hold(meeting, patch, mesh.source().sourceIndex(nodeOf(patch.slot), laneOf(patch.slot)), patch.creased);
+      hold(meeting, patch, mesh.source().sourceIndex(nodeOf(patch.slot), laneOf(patch.slot)), patch.nearRim);
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include "collide/collide.h"
 #include "collide/distance.h"
+#include "collide/feature.h"
 #include "mesh/contact_merger.h"
 
 namespace engine {
@@ -13,6 +14,8 @@ constexpr float widestCrack = slop;
 constexpr float probeReach = 4 * widestCrack;
 /// In radians. A normal that is off by less turns 10 m/s into a bump of 5 mm/s.
 constexpr float harmlessTilt = 5e-4F;
+/// The cosine of 45 degrees.
+constexpr float cosFacing = 0.7071F;
 /// A collider keeps the points that are this far beyond its rim. That outlasts the slack of the neighbour's contact, so
 /// the neighbour has taken the body's weight before this one lets go.
 constexpr float handOver = 2 * Seams::slack;
@@ -23,11 +26,13 @@ struct Tangent {
   Vec3 normal{};
   /// From the point. Negative inside a solid.
   float distance = infinity;
+  /// The normal of the face there that looks most the same way; zero on a curve.
+  Vec3 face{};
 
   float heightOf(const Vec3& other) const { return dot(other - point, normal); }
 };
 
-/// Finds nothing that is beyond `range`. A triangle has two sides, and the one that counts is that of `eye`.
+/// Finds nothing that is beyond `range`. A point that lies in a triangle is taken to be on the side of `eye`.
 Tangent tangentNear(const Placed& placed, const Vec3& point, float range, const Vec3& eye) {
   const Convex probe{
       {.type = ShapeType::sphere, .size = {}, .halfHeight = 0, .hull = nullptr}, Mat3::identity(), point};
@@ -35,69 +40,126 @@ Tangent tangentNear(const Placed& placed, const Vec3& point, float range, const 
   const auto measure = [&](const Convex& convex) {
     const Separation gap = separation(convex, probe, range);
     if (gap.distance > range || gap.distance >= nearest.distance) return;
-    nearest = {gap.pointA, gap.normal, gap.distance};
-    if (convex.shape.type != ShapeType::triangle) return;
-    const Vec3* corners = convex.shape.corners;
-    const Vec3 face = normalize(cross(corners[1] - corners[0], corners[2] - corners[0]));
-    // A probe that lies in the triangle's plane has no side of its own.
-    if (gap.distance < depthTie || lengthSquared(cross(face, gap.normal)) < square(harmlessTilt)) {
-      nearest.normal = face * mulSign(1, dot(face, eye - gap.pointA));
-    }
+    nearest = {gap.pointA, gap.normal, gap.distance, supportingFeature(convex, gap.normal).normal};
   };
-  if (placed.isMesh()) {
-    placed.asMesh().forEachTriangle(Bounds::around(point, uniform(range)),
-                                    [&](const Vec3* corners, int) { measure(triangleAt(corners)); });
-  } else {
+  if (!placed.isMesh()) {
     measure(placed.asConvexNear({point, range}));
+    return nearest;
   }
+  placed.asMesh().forEachTriangle(Bounds::around(point, uniform(range)),
+                                  [&](const Vec3* corners, int) { measure(triangleAt(corners)); });
+  if (nearest.distance < flushHeight && nearest.heightOf(eye) < 0) nearest.normal = -nearest.normal;
   return nearest;
+}
+
+bool isBehindMesh(const Placed& placed, const Vec3& point, const Vec3& eye) {
+  int triangle = noId;
+  return placed.isMesh() && placed.asMesh().castRay(eye, normalize(point - eye), length(point - eye), triangle);
+}
+
+bool differ(const Vec3& a, const Vec3& b) { return lengthSquared(a - b) > square(harmlessTilt); }
+
+/// On A, amid the deepest of a patch's points.
+Vec3 spotOf(const Patch& patch) {
+  const std::span points(patch.points, size_t(patch.count));
+  float least = infinity;
+  for (const ContactPoint& point : points) least = min(least, point.separation);
+  Float4 sum = 0;
+  for (const ContactPoint& point : points) {
+    if (point.separation <= least + 10 * depthTie) sum += pack(point.position - patch.normal * point.separation, 1);
+  }
+  return xyz(sum) / sum[3];
 }
 
 /// Looks among A's neighbours for one that covers the place where a patch touches A.
 class SeamSearch {
  public:
-  SeamSearch(const Meeting& meeting, const Patch& patch) : meeting_(meeting), normal_(patch.normal) {
-    for (const ContactPoint& point : std::span(patch.points, size_t(patch.count))) {
-      spot_ += (point.position - normal_ * point.separation) / float(patch.count);
-    }
-  }
+  SeamSearch(const Meeting& meeting, const Patch& patch) : meeting_(meeting), patch_(patch), spot_(spotOf(patch)) {}
 
-  Bounds bounds() const { return Bounds::around(spot_, uniform(widestCrack)); }
+  Bounds bounds() const { return Bounds::around(spot_, uniform(widestCrack + 2 * retreat_)); }
   bool hasFound() const { return found_ != noId; }
   /// A's surface at the seam, as it is with its covered sides taken away.
   const Tangent& surface() const { return surface_; }
 
+  /// A probe in the scenery cannot tell a covered side from the surface. If that is where it was, this draws it toward
+  /// B's centre and returns true, and all neighbours are to be considered again.
+  bool backOff() {
+    if (!std::exchange(blocked_, false)) return false;
+    found_ = noId;
+    distance_ = infinity;
+    const bool atCenter = retreat_ >= length(meeting_.centerOfB() - spot_);
+    retreat_ = max(probeReach, 3 * retreat_);
+    return !atCenter;
+  }
+
   void consider(Id id, const Placed& neighbour) {
+    if (blocked_) return;
     const Vec3 eye = meeting_.centerOfB();
-    Tangent theirs = tangentNear(neighbour, spot_ + normal_ * probeReach, probeReach + widestCrack, eye);
+    if (retreat_ == 0 && tangentNear(neighbour, spot_, widestCrack, eye).distance == infinity) return;
+    const Vec3 probe = spot_ + patch_.normal * probeReach + normalize(eye - spot_) * retreat_;
+    Tangent theirs = tangentNear(neighbour, probe, 2 * probeReach + retreat_, eye);
+    blocked_ = theirs.distance < widestCrack / 2 || isBehindMesh(neighbour, probe, eye);
+    // Once the probe has left the normal, only a face can say which way the surface looks.
+    if (retreat_ > 0 && dot(theirs.face, theirs.normal) > cosFacing) theirs.normal = theirs.face;
     // Where four tiles meet, the one under the probe knows best.
-    const float distance = theirs.distance;
-    if (distance == infinity || std::pair(distance, id) > std::pair(distance_, found_)) return;
-    // Of a body that has sunk deep, the probe's nearest way out is back through the seam.
-    if (distance < 0 && dot(theirs.normal, normal_) < -0.5F) theirs = tangentNear(neighbour, eye, farAway, eye);
-    if (!differs(theirs.normal) || tangentNear(neighbour, spot_, widestCrack, eye).distance == infinity) return;
+    const bool isBest = theirs.distance < infinity && std::pair(theirs.distance, id) < std::pair(distance_, found_);
+    if (blocked_ || !isBest || !improves(theirs.normal)) return;
 
     // A second probe, over the seam, finds how A goes on from there: level, as a ramp, or as a wall after all.
     const Vec3 seam = spot_ - theirs.normal * theirs.heightOf(spot_);
-    const Tangent own = tangentNear(meeting_.a, seam + theirs.normal * probeReach, 2 * probeReach, eye);
-    const bool isStep = own.heightOf(seam) < -flushHeight;
-    if (own.distance == infinity || isStep || !differs(own.normal)) return;
+    const auto over = [&](const Vec3& point) {
+      return tangentNear(meeting_.a, point + theirs.normal * probeReach, 2 * probeReach, eye);
+    };
+    Tangent own = over(seam);
+    if (own.distance == infinity || own.heightOf(seam) < -flushHeight) return;
+    // It may have been just beside A.
+    if (differ(own.normal, theirs.normal)) own = over(own.point);
+    if (!improves(own.normal)) return;
     surface_ = own;
-    distance_ = distance;
+    distance_ = theirs.distance;
     found_ = id;
   }
 
  private:
-  bool differs(const Vec3& normal) const { return lengthSquared(normal - normal_) > square(harmlessTilt); }
+  /// A round side that lies along a crack may have the right normal, and yet only one point.
+  bool improves(const Vec3& normal) const {
+    const Shape& shape = meeting_.b.shape;
+    const bool lone = patch_.count == 1 && shape.type != ShapeType::sphere && rollingRadius(shape) > 0;
+    return lone || differ(normal, patch_.normal);
+  }
 
   const Meeting& meeting_;
-  const Vec3 normal_;
-  /// On A, amid the patch's points.
-  Vec3 spot_{};
+  const Patch& patch_;
+  const Vec3 spot_;
+  float retreat_ = 0;
+  bool blocked_ = false;
   Tangent surface_;
   float distance_ = infinity;
   Id found_ = noId;
 };
+
+/// Makes a patch face as `surface` does, with those of B's points that are over A.
+void turnTo(const Tangent& surface, const Meeting& meeting, Patch& patch) {
+  ContactPoint points[2 * maxPatchPoints];
+  size_t count = 0;
+  const auto offer = [&](const Patch& from) {
+    for (const ContactPoint& point : std::span(from.points, size_t(from.count))) {
+      const float height = surface.heightOf(point.position);
+      // A point that is far down and not in A hangs over an edge that is real.
+      const float range = height < -slop ? flushHeight : handOver;
+      const Vec3 foot = point.position - surface.normal * height;
+      if (height <= speculativeDistance && tangentNear(meeting.a, foot, range, foot).distance != infinity) {
+        points[count++] = {point.position, height};
+      }
+    }
+  };
+  offer(patchOnPlane(surface.point, surface.normal, meeting.b));
+  // On a curved side, only the point that was found for this normal lets it roll.
+  if (rollingRadius(meeting.b.shape) == 0 || !differ(surface.normal, patch.normal)) offer(patch);
+  patch.normal = surface.normal;
+  patch.count = 0;
+  if (count > 0) reducePoints({points, count}, patch);
+}
 
 }  // namespace
 
@@ -123,21 +185,13 @@ bool Seams::smooth(const Meeting& meeting, Patch& patch) const {
       search.consider(id, place(model_, scenery, collider, origin));
     });
   };
-  for (const TreeKind kind : {TreeKind::fixed, TreeKind::kinematic}) {
-    if (broadphase_.tree(kind).count() > 0) broadphase_.tree(kind).query(toWorld(search.bounds(), origin), visitBody);
-  }
-  if (!search.hasFound()) return false;
-
-  const Patch whole = patchOnPlane(search.surface().point, search.surface().normal, meeting.b);
-  patch.normal = whole.normal;
-  patch.count = 0;
-  for (const ContactPoint& point : std::span(whole.points, size_t(whole.count))) {
-    // A point that is far down and not in A hangs over an edge that is real.
-    const float range = point.separation < -slop ? flushHeight : handOver;
-    const Vec3 foot = point.position - whole.normal * point.separation;
-    if (tangentNear(meeting.a, foot, range, point.position).distance != infinity) patch.points[patch.count++] = point;
-  }
-  return true;
+  do {
+    for (const TreeKind kind : {TreeKind::fixed, TreeKind::kinematic}) {
+      if (broadphase_.tree(kind).count() > 0) broadphase_.tree(kind).query(toWorld(search.bounds(), origin), visitBody);
+    }
+  } while (search.backOff());
+  if (search.hasFound()) turnTo(search.surface(), meeting, patch);
+  return search.hasFound();
 }
 
 }  // namespace engine

@@ -162,8 +162,10 @@ void ContactMerger::appendPatches(const Vec3& center, Array<MeshPatch>& patches)
     size_t count = 0;
     size_t outermost = 0;
     float farthest = 0;
+    bool nearRim = !group.onFace;
     for (Id id = group.last; id != noId; id = contacts[id].next) {
       const MeshContact& contact = contacts[id];
+      nearRim |= contact.isCreased();
       // A round body's points slide over its surface to stay under its core, or else they would stop it rolling.
       const Vec3 slide = (contact.normal - group.normal) * coreRadius_;
       for (const ContactPoint& point : std::span(&points[contact.firstPoint], size_t(contact.pointCount))) {
@@ -176,7 +178,7 @@ void ContactMerger::appendPatches(const Vec3& center, Array<MeshPatch>& patches)
     std::swap(gathered[0], gathered[outermost]);
     MeshPatch patch;
     patch.slot = contacts[group.first].slot;
-    patch.creased = group.creased;
+    patch.nearRim = nearRim;
     patch.normal = group.normal;
     reducePoints({gathered, count}, patch);
     patches.push(patch);

@@ -45,8 +45,8 @@ struct MeshContact {
 struct MeshPatch : Patch {
   /// The leaf and lane of its deepest triangle.
   int slot;
-  /// There is a sharp edge within the body's reach.
-  bool creased;
+  /// It may be on the mesh's rim or on a side of it, which another collider could cover.
+  bool nearRim;
 };
 
 struct RankedContact {
