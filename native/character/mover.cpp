@@ -179,9 +179,10 @@ void Mover::settle(float depth) {
   const Vec3 start = capsule_.position;
   character_.footing = {};
   slide(up_ * -depth, Gait::settling);
-  // Footing that it would have to slide far aside for is reached by falling.
+  // Footing that it would have to slide ahead or far aside for is reached by falling.
   const float stride = length(pace_) * model_.settings.timestep + slop;
-  if (length(across(capsule_.position - start, up_)) > stride) character_.footing = {};
+  const Vec3 aside = across(capsule_.position - start, up_);
+  if (length(aside) > stride || dot(aside, normalize(pace_)) > slop) character_.footing = {};
   if (!character_.footing) capsule_.position = start;
 }
 
@@ -230,6 +231,10 @@ Vec3 Mover::run(bool placed) {
   // Without gravity there is no telling a walk from a flight.
   const float climb = gravity_ == 0 ? heightOf(walk) : 0;
 
+  if (const Vec3 wayOut = surroundings_.wayOutOfGround(capsule_); wayOut != Vec3{}) {
+    capsule_.position += wayOut + normalize(wayOut) * radius();
+    placed = true;
+  }
   if (placed) {
     leaveOverlaps(true);
     footing = {};

@@ -1,6 +1,6 @@
 // One step of one character, among bodies that have finished theirs.
 //
-// Every move is a sweep that slides along what it meets (Quake's; Fauerby 2003), even the one that takes the capsule
+// Every move is a sweep that slides along what it meets, as in Quake, even the one that takes the capsule
 // out of an overlap, so nothing can press it through a wall. The walk is kept apart from the drift, since a slope
 // that is a wall to the one is a slide to the other.
 #pragma once

@@ -31,7 +31,10 @@ void Surroundings::reset(Id body, const Filter& filter, const Vec3d& origin, flo
   float mass = infinity;
   if (model_.bodies[body].isDynamic()) mass = model_.bodies[body].mass;
   if (placed.isMesh()) {
-    placed.asMesh().forEachTriangle(region_, [&](const Vec3* corners, int) {
+    const PlacedMesh mesh = placed.asMesh();
+    const PlacedMesh::Footing under = mesh.footingOf(keel_);
+    wayOut_ += under.up * under.depth;
+    mesh.forEachTriangle(region_, [&](const Vec3* corners, int) {
       const Vec3 &a = corners[0], &b = corners[1], &c = corners[2];
       whole_ &= pieces_.push({{min(a, min(b, c)), max(a, max(b, c))}, body, mass, triangleAt(nullptr), {a, b, c}});
     });
@@ -69,6 +72,13 @@ void Surroundings::gather() {
     gather();
   }
   return bounds;
+}
+
+Vec3 Surroundings::wayOutOfGround(const Convex& capsule) {
+  keel_ = capsule.position - capsule.rotation.y * capsule.shape.halfHeight;
+  wayOut_ = {};
+  cover(capsule, {});
+  return wayOut_;
 }
 
 Obstacle Surroundings::sweep(const Convex& capsule, const Vec3& direction, float distance, Exclusion exclusion) {

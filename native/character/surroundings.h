@@ -44,6 +44,10 @@ class Surroundings {
   /// The piece that the capsule is deepest in.
   Obstacle deepest(const Convex& capsule, Exclusion exclusion);
 
+  /// The way up to the surface of a heightfield that the capsule's lower end is buried in, or zero. It has to be the
+  /// first question after reset().
+  Vec3 wayOutOfGround(const Convex& capsule);
+
   /// False if memory ran out since reset(), so that pieces were missed.
   bool isWhole() const { return whole_; }
 
@@ -74,6 +78,7 @@ class Surroundings {
   float margin_ = 0;
   bool whole_ = true;
   Bounds region_{};
+  Vec3 keel_{}, wayOut_{};
   Array<Id> bodies_;
   Array<Piece> pieces_;
 };

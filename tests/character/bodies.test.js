@@ -190,7 +190,7 @@ describe('props', () => {
     const before = speeds();
     run(world, 3);
     expect(before[0]).toBeGreaterThan(2.9);
-    speeds().forEach((speed, i) => expect(speed).toBeCloseTo(before[i], 2));
+    expect(speeds()).toEqual(before.map((speed) => expect.closeTo(speed, 2)));
     expect(Math.abs(positionOf(rider).x - positionOf(sledge).x)).toBeLessThan(0.06);
   });
 

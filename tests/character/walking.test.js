@@ -1,7 +1,8 @@
+import { heightfield } from '@engine/bvh';
 import { cylinder, plane } from '@engine/core';
 import { MathUtils, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
-import { emptyWorld, flooredWorld, g, positionOf, run, turnAbout } from '../physics/support.js';
+import { emptyWorld, flooredWorld, g, positionOf, run, times, turnAbout } from '../physics/support.js';
 import { addBlock, addPerson, addSlope, highest, isGrounded, person, solids, spread, walk, wander } from './support.js';
 
 const { degToRad } = MathUtils;
@@ -250,6 +251,18 @@ test('a character buried in a plane comes straight up', async () => {
   const world = await emptyWorld();
   world.addBody({ shape: plane() });
   expect(positionOf(addPerson(world, [1, -50, 2])).distanceTo(new Vector3(1, 0, 2))).toBeLessThan(1e-4);
+});
+
+test('a character buried in a heightfield comes up, and follows its hills at full speed', async () => {
+  const world = await emptyWorld();
+  const heightAt = (x, z) => Math.sin(0.5 * x) + 0.5 * Math.cos(0.7 * z);
+  const heights = times(161 * 161, (i) => heightAt((i % 161) / 4 - 20, Math.floor(i / 161) / 4 - 20));
+  world.addBody({ type: 'static', shape: heightfield({ heights, columns: 161, rows: 161, width: 40, depth: 40 }) });
+  const path = walk(world, addPerson(world, [-15, -6, -10]), [6, 0, 4], 5);
+  expect(path.every(isGrounded)).toBe(true);
+  expect(Math.hypot(path.at(-1).x - 15, path.at(-1).z - 10)).toBeLessThan(1e-3);
+  // The round foot stands above a slope of gradient s by r (√(1 + s²) - 1), and s² is at most 0.5² + 0.35².
+  for (const { x, y, z } of path) expect(Math.abs(y - heightAt(x, z) - 0.026)).toBeLessThan(0.032);
 });
 
 describe('the same walk over a step, along a wall and through a jump', () => {

@@ -1,0 +1,48 @@
+#include <gtest/gtest.h>
+
+#include "tests/support/scene.h"
+
+namespace engine {
+namespace {
+
+Id addPerson(World& world, const Vec3d& feet) {
+  Collider capsule = ballOf(0.3F);
+  capsule.type = ShapeType::capsule;
+  capsule.halfHeight = 0.6F;
+  capsule.offset = {0, 0.9F, 0};
+  BodyDefinition definition;
+  definition.position = feet;
+  definition.tuning.lockedRotation = 7;
+  const Id id = world.addBody(definition, {&capsule, 1});
+  EXPECT_TRUE(world.addCharacter(id));
+  return id;
+}
+
+TEST(Characters, ReplayFromASnapshotAndKeepTheWorldValid) {
+  World world;
+  fillBowl(world, 30, 1);
+  const Id people[] = {addPerson(world, {-2, 1, 0}), addPerson(world, {0, 1, 2}), addPerson(world, {0, 1, -2})};
+  const auto play = [&] {
+    Random random(2);
+    for (int round = 0; round < 30; ++round) {
+      run(world, 5);
+      world.setWalk(people[round % 3], random.vector(3));
+      world.jump(people[random.below(3)], 4);
+      EXPECT_TRUE(world.isValid());
+    }
+    return world.hash();
+  };
+  play();
+
+  StateRegistry state;
+  world.registerState(state);
+  Array<std::byte> saved;
+  ASSERT_TRUE(state.save(saved));
+  const uint64_t first = play();
+  world.removeBody(people[0]);
+  state.restore(saved);
+  EXPECT_EQ(play(), first);
+}
+
+}  // namespace
+}  // namespace engine
