@@ -25,6 +25,11 @@ export const catalogue = [
     title: 'Sensors',
     about: 'Three gates paint the balls that pass through them, and the dark one removes them.',
   },
+  {
+    name: 'character',
+    title: 'Character',
+    about: 'Walk with WASD or the arrows and jump with Space. Push the crates, and ride the lift up to the red beacon.',
+  },
   { name: '2d', title: '2D', about: 'Axis locks keep every body in one plane. Click to push.' },
   {
     name: 'sleeping',

@@ -14,6 +14,7 @@ interface View {
 
 export interface Stage {
   scene: THREE.Scene;
+  camera: THREE.Camera;
   renderer: THREE.WebGLRenderer;
   /** Starts the loop. `animate` runs before each update, with the time so far. */
   start(animate?: (seconds: number) => void): void;
@@ -66,6 +67,7 @@ export function createStage(world: SceneWorld, { eye, target, radius }: View): S
   const shift = new THREE.Vector3();
   return {
     scene,
+    camera,
     renderer,
 
     start(animate) {
