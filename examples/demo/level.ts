@@ -4,6 +4,7 @@ import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
+import { createSky } from '../site/lighting.ts';
 
 /** The longest side of a level, in metres. */
 const levelSize = 30;
@@ -22,11 +23,15 @@ export async function readLevel(loader: GLTFLoader, bytes: ArrayBuffer): Promise
   });
 
   const bounds = new THREE.Box3();
+  const sky = createSky();
   scene?.updateMatrixWorld();
   scene?.traverse((object) => {
     if (object instanceof THREE.Light) object.intensity = 0;
     if (!(object instanceof THREE.Mesh)) return;
     object.castShadow = object.receiveShadow = true;
+    for (const material of [object.material].flat()) {
+      if (material.metalness > 0) material.setValues({ envMap: sky, envMapIntensity: 0.6 });
+    }
     bounds.expandByObject(object, true);
   });
   const scale = levelSize / Math.max(...bounds.getSize(new THREE.Vector3()));

@@ -4,7 +4,7 @@ import { colors, instancedMesh, palette, solidMesh } from '../site/props.ts';
 import { createStage } from '../site/stage.ts';
 
 export const world = await createWorld();
-const stage = createStage(world, { eye: [0, 7, 23], target: [0, 6.5, 0], radius: 14 });
+const stage = createStage(world, { eye: [0, 9, 26], target: [0, 6.4, 0], radius: 16 });
 world.addBody({ type: 'static', shape: plane() });
 
 const pegMesh = instancedMesh(new THREE.SphereGeometry(0.14, 16, 10));
@@ -14,7 +14,7 @@ for (let row = 0; row < 6; row++) {
     pegs.spawn({ position: [x, 7.5 + row, 0], color: colors.ink });
 }
 
-const walls = [-7, 7].map((x) => solidMesh(new THREE.BoxGeometry(0.3, 13, 1), colors.plaster, [x, 6.5, 0]));
+const walls = [-7, 7].map((x) => solidMesh(new THREE.BoxGeometry(0.3, 13, 1), colors.ink, [x, 6.5, 0]));
 for (const wall of walls) world.add(wall, { type: 'static' });
 
 // A kinematic body follows its object.

@@ -8,7 +8,7 @@ const stage = createStage(world, { eye: [-8, 5, 9], target: [0.5, 0.8, 0], radiu
 world.addBody({ type: 'static', shape: plane() });
 
 // At 150 m/s a ball covers 2.5 m a step, yet this 2 cm wall stops it: fast bodies are always swept against scenery.
-const wall = solidMesh(new THREE.BoxGeometry(0.02, 3, 8), colors.plaster, [5, 1.5, 0]);
+const wall = solidMesh(new THREE.BoxGeometry(0.02, 3, 8), colors.sky, [5, 1.5, 0]);
 stage.scene.add(wall);
 world.add(wall, { type: 'static' });
 

@@ -11,7 +11,7 @@ import { createStage } from '../site/stage.ts';
 const propCount = 5000;
 
 export const world = await createWorld();
-const stage = createStage(world, { eye: [7, 15.5, 26], target: [0, 2.5, 0], radius: 22 });
+const stage = createStage(world, { eye: [7, 16.5, 27], target: [0, 3.2, 0], radius: 22 });
 world.addBody({ type: 'static', shape: plane() });
 
 const props = [

@@ -4,7 +4,7 @@ import { colors, glassMesh, instancedMesh, paint, solidMesh } from '../site/prop
 import { createStage } from '../site/stage.ts';
 
 export const world = await createWorld();
-const stage = createStage(world, { eye: [6, 8, 18], target: [0, 2, 0], radius: 14 });
+const stage = createStage(world, { eye: [9, 10, 19], target: [0, 2.2, 0], radius: 14 });
 world.addBody({ type: 'static', shape: plane() });
 
 const ramp = new THREE.Group();
@@ -13,8 +13,8 @@ ramp.rotation.z = -0.25;
 stage.scene.add(ramp);
 for (const part of [
   solidMesh(new THREE.BoxGeometry(16, 0.3, 4), colors.plaster),
-  solidMesh(new THREE.BoxGeometry(16, 0.8, 0.2), colors.plaster, [0, 0.25, -2.1]),
-  solidMesh(new THREE.BoxGeometry(16, 0.8, 0.2), colors.plaster, [0, 0.25, 2.1]),
+  solidMesh(new THREE.BoxGeometry(16, 0.8, 0.2), colors.ink, [0, 0.25, -2.1]),
+  solidMesh(new THREE.BoxGeometry(16, 0.8, 0.2), colors.ink, [0, 0.25, 2.1]),
 ]) {
   ramp.add(part);
   world.add(part, { type: 'static' });

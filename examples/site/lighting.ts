@@ -2,8 +2,8 @@ import * as THREE from 'three';
 
 const haze = new THREE.Color(0xf3dfcc);
 
-/** A sky from warm sand below to blue above, as an environment, so that metals have something to reflect. */
-function createSky(): THREE.Texture {
+/** A sky from warm sand below to blue above, for metals to reflect. Blurring it takes a renderer a while. */
+export function createSky(): THREE.Texture {
   const canvas = Object.assign(document.createElement('canvas'), { width: 64, height: 32 });
   const context = canvas.getContext('2d') as CanvasRenderingContext2D;
   const gradient = context.createLinearGradient(0, 0, 0, canvas.height);
@@ -21,8 +21,7 @@ function createSky(): THREE.Texture {
 export function addLighting(scene: THREE.Scene, radius: number): THREE.Object3D {
   scene.background = haze;
   scene.fog = new THREE.Fog(haze, 2.2 * radius, 6 * radius);
-  scene.environment = createSky();
-  scene.environmentIntensity = 0.85;
+  scene.add(new THREE.HemisphereLight(0xd4defa, 0xb3947f, 2.6));
 
   // Drawn first and without depth, so that it never flickers against a floor that lies at y = 0.
   const ground = new THREE.Mesh(

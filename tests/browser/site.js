@@ -20,4 +20,5 @@ export function useSite() {
 export const step = (page, count) =>
   page.evaluate((count) => {
     for (let i = 0; i < count; i++) world.fixedStep();
+    world.sync();
   }, count);

@@ -10,6 +10,7 @@ const sphere = new Sphere();
 export class BatchedRows extends Rows<BatchedMesh> {
   /** Asking three.js about a deleted instance throws, which is too slow for every frame. */
   readonly #inUse: boolean[] = [];
+  #hasSetColor = false;
 
   constructor(mesh: BatchedMesh, instanceIds: Int32Array) {
     super(mesh);
@@ -28,7 +29,10 @@ export class BatchedRows extends Rows<BatchedMesh> {
 
   nextRow(geometryId: number): number {
     const { mesh } = this;
-    if (mesh.instanceCount >= mesh.maxInstanceCount) mesh.setInstanceCount(2 * mesh.instanceCount + 1);
+    if (mesh.instanceCount >= mesh.maxInstanceCount) {
+      mesh.setInstanceCount(2 * mesh.instanceCount + 1);
+      this.renewShaders();
+    }
     const row = mesh.addInstance(geometryId);
     mesh.deleteInstance(row);
     return row;
@@ -50,6 +54,8 @@ export class BatchedRows extends Rows<BatchedMesh> {
 
   setColor(row: number, color: Color): void {
     this.mesh.setColorAt(row, color);
+    if (!this.#hasSetColor) this.renewShaders();
+    this.#hasSetColor = true;
   }
 
   protected copyMatrices({ rows, matrices }: Batch, count: number): void {

@@ -29,7 +29,7 @@ export function moveMorphs({ morphTexture }: InstancedMesh, from: number, to: nu
   morphTexture.needsUpdate = true;
 }
 
-/** A renderer cannot resize a buffer, so a longer one must be another object. */
+/** A renderer cannot resize a buffer, so a longer one must be another object, which replaces it. */
 function lengthened<B extends InstanceBuffer>(buffer: B, capacity: number, filler: number): B {
   const width = widthOf(buffer);
   const array = new (buffer.array.constructor as Float32ArrayConstructor)(width * capacity);
@@ -38,6 +38,8 @@ function lengthened<B extends InstanceBuffer>(buffer: B, capacity: number, fille
   for (const key of ['name', 'normalized', 'usage', 'gpuType']) {
     if (key in buffer) Reflect.set(longer, key, Reflect.get(buffer, key));
   }
+  // In the newest three.js, this is what frees the renderers' copies.
+  (buffer as { dispose?(): void }).dispose?.();
   return longer;
 }
 

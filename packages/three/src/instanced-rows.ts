@@ -82,7 +82,10 @@ export class InstancedRows extends Rows<InstancedMesh> {
 
   setColor(row: number, color: Color): void {
     const { mesh } = this;
-    mesh.instanceColor ??= new InstancedBufferAttribute(new Float32Array(3 * mesh.instanceMatrix.count).fill(1), 3);
+    if (!mesh.instanceColor) {
+      mesh.instanceColor = new InstancedBufferAttribute(new Float32Array(3 * mesh.instanceMatrix.count).fill(1), 3);
+      this.renewShaders();
+    }
     mesh.instanceColor.setXYZ(row, color.r, color.g, color.b);
     this.#upload(mesh.instanceColor, row);
   }
@@ -119,6 +122,7 @@ export class InstancedRows extends Rows<InstancedMesh> {
     if (mesh.instanceMatrix !== this.#matrices.buffer) this.#isReplaced = true;
     const hasGrown = grow(mesh, count);
     if (!hasGrown && mesh.instanceMatrix === this.#matrices.buffer) return;
+    this.renewShaders();
     this.#untrack();
     this.#matrices = this.#trackMatrices();
     this.#seenCount = -1;

@@ -44,6 +44,9 @@ class Layer extends LineSegments<BufferGeometry, LineBasicMaterial> {
   /** Lines are for looking at, and would get in the way of picking. */
   override raycast(): void {}
 
+  /** `trace()` places it. Older three.js would overwrite that, whatever `matrixWorldAutoUpdate` says. */
+  override updateMatrixWorld(): void {}
+
   trace(core: Core, layer: number, origin: Vector3): void {
     const { wasm, memory, unitsPerMetre } = core;
     origin.toArray(memory.exchange, ExchangeRecord.point);

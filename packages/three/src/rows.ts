@@ -81,6 +81,11 @@ export abstract class Rows<M extends InstancedMesh | BatchedMesh = InstancedMesh
     this.bounds.include(covered, false);
   }
 
+  /** WebGPURenderer does not notice by itself that a mesh has been given colours, or longer buffers. */
+  protected renewShaders(): void {
+    for (const material of [this.mesh.material].flat()) material.needsUpdate = true;
+  }
+
   /** Makes room in the bounds for a geometry that lies within `sphere`. */
   protected cover({ center, radius }: Sphere): void {
     const reach = Math.sqrt(center.x ** 2 + center.y ** 2 + center.z ** 2) + radius;

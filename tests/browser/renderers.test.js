@@ -1,0 +1,41 @@
+import { describe, expect, test } from 'vitest';
+import { sourceAliases } from '../../scripts/lib/source-aliases.mjs';
+import { repositoryConfig, useBrowser } from './harness.js';
+
+/** `make` is the text of an expression in `three`, since vitest rewrites an `import()` that it can see. */
+async function expectRightPixels(browser, module, make) {
+  const { page, errors } = await browser.open('/tests/browser/board.html');
+  const wrong = await page.evaluate(`Promise.all([import('/@id/${module}'), import('./board.js')])
+    .then(([three, { play }]) => {
+      Object.assign(window, { revision: three.REVISION, renderer: ${make} });
+      return play(renderer);
+    })`);
+  expect(errors).toEqual([]);
+  expect(Object.keys(wrong).length).toBeGreaterThan(20);
+  expect(Object.entries(wrong).filter(([, pixels]) => pixels > 0)).toEqual([]);
+  return page;
+}
+
+describe('every instance is drawn where its body is', () => {
+  const browser = useBrowser();
+
+  test('by WebGLRenderer', () => expectRightPixels(browser, 'three', 'new three.WebGLRenderer()'));
+
+  test('by WebGPURenderer', async () => {
+    const page = await expectRightPixels(browser, 'three/webgpu', 'new three.WebGPURenderer()');
+    expect(await page.evaluate(() => renderer.backend.isWebGPUBackend)).toBe(true);
+  });
+
+  test("by WebGPURenderer's fallback", () =>
+    expectRightPixels(browser, 'three/webgpu', 'new three.WebGPURenderer({ forceWebGL: true })'));
+});
+
+describe('on the oldest three.js', () => {
+  const alias = [...sourceAliases, { find: /^three$/, replacement: 'three-oldest' }];
+  const browser = useBrowser({ ...repositoryConfig, resolve: { alias } });
+
+  test('every instance is drawn where its body is', async () => {
+    const page = await expectRightPixels(browser, 'three', 'new three.WebGLRenderer()');
+    expect(await page.evaluate(() => revision)).toBe('160');
+  });
+});
