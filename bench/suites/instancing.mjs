@@ -13,7 +13,9 @@ import { bestPeer } from './speed.mjs';
 
 /** Enough for V8 to optimise a function that is called once a frame; until then it boxes numbers on the heap. */
 const warmUpFrames = 6000;
-const timedFrames = 2000;
+
+/** Milliseconds a call, in the quickest of many short stretches: a long one is sure to be interrupted. */
+const quickestMs = (work, stretches, calls) => Math.min(...times(stretches, () => elapsedMs(work, calls))) / calls;
 
 /** Live bytes on the JavaScript heap and in typed arrays, wasm memory aside. */
 function liveBytes() {
@@ -56,7 +58,7 @@ async function measureSleepers(count, engine) {
   const heapBytes = liveBytes() - emptyBytes;
 
   elapsedMs(frame, warmUpFrames);
-  const frameMs = elapsedMs(frame, timedFrames) / timedFrames;
+  const frameMs = quickestMs(frame, 40, 50);
   const bodyCount = content.instances[0].mesh.count;
   return {
     frameMs,
@@ -68,8 +70,7 @@ async function measureSleepers(count, engine) {
   };
 }
 
-/** The loop that three.js users write, given every advantage: poses ready in typed arrays, and no interpolation. */
-function composeLoop(mesh) {
+function posesOf(mesh) {
   const [position, rotation, scale, matrix] = [new Vector3(), new Quaternion(), new Vector3(), new Matrix4()];
   const positions = new Float32Array(3 * mesh.count);
   const rotations = new Float32Array(4 * mesh.count);
@@ -79,10 +80,26 @@ function composeLoop(mesh) {
     position.toArray(positions, 3 * i);
     rotation.toArray(rotations, 4 * i);
   }
+  return { positions, rotations };
+}
+
+/**
+ * The loop that three.js users write, given every advantage: poses ready in typed arrays, and no bounds to keep. It
+ * interpolates only if it is given `next` poses.
+ */
+function composeLoop(mesh, next) {
+  const [position, rotation, scale, matrix] = [new Vector3(), new Quaternion(), new Vector3(1, 1, 1), new Matrix4()];
+  const [nextPosition, nextRotation] = [new Vector3(), new Quaternion()];
+  const { positions, rotations } = posesOf(mesh);
   return () => {
     for (let i = 0; i < mesh.count; i++) {
-      matrix.compose(position.fromArray(positions, 3 * i), rotation.fromArray(rotations, 4 * i), scale);
-      mesh.setMatrixAt(i, matrix);
+      position.fromArray(positions, 3 * i);
+      rotation.fromArray(rotations, 4 * i);
+      if (next) {
+        position.lerp(nextPosition.fromArray(next.positions, 3 * i), 0.25);
+        rotation.slerp(nextRotation.fromArray(next.rotations, 4 * i), 0.25);
+      }
+      mesh.setMatrixAt(i, matrix.compose(position, rotation, scale));
     }
     mesh.instanceMatrix.needsUpdate = true;
   };
@@ -93,17 +110,18 @@ async function measureSync(engine) {
   const drifting = instanced(cube(0.5), positions, { velocity: [1, 2, 3], angularVelocity: [3, 2, 1] });
   const content = { bodies: [], instances: [drifting] };
   const { world } = new Stage(await simulationFor(engine, content, { weightless: true }), content).simulation;
-  world.update(2 * timestep);
+  world.update(timestep);
+  const earlier = drifting.mesh.clone();
+  world.update(timestep);
 
   // All the calls together advance the clock by half a step, so each one interpolates afresh and none steps.
-  const [warmUps, calls] = [200, 1000];
-  const sync = () => world.update(timestep / (2 * (warmUps + calls)));
-  const [stepsBefore, loop] = [world.stepCount, composeLoop(drifting.mesh.clone())];
-  const [syncMs, loopMs] = [sync, loop].map((work) => {
-    elapsedMs(work, warmUps);
-    return elapsedMs(work, calls) / calls;
-  });
-  return { syncMs, loopMs, sanity: `${world.stats.matricesWritten} written, ${world.stepCount - stepsBefore} steps` };
+  const [stretches, calls] = [300, 5];
+  const sync = () => world.update(timestep / (2 * stretches * calls));
+  const stepsBefore = world.stepCount;
+  const loops = [composeLoop(drifting.mesh.clone()), composeLoop(earlier, posesOf(drifting.mesh))];
+  const [syncMs, loopMs, lerpLoopMs] = [sync, ...loops].map((work) => quickestMs(work, stretches, calls));
+  const sanity = `${world.stats.matricesWritten} written, ${world.stepCount - stepsBefore} steps`;
+  return { syncMs, loopMs, lerpLoopMs, sanity };
 }
 
 export const measurements = {
@@ -132,6 +150,8 @@ export function run({ engines, runs }) {
     ['Interpolated sync of 10,000 moving instances, ms', timed(sync, 'syncMs'), ''],
     ['  a loop of compose and setMatrixAt, ms', figure(sync.loopMs), ''],
     ['  the loop over ours', ratio(sync.loopMs / sync.syncMs), 'at least 3x'],
+    ['  the same loop, interpolating too, ms', figure(sync.lerpLoopMs), ''],
+    ['  that loop over ours', ratio(sync.lerpLoopMs / sync.syncMs), 'at least 3x'],
     ['JavaScript heap bytes allocated in a steady frame', figure(field.garbagePerFrame), '0'],
   ];
   const table = { title: `Instancing, best of ${runs}`, header: ['Measure', 'Result', 'Goal'], rows };

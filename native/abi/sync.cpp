@@ -1,5 +1,7 @@
 // Matrices cross a batch at a time, through a block small enough to stay in the cache between being composed here and
 // copied into three.js's own arrays. A view on wasm memory cannot be handed to three.js, since growth detaches it.
+#include <algorithm>
+
 #include "abi/abi.h"
 #include "sync/compose.h"
 #include "sync/decompose.h"
@@ -123,11 +125,12 @@ ENGINE_EXPORT Id syncNextTable() { return taken < seating.due().size() ? seating
 /// Fills the batch's bodies and rows with the next that are due, all of that table. Returns how many.
 ENGINE_EXPORT int syncTake() {
   const auto due = seating.due().subspan(taken);
-  const int most = min(int(due.size()), batchSize);
-  int count = 0;
-  for (; count < most && due[count].table == due[0].table; ++count) {
-    batch.bodies[count] = due[count].body;
-    batch.rows[count] = due[count].row;
+  const auto next = due.first(std::min(due.size(), size_t(batchSize)));
+  const auto isOfTable = [&](const Seating::Due& row) { return row.table == due[0].table; };
+  const int count = int(std::partition_point(next.begin(), next.end(), isOfTable) - next.begin());
+  for (int i = 0; i < count; ++i) {
+    batch.bodies[i] = due[i].body;
+    batch.rows[i] = due[i].row;
   }
   taken += count;
   return count;

@@ -1,0 +1,18 @@
+import { GCProfiler, getHeapSpaceStatistics } from 'node:v8';
+
+const youngBytes = () => getHeapSpaceStatistics().find((space) => space.space_name === 'new_space').space_used_size;
+
+/** The least over several rounds, since code allocates until V8 has optimised it. Rounds with a collection are void. */
+export async function bytesPerCall(work, calls = 20_000) {
+  let least = Infinity;
+  for (let round = 0; round < 100 && least >= 1; round++) {
+    const profiler = new GCProfiler();
+    profiler.start();
+    const before = youngBytes();
+    for (let i = 0; i < calls; i++) work();
+    const bytes = youngBytes() - before;
+    if (profiler.stop().statistics.length === 0) least = Math.min(least, bytes / calls);
+    await new Promise((resolve) => setTimeout(resolve, 10));
+  }
+  return least;
+}
