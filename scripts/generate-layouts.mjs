@@ -12,6 +12,8 @@ const sharedEnums = [
   'EventType',
   'Ink',
   'InstanceKind',
+  'Measure',
+  'Method',
   'OutlineLayer',
   'ShapeType',
   'Stage',

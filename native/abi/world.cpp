@@ -15,10 +15,11 @@ ENGINE_EXPORT void memoryRelease(void* block) { memory::release(block); }
 ENGINE_EXPORT int memoryRefusals() { return memory::refusals(); }
 ENGINE_EXPORT void memoryRefuseAfter(int count) { memory::refuseAfter(count); }
 
-ENGINE_EXPORT void worldCreate(float timestep, double units) {
+ENGINE_EXPORT void worldCreate(Method method, float timestep, double units) {
   // The instance ends with its memory, so nothing is ever destroyed.
   alignas(Instance) static unsigned char storage[sizeof(Instance)];
   Settings settings;
+  settings.method = method;
   settings.timestep = timestep;
   instance = new (storage) Instance{World(settings), units, {}, {}};
 }

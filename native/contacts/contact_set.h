@@ -33,8 +33,10 @@ struct Contact {
   /// Bit s is set while a sensor of side s overlaps a solid collider of the other side.
   uint8_t sensing = 0;
   bool touchReported = false;
-  /// The user has switched this pair off. The contact then stands only to keep the broad phase from making another.
+  /// The pair is switched off. The contact then stands only to keep the broad phase from making another.
   bool ignored = false;
+  /// Who switched it off: one for the user, and two for each joint.
+  int vetoes = 0;
 
   bool hasManifolds() const { return firstManifold != noId; }
 };

@@ -10,6 +10,31 @@ constexpr uint32_t sceneryColors = ~0U << color::firstForScenery;
 
 uint32_t& colorsOf(Model& model, Id body) { return model.awake.bodies.records[model.awake.bodies.slotOf(body)].colors; }
 
+/// For a constraint that moves `b`, and `a` too unless that is noId.
+uint8_t takeColor(Model& model, Id a, Id b) {
+  uint32_t& colorsB = colorsOf(model, b);
+  uint32_t& colorsA = a != noId ? colorsOf(model, a) : colorsB;
+  const uint32_t free = (a != noId ? pairColors : sceneryColors) & ~(colorsA | colorsB);
+  if (free == 0) return a != noId ? color::pairOverflow : color::sceneryOverflow;
+  const int chosen = std::countr_zero(free);
+  colorsA |= 1U << chosen;
+  colorsB |= 1U << chosen;
+  return uint8_t(chosen);
+}
+
+void releaseColor(Model& model, Id a, Id b, int chosen) {
+  colorsOf(model, b) &= ~(1U << chosen);
+  if (chosen < color::sceneryOverflow) colorsOf(model, a) &= ~(1U << chosen);
+}
+
+/// The joint's dynamic bodies. If there is one it comes second.
+std::pair<Id, Id> moversOf(const Model& model, const Joint& joint) {
+  const auto mover = [&](Id id) { return id != noId && model.bodies[id].isDynamic() ? id : noId; };
+  const Id a = mover(joint.ends[0].body);
+  const Id b = mover(joint.ends[1].body);
+  return {min(a, b), max(a, b)};
+}
+
 }  // namespace
 
 void addConstraint(Model& model, Id manifold) {
@@ -17,19 +42,10 @@ void addConstraint(Model& model, Id manifold) {
   const bool pair = model.bodies[record.bodyA].isDynamic();
   if (record.constraint != noId || !model.isAwake(record.bodyB) || (pair && !model.isAwake(record.bodyA))) return;
 
-  uint32_t& colorsB = colorsOf(model, record.bodyB);
-  uint32_t& colorsA = pair ? colorsOf(model, record.bodyA) : colorsB;
-  const uint32_t free = (pair ? pairColors : sceneryColors) & ~(colorsA | colorsB);
-  int chosen = pair ? color::pairOverflow : color::sceneryOverflow;
-  if (free != 0) {
-    chosen = std::countr_zero(free);
-    colorsA |= 1U << chosen;
-    colorsB |= 1U << chosen;
-  }
   Array<Constraint>& constraints = model.awake.constraints;
   ENGINE_ASSERT(constraints.size() < constraints.capacity());
   record.constraint = constraints.size();
-  constraints.push({manifold, uint8_t(chosen), uint8_t(record.pointCount)});
+  constraints.push({manifold, takeColor(model, pair ? record.bodyA : noId, record.bodyB), uint8_t(record.pointCount)});
 }
 
 void removeConstraint(Model& model, Id manifold) {
@@ -38,12 +54,36 @@ void removeConstraint(Model& model, Id manifold) {
   if (index == noId) return;
 
   Array<Constraint>& constraints = model.awake.constraints;
-  const int chosen = constraints[index].color;
-  colorsOf(model, record.bodyB) &= ~(1U << chosen);
-  if (chosen < color::sceneryOverflow) colorsOf(model, record.bodyA) &= ~(1U << chosen);
+  releaseColor(model, record.bodyA, record.bodyB, constraints[index].color);
   model.manifolds[constraints.back().manifold].constraint = index;
   record.constraint = noId;
   constraints.swapRemove(index);
+}
+
+void addJointConstraint(Model& model, Id joint) {
+  Joint& record = model.joints[joint];
+  const auto [a, b] = moversOf(model, record);
+  if (record.constraint != noId || b == noId || !model.isAwake(b) || (a != noId && !model.isAwake(a))) return;
+  for (const JointEnd& end : record.ends) {
+    if (end.body != noId && !model.bodies[end.body].enabled) return;
+  }
+  record.constraint = model.awake.joints.size();
+  model.awake.joints.push({record.form, joint, takeColor(model, a, b), false, false});
+  model.awake.jointsAreSorted = false;
+}
+
+void removeJointConstraint(Model& model, Id joint) {
+  Joint& record = model.joints[joint];
+  const int index = record.constraint;
+  if (index == noId) return;
+
+  Array<JointConstraint>& constraints = model.awake.joints;
+  const auto [a, b] = moversOf(model, record);
+  releaseColor(model, a, b, constraints[index].color);
+  model.joints[constraints.back().joint].constraint = index;
+  record.constraint = noId;
+  constraints.swapRemove(index);
+  model.awake.jointsAreSorted = false;
 }
 
 }  // namespace engine

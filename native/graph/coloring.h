@@ -13,4 +13,8 @@ void addConstraint(Model& model, Id manifold);
 /// Takes it back, if it is there.
 void removeConstraint(Model& model, Id manifold);
 
+/// The same for a joint, which is also idle while either body is disabled or neither is dynamic.
+void addJointConstraint(Model& model, Id joint);
+void removeJointConstraint(Model& model, Id joint);
+
 }  // namespace engine

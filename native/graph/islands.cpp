@@ -4,6 +4,16 @@
 
 namespace engine {
 
+template <class Visit>
+void Islands::forEachNeighbour(Id body, Visit&& visit) const {
+  contacts_.forEachOf(model_.bodies[body], [&](Id contact, Id other) {
+    if (contacts_[contact].hasManifolds()) visit(other);
+  });
+  model_.joints.forEachOf(body, [&](Id, Id other) {
+    if (other != noId && model_.bodies[other].enabled) visit(other);
+  });
+}
+
 template <class Admit>
 bool Islands::walk(Id seed, Admit&& admit) {
   int next = members_.size();
@@ -12,10 +22,9 @@ bool Islands::walk(Id seed, Admit&& admit) {
   if (!model_.bodies[seed].isDynamic()) return whole;
 
   for (; whole && next < members_.size(); ++next) {
-    contacts_.forEachOf(model_.bodies[members_[next]], [&](Id contact, Id id) {
-      if (!whole || !contacts_[contact].hasManifolds()) return;
+    forEachNeighbour(members_[next], [&](Id id) {
       Body& other = model_.bodies[id];
-      if (other.type == BodyType::fixed) return;
+      if (!whole || other.type == BodyType::fixed) return;
       whole = admit(id);
       if (whole && other.isDynamic() && !other.visited && model_.isAwake(id) == model_.isAwake(seed)) {
         other.visited = whole = members_.push(id);
@@ -54,6 +63,7 @@ bool Islands::wake(Id body) {
       model_.events.emit(EventType::wake, id);
     }
     for (const Id id : members_) {
+      model_.joints.forEachOf(id, [&](Id joint, Id) { addJointConstraint(model_, joint); });
       contacts_.forEachOf(model_.bodies[id], [&](Id contact, Id) {
         contacts_.activate(contact);
         contacts_.forEachManifold(contacts_[contact], [&](Id manifold) { addConstraint(model_, manifold); });
@@ -83,6 +93,7 @@ void Islands::putToSleep(std::span<const Id> island) {
       slack -= unspent;
       if (slack >= 0 && !model_.isAwake(other)) contacts_.deactivate(contact);
     });
+    if (body.isDynamic()) model_.joints.forEachOf(id, [&](Id joint, Id) { removeJointConstraint(model_, joint); });
     awake.remove(id);
     broadphase_.transfer(id);
     model_.requestRedraw(id);
@@ -92,7 +103,8 @@ void Islands::putToSleep(std::span<const Id> island) {
 
 void Islands::sleep(Id body) {
   if (!model_.isAwake(body)) return;
-  if (walk(body, admitAll)) putToSleep(members_.span());
+  const auto standsOrStops = [&](Id id) { return model_.bodies[id].isDynamic() || !model_.hasVelocity(id); };
+  if (walk(body, standsOrStops)) putToSleep(members_.span());
   forgetMembers();
 }
 
@@ -108,12 +120,8 @@ void Islands::reconsider(Id body) {
 void Islands::trySleep(Id seed) {
   const Body& body = model_.bodies[seed];
   if (body.visited || !hasRested(seed)) return;
-  if (!body.isDynamic()) {
-    // While it moved, it kept its load awake.
-    contacts_.forEachOf(body, [&](Id contact, Id other) {
-      if (contacts_[contact].hasManifolds()) reconsider(other);
-    });
-  }
+  // While a kinematic body moved, it kept its load awake.
+  if (!body.isDynamic()) forEachNeighbour(seed, [&](Id other) { reconsider(other); });
   if (!body.canSleep) return;
 
   const int first = members_.size();

@@ -1,4 +1,4 @@
-// An island is a set of dynamic bodies joined by manifolds. It sleeps and wakes as one.
+// An island is a set of dynamic bodies joined by manifolds and joints. It sleeps and wakes as one.
 //
 // Islands are not stored, so contacts come and go with nothing to merge or split. An island can become ready for sleep
 // in only two ways: its last restless body comes to rest, or a link to one breaks. Either starts a walk from that
@@ -19,7 +19,7 @@ class Islands {
   /// memory, which leaves the island asleep.
   bool wake(Id body);
 
-  /// Puts the body's island to sleep, at rest or not.
+  /// Puts the body's island to sleep, at rest or not, unless a kinematic body is moving it.
   void sleep(Id body);
 
   /// For a body that has lost a link, and may have been awake only because of it.
@@ -32,6 +32,10 @@ class Islands {
   void registerState(StateRegistry& state) { state.add(candidates_); }
 
  private:
+  /// Calls `visit(Id)` for each body that this one touches or is jointed to.
+  template <class Visit>
+  void forEachNeighbour(Id body, Visit&& visit) const;
+
   /// Appends the body's island to `members_`, marking each as visited. Stops early, with false, once `admit(Id)` turns
   /// down a neighbour. It is asked of kinematic neighbours too, though they join no island.
   template <class Admit>

@@ -82,15 +82,10 @@ Quaternion<T> fromRotationVector(const Vector3<T>& v) {
 }
 
 /// The inverse of fromRotationVector(), the short way round.
-inline Vec3 toRotationVector(const Quat& q) {
-  // The angle is 4 atan(t), with t at most 1. Two more halvings bring t below 0.2, where the series is short.
-  const float sine = length(q.vector());
-  float t = sine / (1 + abs(q.w));
-  t /= 1 + sqrt(1 + t * t);
-  t /= 1 + sqrt(1 + t * t);
-  const float x = t * t;
-  const float angle = 16 * t * (1 - x * (1 / 3.0F - x * (1 / 5.0F - x * (1 / 7.0F - x / 9))));
-  return q.vector() * mulSign(angle / (sine + tiny), q.w);
+template <class T>
+Vector3<T> toRotationVector(const Quaternion<T>& q) {
+  const T sine = length(q.vector());
+  return q.vector() * mulSign(T(2) * atan2(sine, abs(q.w)) / (sine + T(tiny)), q.w);
 }
 
 /// From `a` to `b` the short way round. The path is slerp's; the pace along it is slightly uneven.

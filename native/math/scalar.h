@@ -49,6 +49,25 @@ auto isFinite(T a) {
   return abs(a) < T(infinity);
 }
 
+/// For numbers below 2^22. Adding 1.5 * 2^23 leaves a float no bits for a fraction.
+template <class T>
+T roundToWhole(T value) {
+  constexpr float rounder = 12582912.0F;
+  return (value + T(rounder)) - T(rounder);
+}
+
+/// Within 1e-6. Zero at the origin.
+template <class T>
+T atan2(T y, T x) {
+  // Two halvings of the angle bring its tangent below 0.42, where the series is short.
+  const T half = y / (sqrt(x * x + y * y) + abs(x) + T(tiny));
+  const T t = half / (T(1) + sqrt(T(1) + half * half));
+  const T s = t * t;
+  const T tail = T(1 / 7.0F) - s * (T(1 / 9.0F) - s * (T(1 / 11.0F) - s * (T(1 / 13.0F) - s * T(1 / 15.0F))));
+  const T angle = T(4) * t * (T(1) - s * (T(1 / 3.0F) - s * (T(1 / 5.0F) - s * tail)));
+  return select(x < T(0), mulSign(T(pi), y) - angle, angle);
+}
+
 template <class T>
 struct SinCos {
   T sin, cos;
@@ -57,9 +76,7 @@ struct SinCos {
 /// Within 1e-6 for angles up to a hundred radians.
 template <class T>
 SinCos<T> sinCos(T angle) {
-  // Adding 1.5 * 2^23 leaves a float no bits for a fraction, which rounds it to a whole number.
-  constexpr float rounder = 12582912.0F;
-  const T turns = (angle * T(0.15915494309F) + T(rounder)) - T(rounder);
+  const T turns = roundToWhole(angle * T(0.15915494309F));
   // A turn in two parts, the first short enough that its product is exact (Cody and Waite).
   const T half = ((angle - turns * T(6.28125F)) - turns * T(0.00193530717959F)) * T(0.5F);
 

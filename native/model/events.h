@@ -7,7 +7,7 @@
 
 namespace engine {
 
-enum class EventType : uint32_t { contactBegin, contactEnd, sensorEnter, sensorExit, sleep, wake, bodyFault };
+enum class EventType : uint32_t { contactBegin, contactEnd, sensorEnter, sensorExit, sleep, wake, bodyFault, jointBreak };
 
 constexpr uint32_t bitOf(EventType type) { return 1U << uint32_t(type); }
 
@@ -23,7 +23,7 @@ struct Touch {
 
 struct Event {
   EventType type;
-  /// The sensor is A. An event of one body has no B.
+  /// The sensor is A. An event of one body has no B. For jointBreak, A is the joint.
   Id bodyA, bodyB;
   /// For contactBegin.
   Touch touch;

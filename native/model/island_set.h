@@ -14,6 +14,8 @@ constexpr int firstForPairs = 1;
 constexpr int sceneryOverflow = 23;
 constexpr int firstForScenery = 24;
 constexpr int count = 32;
+
+inline bool isOverflow(int color) { return color == pairOverflow || color == sceneryOverflow; }
 }  // namespace color
 
 struct Constraint {
@@ -22,9 +24,21 @@ struct Constraint {
   uint8_t pointCount;
 };
 
+struct JointConstraint {
+  /// Joint::form
+  uint64_t form;
+  Id joint;
+  uint8_t color;
+  /// What the solver found: a motor runs freely, or the load is more than the joint can bear.
+  bool driving, broken;
+};
+
 struct IslandSet {
   AwakeBodies bodies;
   Array<Constraint> constraints;
+  Array<JointConstraint> joints;
+  /// By colour, then form. Joints change seldom, so they are sorted only when they have.
+  bool jointsAreSorted = true;
 };
 
 }  // namespace engine

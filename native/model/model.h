@@ -7,6 +7,7 @@
 #include "model/events.h"
 #include "model/geometry_store.h"
 #include "model/island_set.h"
+#include "model/joint_set.h"
 #include "model/manifold.h"
 #include "model/settings.h"
 
@@ -17,6 +18,7 @@ struct Model {
   Pool<Body> bodies;
   Pool<Collider> colliders;
   Pool<Manifold> manifolds;
+  JointSet joints;
   IslandSet awake;
   GeometryStore geometry;
   EventQueue events;

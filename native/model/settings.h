@@ -18,7 +18,10 @@ struct SleepSettings {
   bool operator==(const SleepSettings&) const = default;
 };
 
+enum class Method : uint8_t { softStep, xpbd };
+
 struct Settings {
+  Method method = Method::softStep;
   Vec3 gravity{0, -9.81F, 0};
   float timestep = 1 / 60.0F;
   int substeps = 4;

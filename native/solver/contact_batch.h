@@ -7,34 +7,14 @@
 // a manifold, and each point costs a dozen operations in between.
 #pragma once
 
-#include "math/gather.h"
-#include "model/awake_bodies.h"
-#include "model/manifold.h"
+#include "solver/body_lanes.h"
 
 namespace engine {
 
-struct Twistx4 {
-  Vec3x4 linear, angular;
-};
-
-struct BatchSide {
-  int slots[laneCount];
+struct BatchSide : BodyLanes {
   Vec3x4 anchor;
   /// anchor × normal
   Vec3x4 arm;
-  Vec3x4 inverseMass;
-  Symmetric3<Float4> inverseInertia;
-
-  ENGINE_INLINE Twistx4 read(const Twist* twists) const {
-    return {gather([&](int i) { return twists[slots[i]].linear; }).xyz,
-            gather([&](int i) { return twists[slots[i]].angular; }).xyz};
-  }
-
-  /// The fourth lanes are left with whatever is cheapest.
-  ENGINE_INLINE void write(Twist* twists, const Twistx4& value) const {
-    scatter({value.linear, value.linear.z}, [&](int i, Float4 row) { twists[slots[i]].linear = row; });
-    scatter({value.angular, value.angular.z}, [&](int i, Float4 row) { twists[slots[i]].angular = row; });
-  }
 };
 
 struct BatchPoint {

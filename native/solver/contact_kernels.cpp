@@ -1,5 +1,7 @@
 #include "solver/contact_kernels.h"
 
+#include "solver/stiffness.h"
+
 namespace engine {
 namespace {
 
@@ -90,8 +92,8 @@ Float4 reboundVelocity(const BatchPoint& point, Float4 firstVelocity, const Batc
 template <bool Pair>
 void pushContacts(const ContactPass& pass, Range range) {
   const float rate = 1 / pass.substep;
-  const Softness soft((Pair ? pairCyclesPerSubstep : sceneryCyclesPerSubstep) * rate, contactDampingRatio,
-                      pass.substep);
+  const float hertz = (Pair ? pairCyclesPerSubstep : sceneryCyclesPerSubstep) * rate;
+  const Stiffness soft = Stiffness::ofSpring(hertz, contactDampingRatio, pass.substep);
   Twist* const velocities = pass.velocities;
   for (ContactBatch& batch : std::span(pass.batches + range.begin, pass.batches + range.end)) {
     BatchMotion<Pair> motion(batch, velocities);
@@ -100,8 +102,8 @@ void pushContacts(const ContactPass& pass, Range range) {
     for (BatchPoint& point : pointsOf(batch)) {
       // A point that is still apart may close its gap, and is rigid beyond that. One that overlaps is a spring.
       const Mask4 overlaps = point.separation <= 0;
-      const Float4 bias = point.separation * select(overlaps, soft.biasRate, rate);
-      const Float4 scale = select(overlaps, soft.massScale, 1);
+      const Float4 bias = point.separation * select(overlaps, soft.rate, rate);
+      const Float4 scale = select(overlaps, soft.scale, 1);
       // However deep it is, it pushes no harder than a rigid contact that parts at the push-out speed.
       const Float4 stop = point.mass * point.measure(velocity);
       const Float4 wanted = min(scale * ((point.impulse - point.mass * bias) - stop),
@@ -110,6 +112,30 @@ void pushContacts(const ContactPass& pass, Range range) {
     }
     motion.applyLoad(load);
     motion.write(velocities);
+  }
+}
+
+template <bool Pair>
+void projectContacts(const ContactPass& pass, Range range) {
+  const float rate = 1 / pass.substep;
+  for (int index = range.begin; index < range.end; ++index) {
+    ContactBatch& batch = pass.batches[index];
+    BatchMotion<Pair> motion(batch, pass.velocities);
+    Vec3x4 velocity = motion.inLoadSpace();
+    Vec3x4 load{};
+    Float4 leverage = 0;
+    for (BatchPoint& point : pointsOf(batch)) {
+      // The last substep's impulse is not applied again. It only tells a load, which must be borne, from an overlap.
+      const Float4 most = std::exchange(point.impulse, 0) + point.mass * (Pair ? pairPushOutSpeed : sceneryPushOutSpeed);
+      const Float4 wanted = min(-point.mass * point.separation * rate, most) - point.mass * point.measure(velocity);
+      setImpulse(point, point.impulse, wanted, velocity, load);
+      leverage += point.impulse * point.radius;
+    }
+    motion.applyLoad(load);
+    batch.friction.impulseU = batch.friction.impulseV = batch.friction.twistImpulse = 0;
+    if (batch.rolls) pass.extras[index].rollingImpulse = {};
+    rub(motion, batch, load.x, leverage);
+    motion.write(pass.velocities);
   }
 }
 
@@ -177,6 +203,8 @@ void bounceContacts(const ContactPass& pass, float timestep, Range range) {
 
 template void pushContacts<false>(const ContactPass&, Range);
 template void pushContacts<true>(const ContactPass&, Range);
+template void projectContacts<false>(const ContactPass&, Range);
+template void projectContacts<true>(const ContactPass&, Range);
 template void relaxContacts<false>(const ContactPass&, Range);
 template void relaxContacts<true>(const ContactPass&, Range);
 template void bounceContacts<false>(const ContactPass&, float, Range);

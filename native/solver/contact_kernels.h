@@ -1,26 +1,10 @@
-// The passes of the soft step over batches of contacts. Each takes a run of batches that are all pairs of dynamic
+// The passes of both solvers over batches of contacts. Each takes a run of batches that are all pairs of dynamic
 // bodies, or all against scenery.
 #pragma once
 
 #include "solver/contact_batch.h"
-#include "solver/integrator.h"
 
 namespace engine {
-
-/// A contact as a damped spring, in the form that an implicit step gives it (Catto, "Solver2D", 2024).
-struct Softness {
-  float biasRate;
-  float massScale;
-  float impulseScale;
-
-  Softness(float hertz, float dampingRatio, float substep) {
-    const float omega = 2 * pi * hertz;
-    const float damping = 2 * dampingRatio + substep * omega;
-    biasRate = omega / damping;
-    impulseScale = 1 / (1 + substep * omega * damping);
-    massScale = 1 - impulseScale;
-  }
-};
 
 struct ContactPass {
   ContactBatch* batches;
@@ -36,9 +20,13 @@ template <bool Pair>
 void prepareContacts(const ContactPass& pass, const Model& model, const AwakeBodies& awake, Twist* warmStarts,
                      Range range);
 
-/// Pushes along the normals, softly, and out of any overlap.
+/// Of the soft step: pushes along the normals, softly, and out of any overlap.
 template <bool Pair>
 void pushContacts(const ContactPass& pass, Range range);
+
+/// Of XPBD: keeps the bodies apart, and from slipping, where they are about to be.
+template <bool Pair>
+void projectContacts(const ContactPass& pass, Range range);
 
 /// After the bodies have moved: measures the separations, takes away the speed that pushing out gave, and rubs.
 template <bool Pair>

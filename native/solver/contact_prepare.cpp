@@ -13,9 +13,6 @@ ENGINE_INLINE Rows gatherRow(const Manifolds& manifolds, T Manifold::*row) {
   return gather([&](int i) { return loadRow(manifolds[i]->*row); });
 }
 
-/// Zero where nothing can move.
-Float4 massFrom(Float4 response) { return keep(response > tiny * tiny, 1 / response); }
-
 /// The response of the relative motion to impulses at the centre, summed over the bodies.
 struct Responses {
   /// In the load space.
@@ -25,10 +22,7 @@ struct Responses {
 };
 
 ENGINE_INLINE Responses prepareSide(BatchSide& side, const ContactBatch& batch, const Response* responses) {
-  const Vec3x4 diagonal = gather([&](int i) { return responses[side.slots[i]].inertiaDiagonal; }).xyz;
-  const Vec3x4 off = gather([&](int i) { return responses[side.slots[i]].inertiaOffDiagonal; }).xyz;
-  side.inverseMass = gather([&](int i) { return responses[side.slots[i]].inverseMass; }).xyz;
-  side.inverseInertia = {diagonal.x, diagonal.y, diagonal.z, off.x, off.y, off.z};
+  side.load(responses);
 
   // J W Jᵀ, for three angular Jacobians.
   const auto angular = [&](const Vec3x4& x, const Vec3x4& y, const Vec3x4& z) -> Symmetric3<Float4> {

@@ -41,10 +41,19 @@ Mask4 isFinite(const Vec3x4& v) { return engine::isFinite(dot(v, v)); }
 
 }  // namespace
 
-bool Integrator::resize(int slotLimit) {
+bool Integrator::resize(const Model& model, const IslandSet& islands) {
+  const int slotLimit = islands.bodies.slotLimit();
   if (!responses.resize(slotLimit) || !drives.resize(slotLimit) || !displacements.resize(slotLimit)) return false;
   responses[0] = {0, 0, 0};
   drives[0] = displacements[0] = {0, 0};
+
+  turns.clear();
+  jointedSlots.clear();
+  if (islands.joints.empty()) return true;
+  if (!turns.extend(slotLimit, Quat::identity()) || !jointedSlots.reserve(slotLimit)) return false;
+  for (int slot = 1; slot < slotLimit; ++slot) {
+    if (model.joints.isJointed(islands.bodies.records[slot].body)) jointedSlots.push(slot);
+  }
   return true;
 }
 
@@ -119,6 +128,25 @@ void Integrator::displace(const AwakeBodies& awake, float substep, Range slots) 
   for (int slot = slots.begin; slot < slots.end; ++slot) {
     displacement[slot].linear += velocity[slot].linear * substep;
     displacement[slot].angular += velocity[slot].angular * substep;
+  }
+}
+
+void Integrator::turnJointed(const AwakeBodies& awake, float substep, Range range) {
+  for (int first = range.begin; first < range.end; first += laneCount) {
+    const SlotLanes lanes(first, range.end);
+    const auto slotOf = [&](int i) { return jointedSlots[lanes.slots[i]]; };
+    const Quatx4 turn = turnFurther(gather([&](int i) { return loadRow(turns[slotOf(i)]); }).quaternion(),
+                                    gather([&](int i) { return awake.velocities[slotOf(i)].angular * substep; }).xyz);
+    scatter({turn.vector(), turn.w}, [&](int i, Float4 row) { storeRow(turns[slotOf(i)], row); });
+  }
+}
+
+void Integrator::finishJointed(Range range) {
+  for (int first = range.begin; first < range.end; first += laneCount) {
+    const SlotLanes lanes(first, range.end);
+    const auto slotOf = [&](int i) { return jointedSlots[lanes.slots[i]]; };
+    const Vec3x4 turn = toRotationVector(gather([&](int i) { return loadRow(turns[slotOf(i)]); }).quaternion());
+    scatter({turn, 0}, [&](int i, Float4 row) { displacements[slotOf(i)].angular = row; });
   }
 }
 

@@ -22,8 +22,12 @@ class Integrator {
   Array<Twist> drives;
   /// A shift of the centre of mass, and a rotation vector.
   Array<Twist> displacements;
+  /// The rotation since the step began, for slot 0 and `jointedSlots` alone. A sum of rotation vectors is near enough
+  /// for contacts, but would shake a fast wheel off its axle.
+  Array<Quat> turns;
+  Array<int> jointedSlots;
 
-  [[nodiscard]] bool resize(int slotLimit);
+  [[nodiscard]] bool resize(const Model& model, const IslandSet& islands);
 
   void begin(const Model& model, AwakeBodies& awake, float substep, Range slots);
 
@@ -33,6 +37,16 @@ class Integrator {
   }
 
   void displace(const AwakeBodies& awake, float substep, Range slots);
+
+  static Quatx4 turnFurther(const Quatx4& turn, const Vec3x4& by) {
+    // A series for the tangent of half the angle.
+    const Vec3x4 t = by * (0.5F + lengthSquared(by) / 24);
+    return normalize(Quatx4{t.x, t.y, t.z, 1} * turn);
+  }
+
+  /// Both take a part of `jointedSlots`. The second leaves the turns in the displacements.
+  void turnJointed(const AwakeBodies& awake, float substep, Range range);
+  void finishJointed(Range range);
 
   /// Writes poses, travels and notices.
   void finish(Model& model, AwakeBodies& awake, Range slots) const;

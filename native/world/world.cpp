@@ -31,7 +31,7 @@ void World::runStage(Stage stage) {
       if (stalled_) characters_.takeBack();
       break;
     case Stage::solve:
-      solver_.solve(model_.awake);
+      solver_.solve(model_.awake, model_.settings.method);
       break;
     case Stage::integrate:
       solver_.finish(model_, model_.awake);
@@ -49,6 +49,7 @@ void World::runStage(Stage stage) {
       characters_.move();
       break;
     default:
+      heedJoints();
       islands_.sleepWhatRests();
   }
 }
@@ -142,6 +143,9 @@ void World::registerState(StateRegistry& state) {
   model_.manifolds.registerState(state);
   model_.awake.bodies.registerState(state);
   state.add(model_.awake.constraints);
+  model_.joints.registerState(state);
+  state.add(model_.awake.joints);
+  state.addValue(model_.awake.jointsAreSorted);
   state.add(model_.redraws);
   state.addValue(model_.sensorBodyCount);
   state.addValue(model_.bulletCount);

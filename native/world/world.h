@@ -11,7 +11,7 @@
 #include "contacts/touches.h"
 #include "graph/contact_graph.h"
 #include "graph/islands.h"
-#include "solver/soft_step.h"
+#include "solver/solver.h"
 
 namespace engine {
 
@@ -54,6 +54,14 @@ struct BodyDefinition {
   bool enabled = true;
   /// A body just made with the same colliders, scale and mass, whose sums need not be done again.
   Id twin = noId;
+};
+
+/// A frame on the base, which is noId for the world, and one on the body. All are given in the world.
+struct JointDefinition {
+  Id bodies[2];
+  Vec3d anchors[2];
+  Quat rotations[2];
+  Quat rails;
 };
 
 /// The stages of a step, in order. A host that wants to time them runs them one by one.
@@ -154,6 +162,15 @@ class World {
   void jump(Id body, float speed);
   Footing footingOf(Id body) { return characters_.footingOf(body); }
 
+  // Joints. A body's joints go with it.
+
+  Id addJoint(const JointDefinition& definition, const JointTuning& tuning, std::span<const JointRow> rows);
+  [[nodiscard]] bool setJoint(Id id, const JointTuning& tuning, std::span<const JointRow> rows);
+  /// Moves the base's anchor to a point in the world.
+  void setJointAnchor(Id id, const Vec3d& point);
+  void setJointTarget(Id id, const Quat& target);
+  void removeJoint(Id id);
+
   // For snapshots and tests.
 
   /// Lists all state but the geometry, which is immutable.
@@ -181,9 +198,18 @@ class World {
   bool areWithin(Id a, Id b, float distance) const;
   /// Has the contacts on a part of a heightfield looked at again, and wakes the sleepers that touch it.
   void disturbCells(Id body, const Collider& collider, const GridRange& cells);
-  /// Wakes the sleepers that are nearer than `separation` to the body, or to one collider of it.
+  /// Wakes the sleepers that are jointed to the body or nearer to it than `separation`, or to one collider of it.
   void wakeAround(Id id, float separation);
   void wakeAround(Id id, const Collider& collider, float separation);
+
+  void addVetoes(Id a, Id b, int change);
+  bool placeAnchor(Joint& joint, int side, const Vec3d& point) const;
+  void wakeEnds(Id joint);
+  /// Around a change in whether either of its bodies is dynamic or enabled.
+  void suspendJoint(Id id);
+  void resumeJoint(Id id);
+  /// Acts on what the solver found out about the joints.
+  void heedJoints();
 
   Model model_;
   Jobs jobs_;
@@ -193,7 +219,7 @@ class World {
   Touches touches_{model_, contacts_};
   Islands islands_{model_, contacts_, broadphase_};
   ContactGraph graph_{model_, contacts_, islands_};
-  SoftStep solver_{jobs_};
+  Solver solver_{jobs_};
   Continuous continuous_{model_, contacts_, broadphase_, jobs_};
   Characters characters_{model_, contacts_, broadphase_};
 

@@ -1,4 +1,5 @@
 // The making, changing and removing of bodies.
+#include "graph/coloring.h"
 #include "model/body_shape.h"
 #include "world/world.h"
 
@@ -77,12 +78,14 @@ void World::enter(Id id, bool awake) {
   record.enabled = true;
   if (awake && record.type != BodyType::fixed) model_.awake.bodies.add(id, record.rotation);
   broadphase_.add(id);
+  model_.joints.forEachOf(id, [&](Id joint, Id) { resumeJoint(joint); });
 }
 
 void World::leave(Id id) {
   Body& record = model_.bodies[id];
   if (!record.enabled) return;
   wakeAround(id, speculativeDistance);
+  model_.joints.forEachOf(id, [&](Id joint, Id) { suspendJoint(joint); });
   contacts_.forEachOf(record, [&](Id contact, Id) {
     if (!contacts_[contact].ignored) graph_.removeContact(contact);
   });
@@ -97,6 +100,7 @@ void World::leave(Id id) {
 void World::removeBody(Id id) {
   characters_.remove(id);
   leave(id);
+  model_.joints.forEachOf(id, [&](Id joint, Id) { removeJoint(joint); });
   Body& record = model_.bodies[id];
   contacts_.forEachOf(record, [&](Id contact, Id) { contacts_.remove(contact); });
   for (Id collider = record.firstCollider; collider != noId;) {
@@ -142,6 +146,7 @@ bool World::setType(Id id, BodyType type) {
   // The contacts stay, so that no touch or overlap is reported twice. Their manifolds depend on who is dynamic.
   contacts_.forEachOf(record, [&](Id contact, Id) { graph_.removeManifolds(contacts_[contact], true); });
   contacts_.makeStale(record);
+  model_.joints.forEachOf(id, [&](Id joint, Id) { removeJointConstraint(model_, joint); });
   const Twist velocity = model_.velocityOf(id);
   broadphase_.remove(id);
   if (model_.isAwake(id)) model_.awake.bodies.remove(id);
@@ -203,26 +208,6 @@ void World::setTuning(Id id, const BodyTuning& tuning) {
   if (unsettles) islands_.wake(id);
   if (tuning.canSleep && !old.canSleep) islands_.reconsider(id);
   if (Twist* velocity = unsettles && model_.isAwake(id) ? velocityToChange(id) : nullptr) restrain(id, *velocity);
-}
-
-bool World::setPairEnabled(Id a, Id b, bool enabled) {
-  Id contact = contacts_.find(a, b);
-  if (enabled == (contact == noId || !contacts_[contact].ignored)) return true;
-  if (!contacts_.reserveMore(1)) return false;
-  const bool wasTouching = contact != noId && contacts_[contact].hasManifolds();
-  if (contact != noId) graph_.removeContact(contact);
-  if (!enabled) {
-    contact = contacts_.add(a, b);
-    contacts_.deactivate(contact);
-    contacts_[contact].ignored = true;
-  }
-  if (!model_.bodies[a].enabled || !model_.bodies[b].enabled) return true;
-  broadphase_.seekPairs(a);
-  if (wasTouching || areWithin(a, b, speculativeDistance)) {
-    islands_.wake(a);
-    islands_.wake(b);
-  }
-  return true;
 }
 
 }  // namespace engine

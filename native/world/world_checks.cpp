@@ -59,6 +59,11 @@ bool World::isValid() {
     }
 
     uint32_t colors = 0;
+    const auto takeColor = [&](int color) {
+      if (color::isOverflow(color)) return;
+      require((colors >> color & 1) == 0);
+      colors |= 1U << color;
+    };
     contacts_.forEachOf(record, [&](Id contactId, Id other) {
       const Contact& contact = contacts_[contactId];
       ++edges;
@@ -78,10 +83,16 @@ bool World::isValid() {
         const Constraint& constraint = model_.awake.constraints[manifold.constraint];
         constraints += int(manifold.bodyB == id);
         require(constraint.manifold == manifoldId && pair == (constraint.color < color::sceneryOverflow));
-        if (constraint.color == color::pairOverflow || constraint.color == color::sceneryOverflow) return;
-        require((colors >> constraint.color & 1) == 0);
-        colors |= 1U << constraint.color;
+        takeColor(constraint.color);
       });
+    });
+    model_.joints.forEachOf(id, [&](Id jointId, Id other) {
+      const Joint& joint = model_.joints[jointId];
+      const bool linked = other == noId || model_.bodies[other].enabled;
+      if (record.isDynamic()) require((joint.constraint != noId) == (awake.contains(id) && linked));
+      if (joint.constraint == noId || !record.isDynamic()) return;
+      require(model_.awake.joints[joint.constraint].joint == jointId);
+      takeColor(model_.awake.joints[joint.constraint].color);
     });
     require(colors == awake.records[awake.slotOf(id)].colors);
   }

@@ -61,6 +61,7 @@ void World::wakeAround(Id id, const Collider& collider, float separation) {
 }
 
 void World::wakeAround(Id id, float separation) {
+  model_.joints.forEachOf(id, [&](Id joint, Id) { wakeEnds(joint); });
   model_.forEachCollider(model_.bodies[id],
                          [&](Id, const Collider& collider) { wakeAround(id, collider, separation); });
 }

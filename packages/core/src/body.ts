@@ -17,6 +17,7 @@ import type { Core } from './core.ts';
 import { EngineError, invalid, outOfMemory } from './errors.ts';
 import { type Contact, contactsOf, type WorldEvents } from './events.ts';
 import { ExchangeRecord, type Exports } from './generated/abi.ts';
+import type { Joint } from './joints/joint.ts';
 import { limits, type Range } from './limits.ts';
 import { giveQuat, giveVec3, put, type Quat, type Vec3, type XYZ, type XYZW } from './vectors.ts';
 
@@ -301,6 +302,12 @@ export class Body {
   /** Wakes it, with its whole island. */
   wake(): void {
     this.#state.enter('Body.wake').bodyWake(this.#index);
+  }
+
+  /** The joints that it is the body or the base of, oldest first. */
+  getJoints(): Joint[] {
+    this.#state.enter('Body.getJoints');
+    return this.#state.core.joints.of(this.#state.index);
   }
 
   /** Where it touches other bodies, as of the last step. A pair that touches in several places has an entry for each. */

@@ -6,6 +6,7 @@ import { EngineError } from './errors.ts';
 import { Events } from './events.ts';
 import type { Exports } from './generated/abi.ts';
 import { Geometries } from './geometries.ts';
+import { Joints } from './joints/joints.ts';
 import { Layers } from './layers.ts';
 import { limitsIn, type WorldLimits } from './limits.ts';
 import { Memory } from './memory.ts';
@@ -50,12 +51,13 @@ export class Core {
   readonly layers = new Layers();
   readonly geometries = new Geometries(this);
   readonly bodies = new Bodies(this);
+  readonly joints = new Joints(this);
   readonly events = new Events(this);
   readonly deferred = new DeferredError();
   readonly stepper: Stepper;
 
-  constructor(wasm: Exports, timestep: number, unitsPerMetre: number) {
-    wasm.worldCreate(timestep, unitsPerMetre);
+  constructor(wasm: Exports, method: number, timestep: number, unitsPerMetre: number) {
+    wasm.worldCreate(method, timestep, unitsPerMetre);
     this.wasm = wasm;
     this.memory = new Memory(wasm);
     this.unitsPerMetre = unitsPerMetre;
@@ -88,6 +90,7 @@ export class Core {
     this.stepper.clear();
     this.events.clear();
     this.bodies.clear();
+    this.joints.clear();
     this.hooks = {};
     this.wasm = undefined as never;
     this.memory = undefined as never;

@@ -1,6 +1,6 @@
 // Events are collected as soon as the engine has made them, while the indices in them still name the right bodies,
 // and delivered after the next step.
-import type { Body } from './body.ts';
+import { type Body, stateOf } from './body.ts';
 import type { BodyState } from './body-state.ts';
 import { Callbacks } from './callbacks.ts';
 import { checkChoice, checkFunction } from './checks.ts';
@@ -8,6 +8,7 @@ import type { Collider } from './collider.ts';
 import type { Core } from './core.ts';
 import { outOfMemory } from './errors.ts';
 import { EventRecord, EventType, ExchangeRecord, noId } from './generated/abi.ts';
+import type { Joint } from './joints/joint.ts';
 import { faceOf } from './shape.ts';
 import { vec3At, type XYZ } from './vectors.ts';
 
@@ -40,6 +41,8 @@ export interface WorldEvents<B extends Body = Body> {
   sensorExit: { readonly sensor: B; readonly body: B };
   sleep: { readonly body: B };
   wake: { readonly body: B };
+  /** The joint bore more than its `breakForce` or `breakTorque`, and has been removed. Both its bodies hear of it. */
+  jointBreak: { readonly joint: Joint<B> };
   /** The body's motion stopped being finite, so it was put back and disabled. With no listener, a warning is logged. */
   bodyFault: { readonly body: B };
 }
@@ -167,6 +170,12 @@ export class Events {
     const type = memory.exchange[at + EventRecord.type] | 0;
     const indexA = memory.exchange[at + EventRecord.bodyA] | 0;
     const indexB = memory.exchange[at + EventRecord.bodyB] | 0;
+    if (type === EventType.jointBreak) {
+      const joint = this.#core.joints.at(indexA);
+      const [a, b] = [joint.body, joint.base].map((body) => body && stateOf(this.#core, '', '', body));
+      this.#pending.push({ type, event: { joint }, a: a as BodyState, b });
+      return;
+    }
     const isWanted =
       type === EventType.bodyFault ||
       isHeard(this.#listeners, type) ||

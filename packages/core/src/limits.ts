@@ -17,6 +17,7 @@ const speedSlack = 1.001;
 export const limits = {
   /** At about 400 bytes each, these still leave room in the 2 GB of a wasm memory. */
   bodies: 4_000_000,
+  joints: 2_000_000,
   collidersPerBody: 100_000,
   layers: 64,
   /** Of a hull or a mesh. */

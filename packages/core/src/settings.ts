@@ -1,6 +1,7 @@
 import { checkChoice, checkInteger, checkNumber, checkOptions } from './checks.ts';
 import { Core } from './core.ts';
 import { EngineError } from './errors.ts';
+import { Method } from './generated/abi.ts';
 import { limits, type Range, range } from './limits.ts';
 import { instantiate, type WasmSource } from './load.ts';
 import type { Vec3 } from './vectors.ts';
@@ -21,12 +22,12 @@ export interface WorldOptions {
   gravity?: Vec3;
   /** The length of a step, in seconds: 1/60 by default. */
   timestep?: number;
-  /** The solver's passes in each step: 4 by default, and at most 256. More make stacks stiffer. */
+  /** The solver's passes in each step: 4 by default, or 12 under XPBD, and at most 256. More make stacks stiffer. */
   substeps?: number;
   /** The most steps that one `update()` runs: 8 by default. */
   maxStepsPerFrame?: number;
-  /** The only solver, and the default. */
-  solver?: 'soft-step';
+  /** `'soft-step'` by default. Under `'xpbd'` joints give less under load, and a step takes longer. */
+  solver?: 'soft-step' | 'xpbd';
   /** False keeps every body awake. */
   sleep?: boolean | SleepOptions;
   /**
@@ -39,6 +40,11 @@ export interface WorldOptions {
   /** Where to find `@engine/core/engine.wasm`, instead of the copy that is embedded in the JavaScript. */
   wasm?: WasmSource;
 }
+
+const methods = { 'soft-step': Method.softStep, xpbd: Method.xpbd };
+
+/** XPBD carries nothing from one substep to the next, so it needs more of them. */
+export const defaultSubsteps = { 'soft-step': 4, xpbd: 12 };
 
 const worldKeys = new Set<keyof WorldOptions>([
   'gravity',
@@ -60,14 +66,11 @@ export async function createCore(options: WorldOptions): Promise<Core> {
   const { timestep = 1 / 60, unitsPerMetre = 1, solver = 'soft-step', threads = 1 } = options;
   checkNumber(call, 'timestep', timestep, limits.timestep);
   checkNumber(call, 'unitsPerMetre', unitsPerMetre, limits.unitsPerMetre);
-  if ((solver as string) === 'xpbd') {
-    throw new EngineError('unsupported', `${call}: solver 'xpbd' is not supported. Use 'soft-step'.`);
-  }
-  checkChoice(call, 'solver', solver, { 'soft-step': true });
+  const method = methods[checkChoice(call, 'solver', solver, methods)];
   if (checkInteger(call, 'threads', threads, range(1, Infinity)) > 1) {
     throw new EngineError('unsupported', `${call}: threads is ${threads}, but only 1 is supported.`);
   }
-  return new Core(await instantiate(options.wasm), timestep, unitsPerMetre);
+  return new Core(await instantiate(options.wasm), method, timestep, unitsPerMetre);
 }
 
 export function applySleep(core: Core, call: string, sleep: boolean | SleepOptions): void {

@@ -7,10 +7,12 @@ import type { Core } from './core.ts';
 import { EngineError, outOfMemory } from './errors.ts';
 import type { WorldEvents } from './events.ts';
 import { ExchangeRecord } from './generated/abi.ts';
+import type { JointOptions } from './joints/options.ts';
+import type { JointTypes } from './joints/types.ts';
 import { limits } from './limits.ts';
 import { type Hit, Queries, type QueryOptions, type ShapeQueryOptions } from './queries.ts';
 import { castRays, type RayHits } from './ray-batch.ts';
-import { applySleep, createCore, type SleepOptions, type WorldOptions } from './settings.ts';
+import { applySleep, createCore, defaultSubsteps, type SleepOptions, type WorldOptions } from './settings.ts';
 import type { Shape } from './shape.ts';
 import { type Stats, statsOf } from './stats.ts';
 import { giveVec3, put, type Vec3, type XYZ, zero } from './vectors.ts';
@@ -45,7 +47,7 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
   constructor(core: Core, options: WorldOptions) {
     const call = 'createWorld';
     const { gravity = [0, -standardGravity * core.unitsPerMetre, 0] } = options;
-    const { substeps = 4, maxStepsPerFrame = 8, sleep = true } = options;
+    const { substeps = defaultSubsteps[options.solver ?? 'soft-step'], maxStepsPerFrame = 8, sleep = true } = options;
     this.#core = core;
     this.#queries = new Queries(core);
     this.stats = statsOf(core);
@@ -105,6 +107,11 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
     return this.#core.enter('World.bodyCount').worldBodyCount();
   }
 
+  /** Those that are idle too. */
+  get jointCount(): number {
+    return this.#core.enter('World.jointCount').jointCount();
+  }
+
   /** The bodies that a step has to visit. Static ones are never among them. */
   get awakeCount(): number {
     return this.#core.enter('World.awakeCount').worldAwakeCount();
@@ -138,6 +145,11 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
   /** Adds a capsule that walks, with its feet at `position`. If that is inside something, the next step frees it. */
   addCharacter(options: CharacterOptions): Character<B> {
     return addCharacter(this.#core, options);
+  }
+
+  /** Ties a body to another, or to the world, and wakes both. A world holds up to 2,000,000 joints. */
+  addJoint<Type extends JointOptions['type']>(options: JointOptions & { type: Type }): JointTypes<B>[Type] {
+    return this.#core.joints.add('World.addJoint', options) as JointTypes<B>[Type];
   }
 
   /** Whether two bodies collide with and sense each other, if their layers allow it. */

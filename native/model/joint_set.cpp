@@ -1,0 +1,74 @@
+#include "model/joint_set.h"
+
+namespace engine {
+namespace {
+
+unsigned formOf(const JointRow& row) { return 1 + unsigned(row.measure) * 8 + row.axis * 2 + (row.endsVector ? 1 : 0); }
+
+bool isSame(const JointRow& a, const JointRow& b) {
+  return formOf(a) == formOf(b) && a.low == b.low && a.high == b.high && a.speed == b.speed &&
+         a.maxForce == b.maxForce && a.stiffness == b.stiffness && a.damping == b.damping && a.perMass == b.perMass;
+}
+
+}  // namespace
+
+Id JointSet::add(const Joint& joint) {
+  const Id id = joints_.add(joint);
+  joints_[id].generation = ++lastGeneration_;
+  for (int side = 0; side < 2; ++side) {
+    JointEnd& end = joints_[id].ends[side];
+    if (end.body == noId) continue;
+    end.next = std::exchange(firstEdges_[end.body], 2 * id + side);
+    if (end.next != noId) endAt(end.next).previous = 2 * id + side;
+  }
+  return id;
+}
+
+void JointSet::remove(Id id) {
+  Joint& joint = joints_[id];
+  setRows(joint, {});
+  for (const JointEnd& end : joint.ends) {
+    if (end.body == noId) continue;
+    (end.previous != noId ? endAt(end.previous).next : firstEdges_[end.body]) = end.next;
+    if (end.next != noId) endAt(end.next).previous = end.previous;
+  }
+  joint.generation = 0;
+  joints_.remove(id);
+}
+
+bool JointSet::hasRows(const Joint& joint, std::span<const JointRow> rows) const {
+  Id id = joint.firstRow;
+  for (const JointRow& row : rows) {
+    if (id == noId || !isSame(rows_[id], row)) return false;
+    id = rows_[id].next;
+  }
+  return id == noId;
+}
+
+void JointSet::setRows(Joint& joint, std::span<const JointRow> rows) {
+  // FNV-1a.
+  constexpr uint64_t prime = 0x100000001B3;
+  uint64_t form = (0xCBF29CE484222325 ^ joint.tuning.locks) * prime;
+  for (const JointRow& row : rows) form = (form ^ formOf(row)) * prime;
+  const bool sameForm = std::exchange(joint.form, form) == form;
+  for (float& force : joint.lockForces) force = sameForm ? force : 0;
+
+  Id* link = &joint.firstRow;
+  for (JointRow row : rows) {
+    if (*link == noId) *link = rows_.add({});
+    row.force = sameForm ? rows_[*link].force : 0;
+    row.next = rows_[*link].next;
+    rows_[*link] = row;
+    link = &rows_[*link].next;
+  }
+  while (*link != noId) rows_.remove(std::exchange(*link, rows_[*link].next));
+}
+
+void JointSet::registerState(StateRegistry& state) {
+  joints_.registerState(state);
+  rows_.registerState(state);
+  state.add(firstEdges_);
+  state.addValue(lastGeneration_);
+}
+
+}  // namespace engine

@@ -1,0 +1,196 @@
+#include "solver/joint_kernels.h"
+
+#include "solver/stiffness.h"
+
+namespace engine {
+namespace {
+
+/// In the soft step a joint vibrates once in about three and a half substeps, which is 70 Hz by default.
+constexpr float jointCyclesPerSubstep = 0.29F;
+constexpr float jointDampingRatio = 2;
+
+/// A joint that is torn wide open, as by a teleport, closes no faster than this, in m/s or rad/s.
+constexpr float maxClosingSpeed = 100;
+
+ENGINE_INLINE Float4 closingSpeed(Float4 error, Stiffness stiffness) {
+  return clamp(error * stiffness.rate, -maxClosingSpeed, maxClosingSpeed);
+}
+
+/// The impulse that changes the anchors' relative velocity by `change`.
+ENGINE_INLINE Vec3x4 operator*(const Factors& mass, const Vec3x4& change) {
+  const Float4 y = change.y - mass.xy * change.x;
+  Vec3x4 impulse = Vec3x4{change.x, y, change.z - mass.xz * change.x - mass.yz * y} * mass.inverseDiagonal;
+  impulse.y -= mass.yz * impulse.z;
+  impulse.x -= mass.xy * impulse.y + mass.xz * impulse.z;
+  return impulse;
+}
+
+ENGINE_INLINE Vec3x4 closingVelocity(const Vec3x4& gap, Stiffness stiffness) {
+  return {closingSpeed(gap.x, stiffness), closingSpeed(gap.y, stiffness), closingSpeed(gap.z, stiffness)};
+}
+
+Six ratesOf(const JointMotion& motion, const JointSpace& space) {
+  Six rates;
+  rates.setHalf(0, mulTransposed(space.rails, motion.relativeLinear()));
+  rates.setHalf(3, mulTransposed(space.axes, motion.b.angular - motion.a.angular));
+  return rates;
+}
+
+void add(JointMotion& motion, const JointSpace& space, const Six& impulse) {
+  motion.add(space.rails * impulse.half(0), space.axes * impulse.half(3));
+}
+
+void solveLocks(JointMotion& motion, JointSpace& space, Stiffness stiffness) {
+  const Six rates = ratesOf(motion, space);
+  Six stop{};
+  space.forEachLock(
+      [&](int axis) { stop.addScaled(space.columns[axis], rates[axis] + closingSpeed(space.errors[axis], stiffness)); });
+  Six change{};
+  space.forEachLock([&](int axis) {
+    const Float4 impulse = stiffness.scale * (space.lockImpulses[axis] - stop[axis]);
+    change[axis] = impulse - std::exchange(space.lockImpulses[axis], impulse);
+  });
+  add(motion, space, change);
+}
+
+/// The impulse that a row asks for, whatever its strength.
+Float4 wantedImpulse(const RowLanes& row, Float4 rate, Stiffness stiffness, float substep, bool moved) {
+  // With k and c for a unit mass, an implicit step gives λ = -m h (k (error + h rate) + c (rate - speed)).
+  const Float4 step = select(row.perMass, substep, substep / (row.mass + tiny));
+  const Float4 k = min(row.stiffness * step, unyielding);
+  const Float4 c = min(row.damping * step, unyielding);
+  const Float4 share = 1 / (1 + c + k * substep);
+  const Mask4 rigid = row.stiffness >= unyielding;
+  const Float4 unchanged = row.impulse - row.mass * rate;
+  const Float4 pulled = select(rigid, stiffness.scale, (c + k * substep) * share) * unchanged +
+                        row.mass * (c * share * row.speed);
+
+  // A spring's impulse belongs to the substep as a whole, so a second pass over it is after the same answer.
+  const Float4 value = moved ? select(rigid, row.value, row.lastValue) : row.value;
+  const auto toward = [&](Float4 error, Mask4 reached) {
+    const Float4 closing = select(rigid, stiffness.scale * closingSpeed(error, stiffness), k * share * error);
+    // A rigid end that is not yet reached may be, within this substep.
+    return select(reached | (row.low == row.high), pulled - row.mass * closing,
+                  keep(rigid, unchanged - row.mass * error / substep));
+  };
+  return max(0, toward(value - row.low, value <= row.low)) + min(0, toward(value - row.high, value >= row.high));
+}
+
+void solveRows(const JointPass& pass, JointMotion& motion, JointSpace& space, Stiffness stiffness, bool moved) {
+  // The places of the locked axes collect the impulses that keep them locked.
+  Six rates = ratesOf(motion, space);
+  space.forEachLock([&](int axis) { rates[axis] = 0; });
+  Six change{};
+  const auto setImpulse = [&](RowLanes& row, Float4 impulse) {
+    const Float4 added = impulse - std::exchange(row.impulse, impulse);
+    rates.addScaled(row.response, added);
+    change.setHalf(row.first(), change.half(row.first()) + row.gradient * added);
+  };
+
+  for (RowLanes& row : pass.rowsOf(space)) {
+    const Float4 wanted = wantedImpulse(row, dot(row.gradient, rates.half(row.first())), stiffness, pass.substep, moved);
+    setImpulse(row, row.endsVector ? wanted : clamp(wanted, -row.maxImpulse, row.maxImpulse));
+    if (!row.endsVector) continue;
+    const std::span<RowLanes> vector(&row - 2, 3);
+    const Float4 size = length(Vec3x4{vector[0].impulse, vector[1].impulse, vector[2].impulse});
+    const Float4 scale = min(1, row.maxImpulse / (size + tiny));
+    for (RowLanes& part : vector) setImpulse(part, part.impulse * scale);
+  }
+  space.forEachLock([&](int axis) { space.lockImpulses[axis] += change[axis] = rates[axis]; });
+  add(motion, space, change);
+}
+
+void solveSpace(const JointPass& pass, JointMotion& motion, JointSpace& space, Stiffness stiffness, bool moved) {
+  if (space.locks != 0) solveLocks(motion, space, stiffness);
+  if (!pass.rowsOf(space).empty()) solveRows(pass, motion, space, stiffness, moved);
+}
+
+void pullSpace(const JointPass& pass, JointBatch& batch, Stiffness stiffness) {
+  JointSpace& space = pass.spaces[batch.space];
+  JointMotion motion(batch, pass.velocities);
+  const Six impulse = totalImpulse(pass, space);
+  motion.give(space.rails * impulse.half(0), space.axes * impulse.half(3));
+  solveSpace(pass, motion, space, stiffness, false);
+  motion.write(pass.velocities);
+}
+
+/// The last pass of a substep. If the batch was located ahead, its errors are first taken back by as much.
+void finishSpace(const JointPass& pass, JointBatch& batch, Stiffness stiffness, float lead) {
+  JointSpace& space = pass.spaces[batch.space];
+  JointMotion motion(batch, pass.velocities);
+  if (lead > 0) {
+    const Six rates = ratesOf(motion, space);
+    space.errors.addScaled(rates, -lead);
+    space.lockImpulses = {};
+    for (RowLanes& row : pass.rowsOf(space)) {
+      row.value -= dot(row.gradient, rates.half(row.first())) * lead;
+      row.impulse = 0;
+    }
+  }
+  solveSpace(pass, motion, space, stiffness, lead == 0);
+  motion.write(pass.velocities);
+  batch.stepImpulse.angular += space.axes * totalImpulse(pass, space).half(3);
+}
+
+std::span<JointBatch> batchesOf(const JointPass& pass, Range range) {
+  return {pass.batches + range.begin, pass.batches + range.end};
+}
+
+}  // namespace
+
+Six totalImpulse(const JointPass& pass, const JointSpace& space) {
+  Six total = space.lockImpulses;
+  for (const RowLanes& row : pass.rowsOf(space)) {
+    total.setHalf(row.first(), total.half(row.first()) + row.gradient * row.impulse);
+  }
+  return total;
+}
+
+// The bodies have been warm started with what each joint gave in the last substep, along the arms that it had then.
+// Giving the same impulse again moves it to the present arms.
+void pullJoints(const JointPass& pass, Range range) {
+  const Stiffness soft = Stiffness::ofSpring(jointCyclesPerSubstep / pass.substep, jointDampingRatio, pass.substep);
+  for (JointBatch& batch : batchesOf(pass, range)) {
+    if (batch.space != noId) {
+      pullSpace(pass, batch, soft);
+      continue;
+    }
+    JointMotion motion(batch, pass.velocities);
+    motion.give(batch.given);
+    motion.give((batch.given - batch.mass * (motion.relativeLinear() + closingVelocity(batch.gap, soft))) * soft.scale);
+    motion.write(pass.velocities);
+  }
+}
+
+void relaxJoints(const JointPass& pass, Range range) {
+  for (JointBatch& batch : batchesOf(pass, range)) {
+    locate(pass, batch, 0);
+    if (batch.space != noId) {
+      finishSpace(pass, batch, Stiffness::holding(), 0);
+    } else {
+      JointMotion motion(batch, pass.velocities);
+      motion.add(batch.mass * -motion.relativeLinear());
+      motion.write(pass.velocities);
+    }
+    batch.stepImpulse.linear += batch.given;
+  }
+}
+
+void projectJoints(const JointPass& pass, Range range) {
+  const Stiffness rigid = Stiffness::rigid(pass.substep);
+  for (JointBatch& batch : batchesOf(pass, range)) {
+    locate(pass, batch, pass.substep);
+    batch.given = {};
+    if (batch.space != noId) {
+      finishSpace(pass, batch, rigid, pass.substep);
+    } else {
+      JointMotion motion(batch, pass.velocities);
+      const Vec3x4 velocity = motion.relativeLinear();
+      motion.add(batch.mass * -(velocity + closingVelocity(batch.gap - velocity * pass.substep, rigid)));
+      motion.write(pass.velocities);
+    }
+    batch.stepImpulse.linear += batch.given;
+  }
+}
+
+}  // namespace engine

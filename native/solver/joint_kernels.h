@@ -1,0 +1,30 @@
+// The passes of both solvers over batches of joints. Unlike a contact, a joint follows its bodies as they turn within a
+// step: with fixed arms a pendulum would lose its energy and a chain its length.
+#pragma once
+
+#include "solver/joint_batch.h"
+
+namespace engine {
+
+/// Fills batches whose `joints` and `space` are set, and adds the effect of their stored forces to `warmStarts`.
+void prepareJoints(const JointPass& pass, const Model& model, const AwakeBodies& awake, Twist* warmStarts, Range range);
+
+/// Works out arms, errors and masses for where the bodies will be after `lead` more seconds.
+void locate(const JointPass& pass, JointBatch& batch, float lead);
+
+/// What the locks and the rows come to together.
+Six totalImpulse(const JointPass& pass, const JointSpace& space);
+
+/// Of the soft step: pulls the joints together, softly.
+void pullJoints(const JointPass& pass, Range range);
+
+/// Of the soft step, after the bodies have moved: takes away the speed that pulling gave.
+void relaxJoints(const JointPass& pass, Range range);
+
+/// Of XPBD: makes the joints hold where the bodies are about to be.
+void projectJoints(const JointPass& pass, Range range);
+
+/// Writes forces back to the joints, and notices to their constraints.
+void storeJoints(const JointPass& pass, Model& model, IslandSet& islands, Range range);
+
+}  // namespace engine

@@ -1,0 +1,159 @@
+#include "solver/joint_kernels.h"
+
+namespace engine {
+namespace {
+
+using Joints = const Joint* [laneCount];
+
+/// Stands for the world.
+const Body worldFrame;
+
+/// One end of four joints.
+struct Ends {
+  Vec3d origins[laneCount];
+  Quatx4 rotation;
+  /// From the origin to the centre of mass.
+  Vec3x4 center;
+};
+
+ENGINE_INLINE Ends prepareSide(JointSide& side, int which, const Joints& joints, const Model& model,
+                               const AwakeBodies& awake) {
+  Ends ends;
+  const Body* bodies[laneCount];
+  side.dynamicLanes = 0;
+  for (int i = 0; i < laneCount; ++i) {
+    const Id id = joints[i]->ends[which].body;
+    bodies[i] = id != noId ? &model.bodies[id] : &worldFrame;
+    ends.origins[i] = id != noId ? bodies[i]->position : joints[i]->worldAnchor;
+    side.slots[i] = id != noId ? awake.slotOf(id) : 0;
+    side.dynamicLanes |= id != noId && bodies[i]->isDynamic() ? 1 << i : 0;
+  }
+  const Vec3x4 anchor = gather([&](int i) { return loadRow(joints[i]->ends[which].anchor); }).xyz;
+  const Vec3x4 scale = gather([&](int i) { return loadRow(bodies[i]->scale); }).xyz;
+  const Vec3x4 center = gather([&](int i) { return loadRow(bodies[i]->center); }).xyz;
+  ends.rotation = gather([&](int i) { return loadRow(bodies[i]->rotation); }).quaternion();
+  ends.center = rotate(ends.rotation, center);
+  side.firstArm = rotate(ends.rotation, anchor * scale - center);
+  side.given = {};
+  return ends;
+}
+
+void prepareRows(const JointPass& pass, JointSpace& space, const Joints& joints, const JointSet& set) {
+  Id ids[laneCount] = {joints[0]->firstRow, joints[1]->firstRow, joints[2]->firstRow, joints[3]->firstRow};
+  for (RowLanes& row : pass.rowsOf(space)) {
+    const JointRow& first = set.row(ids[0]);
+    row.measure = first.measure;
+    row.axis = first.axis;
+    row.endsVector = first.endsVector;
+    space.slides |= !isAngular(row.measure) && row.measure != Measure::distance;
+
+    const Rows range = gather([&](int i) { return loadRow(set.row(ids[i]).low); });
+    const Vec3x4 spring = gather([&](int i) { return loadRow(set.row(ids[i]).stiffness); }).xyz;
+    row.low = range.xyz.x;
+    row.high = range.xyz.y;
+    row.speed = range.xyz.z;
+    row.maxImpulse = range.w * pass.substep;
+    row.stiffness = spring.x;
+    row.damping = spring.y;
+    row.impulse = spring.z * pass.substep;
+    row.value = 0;
+    Float4 perMass = 0;
+    for (int i = 0; i < laneCount; ++i) {
+      perMass.set(i, set.row(ids[i]).perMass ? 1 : 0);
+      row.rows[i] = std::exchange(ids[i], set.row(ids[i]).next);
+    }
+    row.perMass = perMass > 0;
+  }
+}
+
+void prepareSpace(const JointPass& pass, JointSpace& space, const Joints& joints, const Quatx4& rotationA,
+                  const Quatx4& rotationB) {
+  space.locks = joints[0]->tuning.locks;
+  space.winds = joints[0]->winds();
+  space.slides = (space.locks & linearLocks) != 0 && (space.locks & linearLocks) != linearLocks;
+  space.firstFrameA = rotationA * gather([&](int i) { return loadRow(joints[i]->steeredRotation()); }).quaternion();
+  space.firstFrameB = rotationB * gather([&](int i) { return loadRow(joints[i]->ends[1].rotation); }).quaternion();
+  space.firstRails = rotationA * gather([&](int i) { return loadRow(joints[i]->rails); }).quaternion();
+  space.target = gather([&](int i) { return loadRow(joints[i]->target); }).quaternion();
+  space.errors = {};
+  for (int i = 0; i < laneCount; ++i) {
+    space.winding.set(i, joints[i]->winding);
+    for (int axis = 0; axis < jointAxisCount; ++axis) {
+      space.lockImpulses[axis].set(i, joints[i]->lockForces[axis] * pass.substep);
+    }
+  }
+}
+
+/// Returns whether a motor is turning as it was told to, however slowly.
+bool storeSpace(const JointPass& pass, const JointSpace& space, int lane, Joint& joint, JointSet& set) {
+  joint.winding = space.winding[lane];
+  for (int axis = 0; axis < jointAxisCount; ++axis) {
+    joint.lockForces[axis] = space.lockImpulses[axis][lane] / pass.substep;
+  }
+  bool driving = false;
+  for (const RowLanes& row : pass.rowsOf(space)) {
+    set.row(row.rows[lane]).force = row.impulse[lane] / pass.substep;
+    driving |= row.speed[lane] != 0 && row.stiffness[lane] == 0 && abs(row.impulse[lane]) < row.maxImpulse[lane];
+  }
+  return driving;
+}
+
+}  // namespace
+
+void prepareJoints(const JointPass& pass, const Model& model, const AwakeBodies& awake, Twist* warmStarts, Range range) {
+  for (int index = range.begin; index < range.end; ++index) {
+    JointBatch& batch = pass.batches[index];
+    Joints joints;
+    for (int i = 0; i < laneCount; ++i) joints[i] = &model.joints[batch.joints[i]];
+    const Ends a = prepareSide(batch.a, 0, joints, model, awake);
+    const Ends b = prepareSide(batch.b, 1, joints, model, awake);
+    batch.a.load(pass.integrator.responses.data());
+    batch.b.load(pass.integrator.responses.data());
+    batch.firstSpan = gather([&](int i) { return pack(Vec3(b.origins[i] - a.origins[i])); }).xyz + (b.center - a.center);
+    batch.given = {};
+    batch.stepImpulse = {};
+
+    JointSpace* space = batch.space != noId ? &pass.spaces[batch.space] : nullptr;
+    if (space != nullptr) {
+      prepareSpace(pass, *space, joints, a.rotation, b.rotation);
+      prepareRows(pass, *space, joints, model.joints);
+    }
+    locate(pass, batch, 0);
+
+    Twistx4 impulse{gather([&](int i) { return loadRow(joints[i]->lockForces); }).xyz * pass.substep, {}};
+    if (space != nullptr) {
+      const Six total = totalImpulse(pass, *space);
+      impulse = {space->rails * total.half(0), space->axes * total.half(3)};
+    }
+    JointMotion warm(batch, warmStarts);
+    warm.give(impulse.linear, impulse.angular);
+    warm.write(warmStarts);
+  }
+}
+
+void storeJoints(const JointPass& pass, Model& model, IslandSet& islands, Range range) {
+  const Float4 rate = 1 / model.settings.timestep;
+  for (int index = range.begin; index < range.end; ++index) {
+    const JointBatch& batch = pass.batches[index];
+    const Vec3x4 force = batch.stepImpulse.linear * rate;
+    const Vec3x4 torque = batch.stepImpulse.angular * rate;
+    const Vec3x4 lockForce = batch.given / pass.substep;
+    for (int i = 0; i < laneCount; ++i) {
+      Joint& joint = model.joints[batch.joints[i]];
+      joint.force = lane(force, i);
+      joint.torque = lane(torque, i);
+      bool driving = false;
+      if (batch.space != noId) {
+        driving = storeSpace(pass, pass.spaces[batch.space], i, joint, model.joints);
+      } else {
+        storeRow(joint.lockForces, pack(lane(lockForce, i)));
+      }
+      JointConstraint& constraint = islands.joints[joint.constraint];
+      constraint.driving = driving;
+      constraint.broken = lengthSquared(joint.force) > square(joint.tuning.breakForce) ||
+                          lengthSquared(joint.torque) > square(joint.tuning.breakTorque);
+    }
+  }
+}
+
+}  // namespace engine

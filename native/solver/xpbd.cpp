@@ -1,0 +1,31 @@
+// Extended position-based dynamics with small steps (Müller, Macklin, Chentanez, Jeschke and Kim, "Detailed Rigid Body
+// Simulation with Extended Position Based Dynamics", 2020). Each substep predicts where the bodies will be, moves them
+// from there until each constraint in turn holds exactly, and takes their velocities from how far they went.
+//
+// A predicted pose is the last pose plus a substep of the velocity, so to move one is to change the other. Only the
+// velocity is stored, which lets this method share its batches with the soft step, and spares it from dividing a
+// difference of positions by a tiny time.
+#include "solver/solver.h"
+
+namespace engine {
+
+void Solver::xpbd(IslandSet& islands) {
+  AwakeBodies& awake = islands.bodies;
+  const ContactPass contacts = contactPass(islands);
+  const JointPass joints = jointPass(islands);
+  const auto predict = [&](Range slots, int) {
+    for (int slot = slots.begin; slot < slots.end; ++slot) {
+      awake.velocities[slot] = Integrator::accelerate(awake.velocities[slot], integrator_.drives[slot]);
+    }
+  };
+  for (int substep = 0; substep < substeps_; ++substep) {
+    jobs_.forEachRange({1, awake.slotLimit()}, bodyGrain, predict);
+    forEachColor([&](Range range) { projectJoints(joints, range); },
+                 [&](auto pair, Range range) { projectContacts<pair>(contacts, range); });
+    displace(awake);
+    // The paper's pass over velocities: being pushed out of an overlap must leave none.
+    forEachColor([](Range) {}, [&](auto pair, Range range) { relaxContacts<pair>(contacts, range); });
+  }
+}
+
+}  // namespace engine

@@ -1,0 +1,105 @@
+import { stateOf } from '../body.ts';
+import { checkChoice, checkObject, checkOptions } from '../checks.ts';
+import type { Core } from '../core.ts';
+import { EngineError, outOfMemory } from '../errors.ts';
+import { ExchangeRecord, JointFramesRecord, JointRecord, noId } from '../generated/abi.ts';
+import { limits } from '../limits.ts';
+import { put } from '../vectors.ts';
+import { distanceBetween, type Frames, framesOf } from './frames.ts';
+import { type Joint } from './joint.ts';
+import { kinds } from './kinds.ts';
+import type { JointOptions } from './options.ts';
+import { changed, type Settings } from './settings.ts';
+import { JointState, targetOf, writeJoint } from './state.ts';
+import { BallJoint, DistanceJoint, DragJoint, GenericJoint, HingeJoint, SliderJoint, WeldJoint, WheelJoint } from './types.ts';
+
+const classes = {
+  ball: BallJoint,
+  hinge: HingeJoint,
+  slider: SliderJoint,
+  weld: WeldJoint,
+  distance: DistanceJoint,
+  wheel: WheelJoint,
+  drag: DragJoint,
+  generic: GenericJoint,
+};
+
+/** In m/s²: enough to throw a body about, and too little to drag it through a wall. */
+const dragAcceleration = 981;
+
+/** With the defaults that depend on the bodies. */
+function settingsOf(core: Core, call: string, options: JointOptions, frames: Frames): Settings {
+  const settings = changed(call, {}, options, kinds[options.type].settings);
+  if (options.type === 'distance') {
+    return { ...settings, length: settings.length ?? distanceBetween(frames.anchor, frames.baseAnchor) };
+  }
+  if (options.type !== 'drag') return settings;
+  return { ...settings, maxForce: settings.maxForce ?? options.body.mass * dragAcceleration * core.unitsPerMetre };
+}
+
+/** The objects of a world's joints. */
+export class Joints {
+  readonly #core: Core;
+  /** By index. One that the engine has removed may stay until its index is used again. */
+  #objects: (Joint | undefined)[] = [];
+
+  constructor(core: Core) {
+    this.#core = core;
+  }
+
+  add(call: string, options: JointOptions): Joint {
+    const core = this.#core;
+    const wasm = core.enter(call);
+    checkObject(call, 'options', options);
+    const type = checkChoice(call, 'type', options.type, kinds);
+    checkOptions(call, `the options of a ${type} joint`, options, kinds[type].keys);
+    const body = stateOf(core, call, 'body', options.body);
+    const base = options.base === undefined ? undefined : stateOf(core, call, 'base', options.base);
+    body.enter(call);
+    base?.enter(call);
+    if (body === base) {
+      throw new EngineError('invalid-argument', `${call}: body and base must differ, but both are body ${body.id}.`);
+    }
+    if (wasm.jointCount() >= limits.joints) {
+      throw new EngineError('limit-exceeded', `${call}: a world holds at most ${limits.joints} joints.`);
+    }
+    const frames = framesOf(core, call, options);
+    const settings = settingsOf(core, call, options, frames);
+    const target = 'drive' in options ? targetOf(call, options.drive) : undefined;
+
+    writeJoint(core, type, settings);
+    for (const key of ['anchor', 'baseAnchor', 'quaternion', 'baseQuaternion', 'rails'] as const) {
+      put(core.memory.exchange, ExchangeRecord.page + JointRecord.frames + JointFramesRecord[key], frames[key]);
+    }
+    const index = wasm.jointAdd(base?.index ?? noId, body.index);
+    if (index === noId) throw outOfMemory(call);
+    const state = new JointState(core, index, options, settings, frames.baseQuaternion);
+    if (target) state.setTarget(call, target);
+    const joint = new classes[type](state);
+    joint.userData = options.userData;
+    this.#objects[index] = joint;
+    return joint;
+  }
+
+  remove(index: number): void {
+    this.#core.wasm.jointRemove(index);
+    this.#objects[index] = undefined;
+  }
+
+  /** The joint that has this index, or last had it. */
+  at(index: number): Joint {
+    return this.#objects[index] as Joint;
+  }
+
+  /** The joints of the body at `index`. */
+  of(index: number): Joint[] {
+    const { wasm } = this.#core;
+    const joints: Joint[] = [];
+    for (let edge = wasm.jointFirstEdge(index); edge !== noId; edge = wasm.jointNextEdge(edge)) joints.push(this.at(edge >> 1));
+    return joints.reverse();
+  }
+
+  clear(): void {
+    this.#objects = [];
+  }
+}

@@ -1,0 +1,85 @@
+// Each type of joint, as its options and the parts that they come to. The axis of a joint is x in its frame.
+import { Measure } from '../generated/abi.ts';
+import type { JointOptions } from './options.ts';
+import { Lock, type Parts } from './parts.ts';
+import type { Settings } from './settings.ts';
+
+export interface Kind {
+  /** The options that can change later. */
+  readonly settings: readonly (keyof Settings)[];
+  /** All of its options. */
+  readonly keys: ReadonlySet<string>;
+  lower(parts: Parts, settings: Settings): void;
+}
+
+function kind(frames: string[], own: (keyof Settings)[], lower: Kind['lower']): Kind {
+  const settings = [...own, 'collideConnected', 'breakForce', 'breakTorque'] as const;
+  return { settings, keys: new Set(['type', 'body', 'base', 'userData', 'anchor', ...frames, ...settings]), lower };
+}
+
+const axisSettings: (keyof Settings)[] = ['limits', 'motor', 'spring', 'friction'];
+const sixAxes = ['x', 'y', 'z', 'rotationX', 'rotationY', 'rotationZ'] as const;
+
+export const kinds: Record<JointOptions['type'], Kind> = {
+  ball: kind(['axis'], ['swingLimit', 'twistLimits', 'drive', 'friction'], (parts, settings) => {
+    const { swingLimit, twistLimits, drive, friction } = settings;
+    parts.lock(swingLimit === 0 ? Lock.linear | Lock.swing : Lock.linear);
+    parts.orientation(drive, friction);
+    parts.limit(Measure.twist, 0, twistLimits);
+    if (swingLimit) parts.limit(Measure.swing, 0, [0, swingLimit]);
+  }),
+
+  hinge: kind(['axis'], axisSettings, (parts, settings) => {
+    parts.lock(Lock.linear | Lock.swing);
+    parts.axis(Measure.twist, 0, settings);
+  }),
+
+  slider: kind(['axis'], axisSettings, (parts, settings) => {
+    parts.lock(Lock.y | Lock.z | Lock.angular);
+    parts.axis(Measure.slide, 0, settings);
+  }),
+
+  weld: kind([], ['linearSpring', 'angularSpring'], (parts, { linearSpring, angularSpring }) => {
+    if (linearSpring) parts.pull(Measure.slide, linearSpring);
+    else parts.lock(Lock.linear);
+    if (angularSpring) parts.pull(Measure.orientation, angularSpring);
+    else parts.lock(Lock.angular);
+  }),
+
+  distance: kind(['baseAnchor'], ['length', 'minLength', 'maxLength', 'spring', 'motor', 'friction'], (parts, settings) => {
+    const { length = 0, minLength, maxLength, spring, motor } = settings;
+    const isRod = !spring && !motor && minLength === undefined && maxLength === undefined;
+    const [min, max] = isRod ? [length, length] : [minLength ?? 0, maxLength ?? Infinity];
+    if (max === 0) return parts.lock(Lock.linear);
+    // A spring of no length has no direction at rest, so it acts along all three axes.
+    if (spring && length === 0) parts.pull(Measure.slide, spring);
+    parts.drives(Measure.distance, 0, length === 0 ? { ...settings, spring: undefined } : settings, length);
+    if (min > 0 || max < Infinity) parts.limit(Measure.distance, 0, [min, max]);
+  }),
+
+  // The suspension is y on the rails.
+  wheel: kind(['axis', 'suspensionAxis'], ['spring', 'limits', 'motor', 'brake', 'steering'], (parts, settings) => {
+    const { spring, limits, motor, brake } = settings;
+    parts.lock(Lock.x | Lock.z | Lock.swing | (spring || limits ? 0 : Lock.y));
+    parts.drives(Measure.twist, 0, { motor });
+    parts.drives(Measure.twist, 0, { friction: brake });
+    parts.axis(Measure.slide, 1, { spring, limits });
+  }),
+
+  drag: kind([], ['spring', 'maxForce'], (parts, { spring = { hertz: 5 }, maxForce }) => {
+    parts.pull(Measure.slide, spring, maxForce);
+  }),
+
+  generic: kind(['quaternion', 'baseAnchor', 'baseQuaternion'], [...sixAxes, 'coupledLimits', 'drive'], (parts, settings) => {
+    const axes = sixAxes.map((name, i) => ({ options: settings[name], measure: i < 3 ? Measure.slide : Measure.twist }));
+    parts.orientation(settings.drive);
+    for (const [i, { options, measure }] of axes.entries()) {
+      if (options === 'locked') parts.lock(1 << i);
+      else if (typeof options === 'object') parts.drives(measure, i % 3, options);
+    }
+    for (const [i, { options, measure }] of axes.entries()) {
+      if (typeof options === 'object') parts.limit(measure, i % 3, options.limits);
+    }
+    for (const limit of settings.coupledLimits ?? []) parts.coupledLimit(limit);
+  }),
+};

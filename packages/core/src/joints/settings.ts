@@ -1,0 +1,155 @@
+// Checks what can change on a live joint. Each check returns a frozen copy, which a getter can hand out as it is.
+import { checkBoolean, checkChoice, checkNumber, checkOptions } from '../checks.ts';
+import { EngineError, invalid, isList } from '../errors.ts';
+import { limits, range } from '../limits.ts';
+import type { AxisOptions, CoupledLimit, JointAxis, Limits, Motor, OrientationDrive, Spring } from './options.ts';
+
+/** The settings of all the types. A joint has those of its own, and one that is undefined is off. */
+export interface Settings extends AxisOptions {
+  readonly collideConnected?: boolean;
+  readonly breakForce?: number;
+  readonly breakTorque?: number;
+  readonly swingLimit?: number;
+  readonly twistLimits?: Limits;
+  readonly drive?: Omit<OrientationDrive, 'target'>;
+  readonly linearSpring?: Spring;
+  readonly angularSpring?: Spring;
+  readonly length?: number;
+  readonly minLength?: number;
+  readonly maxLength?: number;
+  readonly brake?: number;
+  readonly steering?: number;
+  readonly maxForce?: number;
+  readonly x?: JointAxis;
+  readonly y?: JointAxis;
+  readonly z?: JointAxis;
+  readonly rotationX?: JointAxis;
+  readonly rotationY?: JointAxis;
+  readonly rotationZ?: JointAxis;
+  readonly coupledLimits?: readonly CoupledLimit[];
+}
+
+type Check<T> = (call: string, name: string, value: unknown) => T;
+
+const maxCoupledLimits = 12;
+/** In any unit. The engine holds what comes of these to its own limits on speed. */
+const coordinates = range(-1e12, 1e12);
+const anyNumber = range(-Infinity, Infinity);
+
+const numberIn =
+  (allowed: { min: number; max: number }): Check<number> =>
+  (call, name, value) =>
+    checkNumber(call, name, value, allowed);
+
+const checkStrength = numberIn(limits.nonNegative);
+const checkCoordinate = numberIn(coordinates);
+const checkLength = numberIn(range(0, coordinates.max));
+
+/** For an object of which each key that is given has a check, and `required` must be given. */
+function record<T>(checks: Record<string, Check<unknown>>, ...required: string[]): Check<T> {
+  const keys = new Set(Object.keys(checks));
+  return (call, name, value) => {
+    checkOptions(call, name, value, keys);
+    const copy: Record<string, unknown> = {};
+    for (const key of keys) {
+      const given = (value as Record<string, unknown>)[key];
+      if (given !== undefined || required.includes(key)) copy[key] = checks[key](call, `${name}.${key}`, given);
+    }
+    return Object.freeze(copy) as T;
+  };
+}
+
+const limitsIn =
+  (allowed: { min: number; max: number }): Check<Limits> =>
+  (call, name, value) => {
+    if (!isList(value) || value.length !== 2) throw invalid(call, name, '[min, max]', value);
+    const [min, max] = [0, 1].map((end) => checkNumber(call, `${name}[${end}]`, value[end], allowed));
+    if (min > max || min > coordinates.max || max < coordinates.min) {
+      throw invalid(call, name, '[min, max], in that order and with a finite number between them', value);
+    }
+    return Object.freeze([min, max] as const);
+  };
+
+const checkLimits = limitsIn(anyNumber);
+
+const byFrequency = record<Spring>({ hertz: numberIn(range(0, 1e6)), dampingRatio: numberIn(limits.damping) }, 'hertz');
+const byStiffness = record<Spring>({ stiffness: checkStrength, damping: checkStrength, perMass: checkBoolean });
+const checkSpring: Check<Spring> = (call, name, value) =>
+  (typeof value === 'object' && value !== null && 'stiffness' in value ? byStiffness : byFrequency)(call, name, value);
+
+const motorFields = record<Motor>(
+  { speed: checkCoordinate, target: checkCoordinate, maxForce: checkStrength, spring: checkSpring },
+  'maxForce',
+);
+const checkMotor: Check<Motor> = (call, name, value) => {
+  const motor = motorFields(call, name, value);
+  if (motor.speed === undefined && motor.target === undefined) throw invalid(call, name, 'given a speed or a target', value);
+  return motor;
+};
+
+const axisChecks = { limits: checkLimits, motor: checkMotor, spring: checkSpring, friction: checkStrength };
+const axisFields = record<AxisOptions>(axisChecks);
+const checkAxis: Check<JointAxis> = (call, name, value) =>
+  typeof value === 'string' ? checkChoice(call, name, value, { free: 0, locked: 0 }) : axisFields(call, name, value);
+
+const checkAxes: Check<string> = (call, name, value) => {
+  if (typeof value === 'string' && /^[xyz]{1,3}$/.test(value) && new Set(value).size === value.length) return value;
+  throw invalid(call, name, "axes such as 'x', 'xz' or 'xyz'", value);
+};
+
+const coupledFields = record<CoupledLimit>(
+  { linear: checkAxes, angular: checkAxes, limits: checkLimits, spring: checkSpring },
+  'limits',
+);
+const checkCoupledLimits: Check<readonly CoupledLimit[]> = (call, name, value) => {
+  if (!Array.isArray(value)) throw invalid(call, name, 'an array', value);
+  if (value.length > maxCoupledLimits) {
+    throw invalid(call, `${name}.length`, `at most ${maxCoupledLimits}`, value.length, 'limit-exceeded');
+  }
+  const check = (item: unknown, i: number): CoupledLimit => {
+    const limit = coupledFields(call, `${name}[${i}]`, item);
+    if (!limit.linear === !limit.angular) throw invalid(call, `${name}[${i}]`, 'either linear or angular', item);
+    const isSize = (limit.linear ?? limit.angular ?? '').length > 1;
+    if (isSize) checkStrength(call, `${name}[${i}].limits[1]`, limit.limits[1]);
+    return limit;
+  };
+  return Object.freeze(Array.from(value, check));
+};
+
+const checks: { [Key in keyof Settings]-?: Check<Settings[Key]> } = {
+  ...axisChecks,
+  collideConnected: checkBoolean,
+  breakForce: checkStrength,
+  breakTorque: checkStrength,
+  swingLimit: numberIn(range(0, Math.PI)),
+  twistLimits: limitsIn(range(-Math.PI, Math.PI)),
+  // The engine keeps the target, which changes every frame.
+  drive: record({ target: () => undefined, spring: checkSpring, maxForce: checkStrength }),
+  linearSpring: checkSpring,
+  angularSpring: checkSpring,
+  length: checkLength,
+  minLength: checkLength,
+  maxLength: checkStrength,
+  brake: checkStrength,
+  steering: numberIn(range(-2 * Math.PI, 2 * Math.PI)),
+  maxForce: checkStrength,
+  x: checkAxis,
+  y: checkAxis,
+  z: checkAxis,
+  rotationX: checkAxis,
+  rotationY: checkAxis,
+  rotationZ: checkAxis,
+  coupledLimits: checkCoupledLimits,
+};
+
+/** `settings` with the values that `changes` has for `keys`. Undefined brings back the default. */
+export function changed(call: string, settings: Settings, changes: object, keys: readonly (keyof Settings)[]): Settings {
+  const next: Record<string, unknown> = { ...settings };
+  for (const key of keys) {
+    const value = (changes as Settings)[key];
+    next[key] = value === undefined ? undefined : checks[key](call, key, value);
+  }
+  const { minLength = 0, maxLength = Infinity } = next as Settings;
+  if (minLength <= maxLength) return next;
+  throw new EngineError('invalid-argument', `${call}: minLength (${minLength}) is above maxLength (${maxLength}).`);
+}

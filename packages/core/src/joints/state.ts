@@ -1,0 +1,116 @@
+import type { Body } from '../body.ts';
+import { checkQuat, type Quadruple, readQuat } from '../checks.ts';
+import type { Core } from '../core.ts';
+import { EngineError, outOfMemory } from '../errors.ts';
+import { ExchangeRecord, type Exports, JointRecord } from '../generated/abi.ts';
+import { giveQuat, identity, type Quat, type XYZW } from '../vectors.ts';
+import { seeFrom } from './frames.ts';
+import { kinds } from './kinds.ts';
+import type { JointOptions, OrientationDrive } from './options.ts';
+import { Parts } from './parts.ts';
+import { changed, type Settings } from './settings.ts';
+
+/** Fills the exchange's JointRecord, but for its frames. */
+export function writeJoint(core: Core, type: JointOptions['type'], settings: Settings): void {
+  const out = core.memory.exchange;
+  const at = ExchangeRecord.page;
+  const parts = new Parts(out);
+  kinds[type].lower(parts, settings);
+  parts.finish();
+  out[at + JointRecord.locks] = parts.locks;
+  out[at + JointRecord.rowCount] = parts.rowCount;
+  out[at + JointRecord.collides] = Number(settings.collideConnected === true);
+  out[at + JointRecord.breakForce] = settings.breakForce ?? Infinity;
+  out[at + JointRecord.breakTorque] = settings.breakTorque ?? Infinity;
+  out[at + JointRecord.steering] = settings.steering ?? 0;
+}
+
+/** Checks the target of a drive that may be anything else but an object. */
+export function targetOf(call: string, drive: OrientationDrive | undefined): Quadruple {
+  return drive?.target === undefined ? identity : checkQuat(call, 'drive.target', drive.target);
+}
+
+/** What JavaScript keeps of a joint. Whether it still exists is for the engine to say. */
+export class JointState {
+  readonly core: Core;
+  /** In the engine's arrays. */
+  readonly index: number;
+  readonly id: number;
+  readonly type: JointOptions['type'];
+  readonly body: Body;
+  readonly base: Body | undefined;
+  /** The frame whose axes a user's rotations are about, as seen from the joint's own. */
+  readonly #frame: Quadruple;
+  settings: Settings;
+
+  constructor(core: Core, index: number, options: JointOptions, settings: Settings, frame: Quadruple) {
+    this.core = core;
+    this.index = index;
+    this.id = core.wasm.jointGeneration(index);
+    this.type = options.type;
+    this.body = options.body;
+    this.base = options.base;
+    this.settings = settings;
+    this.#frame = options.type === 'generic' ? identity : frame;
+  }
+
+  get isRemoved(): boolean {
+    return this.core.isDisposed || this.core.wasm.jointGeneration(this.index) !== this.id;
+  }
+
+  /** Every public call begins with this. It throws if the joint is gone. */
+  enter(call: string): Exports {
+    const wasm = this.core.enter(call);
+    if (this.isRemoved) throw new EngineError('removed', `${call}: joint ${this.id} has been removed.`);
+    return wasm;
+  }
+
+  get<Key extends keyof Settings>(key: Key): Settings[Key] {
+    this.enter(`Joint.${key}`);
+    return this.settings[key];
+  }
+
+  set(key: keyof Settings, value: unknown): void {
+    const call = `Joint.${key}`;
+    const wasm = this.enter(call);
+    const settings = changed(call, this.settings, { [key]: value }, [key]);
+    writeJoint(this.core, this.type, settings);
+    if (!wasm.jointSet(this.index)) throw outOfMemory(call);
+    this.settings = settings;
+  }
+
+  measure(call: string, measure: number, axis = 0): number {
+    return this.enter(call).jointMeasure(this.index, measure, axis);
+  }
+
+  getRotation<T extends XYZW>(call: string, target?: T): T {
+    this.enter(call).jointGetPose(this.index);
+    return this.#giveRotation(call, target);
+  }
+
+  getDrive(): OrientationDrive | undefined {
+    const drive = this.get('drive');
+    this.core.wasm.jointGetTarget(this.index);
+    return drive && Object.freeze({ ...drive, target: this.#giveRotation('Joint.drive') });
+  }
+
+  setDrive(drive: OrientationDrive | undefined): void {
+    const call = 'Joint.drive';
+    this.enter(call);
+    const target = targetOf(call, drive);
+    this.set('drive', drive);
+    this.setTarget(call, target);
+  }
+
+  setTarget(call: string, target: Quat): void {
+    const wasm = this.enter(call);
+    readQuat(call, 'target', target, this.core.memory.exchange, ExchangeRecord.quaternion);
+    seeFrom(this.#frame, 1, this.core.memory.exchange, ExchangeRecord.quaternion);
+    wasm.jointSetTarget(this.index);
+  }
+
+  #giveRotation<T extends XYZW>(call: string, target?: T): T {
+    seeFrom(this.#frame, -1, this.core.memory.exchange, ExchangeRecord.quaternion);
+    return giveQuat(call, this.core.memory.exchange, ExchangeRecord.quaternion, target);
+  }
+}
