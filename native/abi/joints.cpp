@@ -42,9 +42,8 @@ namespace {
 const JointRecord& record() { return page<JointRecord>()[0]; }
 
 JointTuning tuningFrom(const JointRecord& from) {
-  return {Locks(int(from.locks)),           from.collides != 0,
-          float(toMetres(from.breakForce)), float(toMetres(toMetres(from.breakTorque))),
-          float(from.steering)};
+  return {Locks(int(from.locks)), from.collides != 0, float(toMetres(from.breakForce)),
+          float(toMetres(toMetres(from.breakTorque))), float(from.steering)};
 }
 
 float bounded(double value) { return float(clamp(value, -double(unyielding), double(unyielding))); }

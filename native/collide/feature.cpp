@@ -159,7 +159,7 @@ void clipToPlane(Polygon& polygon, const Vec3& point, const Vec3& normal) {
     const Vec3& from = polygon.corners[last];
     const Vec3& to = polygon.corners[i];
     const bool crosses = min(heights[last], heights[i]) < -flushDistance &&
- max(heights[last], heights[i]) > flushDistance &&
+                         max(heights[last], heights[i]) > flushDistance &&
                          ((count > 2) | (i > 0));  // a segment has one side, not two
     kept[keptCount] = from + (to - from) * (heights[last] / (heights[last] - heights[i]));
     keptCount += int(crosses);

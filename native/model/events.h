@@ -7,7 +7,16 @@
 
 namespace engine {
 
-enum class EventType : uint32_t { contactBegin, contactEnd, sensorEnter, sensorExit, sleep, wake, bodyFault, jointBreak };
+enum class EventType : uint32_t {
+  contactBegin,
+  contactEnd,
+  sensorEnter,
+  sensorExit,
+  sleep,
+  wake,
+  bodyFault,
+  jointBreak
+};
 
 constexpr uint32_t bitOf(EventType type) { return 1U << uint32_t(type); }
 

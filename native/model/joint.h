@@ -1,8 +1,8 @@
 // A joint in physical terms, for any solver: a frame on each of two bodies, the axes along and about which they are
 // locked together, and a list of rows. Every kind of joint that users know is some choice of those.
 //
-// A row watches one coordinate and keeps it in a range, with a spring or rigidly, and with no more than some force. That
-// makes it a limit. With a range of no width it is a spring or a servo; with damping alone, a motor or friction.
+// A row watches one coordinate and keeps it in a range, with a spring or rigidly, and with no more than some force.
+// That makes it a limit. With a range of no width it is a spring or a servo; with damping alone, a motor or friction.
 #pragma once
 
 #include "base/id.h"

@@ -17,7 +17,8 @@ Coordinate coordinateOf(const JointPoses& poses, Measure measure, int axis) {
   const Quatx4& q = poses.rotation;
   const Vec3x4 ofA(Mat3::identity()[axis]);
   if (measure == Measure::slide) return {poses.offset[axis], ofA};
-  if (!isAngular(measure)) return lengthOf(measure == Measure::radius ? poses.offset - poses.offset * ofA : poses.offset);
+  if (!isAngular(measure))
+    return lengthOf(measure == Measure::radius ? poses.offset - poses.offset * ofA : poses.offset);
 
   // Of the two quaternions of a rotation, this is the one that goes the short way round.
   const Vec3x4 half = q.vector() * mulSign(1, q.w);
@@ -26,7 +27,8 @@ Coordinate coordinateOf(const JointPoses& poses, Measure measure, int axis) {
     return {2 * atan2(sine.value, abs(q.w)), sine.gradient};
   }
   const Vec3x4 ofB = rotate(q, ofA);
-  if (measure == Measure::twist) return {2 * atan2(half[axis], abs(q.w)), (ofA + ofB) / max(1 + ofB[axis], leastAlignment)};
+  if (measure == Measure::twist)
+    return {2 * atan2(half[axis], abs(q.w)), (ofA + ofB) / max(1 + ofB[axis], leastAlignment)};
   const Coordinate sine = lengthOf(cross(ofA, ofB));
   return {atan2(sine.value, ofB[axis]), sine.gradient};
 }

@@ -35,6 +35,7 @@ struct alignas(16) Manifold {
 
   /// On B in the last substep, kept to start the next from.
   Float4 normalImpulses;
+  /// XPBD starts from no impulse, and keeps in these two how far B has slipped while it should have stuck.
   Vec3 frictionImpulse;
   float twistImpulse;
   Vec3 rollingImpulse;

@@ -35,8 +35,8 @@ struct BatchPoint {
 
 struct BatchFriction {
   Float4 coefficient;
-  /// Along the tangent and the bitangent, and about the normal.
-  Float4 impulseU, impulseV, twistImpulse;
+  /// Along the tangent (x) and the bitangent (y), and about the normal (z). See Manifold::frictionImpulse.
+  Vec3x4 grip;
   /// The inverse of the 2 × 2 response along the tangents, which stops a slide at once.
   Float4 massUU, massUV, massVV;
   /// A mass that is safe in every direction, which keeps a sliding impulse opposite to the slide.
@@ -74,6 +74,10 @@ struct BatchExtras {
   Float4 drive;
   /// At each point when the step began.
   Float4 firstVelocities[4];
+
+  /// Of XPBD, in the terms of BatchFriction::grip: one where friction holds and zero where it gives way, and how far B
+  /// has moved over A since the step began.
+  Vec3x4 sticks, travel;
 };
 
 /// The velocities, or displacements, of a batch's bodies. `Pair` is false against scenery.
@@ -102,6 +106,16 @@ struct BatchMotion {
                                 : dot(batch.normal, b.linear) + ofB;
     const Vec3x4 angular = relativeAngular();
     return {along, dot(batch.tangent, angular), dot(batch.bitangent, angular)};
+  }
+
+  /// Along the two tangents, and about the normal.
+  ENGINE_INLINE Vec3x4 inFrictionSpace() const {
+    const Vec3x4 slide = relativeLinear();
+    return {dot(slide, batch.tangent), dot(slide, batch.bitangent), dot(batch.normal, relativeAngular())};
+  }
+
+  ENGINE_INLINE void applyFriction(const Vec3x4& impulse) {
+    apply(batch.tangent * impulse.x + batch.bitangent * impulse.y, batch.normal * impulse.z);
   }
 
   ENGINE_INLINE void applyLoad(const Vec3x4& load) {

@@ -42,34 +42,59 @@ ENGINE_INLINE void resistRolling(BatchMotion<Pair>& motion, BatchExtras& extras,
   extras.rollingImpulse = impulse;
 }
 
-/// Coulomb friction at the centre of the manifold, and about its normal.
-template <bool Pair>
-ENGINE_INLINE void rub(BatchMotion<Pair>& motion, ContactBatch& batch, Float4 normalImpulse, Float4 leverage) {
-  BatchFriction& f = batch.friction;
+struct Rubbing {
+  Vec3x4 impulse;
+  Mask4 slides, twists;
+};
+
+/// Coulomb friction at the centre of the manifold, and about its normal: the impulse that stops `velocity` if any can,
+/// given that `applied` has acted already.
+ENGINE_INLINE Rubbing rub(const BatchFriction& f, const Vec3x4& applied, const Vec3x4& velocity, Float4 normalImpulse,
+                          Float4 leverage) {
   const Float4 twistLimit = f.coefficient * leverage;
-  const Float4 twist =
-      clamp(f.twistImpulse - f.twistMass * dot(batch.normal, motion.relativeAngular()), -twistLimit, twistLimit);
-  const Float4 twistChange = twist - f.twistImpulse;
+  const Float4 stopTwist = applied.z - f.twistMass * velocity.z;
+  const Float4 twist = clamp(stopTwist, -twistLimit, twistLimit);
 
-  const Vec3x4 slide = motion.relativeLinear();
-  const Float4 u = dot(slide, batch.tangent) + f.twistToU * twistChange;
-  const Float4 v = dot(slide, batch.bitangent) + f.twistToV * twistChange;
+  const Float4 u = velocity.x + f.twistToU * (twist - applied.z);
+  const Float4 v = velocity.y + f.twistToV * (twist - applied.z);
   const Float4 limit = f.coefficient * normalImpulse;
-  Float4 impulseU = f.impulseU - (f.massUU * u + f.massUV * v);
-  Float4 impulseV = f.impulseV - (f.massUV * u + f.massVV * v);
+  const Float4 stopU = applied.x - (f.massUU * u + f.massUV * v);
+  const Float4 stopV = applied.y - (f.massUV * u + f.massVV * v);
 
-  const Mask4 slips = square(impulseU) + square(impulseV) > square(limit);
-  const Float4 slipU = f.impulseU - f.slideMass * u;
-  const Float4 slipV = f.impulseV - f.slideMass * v;
-  const Float4 scale = shrinkTo(limit, square(slipU) + square(slipV) + tiny * tiny);
-  impulseU = select(slips, slipU * scale, impulseU);
-  impulseV = select(slips, slipV * scale, impulseV);
+  const Mask4 slides = square(stopU) + square(stopV) > square(limit);
+  const Float4 slideU = applied.x - f.slideMass * u;
+  const Float4 slideV = applied.y - f.slideMass * v;
+  const Float4 scale = shrinkTo(limit, square(slideU) + square(slideV) + tiny * tiny);
+  return {{select(slides, slideU * scale, stopU), select(slides, slideV * scale, stopV), twist},
+          slides,
+          abs(stopTwist) > twistLimit};
+}
 
-  motion.apply(batch.tangent * (impulseU - f.impulseU) + batch.bitangent * (impulseV - f.impulseV),
-               batch.normal * twistChange);
-  f.impulseU = impulseU;
-  f.impulseV = impulseV;
-  f.twistImpulse = twist;
+/// What the points of a batch bear.
+struct Bearing {
+  Float4 impulse;
+  /// Against twisting.
+  Float4 leverage;
+};
+
+/// Measures the separations, and takes away whatever speed pushing out gave.
+template <bool Pair>
+ENGINE_INLINE Bearing relaxPoints(BatchMotion<Pair>& motion, ContactBatch& batch, const Vec3x4& displacement,
+                                  float rate) {
+  Vec3x4 velocity = motion.inLoadSpace();
+  Vec3x4 load{};
+  Bearing bearing{0, 0};
+  for (BatchPoint& point : pointsOf(batch)) {
+    point.separation = point.firstSeparation + point.measure(displacement);
+    const Float4 bias = max(0, point.separation) * rate;
+    const Float4 wanted = (point.impulse - point.mass * bias) - point.mass * point.measure(velocity);
+    setImpulse(point, point.impulse, wanted, velocity, load);
+    bearing.impulse += point.impulse;
+    bearing.leverage += point.impulse * point.radius;
+  }
+  motion.applyLoad(load);
+  batch.stepImpulse += bearing.impulse;
+  return bearing;
 }
 
 /// The normal velocity with which a point must leave, or minus infinity if it does not bounce.
@@ -126,15 +151,40 @@ void projectContacts(const ContactPass& pass, Range range) {
     Float4 leverage = 0;
     for (BatchPoint& point : pointsOf(batch)) {
       // The last substep's impulse is not applied again. It only tells a load, which must be borne, from an overlap.
-      const Float4 most = std::exchange(point.impulse, 0) + point.mass * (Pair ? pairPushOutSpeed : sceneryPushOutSpeed);
+      const Float4 most =
+          std::exchange(point.impulse, 0) + point.mass * (Pair ? pairPushOutSpeed : sceneryPushOutSpeed);
       const Float4 wanted = min(-point.mass * point.separation * rate, most) - point.mass * point.measure(velocity);
       setImpulse(point, point.impulse, wanted, velocity, load);
       leverage += point.impulse * point.radius;
     }
     motion.applyLoad(load);
-    batch.friction.impulseU = batch.friction.impulseV = batch.friction.twistImpulse = 0;
-    if (batch.rolls) pass.extras[index].rollingImpulse = {};
-    rub(motion, batch, load.x, leverage);
+    if (batch.rolls) {
+      pass.extras[index].rollingImpulse = {};
+      resistRolling(motion, pass.extras[index], load.x);
+    }
+
+    // Static friction is a constraint on position: it undoes the slip. Where it cannot, the slip is let go.
+    const Vec3x4& slip = batch.friction.grip;
+    const Rubbing rubbing = rub(batch.friction, {}, motion.inFrictionSpace() + slip * rate, load.x, leverage);
+    const Float4 holds = keep(!rubbing.slides, 1);
+    pass.extras[index].sticks = {holds, holds, keep(!rubbing.twists, 1)};
+    motion.applyFriction(rubbing.impulse);
+    motion.write(pass.velocities);
+  }
+}
+
+template <bool Pair>
+void settleContacts(const ContactPass& pass, bool first, Range range) {
+  for (int index = range.begin; index < range.end; ++index) {
+    ContactBatch& batch = pass.batches[index];
+    BatchExtras& extras = pass.extras[index];
+    const BatchMotion<Pair> displacement(batch, pass.integrator.displacements.data());
+    const Vec3x4 travel = displacement.inFrictionSpace();
+    batch.friction.grip = (batch.friction.grip + (first ? travel : travel - extras.travel)) * extras.sticks;
+    extras.travel = travel;
+
+    BatchMotion<Pair> motion(batch, pass.velocities);
+    relaxPoints(motion, batch, displacement.inLoadSpace(), 1 / pass.substep);
     motion.write(pass.velocities);
   }
 }
@@ -148,22 +198,12 @@ void relaxContacts(const ContactPass& pass, Range range) {
     ContactBatch& batch = pass.batches[index];
     const Vec3x4 displacement = BatchMotion<Pair>(batch, displacements).inLoadSpace();
     BatchMotion<Pair> motion(batch, velocities);
-    Vec3x4 velocity = motion.inLoadSpace();
-    Vec3x4 load{};
-    Float4 normalImpulse = 0;
-    Float4 leverage = 0;
-    for (BatchPoint& point : pointsOf(batch)) {
-      point.separation = point.firstSeparation + point.measure(displacement);
-      const Float4 bias = max(0, point.separation) * rate;
-      const Float4 wanted = (point.impulse - point.mass * bias) - point.mass * point.measure(velocity);
-      setImpulse(point, point.impulse, wanted, velocity, load);
-      normalImpulse += point.impulse;
-      leverage += point.impulse * point.radius;
-    }
-    motion.applyLoad(load);
-    batch.stepImpulse += normalImpulse;
-    if (batch.rolls) resistRolling(motion, pass.extras[index], normalImpulse);
-    rub(motion, batch, normalImpulse, leverage);
+    const Bearing bearing = relaxPoints(motion, batch, displacement, rate);
+    if (batch.rolls) resistRolling(motion, pass.extras[index], bearing.impulse);
+    Vec3x4& grip = batch.friction.grip;
+    const Vec3x4 impulse =
+        rub(batch.friction, grip, motion.inFrictionSpace(), bearing.impulse, bearing.leverage).impulse;
+    motion.applyFriction(impulse - std::exchange(grip, impulse));
     motion.write(velocities);
   }
 }
@@ -205,6 +245,8 @@ template void pushContacts<false>(const ContactPass&, Range);
 template void pushContacts<true>(const ContactPass&, Range);
 template void projectContacts<false>(const ContactPass&, Range);
 template void projectContacts<true>(const ContactPass&, Range);
+template void settleContacts<false>(const ContactPass&, bool, Range);
+template void settleContacts<true>(const ContactPass&, bool, Range);
 template void relaxContacts<false>(const ContactPass&, Range);
 template void relaxContacts<true>(const ContactPass&, Range);
 template void bounceContacts<false>(const ContactPass&, float, Range);

@@ -28,7 +28,12 @@ void pushContacts(const ContactPass& pass, Range range);
 template <bool Pair>
 void projectContacts(const ContactPass& pass, Range range);
 
-/// After the bodies have moved: measures the separations, takes away the speed that pushing out gave, and rubs.
+/// Of XPBD, after the bodies have moved: measures separations and slips, and takes away the speed of pushing out.
+template <bool Pair>
+void settleContacts(const ContactPass& pass, bool first, Range range);
+
+/// Of the soft step, after the bodies have moved: measures the separations, takes away the speed that pushing out gave,
+/// and rubs.
 template <bool Pair>
 void relaxContacts(const ContactPass& pass, Range range);
 

@@ -148,16 +148,13 @@ void prepareContacts(const ContactPass& pass, const Model& model, const AwakeBod
     if (batch.bounces) prepareBounce<Pair>(pass, batch, pass.extras[index], restitution);
 
     const Rows rubbed = gatherRow(manifolds, &Manifold::frictionImpulse);
-    BatchFriction& friction = batch.friction;
-    friction.impulseU = dot(rubbed.xyz, batch.tangent);
-    friction.impulseV = dot(rubbed.xyz, batch.bitangent);
-    friction.twistImpulse = rubbed.w;
+    const Vec3x4 grip{dot(rubbed.xyz, batch.tangent), dot(rubbed.xyz, batch.bitangent), rubbed.w};
+    batch.friction.grip = grip;
 
     Vec3x4 angular = batch.normal * rubbed.w + batch.tangent * load.y + batch.bitangent * load.z;
     if (batch.rolls) angular += prepareRolling<Pair>(batch, pass.extras[index], manifolds, rollingLever);
     BatchMotion<Pair> warm(batch, warmStarts);
-    warm.apply(batch.normal * load.x + batch.tangent * friction.impulseU + batch.bitangent * friction.impulseV,
-               angular);
+    warm.apply(batch.normal * load.x + batch.tangent * grip.x + batch.bitangent * grip.y, angular);
     warm.write(warmStarts);
   }
 }
@@ -178,8 +175,8 @@ void storeContacts(const ContactPass& pass, Pool<Manifold>& manifolds, Range ran
     scatter(ofPoints(&BatchPoint::separation, unusedSeparation), [&](int i, Float4 row) { to[i]->separations = row; });
     scatter(ofPoints(&BatchPoint::impulse, 0), [&](int i, Float4 row) { to[i]->normalImpulses = row; });
 
-    const BatchFriction& friction = batch.friction;
-    scatter({batch.tangent * friction.impulseU + batch.bitangent * friction.impulseV, friction.twistImpulse},
+    const Vec3x4& grip = batch.friction.grip;
+    scatter({batch.tangent * grip.x + batch.bitangent * grip.y, grip.z},
             [&](int i, Float4 row) { storeRow(to[i]->frictionImpulse, row); });
     for (int i = 0; i < laneCount; ++i) {
       to[i]->stepImpulse = batch.stepImpulse[i];

@@ -32,8 +32,8 @@ class Integrator {
   void begin(const Model& model, AwakeBodies& awake, float substep, Range slots);
 
   static Twist accelerate(const Twist& velocity, const Twist& drive) {
-    return {(velocity.linear + drive.linear) * splat<3>(drive.linear),
-            (velocity.angular + drive.angular) * splat<3>(drive.angular)};
+    return {velocity.linear * splat<3>(drive.linear) + drive.linear,
+            velocity.angular * splat<3>(drive.angular) + drive.angular};
   }
 
   void displace(const AwakeBodies& awake, float substep, Range slots);

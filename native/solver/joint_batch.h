@@ -75,7 +75,8 @@ struct RowLanes {
   /// What a unit impulse does: to the rates of the free axes, and to the impulses of the locked ones.
   Six response;
   Float4 mass;
-  Float4 impulse;
+  /// What it would give with no limit on its force, and what it gives.
+  Float4 wanted, impulse;
 
   /// Where the three axes that it acts on begin.
   int first() const { return isAngular(measure) ? 3 : 0; }
@@ -86,6 +87,8 @@ struct JointSpace {
   bool winds;
   /// B's anchor can leave A's, and A is pushed where B's is, as a rail is by its carriage.
   bool slides;
+  /// Some row is a spring with damping.
+  bool damps;
   /// Its RowLanes.
   Range rows;
 

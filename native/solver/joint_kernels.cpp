@@ -12,6 +12,9 @@ constexpr float jointDampingRatio = 2;
 /// A joint that is torn wide open, as by a teleport, closes no faster than this, in m/s or rad/s.
 constexpr float maxClosingSpeed = 100;
 
+/// Two passes of the soft step, then two of XPBD.
+enum class Phase : uint8_t { pull, relax, project, damp };
+
 ENGINE_INLINE Float4 closingSpeed(Float4 error, Stiffness stiffness) {
   return clamp(error * stiffness.rate, -maxClosingSpeed, maxClosingSpeed);
 }
@@ -43,8 +46,9 @@ void add(JointMotion& motion, const JointSpace& space, const Six& impulse) {
 void solveLocks(JointMotion& motion, JointSpace& space, Stiffness stiffness) {
   const Six rates = ratesOf(motion, space);
   Six stop{};
-  space.forEachLock(
-      [&](int axis) { stop.addScaled(space.columns[axis], rates[axis] + closingSpeed(space.errors[axis], stiffness)); });
+  space.forEachLock([&](int axis) {
+    stop.addScaled(space.columns[axis], rates[axis] + closingSpeed(space.errors[axis], stiffness));
+  });
   Six change{};
   space.forEachLock([&](int axis) {
     const Float4 impulse = stiffness.scale * (space.lockImpulses[axis] - stop[axis]);
@@ -53,20 +57,25 @@ void solveLocks(JointMotion& motion, JointSpace& space, Stiffness stiffness) {
   add(motion, space, change);
 }
 
+/// A row's stiffness or damping for a unit mass, times the substep.
+Float4 perSubstep(const RowLanes& row, Float4 coefficient, float substep) {
+  return min(coefficient * select(row.perMass, substep, substep / (row.mass + tiny)), unyielding);
+}
+
 /// The impulse that a row asks for, whatever its strength.
-Float4 wantedImpulse(const RowLanes& row, Float4 rate, Stiffness stiffness, float substep, bool moved) {
-  // With k and c for a unit mass, an implicit step gives λ = -m h (k (error + h rate) + c (rate - speed)).
-  const Float4 step = select(row.perMass, substep, substep / (row.mass + tiny));
-  const Float4 k = min(row.stiffness * step, unyielding);
-  const Float4 c = min(row.damping * step, unyielding);
+Float4 wantedImpulse(const RowLanes& row, Float4 rate, Stiffness stiffness, float substep, Phase phase) {
+  // An implicit step gives λ = -m (k (error + h rate) + c (rate - speed)).
+  const Float4 k = perSubstep(row, row.stiffness, substep);
+  Float4 c = perSubstep(row, row.damping, substep);
+  if (phase == Phase::project) c = keep(k == 0, c);
   const Float4 share = 1 / (1 + c + k * substep);
   const Mask4 rigid = row.stiffness >= unyielding;
   const Float4 unchanged = row.impulse - row.mass * rate;
-  const Float4 pulled = select(rigid, stiffness.scale, (c + k * substep) * share) * unchanged +
-                        row.mass * (c * share * row.speed);
+  const Float4 pulled =
+      select(rigid, stiffness.scale, (c + k * substep) * share) * unchanged + row.mass * (c * share * row.speed);
 
   // A spring's impulse belongs to the substep as a whole, so a second pass over it is after the same answer.
-  const Float4 value = moved ? select(rigid, row.value, row.lastValue) : row.value;
+  const Float4 value = phase == Phase::relax ? select(rigid, row.value, row.lastValue) : row.value;
   const auto toward = [&](Float4 error, Mask4 reached) {
     const Float4 closing = select(rigid, stiffness.scale * closingSpeed(error, stiffness), k * share * error);
     // A rigid end that is not yet reached may be, within this substep.
@@ -76,7 +85,14 @@ Float4 wantedImpulse(const RowLanes& row, Float4 rate, Stiffness stiffness, floa
   return max(0, toward(value - row.low, value <= row.low)) + min(0, toward(value - row.high, value >= row.high));
 }
 
-void solveRows(const JointPass& pass, JointMotion& motion, JointSpace& space, Stiffness stiffness, bool moved) {
+/// XPBD damps a spring afterwards. Before the other constraints have acted, its rate is not yet the true one.
+Float4 dampedImpulse(const RowLanes& row, Float4 rate, float substep) {
+  const Float4 c = keep(row.stiffness > 0, perSubstep(row, row.damping, substep));
+  const Float4 damped = (row.wanted + c * (row.impulse - row.mass * (rate - row.speed))) / (1 + c);
+  return keep((row.low == row.high) | (damped * row.impulse > 0), damped);
+}
+
+void solveRows(const JointPass& pass, JointMotion& motion, JointSpace& space, Stiffness stiffness, Phase phase) {
   // The places of the locked axes collect the impulses that keep them locked.
   Six rates = ratesOf(motion, space);
   space.forEachLock([&](int axis) { rates[axis] = 0; });
@@ -88,8 +104,10 @@ void solveRows(const JointPass& pass, JointMotion& motion, JointSpace& space, St
   };
 
   for (RowLanes& row : pass.rowsOf(space)) {
-    const Float4 wanted = wantedImpulse(row, dot(row.gradient, rates.half(row.first())), stiffness, pass.substep, moved);
-    setImpulse(row, row.endsVector ? wanted : clamp(wanted, -row.maxImpulse, row.maxImpulse));
+    const Float4 rate = dot(row.gradient, rates.half(row.first()));
+    row.wanted = phase == Phase::damp ? dampedImpulse(row, rate, pass.substep)
+                                      : wantedImpulse(row, rate, stiffness, pass.substep, phase);
+    setImpulse(row, row.endsVector ? row.wanted : clamp(row.wanted, -row.maxImpulse, row.maxImpulse));
     if (!row.endsVector) continue;
     const std::span<RowLanes> vector(&row - 2, 3);
     const Float4 size = length(Vec3x4{vector[0].impulse, vector[1].impulse, vector[2].impulse});
@@ -100,35 +118,35 @@ void solveRows(const JointPass& pass, JointMotion& motion, JointSpace& space, St
   add(motion, space, change);
 }
 
-void solveSpace(const JointPass& pass, JointMotion& motion, JointSpace& space, Stiffness stiffness, bool moved) {
-  if (space.locks != 0) solveLocks(motion, space, stiffness);
-  if (!pass.rowsOf(space).empty()) solveRows(pass, motion, space, stiffness, moved);
-}
-
-void pullSpace(const JointPass& pass, JointBatch& batch, Stiffness stiffness) {
-  JointSpace& space = pass.spaces[batch.space];
-  JointMotion motion(batch, pass.velocities);
-  const Six impulse = totalImpulse(pass, space);
-  motion.give(space.rails * impulse.half(0), space.axes * impulse.half(3));
-  solveSpace(pass, motion, space, stiffness, false);
-  motion.write(pass.velocities);
-}
-
-/// The last pass of a substep. If the batch was located ahead, its errors are first taken back by as much.
-void finishSpace(const JointPass& pass, JointBatch& batch, Stiffness stiffness, float lead) {
-  JointSpace& space = pass.spaces[batch.space];
-  JointMotion motion(batch, pass.velocities);
-  if (lead > 0) {
-    const Six rates = ratesOf(motion, space);
-    space.errors.addScaled(rates, -lead);
-    space.lockImpulses = {};
-    for (RowLanes& row : pass.rowsOf(space)) {
-      row.value -= dot(row.gradient, rates.half(row.first())) * lead;
-      row.impulse = 0;
-    }
+/// XPBD locates a joint where it is about to be. Its errors there, less what the velocity adds, are the present ones.
+void startFromPrediction(const JointPass& pass, const JointMotion& motion, JointSpace& space) {
+  const Six rates = ratesOf(motion, space);
+  space.errors.addScaled(rates, -pass.substep);
+  space.lockImpulses = {};
+  for (RowLanes& row : pass.rowsOf(space)) {
+    row.value -= dot(row.gradient, rates.half(row.first())) * pass.substep;
+    row.impulse = 0;
   }
-  solveSpace(pass, motion, space, stiffness, lead == 0);
+}
+
+void solveSpace(const JointPass& pass, JointBatch& batch, Stiffness stiffness, Phase phase) {
+  JointSpace& space = pass.spaces[batch.space];
+  JointMotion motion(batch, pass.velocities);
+  if (phase == Phase::pull) {
+    const Six impulse = totalImpulse(pass, space);
+    motion.give(space.rails * impulse.half(0), space.axes * impulse.half(3));
+  }
+  if (phase == Phase::project) startFromPrediction(pass, motion, space);
+  if (space.locks != 0 && phase != Phase::damp) solveLocks(motion, space, stiffness);
+  if (!pass.rowsOf(space).empty()) solveRows(pass, motion, space, stiffness, phase);
   motion.write(pass.velocities);
+}
+
+/// At the end of a substep.
+void addToStep(const JointPass& pass, JointBatch& batch) {
+  batch.stepImpulse.linear += batch.given;
+  if (batch.space == noId) return;
+  const JointSpace& space = pass.spaces[batch.space];
   batch.stepImpulse.angular += space.axes * totalImpulse(pass, space).half(3);
 }
 
@@ -152,7 +170,7 @@ void pullJoints(const JointPass& pass, Range range) {
   const Stiffness soft = Stiffness::ofSpring(jointCyclesPerSubstep / pass.substep, jointDampingRatio, pass.substep);
   for (JointBatch& batch : batchesOf(pass, range)) {
     if (batch.space != noId) {
-      pullSpace(pass, batch, soft);
+      solveSpace(pass, batch, soft, Phase::pull);
       continue;
     }
     JointMotion motion(batch, pass.velocities);
@@ -166,13 +184,13 @@ void relaxJoints(const JointPass& pass, Range range) {
   for (JointBatch& batch : batchesOf(pass, range)) {
     locate(pass, batch, 0);
     if (batch.space != noId) {
-      finishSpace(pass, batch, Stiffness::holding(), 0);
+      solveSpace(pass, batch, Stiffness::holding(), Phase::relax);
     } else {
       JointMotion motion(batch, pass.velocities);
       motion.add(batch.mass * -motion.relativeLinear());
       motion.write(pass.velocities);
     }
-    batch.stepImpulse.linear += batch.given;
+    addToStep(pass, batch);
   }
 }
 
@@ -182,14 +200,21 @@ void projectJoints(const JointPass& pass, Range range) {
     locate(pass, batch, pass.substep);
     batch.given = {};
     if (batch.space != noId) {
-      finishSpace(pass, batch, rigid, pass.substep);
+      solveSpace(pass, batch, rigid, Phase::project);
     } else {
       JointMotion motion(batch, pass.velocities);
       const Vec3x4 velocity = motion.relativeLinear();
       motion.add(batch.mass * -(velocity + closingVelocity(batch.gap - velocity * pass.substep, rigid)));
       motion.write(pass.velocities);
     }
-    batch.stepImpulse.linear += batch.given;
+  }
+}
+
+void dampJoints(const JointPass& pass, Range range) {
+  for (JointBatch& batch : batchesOf(pass, range)) {
+    if (batch.space != noId && pass.spaces[batch.space].damps)
+      solveSpace(pass, batch, Stiffness::holding(), Phase::damp);
+    addToStep(pass, batch);
   }
 }
 

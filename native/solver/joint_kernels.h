@@ -24,6 +24,9 @@ void relaxJoints(const JointPass& pass, Range range);
 /// Of XPBD: makes the joints hold where the bodies are about to be.
 void projectJoints(const JointPass& pass, Range range);
 
+/// Of XPBD, after the bodies have moved: damps the springs.
+void dampJoints(const JointPass& pass, Range range);
+
 /// Writes forces back to the joints, and notices to their constraints.
 void storeJoints(const JointPass& pass, Model& model, IslandSet& islands, Range range);
 

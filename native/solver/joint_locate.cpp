@@ -3,8 +3,8 @@
 namespace engine {
 namespace {
 
-/// Added to a matrix's diagonal, as a share of its trace. It is some twenty roundings, so that a matrix that locked body
-/// axes have made singular, or a long arm nearly so, errs toward pushing too little.
+/// Added to a matrix's diagonal, as a share of its trace. It is some twenty roundings, so that a matrix that locked
+/// body axes have made singular, or a long arm nearly so, errs toward pushing too little.
 constexpr float regularity = 2e-6F;
 
 ENGINE_INLINE Quatx4 turnOf(const JointPass& pass, const JointSide& side) {

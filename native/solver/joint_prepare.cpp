@@ -57,6 +57,7 @@ void prepareRows(const JointPass& pass, JointSpace& space, const Joints& joints,
     row.damping = spring.y;
     row.impulse = spring.z * pass.substep;
     row.value = 0;
+    space.damps |= any((row.stiffness > 0) & (row.damping > 0));
     Float4 perMass = 0;
     for (int i = 0; i < laneCount; ++i) {
       perMass.set(i, set.row(ids[i]).perMass ? 1 : 0);
@@ -75,6 +76,7 @@ void prepareSpace(const JointPass& pass, JointSpace& space, const Joints& joints
   space.firstFrameB = rotationB * gather([&](int i) { return loadRow(joints[i]->ends[1].rotation); }).quaternion();
   space.firstRails = rotationA * gather([&](int i) { return loadRow(joints[i]->rails); }).quaternion();
   space.target = gather([&](int i) { return loadRow(joints[i]->target); }).quaternion();
+  space.damps = false;
   space.errors = {};
   for (int i = 0; i < laneCount; ++i) {
     space.winding.set(i, joints[i]->winding);
@@ -100,7 +102,8 @@ bool storeSpace(const JointPass& pass, const JointSpace& space, int lane, Joint&
 
 }  // namespace
 
-void prepareJoints(const JointPass& pass, const Model& model, const AwakeBodies& awake, Twist* warmStarts, Range range) {
+void prepareJoints(const JointPass& pass, const Model& model, const AwakeBodies& awake, Twist* warmStarts,
+                   Range range) {
   for (int index = range.begin; index < range.end; ++index) {
     JointBatch& batch = pass.batches[index];
     Joints joints;
@@ -109,7 +112,8 @@ void prepareJoints(const JointPass& pass, const Model& model, const AwakeBodies&
     const Ends b = prepareSide(batch.b, 1, joints, model, awake);
     batch.a.load(pass.integrator.responses.data());
     batch.b.load(pass.integrator.responses.data());
-    batch.firstSpan = gather([&](int i) { return pack(Vec3(b.origins[i] - a.origins[i])); }).xyz + (b.center - a.center);
+    batch.firstSpan =
+        gather([&](int i) { return pack(Vec3(b.origins[i] - a.origins[i])); }).xyz + (b.center - a.center);
     batch.given = {};
     batch.stepImpulse = {};
 

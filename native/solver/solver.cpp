@@ -94,8 +94,9 @@ bool Solver::prepare(Model& model, IslandSet& islands, int substeps) {
   const JointPass joints = jointPass(islands);
   jobs_.forEachRange({1, awake.slotLimit()}, bodyGrain,
                      [&](Range slots, int) { integrator_.begin(model, awake, substep_, slots); });
-  forEachColor([&](Range range) { prepareJoints(joints, model, awake, warmStarts_.data(), range); },
-               [&](auto pair, Range range) { prepareContacts<pair>(contacts, model, awake, warmStarts_.data(), range); });
+  forEachColor(
+      [&](Range range) { prepareJoints(joints, model, awake, warmStarts_.data(), range); },
+      [&](auto pair, Range range) { prepareContacts<pair>(contacts, model, awake, warmStarts_.data(), range); });
   return true;
 }
 

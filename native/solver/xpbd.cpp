@@ -23,8 +23,8 @@ void Solver::xpbd(IslandSet& islands) {
     forEachColor([&](Range range) { projectJoints(joints, range); },
                  [&](auto pair, Range range) { projectContacts<pair>(contacts, range); });
     displace(awake);
-    // The paper's pass over velocities: being pushed out of an overlap must leave none.
-    forEachColor([](Range) {}, [&](auto pair, Range range) { relaxContacts<pair>(contacts, range); });
+    forEachColor([&](Range range) { dampJoints(joints, range); },
+                 [&](auto pair, Range range) { settleContacts<pair>(contacts, substep == 0, range); });
   }
 }
 

@@ -7,8 +7,26 @@ export { EngineError, type ErrorCode } from './errors.ts';
 export type { Contact, WorldEvents } from './events.ts';
 export { convexHull } from './hull.ts';
 export type { Joint } from './joints/joint.ts';
-export type { AxisOptions, CoupledLimit, JointAxis, JointOptions, Limits, Motor, OrientationDrive, Spring } from './joints/options.ts';
-export type { BallJoint, DistanceJoint, DragJoint, GenericJoint, HingeJoint, SliderJoint, WeldJoint, WheelJoint } from './joints/types.ts';
+export type {
+  AxisOptions,
+  CoupledLimit,
+  JointAxis,
+  JointOptions,
+  Limits,
+  Motor,
+  OrientationDrive,
+  Spring,
+} from './joints/options.ts';
+export type {
+  BallJoint,
+  DistanceJoint,
+  DragJoint,
+  GenericJoint,
+  HingeJoint,
+  SliderJoint,
+  WeldJoint,
+  WheelJoint,
+} from './joints/types.ts';
 export { box, capsule, cone, cylinder, plane, sphere } from './primitives.ts';
 export type { Hit, QueryOptions, ShapeQueryOptions } from './queries.ts';
 export type { RayHits } from './ray-batch.ts';

@@ -6,12 +6,21 @@ import { ExchangeRecord, JointFramesRecord, JointRecord, noId } from '../generat
 import { limits } from '../limits.ts';
 import { put } from '../vectors.ts';
 import { distanceBetween, type Frames, framesOf } from './frames.ts';
-import { type Joint } from './joint.ts';
+import type { Joint } from './joint.ts';
 import { kinds } from './kinds.ts';
 import type { JointOptions } from './options.ts';
 import { changed, type Settings } from './settings.ts';
 import { JointState, targetOf, writeJoint } from './state.ts';
-import { BallJoint, DistanceJoint, DragJoint, GenericJoint, HingeJoint, SliderJoint, WeldJoint, WheelJoint } from './types.ts';
+import {
+  BallJoint,
+  DistanceJoint,
+  DragJoint,
+  GenericJoint,
+  HingeJoint,
+  SliderJoint,
+  WeldJoint,
+  WheelJoint,
+} from './types.ts';
 
 const classes = {
   ball: BallJoint,
@@ -95,7 +104,8 @@ export class Joints {
   of(index: number): Joint[] {
     const { wasm } = this.#core;
     const joints: Joint[] = [];
-    for (let edge = wasm.jointFirstEdge(index); edge !== noId; edge = wasm.jointNextEdge(edge)) joints.push(this.at(edge >> 1));
+    for (let edge = wasm.jointFirstEdge(index); edge !== noId; edge = wasm.jointNextEdge(edge))
+      joints.push(this.at(edge >> 1));
     return joints.reverse();
   }
 

@@ -46,16 +46,20 @@ export const kinds: Record<JointOptions['type'], Kind> = {
     else parts.lock(Lock.angular);
   }),
 
-  distance: kind(['baseAnchor'], ['length', 'minLength', 'maxLength', 'spring', 'motor', 'friction'], (parts, settings) => {
-    const { length = 0, minLength, maxLength, spring, motor } = settings;
-    const isRod = !spring && !motor && minLength === undefined && maxLength === undefined;
-    const [min, max] = isRod ? [length, length] : [minLength ?? 0, maxLength ?? Infinity];
-    if (max === 0) return parts.lock(Lock.linear);
-    // A spring of no length has no direction at rest, so it acts along all three axes.
-    if (spring && length === 0) parts.pull(Measure.slide, spring);
-    parts.drives(Measure.distance, 0, length === 0 ? { ...settings, spring: undefined } : settings, length);
-    if (min > 0 || max < Infinity) parts.limit(Measure.distance, 0, [min, max]);
-  }),
+  distance: kind(
+    ['baseAnchor'],
+    ['length', 'minLength', 'maxLength', 'spring', 'motor', 'friction'],
+    (parts, settings) => {
+      const { length = 0, minLength, maxLength, spring, motor } = settings;
+      const isRod = !spring && !motor && minLength === undefined && maxLength === undefined;
+      const [min, max] = isRod ? [length, length] : [minLength ?? 0, maxLength ?? Infinity];
+      if (max === 0) return parts.lock(Lock.linear);
+      // A spring of no length has no direction at rest, so it acts along all three axes.
+      if (spring && length === 0) parts.pull(Measure.slide, spring);
+      parts.drives(Measure.distance, 0, length === 0 ? { ...settings, spring: undefined } : settings, length);
+      if (min > 0 || max < Infinity) parts.limit(Measure.distance, 0, [min, max]);
+    },
+  ),
 
   // The suspension is y on the rails.
   wheel: kind(['axis', 'suspensionAxis'], ['spring', 'limits', 'motor', 'brake', 'steering'], (parts, settings) => {
@@ -70,16 +74,23 @@ export const kinds: Record<JointOptions['type'], Kind> = {
     parts.pull(Measure.slide, spring, maxForce);
   }),
 
-  generic: kind(['quaternion', 'baseAnchor', 'baseQuaternion'], [...sixAxes, 'coupledLimits', 'drive'], (parts, settings) => {
-    const axes = sixAxes.map((name, i) => ({ options: settings[name], measure: i < 3 ? Measure.slide : Measure.twist }));
-    parts.orientation(settings.drive);
-    for (const [i, { options, measure }] of axes.entries()) {
-      if (options === 'locked') parts.lock(1 << i);
-      else if (typeof options === 'object') parts.drives(measure, i % 3, options);
-    }
-    for (const [i, { options, measure }] of axes.entries()) {
-      if (typeof options === 'object') parts.limit(measure, i % 3, options.limits);
-    }
-    for (const limit of settings.coupledLimits ?? []) parts.coupledLimit(limit);
-  }),
+  generic: kind(
+    ['quaternion', 'baseAnchor', 'baseQuaternion'],
+    [...sixAxes, 'coupledLimits', 'drive'],
+    (parts, settings) => {
+      const axes = sixAxes.map((name, i) => ({
+        options: settings[name],
+        measure: i < 3 ? Measure.slide : Measure.twist,
+      }));
+      parts.orientation(settings.drive);
+      for (const [i, { options, measure }] of axes.entries()) {
+        if (options === 'locked') parts.lock(1 << i);
+        else if (typeof options === 'object') parts.drives(measure, i % 3, options);
+      }
+      for (const [i, { options, measure }] of axes.entries()) {
+        if (typeof options === 'object') parts.limit(measure, i % 3, options.limits);
+      }
+      for (const limit of settings.coupledLimits ?? []) parts.coupledLimit(limit);
+    },
+  ),
 };

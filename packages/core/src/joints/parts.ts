@@ -11,7 +11,8 @@ const unslipping: Spring = { stiffness: 0, damping: Infinity, perMass: true };
 /** Damped enough that a servo which is short of force still comes to rest soon. */
 const servo: Spring = { hertz: 10, dampingRatio: 2 };
 
-const stiffnessOf = (spring: Spring): number => ('hertz' in spring ? (2 * Math.PI * spring.hertz) ** 2 : spring.stiffness);
+const stiffnessOf = (spring: Spring): number =>
+  'hertz' in spring ? (2 * Math.PI * spring.hertz) ** 2 : spring.stiffness;
 const dampingOf = (spring: Spring): number =>
   'hertz' in spring ? 4 * Math.PI * spring.hertz * (spring.dampingRatio ?? 1) : (spring.damping ?? 0);
 
@@ -69,7 +70,9 @@ export class Parts {
       for (const axis of axes) this.lock((linear ? Lock.x : Lock.rotationX) << axis);
       return;
     }
-    const measures = linear ? [Measure.slide, Measure.radius, Measure.distance] : [Measure.twist, Measure.swing, Measure.angle];
+    const measures = linear
+      ? [Measure.slide, Measure.radius, Measure.distance]
+      : [Measure.twist, Measure.swing, Measure.angle];
     const axis = axes.length === 2 ? 3 - axes[0] - axes[1] : axes[0];
     this.limit(measures[axes.length - 1], axis, limits, spring);
   }
@@ -91,7 +94,16 @@ export class Parts {
     this.#row(measure, axis, 0, 0, damper ?? unslipping, maxForce, speed);
   }
 
-  #row(measure: number, axis: number, low: number, high: number, spring: Spring, maxForce: number, speed = 0, endsVector = false): void {
+  #row(
+    measure: number,
+    axis: number,
+    low: number,
+    high: number,
+    spring: Spring,
+    maxForce: number,
+    speed = 0,
+    endsVector = false,
+  ): void {
     const out = this.#out;
     const at = ExchangeRecord.page + JointRecord.rows + this.rowCount++ * JointRowRecord.stride;
     out[at + JointRowRecord.measure] = measure;

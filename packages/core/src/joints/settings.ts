@@ -83,7 +83,8 @@ const motorFields = record<Motor>(
 );
 const checkMotor: Check<Motor> = (call, name, value) => {
   const motor = motorFields(call, name, value);
-  if (motor.speed === undefined && motor.target === undefined) throw invalid(call, name, 'given a speed or a target', value);
+  if (motor.speed === undefined && motor.target === undefined)
+    throw invalid(call, name, 'given a speed or a target', value);
   return motor;
 };
 
@@ -143,7 +144,12 @@ const checks: { [Key in keyof Settings]-?: Check<Settings[Key]> } = {
 };
 
 /** `settings` with the values that `changes` has for `keys`. Undefined brings back the default. */
-export function changed(call: string, settings: Settings, changes: object, keys: readonly (keyof Settings)[]): Settings {
+export function changed(
+  call: string,
+  settings: Settings,
+  changes: object,
+  keys: readonly (keyof Settings)[],
+): Settings {
   const next: Record<string, unknown> = { ...settings };
   for (const key of keys) {
     const value = (changes as Settings)[key];
