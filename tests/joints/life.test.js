@@ -100,7 +100,10 @@ underBothSolvers((makeWorld) => {
     const body = world.addBody({ shape: cube, position: [0, 0.5, 0] });
     const slider = { type: 'slider', body, base, anchor: origin, axis: alongY, limits: [-0.3, 1] };
     const [first, second] = [world.addJoint(slider), world.addJoint(slider)];
-    const settle = () => (run(world, 1.5), positionOf(body).y);
+    const settle = () => {
+      run(world, 1.5);
+      return positionOf(body).y;
+    };
     expect(settle()).toBeCloseTo(0.2, 2);
     first.remove();
     expect(settle()).toBeCloseTo(0.2, 2);

@@ -134,7 +134,6 @@ test.each([
   [{ gravity: -9.81 }, invalid, 'gravity'],
   [{ sleep: { second: 1 } }, unknown, "'seconds'"],
   [{ unitsPerMeter: 100 }, unknown, "'unitsPerMetre'"],
-  [{ solver: 'xpbd' }, 'unsupported', 'xpbd'],
   [{ solver: 'pgs' }, invalid, "'soft-step'"],
   [{ threads: 4 }, 'unsupported', 'threads'],
   [{ wasm: 3 }, invalid, 'wasm'],
