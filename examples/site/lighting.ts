@@ -21,7 +21,7 @@ export function createSky(): THREE.Texture {
 export function addLighting(scene: THREE.Scene, radius: number): THREE.Object3D {
   scene.background = haze;
   scene.fog = new THREE.Fog(haze, 2.2 * radius, 6 * radius);
-  scene.add(new THREE.HemisphereLight(0xd4defa, 0xb3947f, 2.6));
+  scene.add(new THREE.HemisphereLight(0xdce2f4, 0xcdb09a, 2.8));
 
   // Drawn first and without depth, so that it never flickers against a floor that lies at y = 0.
   const ground = new THREE.Mesh(

@@ -128,8 +128,18 @@ export class Followers {
       follower.hasArrived = !follower.hasMoved || share >= 1;
       target.copy(to);
       if (!follower.hasArrived) {
-        target.position.lerp(from.position, 1 - share);
-        target.quaternion.slerp(from.quaternion, 1 - share);
+        // Written out, since a number that is passed to a method may be boxed on the heap. Unlike `slerp`, a blend
+        // that `moveTo` normalises also gives the same bits on every platform.
+        const { position: p, quaternion: a } = from;
+        const { position: q, quaternion: b } = to;
+        target.position.x += (p.x - q.x) * (1 - share);
+        target.position.y += (p.y - q.y) * (1 - share);
+        target.position.z += (p.z - q.z) * (1 - share);
+        const rest = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? share - 1 : 1 - share;
+        target.quaternion.x = a.x * rest + b.x * share;
+        target.quaternion.y = a.y * rest + b.y * share;
+        target.quaternion.z = a.z * rest + b.z * share;
+        target.quaternion.w = a.w * rest + b.w * share;
       }
       try {
         moveTo.call(follower.body, target.position, target.quaternion);
