@@ -1,5 +1,6 @@
 #include "sync/outline.h"
 
+#include "model/joint_pose.h"
 #include "model/placement.h"
 
 namespace engine {
@@ -10,6 +11,7 @@ constexpr int segmentsPerQuarter = 6;
 constexpr int planeReach = 20;
 /// In metres.
 constexpr float normalLength = 0.15F;
+constexpr float anchorHalfSize = 0.03F;
 
 class Pen {
  public:
@@ -141,6 +143,24 @@ void traceContacts(Pen& pen, const Model& model, const Vec3d& origin) {
   }
 }
 
+/// A small box at each anchor, with lines to its body's centre of mass and to the other anchor.
+void traceJoints(Pen& pen, const Model& model, const Vec3d& origin) {
+  for (Id id = 0; id < model.joints.idLimit(); ++id) {
+    const Joint& joint = model.joints[id];
+    if (joint.generation == 0) continue;
+    const JointFrames frames(model, joint);
+    for (int side = 0; side < 2; ++side) {
+      const Vec3d& anchor = frames.anchors[side];
+      const Id body = joint.ends[side].body;
+      pen.start(Ink::joint, Vec3(anchor - origin), frames.rotations[side]);
+      traceBox(pen, uniform(anchorHalfSize));
+      pen.start(Ink::joint, Vec3(anchor - origin));
+      if (body != noId) pen.line({}, Vec3(model.bodies[body].worldCenter() - anchor));
+    }
+    pen.line({}, Vec3(frames.anchors[0] - frames.anchors[1]));
+  }
+}
+
 void traceBody(Pen& pen, const Model& model, Id id, OutlineLayer layer, const Vec3d& origin) {
   const Body& body = model.bodies[id];
   if (!body.inUse || !body.enabled || (body.type == BodyType::fixed) != (layer == OutlineLayer::staticColliders))
@@ -171,6 +191,8 @@ bool traceLayer(const Model& model, OutlineLayer layer, const Vec3d& origin, Out
   Pen pen(outline);
   if (layer == OutlineLayer::contacts) {
     traceContacts(pen, model, origin);
+  } else if (layer == OutlineLayer::joints) {
+    traceJoints(pen, model, origin);
   } else {
     for (Id id = 0; id < model.bodies.idLimit(); ++id) traceBody(pen, model, id, layer, origin);
   }

@@ -7,9 +7,9 @@
 namespace engine {
 
 /// What a line shows. The host gives each its colour.
-enum class Ink : uint8_t { awake, asleep, kinematic, fixed, sensor, bounds, contact };
+enum class Ink : uint8_t { awake, asleep, kinematic, fixed, sensor, bounds, contact, joint };
 
-enum class OutlineLayer : uint8_t { staticColliders, movingColliders, bounds, contacts };
+enum class OutlineLayer : uint8_t { staticColliders, movingColliders, bounds, contacts, joints };
 
 struct Line {
   Vec3 from, to;

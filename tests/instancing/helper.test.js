@@ -11,6 +11,7 @@ const inks = {
   sensor: 0xffd400,
   bounds: 0x8a8f99,
   contact: 0xff1744,
+  joint: 0x00b8c4,
 };
 
 /** The ends of the lines of one ink that a render would draw, in the world. */
@@ -86,6 +87,16 @@ test('contacts stand at the corners of a resting box, along the normal', async (
   expect(Math.abs(points[1].sub(points[0]).normalize().y)).toBeCloseTo(1);
   helper.showContacts = false;
   expect(pointsOf(helper, 'contact')).toEqual([]);
+});
+
+test('a joint is drawn from its anchor in the world to its body, until it is removed', async () => {
+  const world = await openSpace();
+  const body = world.addBody({ shape: cube, position: [1, 2, 3] });
+  const joint = world.addJoint({ type: 'distance', body, anchor: [1, 2.5, 3], baseAnchor: [4, 6, 3] });
+  const helper = new PhysicsHelper(world);
+  expectSpan(pointsOf(helper, 'joint'), [1, 2, 3], [4, 6, 3], 0.06);
+  joint.remove();
+  expect(pointsOf(helper, 'joint')).toEqual([]);
 });
 
 test('bounds are drawn when asked for', async () => {

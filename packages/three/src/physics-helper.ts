@@ -20,7 +20,11 @@ const inkColors: Record<keyof typeof Ink, number> = {
   sensor: 0xffd400,
   bounds: 0x8a8f99,
   contact: 0xff1744,
+  joint: 0x00b8c4,
 };
+
+/** These lie inside bodies, so they are drawn over them. */
+const seenThrough: number[] = [OutlineLayer.contacts, OutlineLayer.joints];
 
 const matrix = new Matrix4();
 
@@ -73,7 +77,7 @@ class Layer extends LineSegments<BufferGeometry, LineBasicMaterial> {
 }
 
 /**
- * Shows a world as of its last step, in at most four draw calls. Colliders are orange when awake, blue when asleep,
+ * Shows a world as of its last step, in at most five draw calls. Colliders are orange when awake, blue when asleep,
  * violet if kinematic, green if static and yellow if sensors. It updates itself when it is rendered, at a cost that
  * grows with all the bodies, awake or not. Its lines are in the world, wherever it is put.
  */
@@ -83,13 +87,15 @@ export class PhysicsHelper extends Object3D {
   showColliders = true;
   /** A red line along the normal at each point where an awake body touches. True by default. */
   showContacts = true;
+  /** Cyan boxes at each joint's anchors, with lines to its bodies. True by default. */
+  showJoints = true;
   /** A grey box round each body that is not static. False by default. */
   showBounds = false;
 
   readonly #world: World;
   readonly #core: Core;
   /** By `OutlineLayer`. */
-  readonly #layers = Object.values(OutlineLayer).map((layer) => new Layer(layer !== OutlineLayer.contacts));
+  readonly #layers = Object.values(OutlineLayer).map((layer) => new Layer(!seenThrough.includes(layer)));
   /** Lines are measured from the helper, so that it can be put near whatever is far from the origin. */
   readonly #origin = new Vector3();
   #staticState = '';
@@ -112,6 +118,7 @@ export class PhysicsHelper extends Object3D {
       movingColliders: this.showColliders,
       bounds: this.showBounds,
       contacts: this.showContacts,
+      joints: this.showJoints,
     };
     this.#origin.setFromMatrixPosition(worldMatrixOf(this, matrix));
     for (const [name, number] of Object.entries(OutlineLayer)) {
@@ -129,10 +136,11 @@ export class PhysicsHelper extends Object3D {
 
   /** Another helper for the same world. */
   override clone(): this {
-    const { showColliders, showContacts, showBounds } = this;
+    const { showColliders, showContacts, showJoints, showBounds } = this;
     return Object.assign(new PhysicsHelper(this.#world).copy(this, false), {
       showColliders,
       showContacts,
+      showJoints,
       showBounds,
     }) as this;
   }
