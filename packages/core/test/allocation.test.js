@@ -1,26 +1,8 @@
-import { GCProfiler, getHeapSpaceStatistics } from 'node:v8';
 import { createWorld } from '@engine/core';
 import { Quaternion, Vector3 } from 'three';
 import { expect, test } from 'vitest';
+import { bytesPerCall } from './garbage.js';
 import { addFloor, ball, cube } from './support.js';
-
-const calls = 20_000;
-const youngBytes = () => getHeapSpaceStatistics().find((space) => space.space_name === 'new_space').space_used_size;
-
-/** The least over several rounds, since code allocates until V8 has optimised it. Rounds with a collection are void. */
-async function bytesPerCall(work) {
-  let least = Infinity;
-  for (let round = 0; round < 100 && least >= 1; round++) {
-    const profiler = new GCProfiler();
-    profiler.start();
-    const before = youngBytes();
-    for (let i = 0; i < calls; i++) work();
-    const bytes = youngBytes() - before;
-    if (profiler.stop().statistics.length === 0) least = Math.min(least, bytes / calls);
-    await new Promise((resolve) => setTimeout(resolve, 10));
-  }
-  return least;
-}
 
 const world = await createWorld();
 addFloor(world);
