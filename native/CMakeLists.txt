@@ -19,6 +19,9 @@ if(EMSCRIPTEN)
     list(APPEND wasmOptions -O1)
   endif()
   add_executable(engine ${engineSources})
+  if(NOT ENGINE_QUICK)
+    include(speed_or_size.cmake)
+  endif()
   set_target_properties(engine PROPERTIES SUFFIX .wasm)
   target_compile_definitions(engine PRIVATE NDEBUG)
   target_compile_options(engine PRIVATE ${wasmOptions} ${engineOptions})
@@ -29,6 +32,8 @@ if(EMSCRIPTEN)
     -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sMAXIMUM_MEMORY=2GB -sSTACK_SIZE=256KB -Wl,--stack-first
     # Out of memory is a null pointer, which the engine turns into an error.
     -sMALLOC=dlmalloc -sABORTING_MALLOC=0
+    # Binaryen would merge a whole step into one function, which V8 is slow to optimise and no profile can see into.
+    -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=100
     # conda-forge has Binaryen 121, which works, where this Emscripten asks for 123.
     -Wno-version-check
     $<$<BOOL:${ENGINE_PROFILE}>:--profiling-funcs>)
