@@ -1,5 +1,5 @@
 export { type HeightfieldSource, heightfield } from './heightfield.ts';
-export { addScenery, type Scenery, type SceneryOptions } from './scenery.ts';
+export { addScenery, type Scenery, type SceneryMeshOptions, type SceneryOptions } from './scenery.ts';
 export { type HeightPatch, setHeights } from './set-heights.ts';
 export { toGeometry } from './to-geometry.ts';
 export { triangleMesh } from './triangle-mesh.ts';

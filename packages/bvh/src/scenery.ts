@@ -1,36 +1,20 @@
-// Each mesh of a level, and each of its instances, is a static body. Its scale stays with the body, so geometry that is
-// repeated is stored once, however it is placed or mirrored.
-import type { ColliderOptions, Shape } from '@engine/core';
+import type { ColliderOptions } from '@engine/core';
 import {
   type BodySpec,
+  type Core,
+  checkBoolean,
+  checkChoice,
   checkFunction,
   checkOptions,
-  definitionOf,
-  isScale,
-  noId,
   parseBody,
 } from '@engine/core/internal';
 import type { SceneBody, SceneWorld } from '@engine/three';
-import {
-  badMatrix,
-  checkObject3D,
-  type Drawing,
-  drawingOf,
-  hasArea,
-  isMesh,
-  isSheared,
-  kindOf,
-  nameOf,
-  type Piece,
-  Pose,
-  piecesOf,
-  type Table,
-  type Triangles,
-  transformed,
-  worldMatrixOf,
-} from '@engine/three/internal';
-import { Matrix4, type Mesh, type Object3D } from 'three';
-import { meshShape } from './triangle-mesh.ts';
+import { badMatrix, checkObject3D, type Drawing, drawingOf, isMesh, kindOf, nameOf } from '@engine/three/internal';
+import type { Mesh, Object3D } from 'three';
+import { type Fixture, fixturesOf, trianglesOf } from './fixtures.ts';
+import { applyProxies } from './proxies.ts';
+import { MovingSceneryTable, SceneryTable } from './scenery-tables.ts';
+import { warnOfCentimetres } from './units-warning.ts';
 
 const surfaceKeys = [
   'friction',
@@ -43,17 +27,29 @@ const surfaceKeys = [
   'collidesWith',
 ] as const;
 
-/** What a level is made of, its layers, and which of its meshes collide. The defaults are a collider's. */
-export interface SceneryOptions extends Pick<ColliderOptions, (typeof surfaceKeys)[number]> {
-  /** Return false to leave a mesh out. By default every mesh collides, whether it is visible or not. */
-  filter?: (mesh: Mesh) => boolean;
+/** What a mesh of a level is made of, its layers, and whether it moves. The defaults are a collider's. */
+export interface SceneryMeshOptions extends Pick<ColliderOptions, (typeof surfaceKeys)[number]> {
+  /** `'static'` by default. A kinematic body follows its mesh, however that or its parents are moved. */
+  type?: 'static' | 'kinematic';
   /** Given to each body. */
   userData?: unknown;
 }
 
+/** The options of every mesh, and which meshes collide. */
+export interface SceneryOptions extends SceneryMeshOptions {
+  /** Return false to leave a mesh out. By default every mesh collides, whether it is visible or not. */
+  filter?: (mesh: Mesh) => boolean;
+  /** Return options that replace the others for one mesh, or nothing to keep them. */
+  perMesh?: (mesh: Mesh) => SceneryMeshOptions | undefined;
+  /**
+   * Whether a mesh named like `UCX_Wall` or `Wall-colonly` is hidden, and collides in place of `Wall`. True by default.
+   */
+  proxies?: boolean;
+}
+
 /** The bodies of a level. */
 export interface Scenery {
-  /** A static body for each mesh or instance that has a triangle with some area. */
+  /** A body for each mesh or instance that has a triangle with some area. */
   readonly bodies: readonly SceneBody[];
   /** Of those meshes, counting each instance and each triangle, even one of no area. */
   readonly triangleCount: number;
@@ -62,127 +58,66 @@ export interface Scenery {
 }
 
 const call = 'addScenery';
-const optionKeys: ReadonlySet<string> = new Set([...surfaceKeys, 'filter', 'userData']);
-
-/** A piece that is ready to become a body. */
-interface Fixture {
-  mesh: Mesh;
-  instanceId: number | undefined;
-  pose: Pose;
-  shape: Shape;
-  firstFace: number;
-  triangleCount: number;
-}
+const meshKeys: ReadonlySet<string> = new Set([...surfaceKeys, 'type', 'userData']);
+const optionKeys: ReadonlySet<string> = new Set([...meshKeys, 'filter', 'perMesh', 'proxies']);
+const tables = { static: SceneryTable, kinematic: MovingSceneryTable };
 
 /** Meshes that move with a body of their own are no part of the level. */
-function meshesOf(drawing: Drawing, root: Object3D, filter: SceneryOptions['filter']): Mesh[] {
+function meshesOf(drawing: Drawing, root: Object3D): Mesh[] {
   const meshes: Mesh[] = [];
   for (const stack = [root]; stack.length > 0; ) {
     const node = stack.pop() as Object3D;
     const owner = drawing.owners.get(node);
     if (owner && !(owner instanceof SceneryTable) && node !== root) continue;
-    if (isMesh(node) && (!filter || filter(node))) {
-      drawing.checkUnowned(call, node);
-      meshes.push(node);
-    }
-    for (const child of node.children.toReversed()) stack.push(child);
+    if (isMesh(node)) meshes.push(node);
+    for (let i = node.children.length - 1; i >= 0; i--) stack.push(node.children[i]);
   }
   return meshes;
 }
 
-/** Reads each geometry once. */
-class Shapes {
-  readonly #known = new Map<string, { triangles: Triangles; shape: Shape | undefined }>();
-
-  of(piece: Piece): { triangles: Triangles; shape: Shape | undefined } {
-    let known = this.#known.get(piece.key);
-    if (!known) {
-      const triangles = piece.read(call);
-      known = { triangles, shape: hasArea(triangles) ? meshShape(triangles) : undefined };
-      this.#known.set(piece.key, known);
-    }
-    return known;
+function naming<T>(mesh: Mesh, instanceId: number | undefined, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    (error as Error).message += ` This is ${nameOf(mesh, instanceId)}.`;
+    throw error;
   }
 }
 
-/** Undefined for a piece that draws nothing, or nothing as large as `leastSize`. */
-function fixtureOf(piece: Piece, matrix: Matrix4, shapes: Shapes, leastSize: number): Fixture | undefined {
-  const { mesh, instanceId } = piece;
-  const kind = kindOf(matrix);
-  if (kind === 'not finite') throw badMatrix(call, nameOf(mesh, instanceId), kind);
-  let { triangles, shape } = shapes.of(piece);
-  if (!shape || kind === 'hidden') return undefined;
-
-  const pose = new Pose();
-  if (kind === 'flat' || isSheared(matrix) || !isScale(pose.setFromMatrix(matrix).scale.toArray(), 0)) {
-    // A body cannot be sheared or squashed flat, so this piece gets triangles of its own.
-    pose.setFromTranslation(matrix);
-    triangles = transformed(triangles, matrix.clone().setPosition(0, 0, 0));
-    if (!hasArea(triangles)) return undefined;
-    shape = meshShape(triangles);
+function specOf(core: Core, { type = 'static', ...options }: SceneryMeshOptions, fixture?: Fixture): BodySpec {
+  checkChoice(call, 'type', type, tables);
+  if (type === 'kinematic' && fixture?.baked && kindOf(fixture.baked) === 'flat') {
+    throw badMatrix(call, 'a kinematic mesh', 'flat');
   }
-  const sides = (definitionOf(shape).extent ?? []).map((side, axis) => Math.abs(side * pose.scale.getComponent(axis)));
-  if (Math.max(...sides) < leastSize) return undefined;
-  return { mesh, instanceId, pose, shape, firstFace: triangles.firstFace, triangleCount: triangles.indices.length / 3 };
+  return parseBody(core, call, { ...options, type, shape: fixture?.shape });
 }
 
-/** Leads the bodies back to their meshes, which are never written. A body's row is the number of its fixture. */
-class SceneryTable implements Table {
-  readonly #drawing: Drawing;
-  readonly #fixtures: Fixture[];
-  readonly #number: number;
-  /** For each mesh, the index of the body of each instance that still has one. */
-  readonly #indices = new Map<Object3D, Map<number | undefined, number>>();
-
-  constructor(drawing: Drawing, fixtures: Fixture[], indices: number[]) {
-    this.#drawing = drawing;
-    this.#fixtures = fixtures;
-    this.#number = drawing.open(this);
-    for (const [row, { mesh, instanceId }] of fixtures.entries()) {
-      this.#indices.set(mesh, (this.#indices.get(mesh) ?? new Map()).set(instanceId, indices[row]));
-      drawing.owners.set(mesh, this);
-      drawing.core.wasm.seatSet(indices[row], this.#number, row, true);
-    }
-  }
-
-  objectAt(row: number): Object3D {
-    return this.#fixtures[row].mesh;
-  }
-
-  instanceIdAt(row: number): number | undefined {
-    return this.#fixtures[row].instanceId;
-  }
-
-  indexOf(object: Object3D, instanceId: number | undefined): number {
-    const indices = this.#indices.get(object);
-    return indices?.get(undefined) ?? indices?.get(instanceId) ?? noId;
-  }
-
-  vacate(row: number): void {
-    const { mesh, instanceId } = this.#fixtures[row];
-    const indices = this.#indices.get(mesh);
-    indices?.delete(instanceId);
-    if (indices?.size !== 0) return;
-    this.#indices.delete(mesh);
-    this.#drawing.owners.delete(mesh);
-    if (this.#indices.size === 0) this.#drawing.close(this.#number);
-  }
-
-  release(): void {
-    this.#indices.clear();
-  }
+function optionsOf(mesh: Mesh, common: SceneryMeshOptions, perMesh: SceneryOptions['perMesh']): SceneryMeshOptions {
+  const own = perMesh?.(mesh);
+  if (!own) return common;
+  naming(mesh, undefined, () => checkOptions(call, 'what perMesh returned', own, meshKeys));
+  return { ...common, ...Object.fromEntries(Object.entries(own).filter(([, value]) => value !== undefined)) };
 }
 
 /** All of them or none. */
-function createBodies({ core }: Drawing, fixtures: Fixture[], specOf: (shape: Shape) => BodySpec): number[] {
+function createBodies(core: Core, fixtures: Fixture[], options: Map<Mesh, SceneryMeshOptions>): number[] {
+  // Every option is checked before any body is made. Instances of one shape share a spec.
+  const specs: BodySpec[] = [];
+  for (const [i, fixture] of fixtures.entries()) {
+    const { mesh, shape } = fixture;
+    const repeats = fixtures[i - 1]?.mesh === mesh && fixtures[i - 1].shape === shape;
+    specs.push(repeats ? specs[i - 1] : naming(mesh, undefined, () => specOf(core, options.get(mesh) ?? {}, fixture)));
+  }
+
   const indices: number[] = [];
   try {
-    for (const { shape, pose } of fixtures) {
-      indices.push(core.bodies.addMany(call, specOf(shape), 1, (_item, out, at) => pose.place(out, at))[0]);
-    }
+    core.change(() => {
+      for (const [i, { mesh, instanceId, pose }] of fixtures.entries()) {
+        const add = () => core.bodies.addMany(call, specs[i], 1, (_item, out, at) => pose.place(out, at));
+        indices.push(naming(mesh, instanceId, add)[0]);
+      }
+    });
   } catch (error) {
-    const { mesh, instanceId } = fixtures[indices.length];
-    (error as Error).message += ` This is ${nameOf(mesh, instanceId)}.`;
     for (const index of indices.reverse()) core.bodies.remove(index);
     throw error;
   }
@@ -192,34 +127,41 @@ function createBodies({ core }: Drawing, fixtures: Fixture[], specOf: (shape: Sh
 /**
  * Makes every mesh under `root` collide, as it is placed and posed now. Lines, points, empty meshes and objects that
  * already have a body from `add()` or `addInstances()` are passed over. A hit names the Mesh in `object`, and in `face`
- * the triangle, as three.js's Raycaster numbers it.
+ * the triangle, as three.js's Raycaster numbers it. A level can be added in chunks, a call for each, at any time.
  */
 export function addScenery(world: SceneWorld, root: Object3D, options: SceneryOptions = {}): Scenery {
   const drawing = drawingOf(call, world);
   const { core } = drawing;
   checkObject3D(call, 'root', root);
   checkOptions(call, 'options', options, optionKeys);
-  const { filter, ...surface } = options;
-  if (filter !== undefined) checkFunction(call, 'filter', filter);
-  const specOf = (shape?: Shape): BodySpec => parseBody(core, call, { ...surface, type: 'static', shape });
-  specOf();
+  const { filter = () => true, perMesh, proxies: usesProxies = true, ...common } = options;
+  checkFunction(call, 'filter', filter);
+  if (perMesh !== undefined) checkFunction(call, 'perMesh', perMesh);
+  checkBoolean(call, 'proxies', usesProxies);
+  specOf(core, common);
 
-  const shapes = new Shapes();
-  const fixtures = meshesOf(drawing, root, filter).flatMap((mesh) => {
-    const matrix = worldMatrixOf(mesh, new Matrix4());
-    const place = (piece: Piece) =>
-      fixtureOf(piece, matrix.clone().multiply(piece.matrix), shapes, core.limits.size.min);
-    return piecesOf(call, mesh).flatMap((piece) => place(piece) ?? []);
-  });
+  const meshes = meshesOf(drawing, root).filter((mesh) => filter(mesh));
+  const { colliding, proxies } = usesProxies ? applyProxies(root, meshes) : { colliding: meshes, proxies: [] };
+  const optionsByMesh = new Map(colliding.map((mesh) => [mesh, optionsOf(mesh, common, perMesh)]));
 
+  // The user's functions have run, and may have done anything.
   core.enter(call);
+  for (const mesh of colliding) drawing.checkUnowned(call, mesh);
+  const fixtures = fixturesOf(call, colliding, core.limits.size.min);
   drawing.reserveSeats(call, fixtures.length);
-  const indices = createBodies(drawing, fixtures, specOf);
-  if (fixtures.length > 0) new SceneryTable(drawing, fixtures, indices);
+  const indices = createBodies(core, fixtures, optionsByMesh);
+  for (const [type, Table] of Object.entries(tables)) {
+    const isOfType = (_: unknown, i: number) => (optionsByMesh.get(fixtures[i].mesh)?.type ?? 'static') === type;
+    if (fixtures.some(isOfType)) new Table(drawing, fixtures.filter(isOfType), indices.filter(isOfType));
+  }
+  for (const proxy of proxies) proxy.visible = false;
+
+  const triangleCount = fixtures.reduce((sum, fixture) => sum + trianglesOf(fixture).indices.length / 3, 0);
+  warnOfCentimetres(core, call, fixtures, triangleCount);
   const bodies = Object.freeze(indices.map((index) => core.bodies.at(index) as SceneBody));
   return {
     bodies,
-    triangleCount: fixtures.reduce((sum, fixture) => sum + fixture.triangleCount, 0),
+    triangleCount,
     remove() {
       for (const body of bodies) body.remove();
     },
