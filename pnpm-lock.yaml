@@ -89,6 +89,9 @@ importers:
       three:
         specifier: ^0.188.0
         version: 0.188.0
+      three-mesh-bvh:
+        specifier: 0.10.0
+        version: 0.10.0(three@0.188.0)
 
   packages/bvh:
     devDependencies:
@@ -842,6 +845,11 @@ packages:
   symbol-tree@3.2.4:
     resolution: {integrity: sha512-9QNk5KwDF+Bvz+PyObkmSYjI5ksVUYtjW7AU22r2NKcfLJcXp96hkDWU3+XndOsUb+AQ9QhfzfCT2O+CNWT5Tw==}
 
+  three-mesh-bvh@0.10.0:
+    resolution: {integrity: sha512-QHKCD67pgd7YkAcPa4rvuPJjeUm1shFKcFSW8QqnJ0t2uhwi+yyadLpDWI8t0VQsivfFjhVCYvf6rVk9Z0R1gQ==}
+    peerDependencies:
+      three: '>= 0.159.0'
+
   three@0.160.0:
     resolution: {integrity: sha512-DLU8lc0zNIPkM7rH5/e1Ks1Z8tWCGRq6g8mPowdDJpw1CFBJMU7UoJjC6PefXW7z//SSl0b2+GCw14LB+uDhng==}
 
@@ -1564,6 +1572,10 @@ snapshots:
   std-env@4.3.0: {}
 
   symbol-tree@3.2.4: {}
+
+  three-mesh-bvh@0.10.0(three@0.188.0):
+    dependencies:
+      three: 0.188.0
 
   three@0.160.0: {}
 

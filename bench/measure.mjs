@@ -4,9 +4,15 @@
 import { engineTitles, loadEngine } from './engines/index.mjs';
 import * as accuracy from './suites/accuracy.mjs';
 import * as instancing from './suites/instancing.mjs';
+import * as scenery from './suites/scenery.mjs';
 import * as speed from './suites/speed.mjs';
 
-const measurements = { ...speed.measurements, ...accuracy.measurements, ...instancing.measurements };
+const measurements = {
+  ...speed.measurements,
+  ...accuracy.measurements,
+  ...instancing.measurements,
+  ...scenery.measurements,
+};
 const [engine, name, ...rest] = process.argv.slice(2);
 const profile = rest.includes('--profile');
 const known = Object.hasOwn(engineTitles, engine) && Object.hasOwn(measurements, name);
@@ -20,7 +26,7 @@ Measurements: ${Object.keys(measurements).join(', ')}`);
 }
 
 try {
-  if (engine !== 'ours' && (profile || name in instancing.measurements)) {
+  if (engine !== 'ours' && (profile || name in instancing.measurements || name in scenery.ownMeasurements)) {
     throw new Error(`${profile ? '--profile' : name} is for our engine only`);
   }
   console.log(JSON.stringify(await measurements[name](await loadEngine(engine), { profile })));

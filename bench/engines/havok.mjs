@@ -4,7 +4,7 @@
 import { readFileSync } from 'node:fs';
 import HavokPhysics from '@babylonjs/havok';
 import { timestep } from '../scenes/parts.mjs';
-import { copyTransform, forEachInstance, markForUpload, noRotation, oncePerShape } from './shared.mjs';
+import { copyTransform, forEachInstance, heightsAlongZ, markForUpload, noRotation, oncePerShape } from './shared.mjs';
 
 export const wasmBytes = readFileSync(new URL(import.meta.resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm')));
 const havok = await HavokPhysics({ wasmBinary: wasmBytes });
@@ -42,6 +42,13 @@ const geometries = {
     withHeapCopies([positions, indices], (vertices, triangles) =>
       havok.HP_Shape_CreateMesh(vertices, positions.length / 3, triangles, indices.length / 3),
     ),
+  heightfield(field) {
+    const { samples, width } = field;
+    const scale = [width / (samples - 1), 1, width / (samples - 1)];
+    return withHeapCopies([heightsAlongZ(field)], (at) =>
+      havok.HP_Shape_CreateHeightField(samples, samples, scale, at),
+    );
+  },
 };
 
 const shapeOf = oncePerShape((shape) => {

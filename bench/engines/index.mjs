@@ -24,6 +24,8 @@ import { setFlagsFromString } from 'node:v8';
  * @property {(handle: unknown) => number[]} positionOf
  * @property {() => number} awakeCount
  * @property {() => number} memoryBytes
+ * @property {(handle: unknown) => number} [geometryBytes] Of a body's mesh or heightfield.
+ * @property {(handle: unknown, patch: object) => void} [setHeights]
  */
 
 export const engineTitles = { ours: 'Ours', havok: 'Havok', rapier: 'Rapier', jolt: 'Jolt' };

@@ -47,6 +47,16 @@ function meshShape({ positions, indices }) {
   return settings.Create().Get();
 }
 
+function heightfieldShape({ heights, samples, width }) {
+  const settings = new Jolt.HeightFieldShapeSettings();
+  settings.mOffset.Set(-width / 2, 0, -width / 2);
+  settings.mScale.Set(width / (samples - 1), 1, width / (samples - 1));
+  settings.mSampleCount = samples;
+  settings.mHeightSamples.resize(heights.length);
+  Jolt.HEAPF32.set(heights, Jolt.getPointer(settings.mHeightSamples.data()) / 4);
+  return settings.Create().Get();
+}
+
 const geometries = {
   box: ({ size }) => new Jolt.BoxShape(temporaryVector(...size.map((side) => side / 2)), convexRadius),
   sphere: ({ radius }) => new Jolt.SphereShape(radius),
@@ -54,11 +64,12 @@ const geometries = {
   cylinder: ({ radius, height }) => new Jolt.CylinderShape(height / 2, radius, convexRadius),
   hull: hullShape,
   mesh: meshShape,
+  heightfield: heightfieldShape,
 };
 
 const settingsOf = oncePerShape((shape) => {
   const geometry = geometries[shape.kind](shape);
-  if (shape.kind !== 'mesh') geometry.SetDensity(shape.density);
+  if (shape.kind !== 'mesh' && shape.kind !== 'heightfield') geometry.SetDensity(shape.density);
   const settings = new Jolt.BodyCreationSettings();
   settings.SetShape(geometry);
   settings.mFriction = shape.friction;

@@ -1,7 +1,8 @@
-// This engine, through its public API alone.
+// This engine, through its public API alone but for reading the size of a mesh.
 
 import * as bvh from '@engine/bvh';
 import * as core from '@engine/core';
+import { colliderStateOf } from '@engine/core/internal';
 import { createWorld } from '@engine/three';
 import { oncePerShape, watchWasm } from './shared.mjs';
 
@@ -16,6 +17,8 @@ const geometries = {
   cylinder: ({ radius, height }) => core.cylinder(radius, height),
   hull: ({ points }) => core.convexHull(points),
   mesh: ({ positions, indices }) => bvh.triangleMesh({ positions, indices }),
+  heightfield: ({ heights, samples, width }) =>
+    bvh.heightfield({ heights, columns: samples, rows: samples, width, depth: width }),
 };
 
 const geometryOf = oncePerShape((shape) => geometries[shape.kind](shape));
@@ -57,5 +60,10 @@ export async function createSimulation({ gravity, sleep }) {
     },
     awakeCount: () => world.awakeCount,
     memoryBytes: () => world.stats.memoryBytes,
+    setHeights: (body, patch) => bvh.setHeights(body.colliders[0], patch),
+    geometryBytes(body) {
+      const { owner, index } = colliderStateOf('geometryBytes', body.colliders[0]);
+      return owner.core.wasm.geometryMeshBytes(owner.core.wasm.colliderGeometry(index));
+    },
   };
 }

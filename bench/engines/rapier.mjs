@@ -4,7 +4,7 @@
 import RAPIER from '@dimforge/rapier3d-simd-compat';
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import { timestep } from '../scenes/parts.mjs';
-import { forEachInstance, markForUpload, oncePerShape, watchWasm } from './shared.mjs';
+import { forEachInstance, heightsAlongZ, markForUpload, oncePerShape, watchWasm } from './shared.mjs';
 
 const { ColliderDesc, RigidBodyDesc, VectorOps } = RAPIER;
 const loaded = await watchWasm(() => RAPIER.init());
@@ -18,6 +18,13 @@ const geometries = {
   cylinder: ({ radius, height }) => ColliderDesc.cylinder(height / 2, radius),
   hull: ({ points }) => ColliderDesc.convexHull(points),
   mesh: ({ positions, indices }) => ColliderDesc.trimesh(positions, indices),
+  heightfield: (field) =>
+    ColliderDesc.heightfield(
+      field.samples - 1,
+      field.samples - 1,
+      heightsAlongZ(field),
+      new Vector3(field.width, 1, field.width),
+    ),
 };
 
 const colliderOf = oncePerShape((shape) =>

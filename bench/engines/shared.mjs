@@ -26,6 +26,11 @@ export function copyTransform(source, from, target, to) {
   }
 }
 
+/** A heightfield's heights, running along z first. */
+export function heightsAlongZ({ heights, samples }) {
+  return heights.map((_, i) => heights[(i % samples) * samples + Math.floor(i / samples)]);
+}
+
 export function markForUpload(meshes) {
   for (const mesh of meshes) mesh.instanceMatrix.needsUpdate = true;
 }

@@ -4,7 +4,7 @@ import { sleepingField, stacks } from './instances.mjs';
 import { boxes, churn, mixedPile, pyramid, rocks, smash, spheres, uniqueHulls, walls } from './piles.mjs';
 import { queryStorm } from './queries.mjs';
 import { heightAndAwake, heightAndLost, meanHeight, meanTravel, rayHits } from './sanity.mjs';
-import { propsOnMesh, terrainHeight } from './terrain.mjs';
+import { propsOnHeightfield, propsOnMesh, terrainHeight } from './terrain.mjs';
 
 /**
  * @typedef {object} Content
@@ -40,6 +40,7 @@ export const scenes = {
   rocks: { content: rocks, settle: 5, seconds: 3, sanity: meanHeight },
   walls: { content: walls, settle: 0.1, seconds: 1.5, sanity: meanTravel },
   'props-on-mesh': { content: propsOnMesh, settle: 0, seconds: 4, sanity: heightAndLost(terrainHeight) },
+  'props-on-heightfield': { content: propsOnHeightfield, settle: 0, seconds: 4, sanity: heightAndLost(terrainHeight) },
   'instances-awake': { content: stacks, settle: 0.5, seconds: 1, sanity: heightAndAwake },
   'instances-asleep': {
     content: () => sleepingField(100_000),

@@ -17,6 +17,8 @@ export const cylinder = (radius, height) => shape({ kind: 'cylinder', radius, he
 export const capsule = (radius, height) => shape({ kind: 'capsule', radius, height });
 export const hull = (corners) => shape({ kind: 'hull', points: new Float32Array(corners.flat()) });
 export const triangleMesh = (positions, indices) => shape({ kind: 'mesh', positions, indices });
+/** A centred square with `samples` along each side. The heights run along x first. */
+export const heightfield = (heights, samples, width) => shape({ kind: 'heightfield', heights, samples, width });
 
 /** The hull of a once-divided icosahedron: 42 corners. */
 export function rock(radius) {
