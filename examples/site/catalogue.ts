@@ -11,6 +11,11 @@ export const catalogue = [
     about: 'A pyramid, a tower and a column stand still and fall asleep. Click to knock them down.',
   },
   {
+    name: 'terrain',
+    title: 'Terrain',
+    about: 'Barrels roll among cones on a heightfield, whose middle is raised and lowered under them. Click to push.',
+  },
+  {
     name: 'bullets',
     title: 'Bullets',
     about: 'Balls fly at 150 m/s. The red ones are bullets and hit the loose plates. The thin wall stops both kinds.',
