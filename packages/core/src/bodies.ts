@@ -4,7 +4,7 @@ import { type BodySpec, writeBody } from './body-spec.ts';
 import { BodyState } from './body-state.ts';
 import { isScale, normalizeQuat, notQuat, notScale, outOfRange } from './checks.ts';
 import type { Collider } from './collider.ts';
-import { checkFit, writeCollider } from './collider-spec.ts';
+import { checkFit, countParts, stageColliders } from './collider-spec.ts';
 import type { Core } from './core.ts';
 import { invalid, outOfMemory } from './errors.ts';
 import { ExchangeRecord, PlacementRecord } from './generated/abi.ts';
@@ -202,11 +202,7 @@ export class Bodies {
   #create(call: string, spec: BodySpec, placements: Placements, indices: Int32Array): void {
     const core = this.#core;
     const { wasm, memory } = core;
-    const colliderCount = spec.colliders.length;
-    for (let i = 0; i < colliderCount; i++) {
-      writeCollider(core, call, spec.colliders[i]);
-      if (!wasm.colliderStage(i)) throw outOfMemory(call);
-    }
+    const colliderCount = stageColliders(core, call, spec.colliders);
     writeBody(core, spec);
     const count = indices.length;
 
@@ -234,7 +230,7 @@ export class Bodies {
     }
     writeBody(this.#core, spec);
     // The product may not fit the engine's integers, and then it could never fit its memory.
-    const colliderCount = count * spec.colliders.length;
+    const colliderCount = count * countParts(spec.colliders);
     const indexLimit = colliderCount < 2 ** 30 ? wasm.bodiesReserve(count, colliderCount) : -1;
     if (indexLimit < 0) throw outOfMemory(call);
 

@@ -1,11 +1,19 @@
 import type { Body } from './body.ts';
 import { type BodySpec, checkColliderCount, parseCollider } from './body-spec.ts';
 import { Collider, type ColliderState } from './collider.ts';
-import { type Carrier, type ColliderOptions, type ColliderSpec, checkFit, writeCollider } from './collider-spec.ts';
+import {
+  type Carrier,
+  type ColliderOptions,
+  type ColliderSpec,
+  checkFit,
+  compileParts,
+  writeCollider,
+} from './collider-spec.ts';
 import type { Core } from './core.ts';
 import { EngineError, outOfMemory } from './errors.ts';
 import type { Listeners } from './events.ts';
 import { ExchangeRecord, type Exports, noId } from './generated/abi.ts';
+import { partsOf } from './shape.ts';
 
 /** What JavaScript keeps of a body that has an object. */
 export class BodyState {
@@ -63,27 +71,27 @@ export class BodyState {
   }
 
   addCollider(call: string, options: ColliderOptions): Collider {
-    const wasm = this.enter(call);
+    this.enter(call);
     const spec = parseCollider(this.core, call, 'options', options);
     const colliders = this.#colliderStates();
     checkColliderCount(call, colliders.size + 1);
-    return this.#write(call, spec, () => {
-      const index = wasm.colliderAdd(this.index);
-      if (index === noId) throw outOfMemory(call);
-      return this.#adopt(colliders, index, spec);
-    });
+    return this.#adopt(colliders, this.#write(call, spec, []), spec);
   }
 
   /** Unless it is `reshaped`, it keeps its geometry, which may have been edited. */
   setCollider(call: string, collider: ColliderState, spec: ColliderSpec, reshaped: boolean): void {
-    const { wasm } = this.core;
-    const geometry = reshaped ? undefined : wasm.colliderGeometry(collider.index);
-    this.#write(call, spec, () => wasm.colliderSet(this.index, collider.index), geometry);
+    const { wasm, bodies } = this.core;
+    const geometries = reshaped ? undefined : collider.parts.map((index) => wasm.colliderGeometry(index));
+    const parts = this.#write(call, spec, collider.parts, geometries);
+    const object = bodies.colliders.get(collider.index) as Collider;
+    for (const index of collider.parts.slice(parts.length)) bodies.colliders.delete(index);
+    for (const index of parts) bodies.colliders.set(index, object);
+    collider.parts = parts;
     collider.spec = spec;
   }
 
   removeCollider(collider: Collider, state: ColliderState): void {
-    this.core.wasm.colliderRemove(this.index, state.index);
+    for (const index of state.parts) this.core.wasm.colliderRemove(this.index, index);
     this.#forget(state);
     this.#colliders?.delete(collider);
     this.#colliderList = undefined;
@@ -100,11 +108,30 @@ export class BodyState {
     return this.core.memory.exchange.slice(ExchangeRecord.vector, ExchangeRecord.vector + 3);
   }
 
-  #write<T>(call: string, spec: ColliderSpec, commit: () => T, geometry?: number): T {
-    checkFit(this.core, call, spec, this.spec, this.#scale());
-    return this.core.change(() => {
-      writeCollider(this.core, call, spec, geometry);
-      return commit();
+  /** Makes the engine's colliders `old` into those of the spec's parts, and returns these. Only adding can fail. */
+  #write(call: string, spec: ColliderSpec, old: readonly number[], kept?: readonly number[]): number[] {
+    const { core, index: body } = this;
+    const { wasm } = core;
+    checkFit(core, call, spec, this.spec, this.#scale());
+    return core.change(() => {
+      const geometries = kept ?? compileParts(core, call, spec);
+      const parts = old.slice(0, geometries.length);
+      const reusedCount = parts.length;
+      for (let part = reusedCount; part < geometries.length; part++) {
+        writeCollider(core, call, spec, part, geometries[part]);
+        const index = wasm.colliderAdd(body);
+        if (index === noId) {
+          for (const added of parts.slice(reusedCount)) wasm.colliderRemove(body, added);
+          throw outOfMemory(call);
+        }
+        parts.push(index);
+      }
+      for (let part = 0; part < reusedCount; part++) {
+        writeCollider(core, call, spec, part, geometries[part]);
+        wasm.colliderSet(body, parts[part]);
+      }
+      for (const index of old.slice(reusedCount)) wasm.colliderRemove(body, index);
+      return parts;
     });
   }
 
@@ -112,26 +139,28 @@ export class BodyState {
     if (!this.#colliders) {
       this.#colliders = new Map();
       const { wasm } = this.core;
-      let index = wasm.colliderFirst(this.index);
-      for (const spec of this.spec.colliders) {
-        this.#adopt(this.#colliders, index, spec);
-        index = wasm.colliderNext(index);
-      }
+      let next = wasm.colliderFirst(this.index);
+      const take = (): number => {
+        const index = next;
+        next = wasm.colliderNext(index);
+        return index;
+      };
+      for (const spec of this.spec.colliders) this.#adopt(this.#colliders, partsOf(spec.shape).map(take), spec);
     }
     return this.#colliders;
   }
 
-  #adopt(colliders: Map<Collider, ColliderState>, index: number, spec: ColliderSpec): Collider {
-    const state = { owner: this, index, spec };
+  #adopt(colliders: Map<Collider, ColliderState>, parts: number[], spec: ColliderSpec): Collider {
+    const state = { owner: this, index: parts[0], parts, spec };
     const collider = new Collider(state);
     colliders.set(collider, state);
-    this.core.bodies.colliders.set(index, collider);
+    for (const index of parts) this.core.bodies.colliders.set(index, collider);
     this.#colliderList = undefined;
     return collider;
   }
 
   #forget(collider: ColliderState): void {
-    this.core.bodies.colliders.delete(collider.index);
+    for (const index of collider.parts) this.core.bodies.colliders.delete(index);
     collider.index = noId;
   }
 }

@@ -11,11 +11,11 @@ import {
   type Triple,
 } from './checks.ts';
 import type { Core } from './core.ts';
-import { EngineError } from './errors.ts';
+import { EngineError, outOfMemory } from './errors.ts';
 import { ColliderRecord, CombineRule, ExchangeRecord, ShapeType } from './generated/abi.ts';
 import { checkLayers, defaultGroups } from './layers.ts';
 import { limits } from './limits.ts';
-import { checkShape, definitionOf, hasVolume, type Shape } from './shape.ts';
+import { checkShape, definitionOf, hasVolume, partsOf, type Shape, type ShapeDefinition } from './shape.ts';
 import { identity, one, put, type Quat, type Vec3, zero } from './vectors.ts';
 
 /**
@@ -168,7 +168,9 @@ export function checkFit(
 ): void {
   const shape = definitionOf(collider.shape);
   if (body.type === 'dynamic' && !hasVolume(shape)) {
-    const message = `${call}: a dynamic body cannot have a ${shape.kind} shape. Give it the type 'static' or 'kinematic'.`;
+    const otherwise =
+      shape.kind === 'triangleMesh' ? ', or make a concave prop with convexParts() from @engine/bvh' : '';
+    const message = `${call}: a dynamic body cannot have a ${shape.kind} shape. Give it the type 'static' or 'kinematic'${otherwise}.`;
     throw new EngineError('invalid-argument', message);
   }
   const { extent, reach = 0 } = shape;
@@ -201,8 +203,8 @@ export function checkFit(
 const flatThickness = 1e-4;
 
 /** Writes the shape's part of the exchange's collider. */
-export function writeShape(core: Core, shape: Shape, geometry: number, scale: Triple): void {
-  const { type, size, halfHeight = 0 } = definitionOf(shape);
+export function writeShape(core: Core, shape: ShapeDefinition, geometry: number, scale: Triple): void {
+  const { type, size, halfHeight = 0 } = shape;
   const out = core.memory.exchange;
   const at = ExchangeRecord.collider;
   out[at + ColliderRecord.type] = type;
@@ -212,19 +214,42 @@ export function writeShape(core: Core, shape: Shape, geometry: number, scale: Tr
   put(out, at + ColliderRecord.scale, scale);
 }
 
-/** Writes the exchange's collider. It compiles the shape and names new layers, so it belongs in `Core.change()`. */
-export function writeCollider(core: Core, call: string, spec: ColliderSpec, geometry?: number): void {
+/** How many of the engine's colliders these take. */
+export function countParts(specs: readonly ColliderSpec[]): number {
+  return specs.reduce((count, { shape }) => count + (definitionOf(shape).parts?.length ?? 1), 0);
+}
+
+/** The id of each part's geometry. This and what follows may compile or name layers, so they belong in `Core.change()`. */
+export function compileParts(core: Core, call: string, { shape }: ColliderSpec): number[] {
+  return partsOf(shape).map((part) => core.geometries.idOf(call, part));
+}
+
+/** Lists the colliders that the next bodies are made with, and returns how many of the engine's that is. */
+export function stageColliders(core: Core, call: string, specs: readonly ColliderSpec[]): number {
+  let count = 0;
+  for (const spec of specs) {
+    compileParts(core, call, spec).forEach((geometry, part) => {
+      writeCollider(core, call, spec, part, geometry);
+      if (!core.wasm.colliderStage(count++)) throw outOfMemory(call);
+    });
+  }
+  return count;
+}
+
+/** Writes one part as the exchange's collider. */
+export function writeCollider(core: Core, call: string, spec: ColliderSpec, part: number, geometry: number): void {
   const { layers } = core;
+  const shape = partsOf(spec.shape)[part];
   layers.register(call, spec.groups);
   layers.register(call, spec.collidesWith);
-  writeShape(core, spec.shape, geometry ?? core.geometries.idOf(call, definitionOf(spec.shape)), spec.scale);
+  writeShape(core, shape, geometry, spec.scale);
 
   const out = core.memory.exchange;
   const at = ExchangeRecord.collider;
   const ruleOf = (combine: Combine | undefined): number => (combine ? combineRules[combine] : CombineRule.byDefault);
   put(out, at + ColliderRecord.offset, spec.offset);
   put(out, at + ColliderRecord.rotation, spec.rotation);
-  out[at + ColliderRecord.density] = spec.density;
+  out[at + ColliderRecord.density] = spec.density * (shape.fill ?? 1);
   out[at + ColliderRecord.friction] = spec.friction;
   out[at + ColliderRecord.restitution] = spec.restitution;
   out[at + ColliderRecord.rollingResistance] = rollingResistanceOf(spec);

@@ -10,6 +10,8 @@ export interface ColliderState {
   readonly owner: BodyState;
   /** In the engine's arrays; noId once the collider or its body is removed. */
   index: number;
+  /** That of each of the shape's parts, beginning with `index`. */
+  parts: readonly number[];
   spec: ColliderSpec;
 }
 

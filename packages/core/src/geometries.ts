@@ -11,7 +11,8 @@ export class Geometries {
   readonly #compiled = new WeakMap<ShapeDefinition, { id: number; generation: number }>();
   /** Compiled for a change in progress, and not yet owned by a collider. */
   readonly #held: number[] = [];
-  readonly #queried: number[] = [];
+  /** For each shape that queries have compiled lately, the geometry of its parts. */
+  readonly #queried: number[][] = [];
 
   constructor(core: Core) {
     this.#core = core;
@@ -33,11 +34,16 @@ export class Geometries {
     while (this.#held.length > 0) this.#core.wasm.geometryRelease(this.#held.pop() as number);
   }
 
-  /** The id holds until the next query. */
-  idForQuery(call: string, shape: ShapeDefinition): number {
-    const id = this.idOf(call, shape);
-    if (this.#held.length > 0) this.#queried.push(this.#held.pop() as number);
-    if (this.#queried.length > keptForQueries) this.#core.wasm.geometryRelease(this.#queried.shift() as number);
-    return id;
+  /** One for each of the parts. They hold until the next query. */
+  idsForQuery(call: string, parts: readonly ShapeDefinition[]): number[] {
+    const ids = this.#core.change(() => {
+      const compiled = parts.map((part) => this.idOf(call, part));
+      if (this.#held.length > 0) this.#queried.push(this.#held.splice(0));
+      return compiled;
+    });
+    if (this.#queried.length > keptForQueries) {
+      for (const id of this.#queried.shift() as number[]) this.#core.wasm.geometryRelease(id);
+    }
+    return ids;
   }
 }

@@ -9,7 +9,7 @@ import type { Core } from './core.ts';
 import { invalid, outOfMemory } from './errors.ts';
 import { ExchangeRecord, type Exports, HitRecord, QueryRecord, RayRecord } from './generated/abi.ts';
 import { limits } from './limits.ts';
-import { checkShape, definitionOf, faceOf, hasVolume, type Shape } from './shape.ts';
+import { checkShape, definitionOf, faceOf, hasVolume, partsOf, type Shape } from './shape.ts';
 import { identity, one, put, type Quat, type Vec3, vec3At, type XYZ } from './vectors.ts';
 
 /** What a query sees. Queries always see the present state, whether or not a step has been taken since a change. */
@@ -77,15 +77,19 @@ export class Queries {
     const call = 'World.castRayAll';
     const wasm = this.writeOptions(call, options);
     this.#writeRay(call, origin, direction);
-    return this.#all(call, wasm.queryRay(true)).filter((hit) => accepts(options, hit));
+    return oncePerCollider(this.#all(call, wasm.queryRay(true))).filter((hit) => accepts(options, hit));
   }
 
   castShape(shape: Shape, origin: Vec3, direction: Vec3, options: ShapeQueryOptions = noOptions): Hit | null {
     const call = 'World.castShape';
     const wasm = this.writeOptions(call, options, shapeQueryKeys);
     this.#writeRay(call, origin, direction);
-    this.#writeShape(call, shape, options);
-    return this.#closest(call, wasm.queryShape(options.filter !== undefined), options);
+    const hits = this.#withEachPart(call, shape, options, () => {
+      if (options.filter) return this.#all(call, wasm.queryShape(true));
+      const hit = this.#closest(call, wasm.queryShape(false), options);
+      return hit ? [hit] : [];
+    });
+    return hits.sort((a, b) => a.distance - b.distance).find((hit) => accepts(options, hit)) ?? null;
   }
 
   overlap(shape: Shape, position: Vec3, options: ShapeQueryOptions = noOptions): Body[] {
@@ -93,15 +97,8 @@ export class Queries {
     const core = this.#core;
     const wasm = this.writeOptions(call, options, shapeQueryKeys);
     readVec3(call, 'position', position, core.limits.coordinate, core.memory.exchange, originAt);
-    this.#writeShape(call, shape, options);
-    const count = wasm.queryOverlap();
-    if (count < 0) throw outOfMemory(call);
-
-    const bodies: Body[] = [];
-    while (bodies.length < count) {
-      const read = wasm.queryReadBodies(bodies.length);
-      for (let i = 0; i < read; i++) bodies.push(core.bodies.at(core.memory.exchange[ExchangeRecord.page + i] | 0));
-    }
+    const found = this.#withEachPart(call, shape, options, () => this.#bodies(call, wasm.queryOverlap()));
+    const bodies = definitionOf(shape).parts ? [...new Set(found)] : found;
     const { filter } = options;
     return filter ? bodies.filter((body) => !body.isRemoved && filter(body)) : bodies;
   }
@@ -155,10 +152,11 @@ export class Queries {
     if (!isDirection(out, directionAt)) throw invalid(call, 'direction', 'of a finite length above zero', direction);
   }
 
-  #writeShape(call: string, shape: Shape, { quaternion }: ShapeQueryOptions): void {
+  /** All that `search` finds with each of the shape's parts in the exchange. */
+  #withEachPart<T>(call: string, shape: Shape, { quaternion }: ShapeQueryOptions, search: () => T[]): T[] {
     const core = this.#core;
     const definition = definitionOf(checkShape(call, 'shape', shape));
-    if (!hasVolume(definition)) throw invalid(call, 'shape', 'a convex solid', definition.kind);
+    if (!hasVolume(definition)) throw invalid(call, 'shape', 'a solid', definition.kind);
     const { size } = core.limits;
     const longest = Math.max(...(definition.extent ?? []), definition.reach ?? 0);
     if (longest > size.max || longest < size.min) throw outOfRange(call, "the shape's size", longest, size);
@@ -166,7 +164,23 @@ export class Queries {
     const at = queryAt + QueryRecord.quaternion;
     if (quaternion === undefined) put(core.memory.exchange, at, identity);
     else readQuat(call, 'quaternion', quaternion, core.memory.exchange, at);
-    writeShape(core, shape, core.geometries.idForQuery(call, definition), one);
+    const parts = partsOf(shape);
+    const found = core.geometries.idsForQuery(call, parts).map((geometry, part) => {
+      writeShape(core, parts[part], geometry, one);
+      return search();
+    });
+    return found.length === 1 ? found[0] : found.flat();
+  }
+
+  #bodies(call: string, count: number): Body[] {
+    if (count < 0) throw outOfMemory(call);
+    const core = this.#core;
+    const bodies: Body[] = [];
+    while (bodies.length < count) {
+      const read = core.wasm.queryReadBodies(bodies.length);
+      for (let i = 0; i < read; i++) bodies.push(core.bodies.at(core.memory.exchange[ExchangeRecord.page + i] | 0));
+    }
+    return bodies;
   }
 
   #closest(call: string, count: number, options: QueryOptions): Hit | null {
@@ -205,6 +219,13 @@ export class Queries {
     hooks.decorateHit?.(hit);
     return hit;
   }
+}
+
+/** The engine reports each part of a shape, but a user's collider is hit once, at the first of them. */
+function oncePerCollider(hits: Hit[]): Hit[] {
+  if (hits.length < 2) return hits;
+  const seen = new Set<Collider>();
+  return hits.filter(({ collider }) => !definitionOf(collider.shape).parts || seen.size < seen.add(collider).size);
 }
 
 function accepts({ filter }: QueryOptions, { body, collider }: Hit): boolean {

@@ -17,6 +17,10 @@ export interface ShapeDefinition {
   readonly reach?: number;
   /** What to add to the number of a mesh's triangle to get the one that three.js's Raycaster gives it. */
   readonly firstFace?: number;
+  /** The convex shapes, in its own frame, that it is made of. The engine has a collider for each, and users see one. */
+  readonly parts?: readonly ShapeDefinition[];
+  /** Of a part: its density, as a share of the collider's. 1 by default. */
+  readonly fill?: number;
   /** Builds its geometry in a world that lacks it, and returns the geometry's id with one reference held. */
   compile?(core: Core, call: string): number;
 }
@@ -52,6 +56,12 @@ export function isShape(value: unknown): value is Shape {
 
 export function definitionOf(shape: Shape): ShapeDefinition {
   return read(shape) as ShapeDefinition;
+}
+
+/** What the engine has a collider for: the shape's parts, or else the shape itself. */
+export function partsOf(shape: Shape): readonly ShapeDefinition[] {
+  const definition = definitionOf(shape);
+  return definition.parts ?? [definition];
 }
 
 /** The `face` of a hit or a contact, from the engine's number for a triangle of the shape, which is negative for none. */
