@@ -8,5 +8,5 @@ export type { Drawing } from './drawing.ts';
 export { checkObject3D, isMesh, nameOf, type Piece, piecesOf } from './pieces.ts';
 export { drawingOf } from './scene-world.ts';
 export type { DrawnTable, Table } from './table.ts';
-export { badMatrix, isSheared, kindOf, Pose, worldMatrixOf } from './transform.ts';
-export { hasArea, readTriangles, type Triangles, transformed } from './triangles.ts';
+export { badMatrix, isSheared, kindOf, localMatrixOf, Pose, worldMatrixOf } from './transform.ts';
+export { hasArea, joined, readTriangles, type Triangles, transformed } from './triangles.ts';

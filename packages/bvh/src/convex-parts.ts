@@ -1,0 +1,107 @@
+import { EngineError, type Shape } from '@engine/core';
+import { checkInteger, checkNumber, checkOptions, invalid, limits, measurePoints, range } from '@engine/core/internal';
+import {
+  badMatrix,
+  hasArea,
+  isMesh,
+  joined,
+  kindOf,
+  localMatrixOf,
+  nameOf,
+  piecesOf,
+  readTriangles,
+  type Triangles,
+  transformed,
+} from '@engine/three/internal';
+import { type BufferGeometry, Matrix4, type Object3D } from 'three';
+import { decompose } from './parts/decompose.ts';
+import { mostParts, partsShape } from './parts/shape.ts';
+
+export interface ConvexPartsOptions {
+  /** From 1 to 256, and 32 by default. More parts fit more closely and cost more. A simple prop gets fewer. */
+  maxParts?: number;
+}
+
+const call = 'convexParts';
+const optionKeys: ReadonlySet<string> = new Set(['maxParts']);
+const maxTriangles = 1_000_000;
+/** How long the work may keep the page from its frames and its input, in milliseconds. */
+const timeSlice = 25;
+
+function checkCount(count: number): void {
+  if (count > maxTriangles)
+    throw invalid(call, 'the number of triangles', `at most ${maxTriangles}`, count, 'limit-exceeded');
+}
+
+/** All that the object and its descendants draw, in the object's own space. */
+function trianglesUnder(root: Object3D): Triangles {
+  const list: Triangles[] = [];
+  let count = 0;
+  const waiting = [{ node: root, toRoot: new Matrix4() }];
+  for (const { node, toRoot } of waiting) {
+    for (const piece of isMesh(node) ? piecesOf(call, node) : []) {
+      const matrix = toRoot.clone().multiply(piece.matrix);
+      const kind = kindOf(matrix);
+      if (kind === 'not finite') throw badMatrix(call, nameOf(node, piece.instanceId), kind);
+      if (kind === 'hidden') continue;
+      const triangles = piece.read(call);
+      count += triangles.indices.length / 3;
+      checkCount(count);
+      list.push(transformed(triangles, matrix));
+    }
+    for (const child of node.children)
+      waiting.push({ node: child, toRoot: toRoot.clone().multiply(localMatrixOf(child)) });
+  }
+  return joined(list);
+}
+
+function trianglesOf(source: BufferGeometry | Object3D): Triangles {
+  if ((source as Object3D)?.isObject3D) return trianglesUnder(source as Object3D);
+  if (!(source as BufferGeometry)?.isBufferGeometry)
+    throw invalid(call, 'source', 'a BufferGeometry or an Object3D', source);
+  const triangles = readTriangles(call, 'the geometry', source as BufferGeometry);
+  checkCount(triangles.indices.length / 3);
+  return triangles;
+}
+
+/** By a message, since timers crawl in a hidden tab and stand still in a test that fakes them. */
+function nextTask(): Promise<void> {
+  return new Promise((resolve) => {
+    if (typeof MessageChannel === 'undefined') return resolve();
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(null);
+  });
+}
+
+async function inSlices<T>(work: Generator<void, T>): Promise<T> {
+  for (let start = Date.now(); ; ) {
+    const step = work.next();
+    if (step.done) return step.value;
+    if (Date.now() - start < timeSlice) continue;
+    await nextTask();
+    start = Date.now();
+  }
+}
+
+/**
+ * A concave shape for any kind of body, made of convex parts that follow the source's surface. The source may be open
+ * or thin, may cross itself, and may have up to a million triangles. It is read at once, and the same source always
+ * gives the same parts.
+ *
+ * An object gives all that it and its descendants draw, in its own space, so the shape suits `world.add(object)`. The
+ * work takes about a second, in slices between which the page goes on; `bake()` saves the result.
+ */
+export async function convexParts(source: BufferGeometry | Object3D, options: ConvexPartsOptions = {}): Promise<Shape> {
+  checkOptions(call, 'options', options, optionKeys);
+  const { maxParts = 32 } = options;
+  checkInteger(call, 'maxParts', maxParts, range(1, mostParts));
+  const triangles = trianglesOf(source);
+  if (!hasArea(triangles)) {
+    const message = `${call}: the source needs a triangle with some area, but none of its ${triangles.indices.length / 3} has any.`;
+    throw new EngineError('invalid-argument', message);
+  }
+  const { reach } = measurePoints(triangles.positions);
+  checkNumber(call, "the source's largest coordinate", reach, limits.shapeLength);
+  return partsShape(await inSlices(decompose(triangles, maxParts)));
+}
