@@ -11,7 +11,8 @@ set(fastSources
   "query/(rays|search)"
   solver/
   "sync/(compose|seating)"
-  tree/)
+  tree/
+  world/world_replica)
 
 list(JOIN fastSources "|" fastPattern)
 set(smallSources ${engineSources})

@@ -65,9 +65,20 @@ function records() {
   });
 }
 
+const signatures = [...abi.matchAll(/ENGINE_EXPORT\s+([^(]+?)\s*(\w+)\(([^)]*)\)/g)];
+
+/** For each export that takes addresses, their places among its parameters. */
+function addressParameters() {
+  const entries = signatures.flatMap(([, , name, list]) => {
+    const places = split(list, ',').flatMap((parameter, place) => (parameter.includes('*') ? place : []));
+    return places.length > 0 ? `${name}: [${places.join(', ')}]` : [];
+  });
+  return table('addressParameters', entries);
+}
+
 function functions() {
   const results = { void: 'void', uint64_t: 'bigint' };
-  return [...abi.matchAll(/ENGINE_EXPORT\s+([^(]+?)\s*(\w+)\(([^)]*)\)/g)].map(([, result, name, list]) => {
+  return signatures.map(([, result, name, list]) => {
     const parameters = split(list, ',').map((parameter) => {
       const [type, parameterName] = find(parameter, /^(.+?)\s*(\w+)$/s);
       return `${parameterName}: ${type === 'bool' ? 'boolean' : 'number'}`;
@@ -81,6 +92,7 @@ const lines = [
   ...sharedConstants.map(constant),
   ...sharedEnums.map(enumeration),
   ...records(),
+  addressParameters(),
   'export interface Exports {',
   '  readonly memory: WebAssembly.Memory;',
   ...functions(),

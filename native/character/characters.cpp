@@ -39,7 +39,7 @@ bool Characters::add(Id body) {
 }
 
 void Characters::remove(Id body) {
-  if (body >= places_.size() || places_[body] == noId) return;
+  if (!has(body)) return;
   const int place = places_[body];
   places_[characters_.back().body] = place;
   places_[body] = noId;

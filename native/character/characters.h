@@ -18,6 +18,7 @@ class Characters {
   /// Any body may be given.
   void remove(Id body);
 
+  bool has(Id body) const { return body < places_.size() && places_[body] != noId; }
   Character& of(Id body) { return characters_[places_[body]]; }
   /// None once the ground has been removed, or the character teleported.
   Footing footingOf(Id body);

@@ -26,6 +26,8 @@ struct Settings {
   float timestep = 1 / 60.0F;
   int substeps = 4;
   SleepSettings sleep;
+  /// A step then frees no id, since the replica would not know: a joint that breaks holds nothing, but stays.
+  bool hasReplica = false;
 
   float substep() const { return timestep / float(substeps); }
 };

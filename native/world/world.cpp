@@ -89,9 +89,13 @@ void World::disableFaults() {
   }
 }
 
-void World::settle() {
+void World::applyEdits() {
   for (const Id id : edited_) applyEdits(id);
   edited_.clear();
+}
+
+void World::settle() {
+  applyEdits();
   broadphase_.commit();
 }
 

@@ -88,6 +88,8 @@ class World {
   /// Brings up to date what changes have left for later. Must come before the broad phase is searched. It costs as
   /// much as those changes, and no later result depends on whether or when it was called.
   void settle();
+  /// The part of that which concerns the bodies themselves.
+  void applyEdits();
 
   // Reading.
 
@@ -171,6 +173,15 @@ class World {
   void setJointTarget(Id id, const Quat& target);
   void removeJoint(Id id);
 
+  // Replicas. Whatever a step changes and the host can read belongs in a report.
+
+  /// Appends the bodies in the redraws that are not awake, and empties that list. A replica must adopt each of these.
+  void reportRested(Array<std::byte>& bytes);
+  /// Appends all that is awake. A replica needs only the latest.
+  void reportAwake(Array<std::byte>& bytes);
+  void adoptRested(std::span<const std::byte> bytes);
+  void adoptAwake(std::span<const std::byte> bytes);
+
   // For snapshots and tests.
 
   /// Lists all state but the geometry, which is immutable.
@@ -208,8 +219,13 @@ class World {
   /// Around a change in whether either of its bodies is dynamic or enabled.
   void suspendJoint(Id id);
   void resumeJoint(Id id);
+  /// Leaves it holding nothing.
+  void slackenJoint(Id id);
   /// Acts on what the solver found out about the joints.
   void heedJoints();
+
+  void reportBody(Id id, Array<std::byte>& bytes);
+  void adoptBodies(std::span<const std::byte> bytes, bool areAwake);
 
   Model model_;
   Jobs jobs_;

@@ -1,4 +1,6 @@
 // Joints, and the pairs of bodies that are kept from colliding.
+#include <tuple>
+
 #include "graph/coloring.h"
 #include "world/world.h"
 
@@ -126,6 +128,14 @@ void World::removeJoint(Id id) {
   model_.joints.remove(id);
 }
 
+void World::slackenJoint(Id id) {
+  JointTuning tuning = model_.joints[id].tuning;
+  tuning.locks = 0;
+  tuning.collides = true;
+  // Without memory for this, it breaks again in the next step.
+  std::ignore = setJoint(id, tuning, {});
+}
+
 void World::heedJoints() {
   const Array<JointConstraint>& list = model_.awake.joints;
   // From the end, since each removal fills its place with the last joint.
@@ -134,7 +144,11 @@ void World::heedJoints() {
     if (constraint.driving) wakeEnds(constraint.joint);
     if (!constraint.broken) continue;
     model_.events.emit(EventType::jointBreak, constraint.joint);
-    removeJoint(constraint.joint);
+    if (model_.settings.hasReplica) {
+      slackenJoint(constraint.joint);
+    } else {
+      removeJoint(constraint.joint);
+    }
   }
 }
 

@@ -138,6 +138,7 @@ export class Bodies {
   /** Removes a live body. It allocates nothing for one with no object, so a loop of these is a bulk removal. */
   remove(index: number): void {
     const core = this.#core;
+    core.hooks.beforeBodyRemoved?.(index);
     this.#leaving.id = core.wasm.bodyGeneration(index);
     this.#leaving.index = index;
     core.wasm.bodyRemove(index);

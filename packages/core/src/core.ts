@@ -26,6 +26,8 @@ export interface Hooks {
   beforeStep?(stepsLeft: number): void;
   /** Last thing in each update(), even if a listener threw, unless one disposed of the world. */
   afterUpdate?(): void;
+  /** The body is still whole. */
+  beforeBodyRemoved?(index: number): void;
   /** The engine has let go of the body. `body` is undefined if no object was ever made for it. */
   bodyRemoved?(index: number, body: Body | undefined): void;
   scaleChanged?(index: number, body: Body): void;

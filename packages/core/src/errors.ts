@@ -9,7 +9,8 @@ export type ErrorCode =
   | 'already-stepping'
   | 'out-of-memory'
   | 'unsupported'
-  | 'load-failed';
+  | 'load-failed'
+  | 'worker-failed';
 
 /** A call was refused. The world is as it was before the call, and goes on working. */
 export class EngineError extends Error {

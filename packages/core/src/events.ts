@@ -1,5 +1,6 @@
 // Events are collected as soon as the engine has made them, while the indices in them still name the right bodies,
 // and delivered after the next step.
+import type { Bodies } from './bodies.ts';
 import { type Body, stateOf } from './body.ts';
 import type { BodyState } from './body-state.ts';
 import { Callbacks } from './callbacks.ts';
@@ -64,11 +65,13 @@ const eventTypes: Record<keyof WorldEvents, number> = EventType;
 const isHeard = (listeners: Listeners | undefined, type: number): boolean => (listeners?.[type]?.activeCount ?? 0) > 0;
 const recordAt = (slot: number): number => ExchangeRecord.page + slot * EventRecord.stride;
 
-/** From the EventRecord at `at` in the exchange. */
-function contactAt(core: Core, at: number, a: BodyState, b: BodyState): Contact {
-  const numbers = core.memory.exchange;
-  const colliderA = core.bodies.colliderAt(a.index, numbers[at + EventRecord.colliderA] | 0);
-  const colliderB = core.bodies.colliderAt(b.index, numbers[at + EventRecord.colliderB] | 0);
+/** Finds what the indices in a record stand for. */
+export type Finder = Pick<Bodies, 'peek' | 'stateAt' | 'colliderAt'>;
+
+/** From the EventRecord at `numbers[at]`. */
+export function contactAt(bodies: Finder, numbers: Float64Array, at: number, a: BodyState, b: BodyState): Contact {
+  const colliderA = bodies.colliderAt(a.index, numbers[at + EventRecord.colliderA] | 0);
+  const colliderB = bodies.colliderAt(b.index, numbers[at + EventRecord.colliderB] | 0);
   const scenery = a.spec.type === 'dynamic' ? colliderB : colliderA;
   return {
     bodyA: a.body,
@@ -92,7 +95,7 @@ export function contactsOf(call: string, state: BodyState): Contact[] {
     const read = core.wasm.touchesRead(contacts.length);
     for (let slot = 0; slot < read; slot++) {
       const other = core.bodies.stateAt(core.memory.exchange[recordAt(slot) + EventRecord.bodyB] | 0);
-      contacts.push(contactAt(core, recordAt(slot), state, other));
+      contacts.push(contactAt(core.bodies, core.memory.exchange, recordAt(slot), state, other));
     }
   }
   return contacts;
@@ -126,15 +129,43 @@ export class Events {
 
   /** Empties the engine's queue. It runs none of the user's code. */
   collect(): void {
-    const { wasm } = this.#core;
+    const { wasm, bodies, memory } = this.#core;
     const count = wasm.eventsCount();
     if (count === 0) return;
     for (let first = 0; first < count; ) {
       const read = wasm.eventsRead(first);
-      for (let slot = 0; slot < read; slot++) this.#collectOne(recordAt(slot));
+      for (let slot = 0; slot < read; slot++) this.collectOne(bodies, memory.exchange, recordAt(slot));
       first += read;
     }
     wasm.eventsClear();
+  }
+
+  /** Takes the EventRecord at `numbers[at]`. */
+  collectOne(bodies: Finder, numbers: Float64Array, at: number): void {
+    const type = numbers[at + EventRecord.type] | 0;
+    const indexA = numbers[at + EventRecord.bodyA] | 0;
+    const indexB = numbers[at + EventRecord.bodyB] | 0;
+    if (type === EventType.jointBreak) {
+      const joint = this.#core.joints.at(indexA);
+      const [a, b] = [joint.body, joint.base].map((body) => body && stateOf(this.#core, '', '', body));
+      this.#pending.push({ type, event: { joint }, a: a as BodyState, b });
+      return;
+    }
+    const isWanted =
+      type === EventType.bodyFault ||
+      isHeard(this.#listeners, type) ||
+      isHeard(bodies.peek(indexA)?.listeners, type) ||
+      isHeard(bodies.peek(indexB)?.listeners, type);
+    if (!isWanted) return;
+
+    const a = bodies.stateAt(indexA);
+    const b = indexB === noId ? undefined : bodies.stateAt(indexB);
+    let event: object;
+    if (!b) event = { body: a.body };
+    else if (type === EventType.contactBegin) event = contactAt(bodies, numbers, at, a, b);
+    else if (type === EventType.contactEnd) event = { bodyA: a.body, bodyB: b.body };
+    else event = { sensor: a.body, body: b.body };
+    this.#pending.push({ type, event, a, b });
   }
 
   /** What the listeners themselves bring about waits for the next step, so this always ends. */
@@ -163,34 +194,6 @@ export class Events {
     if (this.#core.isDisposed || counts[type] > 1) return;
     const wanted = counts.reduce((bits, count, bit) => (count > 0 ? bits | (1 << bit) : bits), 0);
     this.#core.wasm.eventsWant(wanted | (1 << EventType.bodyFault));
-  }
-
-  #collectOne(at: number): void {
-    const { bodies, memory } = this.#core;
-    const type = memory.exchange[at + EventRecord.type] | 0;
-    const indexA = memory.exchange[at + EventRecord.bodyA] | 0;
-    const indexB = memory.exchange[at + EventRecord.bodyB] | 0;
-    if (type === EventType.jointBreak) {
-      const joint = this.#core.joints.at(indexA);
-      const [a, b] = [joint.body, joint.base].map((body) => body && stateOf(this.#core, '', '', body));
-      this.#pending.push({ type, event: { joint }, a: a as BodyState, b });
-      return;
-    }
-    const isWanted =
-      type === EventType.bodyFault ||
-      isHeard(this.#listeners, type) ||
-      isHeard(bodies.peek(indexA)?.listeners, type) ||
-      isHeard(bodies.peek(indexB)?.listeners, type);
-    if (!isWanted) return;
-
-    const a = bodies.stateAt(indexA);
-    const b = indexB === noId ? undefined : bodies.stateAt(indexB);
-    let event: object;
-    if (!b) event = { body: a.body };
-    else if (type === EventType.contactBegin) event = contactAt(this.#core, at, a, b);
-    else if (type === EventType.contactEnd) event = { bodyA: a.body, bodyB: b.body };
-    else event = { sensor: a.body, body: b.body };
-    this.#pending.push({ type, event, a, b });
   }
 
   #tell(list: Callbacks<Listener> | undefined, event: object): void {

@@ -17,6 +17,18 @@
  * temporary blocks. Lengths cross in the user's units, of which `core.unitsPerMetre` make a metre. `core.stepper` has
  * `alpha` and `timestep`.
  *
+ * **Working in a worker world.** There `core.wasm` is a replica that never steps. Each call of an export runs on it, and
+ * is repeated in the worker with its arguments, the exchange and the blocks of `memory.borrow()` that it points to. So
+ * a package needs no code of its own there if it keeps to this:
+ *
+ * - It takes `core.wasm` and `core.memory` afresh, and changes the engine only through exports: never by writing to
+ *   other memory. It passes ids, and keeps no address that an export returns for a later call.
+ * - It is stepped in C++, and a step makes and frees no id that JavaScript knows.
+ * - What a step changes and JavaScript reads is written by `World::reportAwake()` and read by `World::adoptAwake()`.
+ * - Exports that only read are not repeated if their names have `Get`, `Is`, `Has`, `Count` or `Address` in them.
+ *
+ * `core.stepper.plugins` and the hooks still run on the main thread, once for each step's worth of time.
+ *
  * @module
  */
 export type { Place, PlacementRange, Placements } from './bodies.ts';
@@ -28,10 +40,13 @@ export * from './checks.ts';
 export { type ColliderState, colliderStateOf } from './collider.ts';
 export type { Core, Hooks } from './core.ts';
 export { invalid, isList, outOfMemory, show } from './errors.ts';
+export { contactAt, type Finder } from './events.ts';
 export * from './generated/abi.ts';
 export { limits, type Range, range } from './limits.ts';
+export { moduleFrom } from './load.ts';
+export { Memory } from './memory.ts';
 export { checkPoints, compileMesh, measurePoints } from './points.ts';
 export { createCore } from './settings.ts';
-export { defineShape, definitionOf, hasVolume, isShape, type ShapeDefinition } from './shape.ts';
-export { giveQuat, giveVec3 } from './vectors.ts';
+export { defineShape, definitionOf, faceOf, hasVolume, isShape, type ShapeDefinition } from './shape.ts';
+export { giveQuat, giveVec3, vec3At } from './vectors.ts';
 export { coreOf, World } from './world.ts';

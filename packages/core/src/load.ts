@@ -53,7 +53,7 @@ function compileOnce(location: string | undefined): Promise<WebAssembly.Module> 
 /** By tag, since under jsdom and its kind a value may come from another realm, where `instanceof` fails. */
 const tagOf = (value: unknown): string => Object.prototype.toString.call(value).slice('[object '.length, -1);
 
-function moduleFrom(source: WasmSource | undefined): WebAssembly.Module | Promise<WebAssembly.Module> {
+export function moduleFrom(source: WasmSource | undefined): WebAssembly.Module | Promise<WebAssembly.Module> {
   if (source === undefined || typeof source === 'string') return compileOnce(source);
   if (tagOf(source) === 'WebAssembly.Module') return source;
   if (ArrayBuffer.isView(source) || tagOf(source) === 'ArrayBuffer') return WebAssembly.compile(source as BufferSource);

@@ -50,7 +50,7 @@ function hasGeometry(mesh: InstancedMesh | BatchedMesh, id: number): boolean {
  * The bodies of a mesh's instances. `body.remove()` takes one away with its instance: in an InstancedMesh the last
  * instance moves into the gap with its colour and other attributes, and `mesh.count` drops by one.
  */
-export class Instances implements Iterable<SceneBody> {
+export class Instances<B extends SceneBody = SceneBody> implements Iterable<B> {
   readonly #drawing: Drawing;
   readonly #table: InstanceTable;
   readonly #recipe: Recipe;
@@ -68,16 +68,16 @@ export class Instances implements Iterable<SceneBody> {
   }
 
   /** The body that an instance shows. It is the same object each time, wherever the instance has moved. */
-  at(instanceId: number): SceneBody {
+  at(instanceId: number): B {
     const call = 'Instances.at';
     this.#enter(call);
     const index = this.#table.indexOf(this.#recipe.meshes[0], instanceId);
     if (index === noId) throw invalid(call, 'instanceId', `that of one of the ${this.count} instances`, instanceId);
-    return this.#drawing.core.bodies.at(index) as SceneBody;
+    return this.#drawing.core.bodies.at(index) as B;
   }
 
   /** Adds a body and its instance, which is drawn at once. A full mesh is given attributes of twice the size. */
-  spawn(options: SpawnOptions): SceneBody {
+  spawn(options: SpawnOptions): B {
     const call = 'Instances.spawn';
     const drawing = this.#drawing;
     const { core } = drawing;
@@ -104,7 +104,7 @@ export class Instances implements Iterable<SceneBody> {
     if (isHidden) drawing.hidden.add(index);
     table.append(index, table.meshes[0].nextRow(geometryId), geometryId, tint);
     drawing.followers.addIfKinematic(index, table, spec);
-    return core.bodies.at(index) as SceneBody;
+    return core.bodies.at(index) as B;
   }
 
   /** Removes every body, and leaves the mesh as it was last drawn. A second call does nothing. */
@@ -113,9 +113,9 @@ export class Instances implements Iterable<SceneBody> {
   }
 
   /** The bodies that there are now, by instance. They may be removed on the way. */
-  *[Symbol.iterator](): Iterator<SceneBody> {
+  *[Symbol.iterator](): Iterator<B> {
     const { bodies } = this.#drawing.core;
-    for (const body of Array.from(this.#table.indices(), (index) => bodies.at(index) as SceneBody)) {
+    for (const body of Array.from(this.#table.indices(), (index) => bodies.at(index) as B)) {
       if (!body.isRemoved) yield body;
     }
   }

@@ -6,7 +6,8 @@
  */
 export type { Drawing } from './drawing.ts';
 export { checkObject3D, isMesh, nameOf, type Piece, piecesOf } from './pieces.ts';
-export { drawingOf } from './scene-world.ts';
+export { SceneBody } from './scene-body.ts';
+export { drawingOf, SceneWorld } from './scene-world.ts';
 export type { DrawnTable, Table } from './table.ts';
 export { badMatrix, isSheared, kindOf, localMatrixOf, Pose, worldMatrixOf } from './transform.ts';
 export { hasArea, joined, readTriangles, type Triangles, transformed } from './triangles.ts';

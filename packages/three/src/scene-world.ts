@@ -12,7 +12,7 @@ import { checkObject3D } from './pieces.ts';
 import { SceneBody } from './scene-body.ts';
 
 /** What a query found, and what shows it. */
-export interface SceneHit extends Hit<SceneBody> {
+export interface SceneHit<B extends SceneBody = SceneBody> extends Hit<B> {
   /** The body's object. On scenery, the Mesh that the triangle came from. */
   readonly object: Object3D | undefined;
   /** The body's instance of that object, if it is one. */
@@ -30,7 +30,7 @@ export function drawingOf(call: string, world: SceneWorld): Drawing {
 }
 
 /** A world whose bodies are shown by three.js objects. `update()` also draws them, between their last two steps. */
-export class SceneWorld extends World<SceneBody, SceneHit> {
+export class SceneWorld<B extends SceneBody = SceneBody> extends World<B, SceneHit<B>> {
   readonly #drawing: Drawing;
   readonly #objects: Objects;
 
@@ -67,15 +67,15 @@ export class SceneWorld extends World<SceneBody, SceneHit> {
    * Gives an object a body, with the pose and scale that it has in the world. The meshes inside it are part of the body,
    * unless they already have their own. The object follows a dynamic body, and a kinematic body follows its object.
    */
-  add(object: Object3D, options: ObjectOptions = {}): SceneBody {
-    return this.#drawing.core.bodies.at(addObject(this.#drawing, this.#objects, object, options)) as SceneBody;
+  add(object: Object3D, options: ObjectOptions = {}): B {
+    return this.#drawing.core.bodies.at(addObject(this.#drawing, this.#objects, object, options)) as B;
   }
 
   /**
    * Gives each of a mesh's instances a body. `mass` is that of each. Several InstancedMeshes follow one set of bodies,
    * placed by the first mesh's matrices and shaped to cover them all.
    */
-  addInstances(mesh: InstanceSource, options: InstanceOptions = {}): Instances {
+  addInstances(mesh: InstanceSource, options: InstanceOptions = {}): Instances<B> {
     const drawing = this.#drawing;
     drawing.core.enter('World.addInstances');
     const recipe = new Recipe(checkMeshes(drawing, mesh), options);
@@ -83,12 +83,12 @@ export class SceneWorld extends World<SceneBody, SceneHit> {
   }
 
   /** Adds a capsule that walks. Its `object`, if it has one, is drawn at its feet. */
-  override addCharacter(options: SceneCharacterOptions): Character<SceneBody> {
-    return addSceneCharacter(this.#drawing, this.#objects, options);
+  override addCharacter(options: SceneCharacterOptions): Character<B> {
+    return addSceneCharacter(this.#drawing, this.#objects, options) as Character<B>;
   }
 
   /** The body that an object or one of its instances shows. For a mesh inside an added Group, that is the Group's. */
-  bodyOf(object: Object3D, instanceId?: number): SceneBody | undefined {
+  bodyOf(object: Object3D, instanceId?: number): B | undefined {
     const call = 'World.bodyOf';
     const { core, owners } = this.#drawing;
     core.enter(call);
@@ -97,7 +97,7 @@ export class SceneWorld extends World<SceneBody, SceneHit> {
     for (let node = object.parent; node && index === undefined; node = node.parent) {
       if (owners.get(node) === this.#objects) index = this.#objects.indexOf(node);
     }
-    return index === undefined || index === noId ? undefined : (core.bodies.at(index) as SceneBody);
+    return index === undefined || index === noId ? undefined : (core.bodies.at(index) as B);
   }
 
   /** Draws every body as it is now, with no interpolation. It is for use with `fixedStep()`. */

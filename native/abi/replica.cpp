@@ -1,0 +1,62 @@
+// The two ends of a world in a worker: see world/world_replica.cpp. Both are instances of one module, so a report
+// crosses as plain bytes.
+#include "abi/abi.h"
+
+namespace engine::abi {
+namespace {
+
+Array<std::byte> report;
+
+/// As the joint's bodies see them. It lies at the start of the exchange's page.
+struct JointEnds {
+  Vec3d anchors[2];
+  Quatd rotations[2];
+  Quatd rails;
+};
+
+}  // namespace
+
+/// Makes this the world that steps.
+ENGINE_EXPORT void replicaLead() { world().model().settings.hasReplica = true; }
+
+/// Work that is put off takes ids for geometry, so both worlds must do it at the same point among their changes.
+ENGINE_EXPORT void replicaApplyEdits() { world().applyEdits(); }
+
+/// Returns the report's length, or -1 without memory.
+ENGINE_EXPORT int replicaReport(bool awake) {
+  const int refusals = memory::refusals();
+  report.clear();
+  awake ? world().reportAwake(report) : world().reportRested(report);
+  return memory::refusals() == refusals ? report.size() : -1;
+}
+
+ENGINE_EXPORT bool replicaResize(int bytes) { return report.resize(bytes); }
+ENGINE_EXPORT std::byte* replicaAddress() { return report.data(); }
+
+ENGINE_EXPORT void replicaAdopt(int restedBytes) {
+  world().adoptRested(report.span().first(restedBytes));
+  if (restedBytes < report.size()) world().adoptAwake(report.span().subspan(restedBytes));
+}
+
+// A joint is given in the world as the replica shows it. The bodies have moved on in the other, which takes it as the
+// replica's bodies see it.
+
+ENGINE_EXPORT void replicaGetJointEnds(Id id) {
+  const Joint& joint = world().model().joints[id];
+  const auto& [base, body] = joint.ends;
+  page<JointEnds>()[0] = {{base.body == noId ? joint.worldAnchor : Vec3d(base.anchor), Vec3d(body.anchor)},
+                          {Quatd(base.rotation), Quatd(body.rotation)},
+                          Quatd(joint.rails)};
+}
+
+ENGINE_EXPORT void replicaSetJointEnds(Id id) {
+  Joint& joint = world().model().joints[id];
+  const JointEnds& ends = page<JointEnds>()[0];
+  for (int side = 0; side < 2; ++side) {
+    if (joint.ends[side].body != noId) joint.ends[side].anchor = Vec3(ends.anchors[side]);
+    joint.ends[side].rotation = Quat(ends.rotations[side]);
+  }
+  joint.rails = Quat(ends.rails);
+}
+
+}  // namespace engine::abi
