@@ -33,6 +33,7 @@ struct JointRecord {
   double breakForce;
   double breakTorque;
   double steering;
+  double isWheel;
   double rowCount;
   JointRowRecord rows[48];
 };
@@ -42,8 +43,12 @@ namespace {
 const JointRecord& record() { return page<JointRecord>()[0]; }
 
 JointTuning tuningFrom(const JointRecord& from) {
-  return {Locks(int(from.locks)), from.collides != 0, float(toMetres(from.breakForce)),
-          float(toMetres(toMetres(from.breakTorque))), float(from.steering)};
+  return {Locks(int(from.locks)),
+          from.collides != 0,
+          float(toMetres(from.breakForce)),
+          float(toMetres(toMetres(from.breakTorque))),
+          float(from.steering),
+          from.isWheel != 0};
 }
 
 float bounded(double value) { return float(clamp(value, -double(unyielding), double(unyielding))); }

@@ -71,6 +71,8 @@ struct JointTuning {
   float breakTorque = infinity;
   /// Turns A's frame about the y axis of the rails.
   float steering = 0;
+  /// A's wheels share its mass, and their springs are for each unit of that share. This never changes on a live joint.
+  bool isWheel = false;
 
   bool operator==(const JointTuning&) const = default;
 };

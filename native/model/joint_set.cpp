@@ -12,13 +12,18 @@ bool isSame(const JointRow& a, const JointRow& b) {
 
 }  // namespace
 
+void JointSet::countWheel(const Joint& joint, int change) {
+  if (joint.tuning.isWheel && joint.ends[0].body != noId) nodes_[joint.ends[0].body].wheelCount += change;
+}
+
 Id JointSet::add(const Joint& joint) {
   const Id id = joints_.add(joint);
   joints_[id].generation = ++lastGeneration_;
+  countWheel(joint, 1);
   for (int side = 0; side < 2; ++side) {
     JointEnd& end = joints_[id].ends[side];
     if (end.body == noId) continue;
-    end.next = std::exchange(firstEdges_[end.body], 2 * id + side);
+    end.next = std::exchange(nodes_[end.body].firstEdge, 2 * id + side);
     if (end.next != noId) endAt(end.next).previous = 2 * id + side;
   }
   return id;
@@ -27,9 +32,10 @@ Id JointSet::add(const Joint& joint) {
 void JointSet::remove(Id id) {
   Joint& joint = joints_[id];
   setRows(joint, {});
+  countWheel(joint, -1);
   for (const JointEnd& end : joint.ends) {
     if (end.body == noId) continue;
-    (end.previous != noId ? endAt(end.previous).next : firstEdges_[end.body]) = end.next;
+    (end.previous != noId ? endAt(end.previous).next : nodes_[end.body].firstEdge) = end.next;
     if (end.next != noId) endAt(end.next).previous = end.previous;
   }
   joint.generation = 0;
@@ -67,7 +73,7 @@ void JointSet::setRows(Joint& joint, std::span<const JointRow> rows) {
 void JointSet::registerState(StateRegistry& state) {
   joints_.registerState(state);
   rows_.registerState(state);
-  state.add(firstEdges_);
+  state.add(nodes_);
   state.addValue(lastGeneration_);
 }
 

@@ -16,7 +16,7 @@ class JointSet {
   Id idLimit() const { return joints_.idLimit(); }
 
   /// Makes room for one more joint between bodies with ids up to `body`.
-  [[nodiscard]] bool reserveJoint(Id body) { return joints_.reserveMore(1) && firstEdges_.extend(body + 1, noId); }
+  [[nodiscard]] bool reserveJoint(Id body) { return joints_.reserveMore(1) && nodes_.extend(body + 1, {}); }
   [[nodiscard]] bool reserveRows(int count) { return rows_.reserveMore(count); }
 
   /// With no rows. Needs room reserved.
@@ -27,8 +27,10 @@ class JointSet {
   /// Also brings `form` up to date. If that stays the same, so do the stored forces. Needs room reserved.
   void setRows(Joint& joint, std::span<const JointRow> rows);
 
-  Id firstEdgeOf(Id body) const { return body < firstEdges_.size() ? firstEdges_[body] : noId; }
+  Id firstEdgeOf(Id body) const { return body < nodes_.size() ? nodes_[body].firstEdge : noId; }
   bool isJointed(Id body) const { return firstEdgeOf(body) != noId; }
+  /// For a body that is jointed.
+  int wheelCountOf(Id body) const { return nodes_[body].wheelCount; }
 
   /// Calls `visit(Id joint, Id otherBody)`, which may remove that joint. The other body is noId for the world.
   template <class Visit>
@@ -44,12 +46,19 @@ class JointSet {
   void registerState(StateRegistry& state);
 
  private:
+  struct Node {
+    Id firstEdge = noId;
+    /// Of the wheels whose base it is.
+    int wheelCount = 0;
+  };
+
+  void countWheel(const Joint& joint, int change);
   JointEnd& endAt(Id edge) { return joints_[edge >> 1].ends[edge & 1]; }
 
   Pool<Joint> joints_;
   Pool<JointRow> rows_;
   /// By body, and only as long as it has to be, so that bodies without joints pay nothing.
-  Array<Id> firstEdges_;
+  Array<Node> nodes_;
   int32_t lastGeneration_ = 0;
 };
 

@@ -77,8 +77,9 @@ Vec3x4 angularError(Quatx4 q, Locks locks) {
 void locateRows(const JointPass& pass, JointSpace& space, const JointPoses& poses, const Float4 (&floors)[2]) {
   Vec3x4 miss;
   Matrix3<Float4> axesOfB;
+  bool knowsMiss = false;
   for (RowLanes& row : pass.rowsOf(space)) {
-    if (row.measure == Measure::orientation && row.axis == 0) {
+    if (row.measure == Measure::orientation && !std::exchange(knowsMiss, true)) {
       miss = toRotationVector(conjugate(space.target) * poses.rotation);
       axesOfB = toMatrix(poses.rotation);
     }

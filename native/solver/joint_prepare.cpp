@@ -38,7 +38,18 @@ ENGINE_INLINE Ends prepareSide(JointSide& side, int which, const Joints& joints,
   return ends;
 }
 
-void prepareRows(const JointPass& pass, JointSpace& space, const Joints& joints, const JointSet& set) {
+/// The part of a chassis that one of its wheels carries, in kg. Zero for anything else.
+float sprungMassOf(const Joint& joint, const Model& model) {
+  const Id base = joint.ends[0].body;
+  if (!joint.tuning.isWheel || base == noId) return 0;
+  const Body& chassis = model.bodies[base];
+  return chassis.isDynamic() && isFinite(chassis.mass) ? chassis.mass / float(model.joints.wheelCountOf(base)) : 0;
+}
+
+void prepareRows(const JointPass& pass, JointSpace& space, const Joints& joints, const Model& model) {
+  const JointSet& set = model.joints;
+  Float4 sprungMass = 0;
+  for (int i = 0; i < laneCount; ++i) sprungMass.set(i, sprungMassOf(*joints[i], model));
   Id ids[laneCount] = {joints[0]->firstRow, joints[1]->firstRow, joints[2]->firstRow, joints[3]->firstRow};
   for (RowLanes& row : pass.rowsOf(space)) {
     const JointRow& first = set.row(ids[0]);
@@ -64,6 +75,13 @@ void prepareRows(const JointPass& pass, JointSpace& space, const Joints& joints,
       row.rows[i] = std::exchange(ids[i], set.row(ids[i]).next);
     }
     row.perMass = perMass > 0;
+
+    // The frequency of a suspension is that of the chassis on it, not that of a wheel in the air.
+    if (row.measure != Measure::slide) continue;
+    const Float4 carried = keep(row.stiffness < unyielding, perMass * sprungMass);
+    row.stiffness *= select(carried > 0, carried, 1);
+    row.damping *= select(carried > 0, carried, 1);
+    row.perMass = row.perMass & (carried == 0);
   }
 }
 
@@ -120,7 +138,7 @@ void prepareJoints(const JointPass& pass, const Model& model, const AwakeBodies&
     JointSpace* space = batch.space != noId ? &pass.spaces[batch.space] : nullptr;
     if (space != nullptr) {
       prepareSpace(pass, *space, joints, a.rotation, b.rotation);
-      prepareRows(pass, *space, joints, model.joints);
+      prepareRows(pass, *space, joints, model);
     }
     locate(pass, batch, 0);
 

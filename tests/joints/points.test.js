@@ -140,6 +140,16 @@ underBothSolvers((makeWorld) => {
     expectNear(joint.swing, Math.asin(0.5));
   });
 
+  test.each([
+    ['ball', { axis: alongZ, swingLimit: 0 }],
+    ['generic', { coupledLimits: [{ linear: 'xyz', limits: [0, 0] }], rotationX: 'locked', rotationY: 'locked' }],
+  ])('the drive of a %s joint with one free turn spends all of its torque on that', async (type, options) => {
+    const drive = { target: turnAbout([0.3, 0.2, 1], Math.PI / 2), maxForce: 2 * g * 0.3 * 0.5 };
+    const { world, body } = await hang({ type, ...options, drive }, { ...arm, angularDamping: 5, linearDamping: 5 });
+    run(world, 5);
+    expectVector(positionOf(body), [0.15, -0.3 * Math.sqrt(0.75), 0], 0.003);
+  });
+
   test('friction in a ball joint stops a spin at its torque', async () => {
     const { world, body } = await hang({ type: 'ball', friction: 0.01 }, { angularVelocity: [2, 1, 2] }, weightless);
     run(world, 1);

@@ -82,10 +82,11 @@ export const kinds: Record<JointOptions['type'], Kind> = {
         options: settings[name],
         measure: i < 3 ? Measure.slide : Measure.twist,
       }));
+      for (const [i, { options }] of axes.entries()) if (options === 'locked') parts.lock(1 << i);
+      for (const limit of settings.coupledLimits ?? []) parts.coupledLock(limit);
       parts.orientation(settings.drive);
       for (const [i, { options, measure }] of axes.entries()) {
-        if (options === 'locked') parts.lock(1 << i);
-        else if (typeof options === 'object') parts.drives(measure, i % 3, options);
+        if (typeof options === 'object') parts.drives(measure, i % 3, options);
       }
       for (const [i, { options, measure }] of axes.entries()) {
         if (typeof options === 'object') parts.limit(measure, i % 3, options.limits);

@@ -130,7 +130,10 @@ export interface WheelJointOptions extends CommonJointOptions {
   anchor: Vec3;
   axis: Vec3;
   suspensionAxis: Vec3;
-  /** Of the suspension, which is rigid with neither this nor `limits`. A frequency is that of the wheel off the ground. */
+  /**
+   * Of the suspension, which is rigid with neither this nor `limits`. A frequency is that at which the base bounces on
+   * all of its wheels: 1 to 2 Hz for a car.
+   */
   spring?: Spring;
   /** Of the suspension. */
   limits?: Limits;

@@ -16,6 +16,11 @@ const stiffnessOf = (spring: Spring): number =>
 const dampingOf = (spring: Spring): number =>
   'hertz' in spring ? 4 * Math.PI * spring.hertz * (spring.dampingRatio ?? 1) : (spring.damping ?? 0);
 
+const axesOf = ({ linear, angular }: CoupledLimit): number[] =>
+  Array.from(linear ?? angular ?? '', (name) => 'xyz'.indexOf(name));
+const isLock = (limit: CoupledLimit): boolean =>
+  !limit.spring && limit.limits[1] === 0 && (limit.limits[0] === 0 || axesOf(limit).length > 1);
+
 /** Rows are solved in the order of their writing, so limits, which must have the last word, come last. */
 export class Parts {
   locks = 0;
@@ -57,19 +62,22 @@ export class Parts {
     this.#row(measure, 2, 0, 0, spring, maxForce, 0, true);
   }
 
+  /** After the locks. */
   orientation(drive: Omit<OrientationDrive, 'target'> | undefined, friction = 0): void {
-    if (friction) this.pull(Measure.orientation, unslipping, friction);
-    if (drive) this.pull(Measure.orientation, drive.spring ?? servo, drive.maxForce);
+    if (friction) this.#turn(unslipping, friction);
+    if (drive) this.#turn(drive.spring ?? servo, drive.maxForce);
   }
 
   /** One that leaves no room at all becomes locks. */
-  coupledLimit({ linear, angular, limits, spring }: CoupledLimit): void {
-    const axes = Array.from(linear ?? angular ?? '', (name) => 'xyz'.indexOf(name));
-    const isLock = !spring && limits[1] === 0 && (limits[0] === 0 || axes.length > 1);
-    if (isLock) {
-      for (const axis of axes) this.lock((linear ? Lock.x : Lock.rotationX) << axis);
-      return;
-    }
+  coupledLock(limit: CoupledLimit): void {
+    if (isLock(limit)) for (const axis of axesOf(limit)) this.lock((limit.linear ? Lock.x : Lock.rotationX) << axis);
+  }
+
+  /** Any other becomes a row. */
+  coupledLimit(limit: CoupledLimit): void {
+    if (isLock(limit)) return;
+    const { linear, limits, spring } = limit;
+    const axes = axesOf(limit);
     const measures = linear
       ? [Measure.slide, Measure.radius, Measure.distance]
       : [Measure.twist, Measure.swing, Measure.angle];
@@ -83,6 +91,14 @@ export class Parts {
     if (axis < 0) return;
     this.locks &= Lock.linear;
     this.limit(Measure.twist, axis, [0, 0]);
+  }
+
+  /** A row about a locked axis would spend the force that the three share on what it cannot move. */
+  #turn(spring: Spring, maxForce = Infinity): void {
+    const free = (~this.locks >> 3) & 7;
+    const onlyAxis = [1, 2, 4].indexOf(free);
+    if (onlyAxis >= 0) this.#row(Measure.orientation, onlyAxis, 0, 0, spring, maxForce);
+    else if (free !== 0) this.pull(Measure.orientation, spring, maxForce);
   }
 
   #motor(measure: number, axis: number, { target, speed, maxForce, spring }: Motor): void {

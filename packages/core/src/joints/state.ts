@@ -23,6 +23,7 @@ export function writeJoint(core: Core, type: JointOptions['type'], settings: Set
   out[at + JointRecord.breakForce] = settings.breakForce ?? Infinity;
   out[at + JointRecord.breakTorque] = settings.breakTorque ?? Infinity;
   out[at + JointRecord.steering] = settings.steering ?? 0;
+  out[at + JointRecord.isWheel] = Number(type === 'wheel');
 }
 
 /** Checks the target of a drive that may be anything else but an object. */
