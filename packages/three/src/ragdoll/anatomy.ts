@@ -1,0 +1,107 @@
+// Which bones of a rig get bodies, and how large those are.
+import { EngineError } from '@engine/core';
+import { invalid } from '@engine/core/internal';
+import { Box3, type Object3D, Vector3 } from 'three';
+import { humanoidLimbs, wordsOf } from './humanoid.ts';
+import { Limb } from './limb.ts';
+import { commonAncestor, lineageOf, type Rig } from './rig.ts';
+
+/** Each pair of limbs is looked at once. */
+const mostLimbs = 256;
+/** Of the rig's diagonal. It leaves out fingers, and gives a snake about ten limbs. */
+const shortestLimb = 0.09;
+const [plainSwing, plainTwist] = [Math.PI / 4, Math.PI / 9];
+
+/** Bones that lie a limb's length apart, and have at least half of one beyond them. */
+function chooseBones(rig: Rig, shortest: number): Object3D[] {
+  const reaches = new Map<Object3D | null, number>();
+  for (const bone of rig.bones.toReversed()) {
+    const reach = (reaches.get(bone) ?? 0) + bone.position.length() * scaleAbove(rig, bone);
+    reaches.set(bone.parent, Math.max(reaches.get(bone.parent) ?? 0, reach));
+  }
+  // Exporters put a bone on the floor, to move the whole model by.
+  const isHandle = (bone: Object3D): boolean => /\b(root|armature)\b/.test(wordsOf(bone)) && bone.children.length === 1;
+  const bones = rig.bones.slice(
+    Math.max(
+      rig.bones.findIndex((bone) => !isHandle(bone)),
+      0,
+    ),
+  );
+  const root = commonAncestor(bones) as Object3D;
+  const owners = new Map<Object3D | null, Object3D>();
+  for (const bone of bones) {
+    const owner = owners.get(bone.parent) ?? root;
+    const forks = (bone.parent?.children.length ?? 0) > 1;
+    const isFar = rig.originOf(bone).distanceTo(rig.originOf(owner)) >= shortest;
+    const reach = reaches.get(bone) ?? 0;
+    owners.set(bone, (isFar && reach >= shortest / 2) || (forks && reach >= 1.5 * shortest) ? bone : owner);
+  }
+  return [...new Set([root, ...owners.values()])];
+}
+
+const scaleAbove = (rig: Rig, { parent }: Object3D): number =>
+  (parent && rig.restMatrixOf(parent)?.getMaxScaleOnAxis()) ?? 0;
+
+function findBones(call: string, rig: Rig, wanted: readonly (Object3D | string)[]): Object3D[] {
+  if (!Array.isArray(wanted) || wanted.length === 0) throw invalid(call, 'bones', 'an array of bones or names', wanted);
+  checkCount(call, wanted.length);
+  const found = wanted.map((item, i) => {
+    const bone = rig.bones.find((candidate) => candidate === item || candidate.name === item);
+    if (!bone) throw invalid(call, `bones[${i}]`, 'a bone of the skeleton, or its name', item);
+    return bone;
+  });
+  if (found.includes(commonAncestor(found) as Object3D)) return rig.bones.filter((bone) => found.includes(bone));
+  throw new EngineError('invalid-argument', `${call}: one of bones must lie above all the others.`);
+}
+
+function checkCount(call: string, count: number): void {
+  if (count > mostLimbs) throw invalid(call, 'the number of bodies', `at most ${mostLimbs}`, count, 'limit-exceeded');
+}
+
+/** For each bone, the nearest of `chosen` at or above it. */
+function ownersOf(rig: Rig, chosen: readonly Object3D[]): Map<Object3D | null, Object3D> {
+  const owners = new Map<Object3D | null, Object3D>(chosen.map((bone) => [bone, bone]));
+  for (const bone of rig.bones) {
+    const owner = owners.get(bone) ?? owners.get(bone.parent) ?? lineageOf(bone).find((node) => chosen.includes(node));
+    if (owner) owners.set(bone, owner);
+  }
+  return owners;
+}
+
+/** Each runs from its bone to the farthest joint that it carries. */
+function plainLimbs(rig: Rig, bones: readonly Object3D[], shortest: number): Limb[] {
+  const owners = ownersOf(rig, bones);
+  return bones.map((bone) => {
+    const origin = rig.originOf(bone);
+    const carried = rig.bones.filter(({ parent }) => owners.get(parent) === bone);
+    const spans = carried.map((other) => rig.originOf(other).sub(origin)).sort((a, b) => b.lengthSq() - a.lengthSq());
+    const above = owners.get(bone.parent);
+    const along = spans[0]?.lengthSq() ? spans[0] : origin.clone().sub(above ? rig.originOf(above) : origin);
+    const length = Math.max(along.length(), shortest / 2);
+    const aim = along.lengthSq() > 0 ? along.clone().normalize() : new Vector3(0, 1, 0);
+    const limb = new Limb(bone, origin, aim, new Vector3(0, 0, 1), { aim, swing: plainSwing, twist: plainTwist });
+    return Object.assign(limb.fill(0, length, length / 5), { isLoose: !spans[0]?.lengthSq() });
+  });
+}
+
+/** The root comes first, and each limb after the one that it hangs from. */
+export function limbsOf(call: string, rig: Rig, wanted: readonly (Object3D | string)[] | undefined): Limb[] {
+  const bounds = new Box3().setFromPoints(rig.bones.map((bone) => rig.originOf(bone)));
+  const shortest = shortestLimb * bounds.getSize(new Vector3()).length();
+  if (!(shortest > 0)) throw new EngineError('invalid-argument', `${call}: the bones of source all lie at one point.`);
+
+  let limbs = wanted === undefined ? humanoidLimbs(rig) : undefined;
+  if (!limbs) {
+    const bones = wanted === undefined ? chooseBones(rig, shortest) : findBones(call, rig, wanted);
+    checkCount(call, bones.length);
+    limbs = plainLimbs(rig, bones, shortest);
+  }
+
+  const owners = ownersOf(
+    rig,
+    limbs.flatMap(({ bone, end }) => (end ? [bone, end] : [bone])),
+  );
+  const skin = [...rig.sampleSkin()];
+  for (const limb of limbs) limb.fit(skin.flatMap(([bone, points]) => (owners.get(bone) === limb.bone ? points : [])));
+  return limbs;
+}
