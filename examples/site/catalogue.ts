@@ -35,6 +35,22 @@ export const catalogue = [
     title: 'Character',
     about: 'Walk with WASD or the arrows and jump with Space. Push the crates, and ride the lift up to the red beacon.',
   },
+  {
+    name: 'joints',
+    title: 'Joints',
+    about:
+      'Ball, distance, hinge, slider, weld, generic and wheel. Drag anything; pull the pink sign hard to tear it off.',
+  },
+  {
+    name: 'car',
+    title: 'Car',
+    about: 'Four wheel joints on a heightfield. Drive with WASD or the arrows; Space brakes.',
+  },
+  {
+    name: 'city',
+    title: 'Ragdoll city',
+    about: 'Ragdolls of 11 bodies are driven by a walk, among 3,700 sleeping crates. Drag a walker or a crate.',
+  },
   { name: '2d', title: '2D', about: 'Axis locks keep every body in one plane. Click to push.' },
   {
     name: 'sleeping',

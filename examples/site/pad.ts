@@ -1,4 +1,4 @@
-// The keys that steer a character, and a button for each where there is no keyboard.
+// The keys that steer a character or a car, and a button for each where there is no keyboard.
 import { addButton } from './panel.ts';
 
 interface Pad {
@@ -16,10 +16,11 @@ const keysByLabel = {
   Jump: ['Space'],
 };
 
-export function addPad(): Pad {
+/** `action` names the button that Space presses. */
+export function addPad(action = 'Jump'): Pad {
   const held = new Set<string>();
   for (const [label, codes] of Object.entries(keysByLabel)) {
-    const button = addButton(label, () => button.blur());
+    const button = addButton(label === 'Jump' ? action : label, () => button.blur());
     button.style.touchAction = 'none';
     button.onpointerdown = () => held.add(label);
     button.onpointerup = button.onpointerleave = () => held.delete(label);
