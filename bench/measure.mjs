@@ -5,13 +5,16 @@ import { engineTitles, loadEngine } from './engines/index.mjs';
 import * as accuracy from './suites/accuracy.mjs';
 import * as instancing from './suites/instancing.mjs';
 import * as scenery from './suites/scenery.mjs';
+import * as solvers from './suites/solvers.mjs';
 import * as speed from './suites/speed.mjs';
 
+const ownMeasurements = { ...accuracy.ownMeasurements, ...solvers.measurements };
 const measurements = {
   ...speed.measurements,
   ...accuracy.measurements,
   ...instancing.measurements,
   ...scenery.measurements,
+  ...ownMeasurements,
 };
 const [engine, name, ...rest] = process.argv.slice(2);
 const profile = rest.includes('--profile');
@@ -26,7 +29,10 @@ Measurements: ${Object.keys(measurements).join(', ')}`);
 }
 
 try {
-  if (engine !== 'ours' && (profile || name in instancing.measurements || name in scenery.ownMeasurements)) {
+  if (
+    engine !== 'ours' &&
+    (profile || name in ownMeasurements || name in instancing.measurements || name in scenery.ownMeasurements)
+  ) {
     throw new Error(`${profile ? '--profile' : name} is for our engine only`);
   }
   console.log(JSON.stringify(await measurements[name](await loadEngine(engine), { profile })));

@@ -9,6 +9,7 @@ import { scenes } from './scenes/index.mjs';
 import * as accuracy from './suites/accuracy.mjs';
 import * as instancing from './suites/instancing.mjs';
 import * as scenery from './suites/scenery.mjs';
+import * as solvers from './suites/solvers.mjs';
 import * as speed from './suites/speed.mjs';
 import { formatTable } from './table.mjs';
 
@@ -21,6 +22,7 @@ const usage = `Usage: node bench/run.mjs [SCENE...] [options]
   --accuracy      the accuracy table, instead of the scenes
   --instancing    the instancing table, instead of the scenes
   --scenery       the scenery table, instead of the scenes
+  --solvers       our two solvers by substeps, instead of the scenes
   --markdown      print Markdown tables
   --json FILE     also write the results to FILE
 
@@ -37,6 +39,7 @@ function readOptions() {
       accuracy: flag,
       instancing: flag,
       scenery: flag,
+      solvers: flag,
       markdown: flag,
       help: flag,
     },
@@ -52,7 +55,7 @@ function readOptions() {
   // Better found now than after many minutes of measuring.
   if (values.json) accessSync(dirname(values.json), constants.W_OK);
 
-  const chosen = Object.entries({ accuracy, instancing, scenery }).filter(([name]) => values[name]);
+  const chosen = Object.entries({ accuracy, instancing, scenery, solvers }).filter(([name]) => values[name]);
   const suites = filters.length > 0 || chosen.length === 0 ? [['speed', speed], ...chosen] : chosen;
   const sceneNames = names.filter((name) => filters.length === 0 || filters.some((filter) => name.includes(filter)));
   return { ...values, engines, runs, suites, sceneNames };

@@ -1,7 +1,8 @@
 // Puts a scene's content into an engine, and plays it a frame at a time.
 
+import { Quaternion, Vector3 } from 'three';
 import { forEachInstance } from './engines/shared.mjs';
-import { gravity } from './scenes/parts.mjs';
+import { gravity, timestep } from './scenes/parts.mjs';
 
 /** The milliseconds that `count` calls of `work` take. */
 export function elapsedMs(work, count = 1) {
@@ -12,7 +13,7 @@ export function elapsedMs(work, count = 1) {
 
 /** Makes an empty world of `engine` with room for `content`. */
 export function simulationFor(engine, content, { sleep = false, weightless = false } = {}) {
-  const { terrain, bodies, instances = [], churn } = content;
+  const { terrain, bodies, instances = [], joints = [], churn } = content;
   const total = (keep) =>
     bodies.filter(keep).length +
     instances.filter(keep).reduce((sum, { mesh }) => sum + mesh.count, 0) +
@@ -22,6 +23,7 @@ export function simulationFor(engine, content, { sleep = false, weightless = fal
     sleep,
     bodyCount: total(() => true) + (terrain ? 1 : 0),
     awakeCount: total(({ isStatic, asleep }) => !isStatic && !asleep),
+    jointCount: joints.length,
   });
 }
 
@@ -29,6 +31,11 @@ export class Stage {
   /** The dynamic bodies that are not instances, oldest first, as `{ handle, start }`. */
   #movers = [];
   #arrived = 0;
+  /** Of the bodies that the content begins with. */
+  #handles = new Map();
+  /** As `{ angleAt, setAngle }`. */
+  #muscles = [];
+  #steps = 0;
   #distances;
   #castRays;
 
@@ -39,7 +46,11 @@ export class Stage {
     this.#castRays = (batched && simulation.castRayBatch) || simulation.castEachRay;
     if (content.terrain) this.terrainMs = elapsedMs(() => this.#add(content.terrain));
     this.buildMs = elapsedMs(() => {
-      for (const body of content.bodies) this.#add(body);
+      for (const body of content.bodies) this.#handles.set(body, this.#add(body));
+      for (const joint of content.joints ?? []) {
+        const setAngle = simulation.addJoint(joint, this.#handles.get(joint.base), this.#handles.get(joint.body));
+        if (joint.muscle) this.#muscles.push({ angleAt: joint.muscle.angleAt, setAngle });
+      }
       for (const instances of content.instances ?? []) simulation.addInstances(instances);
       simulation.finishBuilding?.();
     });
@@ -48,6 +59,8 @@ export class Stage {
   frame = () => {
     const { churn, instances, rays } = this.content;
     if (churn) this.#replaceOldest(churn);
+    const seconds = timestep * this.#steps++;
+    for (const { angleAt, setAngle } of this.#muscles) setAngle(angleAt(seconds));
     this.simulation.step();
     if (instances) this.simulation.sync();
     if (rays) this.#castRays(rays, this.#distances);
@@ -58,7 +71,10 @@ export class Stage {
     const positions = this.#movers.map(({ handle }) => this.simulation.positionOf(handle));
     for (const { mesh } of this.content.instances ?? []) forEachInstance(mesh, (x, y, z) => positions.push([x, y, z]));
     const starts = this.#movers.map(({ start }) => start);
-    return { positions, starts, distances: this.#distances, awakeCount: this.simulation.awakeCount() };
+    const gaps = (this.content.joints ?? []).map(({ base, baseAnchor, body, anchor }) =>
+      this.#pointOf(base, baseAnchor).distanceTo(this.#pointOf(body, anchor)),
+    );
+    return { positions, starts, gaps, distances: this.#distances, awakeCount: this.simulation.awakeCount() };
   }
 
   /** Where the last dynamic body added is now. */
@@ -68,7 +84,14 @@ export class Stage {
 
   #add(body) {
     const handle = this.simulation.add(body);
-    if (!body.isStatic) this.#movers.push({ handle, start: body.position });
+    if (!body.isStatic && !body.isKinematic) this.#movers.push({ handle, start: body.position });
+    return handle;
+  }
+
+  #pointOf(body, local) {
+    const handle = this.#handles.get(body);
+    const point = new Vector3(...local).applyQuaternion(new Quaternion(...this.simulation.quaternionOf(handle)));
+    return point.add(new Vector3(...this.simulation.positionOf(handle)));
   }
 
   #replaceOldest({ arrivals, perStep, population }) {

@@ -62,6 +62,31 @@ const shapeOf = oncePerShape((shape) => {
 
 const massOf = oncePerShape((shape) => havok.HP_Shape_BuildMassProperties(shapeOf(shape))[1]);
 
+/** Havok limits and drives each angle on its own, so its cone is a pyramid. */
+function addJoint({ baseAnchor, anchor, muscle }, base, body) {
+  const { LINEAR_X, LINEAR_Y, LINEAR_Z, ANGULAR_X, ANGULAR_Y, ANGULAR_Z } = havok.ConstraintAxis;
+  const { LIMITED, LOCKED } = havok.ConstraintAxisLimitMode;
+  const [, joint] = havok.HP_Constraint_Create();
+  havok.HP_Constraint_SetParentBody(joint, base);
+  havok.HP_Constraint_SetChildBody(joint, body);
+  havok.HP_Constraint_SetAnchorInParent(joint, baseAnchor, [1, 0, 0], [0, 1, 0]);
+  havok.HP_Constraint_SetAnchorInChild(joint, anchor, [1, 0, 0], [0, 1, 0]);
+  for (const axis of [LINEAR_X, LINEAR_Y, LINEAR_Z]) havok.HP_Constraint_SetAxisMode(joint, axis, LOCKED);
+  for (const axis of muscle ? [ANGULAR_X, ANGULAR_Y, ANGULAR_Z] : []) {
+    const [min, max] = axis === ANGULAR_X ? muscle.twist : [-muscle.swing, muscle.swing];
+    havok.HP_Constraint_SetAxisMode(joint, axis, min === max ? LOCKED : LIMITED);
+    if (min === max) continue;
+    havok.HP_Constraint_SetAxisMinLimit(joint, axis, min);
+    havok.HP_Constraint_SetAxisMaxLimit(joint, axis, max);
+    havok.HP_Constraint_SetAxisMotorType(joint, axis, havok.ConstraintMotorType.SPRING_FORCE);
+    havok.HP_Constraint_SetAxisMotorStiffness(joint, axis, muscle.stiffness);
+    havok.HP_Constraint_SetAxisMotorDamping(joint, axis, muscle.damping);
+    havok.HP_Constraint_SetAxisMotorMaxForce(joint, axis, muscle.maxForce);
+  }
+  havok.HP_Constraint_SetEnabled(joint, 1);
+  return (angle) => havok.HP_Constraint_SetAxisMotorPositionTarget(joint, ANGULAR_X, angle);
+}
+
 export function createSimulation({ gravity, sleep }) {
   const [, world] = havok.HP_World_Create();
   havok.HP_World_SetGravity(world, [0, -gravity, 0]);
@@ -71,11 +96,12 @@ export function createSimulation({ gravity, sleep }) {
   const rayInput = copyToHeap(new Int32Array(rayInputWords).fill(-1, rayMasksAt, rayMasksAt + 2));
   const rayResult = copyToHeap(new Int32Array(rayResultWords));
 
-  function create({ shape, quaternion = noRotation, velocity, angularVelocity, isStatic, asleep = false }, position) {
+  function create(data, position) {
+    const { shape, quaternion = noRotation, velocity, angularVelocity, isStatic, isKinematic, asleep = false } = data;
     const [, body] = havok.HP_Body_Create();
     havok.HP_Body_SetShape(body, shapeOf(shape));
     havok.HP_Body_SetQTransform(body, [position, quaternion]);
-    havok.HP_Body_SetMotionType(body, isStatic ? havok.MotionType.STATIC : havok.MotionType.DYNAMIC);
+    havok.HP_Body_SetMotionType(body, havok.MotionType[isStatic ? 'STATIC' : isKinematic ? 'KINEMATIC' : 'DYNAMIC']);
     if (!isStatic) {
       havok.HP_Body_SetMassProperties(body, massOf(shape));
       havok.HP_Body_SetAngularDamping(body, 0);
@@ -95,6 +121,7 @@ export function createSimulation({ gravity, sleep }) {
       havok.HP_World_RemoveBody(world, body);
       havok.HP_Body_Release(body);
     },
+    addJoint,
     addInstances(instances) {
       // Ground that is still new at a step wakes everything on it.
       if (instances.asleep) havok.HP_World_Step(world, timestep);
@@ -130,6 +157,7 @@ export function createSimulation({ gravity, sleep }) {
       }
     },
     positionOf: (body) => havok.HP_Body_GetPosition(body)[1],
+    quaternionOf: (body) => havok.HP_Body_GetOrientation(body)[1],
     awakeCount: () =>
       [...dynamicBodies].filter((body) => havok.HP_Body_GetActivationState(body)[1] === havok.ActivationState.ACTIVE)
         .length,

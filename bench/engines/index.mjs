@@ -5,16 +5,23 @@ import { setFlagsFromString } from 'node:v8';
 
 /**
  * @typedef {{ shape: object, position: number[], quaternion?: number[], velocity?: number[],
- *   angularVelocity?: number[], isStatic?: boolean, asleep?: boolean }} BodyData
+ *   angularVelocity?: number[], isStatic?: boolean, isKinematic?: boolean, asleep?: boolean }} BodyData
+ * @typedef {{ base: BodyData, body: BodyData, baseAnchor: number[], anchor: number[], muscle?: Muscle }} JointData
+ *   A ball joint between two bodies that start turned alike and do not collide. Anchors are in each body's frame.
+ * @typedef {{ swing: number, twist: number[], stiffness: number, damping: number, maxForce: number,
+ *   angleAt: (seconds: number) => number }} Muscle
+ *   Limits about the bodies' x axis, and a drive toward an angle about it. With no swing the joint is a hinge.
  * @typedef {Omit<BodyData, 'position' | 'quaternion'> & { mesh: import('three').InstancedMesh }} InstancesData
  *   Instances start unturned and unscaled.
  * @typedef {{ lines: Float32Array, reach: number }} Rays Six floats a ray: origin and unit direction.
- * @typedef {{ gravity: number, sleep: boolean, bodyCount: number, awakeCount: number }} Settings
+ * @typedef {{ gravity: number, sleep: boolean, bodyCount: number, awakeCount: number, jointCount: number }} Settings
  *   The counts are the most there will be, for an engine with fixed limits.
  *
  * @typedef {object} Simulation What an adapter's `createSimulation(settings)` resolves to.
  * @property {(body: BodyData) => unknown} add Gives a handle.
  * @property {(handle: unknown) => void} remove
+ * @property {(joint: JointData, base: unknown, body: unknown) => unknown} addJoint Takes the bodies' handles.
+ *   For a muscle, it gives a function that sets the angle.
  * @property {(instances: InstancesData) => void} addInstances
  * @property {() => void} [finishBuilding]
  * @property {() => void} step
@@ -22,6 +29,7 @@ import { setFlagsFromString } from 'node:v8';
  * @property {(rays: Rays, distances: Float32Array) => void} castEachRay Infinity for a miss.
  * @property {(rays: Rays, distances: Float32Array) => void} [castRayBatch]
  * @property {(handle: unknown) => number[]} positionOf
+ * @property {(handle: unknown) => number[]} quaternionOf
  * @property {() => number} awakeCount
  * @property {() => number} memoryBytes
  * @property {(handle: unknown) => number} [geometryBytes] Of a body's mesh or heightfield.

@@ -79,12 +79,14 @@ const settingsOf = oncePerShape((shape) => {
   return settings;
 });
 
-function describe({ shape, quaternion = noRotation, velocity = zero, angularVelocity = zero, isStatic }) {
+function describe({ shape, quaternion = noRotation, velocity = zero, angularVelocity = zero, isStatic, isKinematic }) {
   const settings = settingsOf(shape);
   settings.mRotation.Set(...quaternion);
   settings.mLinearVelocity.Set(...velocity);
   settings.mAngularVelocity.Set(...angularVelocity);
-  settings.mMotionType = isStatic ? Jolt.EMotionType_Static : Jolt.EMotionType_Dynamic;
+  settings.mMotionType = Jolt[`EMotionType_${isStatic ? 'Static' : isKinematic ? 'Kinematic' : 'Dynamic'}`];
+  // A turntable that is small and slow would doze off.
+  settings.mAllowSleeping = !isKinematic;
   settings.mObjectLayer = isStatic ? staticLayer : movingLayer;
   return settings;
 }
@@ -134,6 +136,65 @@ function rayCaster(system) {
   };
 }
 
+function setMotor(motor, { stiffness, damping, maxForce }) {
+  const mMode = Jolt.ESpringMode_StiffnessAndDamping;
+  Object.assign(motor.mSpringSettings, { mMode, mStiffness: stiffness, mDamping: damping });
+  Object.assign(motor, { mMinTorqueLimit: -maxForce, mMaxTorqueLimit: maxForce });
+}
+
+/** Jolt's joints do not keep their bodies from colliding: a table of pairs does. */
+function jointAdder(system, { bodyCount, jointCount }) {
+  const filter = new Jolt.GroupFilterTable(Math.min(2 * jointCount, bodyCount));
+  const places = new Map();
+  function placeOf(body) {
+    if (!places.has(body)) {
+      body.GetCollisionGroup().SetGroupFilter(filter);
+      body.GetCollisionGroup().SetGroupID(0);
+      body.GetCollisionGroup().SetSubGroupID(places.size);
+      places.set(body, places.size);
+    }
+    return places.get(body);
+  }
+
+  return ({ baseAnchor, anchor, muscle }, base, body) => {
+    filter.DisableCollision(placeOf(base), placeOf(body));
+    // Each constraint's default axes are alike in both bodies, and a swing-twist constraint's are already along x.
+    const kind = !muscle ? 'Point' : muscle.swing === 0 ? 'Hinge' : 'SwingTwist';
+    const settings = new Jolt[`${kind}ConstraintSettings`]();
+    const point = kind === 'SwingTwist' ? 'mPosition' : 'mPoint';
+    settings.mSpace = Jolt.EConstraintSpace_LocalToBodyCOM;
+    settings[`${point}1`].Set(...baseAnchor);
+    settings[`${point}2`].Set(...anchor);
+    const create = () => {
+      const joint = settings.Create(base, body);
+      system.AddConstraint(joint);
+      return Jolt.castObject(joint, Jolt[`${kind}Constraint`]);
+    };
+    if (!muscle) return create();
+
+    if (kind === 'Hinge') {
+      for (const axis of [settings.mHingeAxis1, settings.mHingeAxis2]) axis.Set(1, 0, 0);
+      for (const axis of [settings.mNormalAxis1, settings.mNormalAxis2]) axis.Set(0, 1, 0);
+      [settings.mLimitsMin, settings.mLimitsMax] = muscle.twist;
+      setMotor(settings.mMotorSettings, muscle);
+      const hinge = create();
+      hinge.SetMotorState(Jolt.EMotorState_Position);
+      return (angle) => hinge.SetTargetAngle(angle);
+    }
+    settings.mNormalHalfConeAngle = settings.mPlaneHalfConeAngle = muscle.swing;
+    [settings.mTwistMinAngle, settings.mTwistMaxAngle] = muscle.twist;
+    for (const motor of [settings.mSwingMotorSettings, settings.mTwistMotorSettings]) setMotor(motor, muscle);
+    const socket = create();
+    socket.SetSwingMotorState(Jolt.EMotorState_Position);
+    socket.SetTwistMotorState(Jolt.EMotorState_Position);
+    const target = new Jolt.Quat(0, 0, 0, 1);
+    return (angle) => {
+      target.Set(Math.sin(angle / 2), 0, 0, Math.cos(angle / 2));
+      socket.SetTargetOrientationCS(target);
+    };
+  };
+}
+
 export function createSimulation(settings) {
   const jolt = createInterface(settings);
   const system = jolt.GetPhysicsSystem();
@@ -158,6 +219,7 @@ export function createSimulation(settings) {
       bodies.RemoveBody(body.GetID());
       bodies.DestroyBody(body.GetID());
     },
+    addJoint: settings.jointCount > 0 ? jointAdder(system, settings) : undefined,
     addInstances(instances) {
       const { mesh } = instances;
       const description = describe(instances);
@@ -195,6 +257,10 @@ export function createSimulation(settings) {
     positionOf(body) {
       const position = body.GetPosition();
       return [position.GetX(), position.GetY(), position.GetZ()];
+    },
+    quaternionOf(body) {
+      const rotation = body.GetRotation();
+      return [rotation.GetX(), rotation.GetY(), rotation.GetZ(), rotation.GetW()];
     },
     awakeCount: () => system.GetNumActiveBodies(Jolt.EBodyType_RigidBody),
     memoryBytes: () => jolt.sGetTotalMemory() - jolt.sGetFreeMemory(),

@@ -4,6 +4,7 @@ import * as bvh from '@engine/bvh';
 import * as core from '@engine/core';
 import { colliderStateOf } from '@engine/core/internal';
 import { createWorld } from '@engine/three';
+import { Quaternion, Vector3 } from 'three';
 import { oncePerShape, watchWasm } from './shared.mjs';
 
 const firstLoad = await watchWasm(() => createWorld());
@@ -23,18 +24,31 @@ const geometries = {
 
 const geometryOf = oncePerShape((shape) => geometries[shape.kind](shape));
 
-function bodyOptions({ shape, isStatic, ...state }) {
+function bodyOptions({ shape, isStatic, isKinematic, ...state }) {
   const { density, friction, restitution } = shape;
-  const type = isStatic ? 'static' : 'dynamic';
+  const type = isStatic ? 'static' : isKinematic ? 'kinematic' : 'dynamic';
   return { type, shape: geometryOf(shape), density, friction, restitution, rollingResistance: 0, ...state };
 }
 
-export async function createSimulation({ gravity, sleep }) {
-  const world = await createWorld({ gravity: [0, -gravity, 0], ...(sleep ? {} : { sleep: false }) });
+function addJoint(world, { anchor, muscle }, base, body) {
+  const quaternion = body.getQuaternion(new Quaternion());
+  const point = new Vector3(...anchor).applyQuaternion(quaternion).add(body.getPosition());
+  const pin = { type: 'ball', base, body, anchor: point };
+  if (!muscle) return world.addJoint(pin);
+  const { swing, twist, stiffness, damping, maxForce } = muscle;
+  const axis = new Vector3(1, 0, 0).applyQuaternion(quaternion);
+  const drive = { spring: { stiffness, damping }, maxForce };
+  const joint = world.addJoint({ ...pin, axis, swingLimit: swing, twistLimits: twist, drive });
+  return (angle) => joint.setDriveTarget(quaternion.setFromAxisAngle(axis, angle));
+}
+
+export async function createSimulation({ gravity, sleep, solver, substeps }) {
+  const world = await createWorld({ gravity: [0, -gravity, 0], solver, substeps, ...(sleep ? {} : { sleep: false }) });
   return {
     world,
     add: (body) => world.addBody(bodyOptions(body)),
     remove: (body) => body.remove(),
+    addJoint: (joint, base, body) => addJoint(world, joint, base, body),
     addInstances: ({ mesh, ...body }) => world.addInstances(mesh, bodyOptions(body)),
     step: () => world.fixedStep(),
     sync: () => world.sync(),
@@ -58,6 +72,7 @@ export async function createSimulation({ gravity, sleep }) {
       const { x, y, z } = body.getPosition();
       return [x, y, z];
     },
+    quaternionOf: (body) => body.getQuaternion(new Quaternion()).toArray(),
     awakeCount: () => world.awakeCount,
     memoryBytes: () => world.stats.memoryBytes,
     setHeights: (body, patch) => bvh.setHeights(body.colliders[0], patch),

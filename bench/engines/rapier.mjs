@@ -39,6 +39,26 @@ function indexOf(handle) {
   return handleWords[0];
 }
 
+/** Rapier limits and drives each angle on its own, so its cone is a pyramid. */
+function addJoint(world, { baseAnchor, anchor, muscle }, base, body) {
+  const { JointAxis, JointData, MotorModel } = RAPIER;
+  const anchors = [baseAnchor, anchor].map((point) => new Vector3(...point));
+  const isHinge = muscle?.swing === 0;
+  const data = isHinge ? JointData.revolute(...anchors, new Vector3(1, 0, 0)) : JointData.spherical(...anchors);
+  const { handle } = world.createImpulseJoint(data, base, body, true);
+  const joints = world.impulseJoints.raw;
+  joints.jointSetContactsEnabled(handle, false);
+  if (!muscle) return undefined;
+  const { swing, twist, stiffness, damping, maxForce } = muscle;
+  for (const axis of isHinge ? [JointAxis.AngX] : [JointAxis.AngX, JointAxis.AngY, JointAxis.AngZ]) {
+    joints.jointSetLimits(handle, axis, ...(axis === JointAxis.AngX ? twist : [-swing, swing]));
+    joints.jointConfigureMotorModel(handle, axis, MotorModel.ForceBased);
+    joints.jointConfigureMotorPosition(handle, axis, 0, stiffness, damping);
+    joints.jointSetMotorMaxForce(handle, axis, maxForce);
+  }
+  return (angle) => joints.jointConfigureMotorPosition(handle, JointAxis.AngX, angle, stiffness, damping);
+}
+
 export function createSimulation({ gravity, sleep, bodyCount }) {
   const world = new RAPIER.World({ x: 0, y: -gravity, z: 0 });
   world.timestep = timestep;
@@ -46,8 +66,8 @@ export function createSimulation({ gravity, sleep, bodyCount }) {
   const meshIndices = new Uint8Array(bodyCount);
   const instanceIds = new Int32Array(bodyCount).fill(-1);
 
-  function describe({ quaternion, velocity, angularVelocity, isStatic, asleep = false }) {
-    const description = isStatic ? RigidBodyDesc.fixed() : RigidBodyDesc.dynamic();
+  function describe({ quaternion, velocity, angularVelocity, isStatic, isKinematic, asleep = false }) {
+    const description = RigidBodyDesc[isStatic ? 'fixed' : isKinematic ? 'kinematicVelocityBased' : 'dynamic']();
     if (quaternion) description.setRotation(new Quaternion(...quaternion));
     if (velocity) description.setLinvel(...velocity);
     if (angularVelocity) description.setAngvel(new Vector3(...angularVelocity));
@@ -75,6 +95,7 @@ export function createSimulation({ gravity, sleep, bodyCount }) {
   return {
     add: (body) => create(describe(body).setTranslation(...body.position), body.shape),
     remove: (body) => world.removeRigidBody(body),
+    addJoint: (joint, base, body) => addJoint(world, joint, base, body),
     addInstances(instances) {
       const description = describe(instances);
       forEachInstance(instances.mesh, (x, y, z, i) => {
@@ -125,7 +146,8 @@ export function createSimulation({ gravity, sleep, bodyCount }) {
       direction.free();
     },
     positionOf: (body) => body.translation(new Vector3()).toArray(),
-    awakeCount: () => world.bodies.getAll().filter((body) => body.isDynamic() && !body.isSleeping()).length,
+    quaternionOf: (body) => body.rotation(new Quaternion()).toArray(),
+    awakeCount: () => world.bodies.getAll().filter((body) => !body.isFixed() && !body.isSleeping()).length,
     memoryBytes: () => memory.buffer.byteLength,
   };
 }

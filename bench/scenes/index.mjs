@@ -1,9 +1,18 @@
 // Every scene, described once for all engines.
 
 import { sleepingField, stacks } from './instances.mjs';
+import { city, jointGrid } from './joints.mjs';
 import { boxes, churn, mixedPile, pyramid, rocks, smash, spheres, uniqueHulls, walls } from './piles.mjs';
 import { queryStorm } from './queries.mjs';
-import { heightAndAwake, heightAndLost, meanHeight, meanTravel, rayHits } from './sanity.mjs';
+import {
+  heightAndAwake,
+  heightAndGap,
+  heightAndLost,
+  meanHeight,
+  meanTravel,
+  rayHits,
+  travelAndGap,
+} from './sanity.mjs';
 import { propsOnHeightfield, propsOnMesh, terrainHeight } from './terrain.mjs';
 
 /**
@@ -11,6 +20,7 @@ import { propsOnHeightfield, propsOnMesh, terrainHeight } from './terrain.mjs';
  * @property {import('../engines/index.mjs').BodyData[]} bodies
  * @property {import('../engines/index.mjs').BodyData} [terrain] Added first, and timed on its own.
  * @property {import('../engines/index.mjs').InstancesData[]} [instances] Synced after every step.
+ * @property {import('../engines/index.mjs').JointData[]} [joints] Muscles are given their angles before every step.
  * @property {import('../engines/index.mjs').Rays} [rays] Cast after every step.
  * @property {{ arrivals: object[], perStep: number, population: number }} [churn] Bodies that come and go.
  *
@@ -32,6 +42,9 @@ export const scenes = {
   smash: { content: smash, settle: 0, seconds: 1.5, weightless: true, sanity: meanTravel },
   'query-storm': { content: queryStorm, settle: 0, seconds: 0.5, sanity: rayHits },
   'query-storm-batched': { content: queryStorm, settle: 0, seconds: 0.5, batched: true, sanity: rayHits },
+  'joint-grid': { content: jointGrid, settle: 0.5, seconds: 2, sanity: heightAndGap },
+  'city-25': { content: () => city(25), settle: 3, seconds: 3, sleep: true, sanity: travelAndGap },
+  'city-100': { content: () => city(100), settle: 3, seconds: 2, sleep: true, sanity: travelAndGap },
   'boxes-falling': { content: boxes, settle: 0, seconds: 3, sleep: true, sanity: heightAndAwake },
   'boxes-awake': { content: boxes, settle: 5, seconds: 3, sanity: heightAndAwake },
   'boxes-asleep': { content: boxes, settle: 15, seconds: 20, sleep: true, sanity: heightAndAwake },

@@ -6,8 +6,14 @@ export const meanHeight = ({ positions }) => `y ${mean(positions.map(([, y]) => 
 
 export const heightAndAwake = (outcome) => `${meanHeight(outcome)}, ${outcome.awakeCount} awake`;
 
+const widestGap = ({ gaps }) => `gap ${(1000 * Math.max(...gaps)).toFixed(1)} mm`;
+
+export const heightAndGap = (outcome) => `${meanHeight(outcome)}, ${widestGap(outcome)}`;
+
+export const travelAndGap = (outcome) => `${meanTravel(outcome)}, ${outcome.awakeCount} awake, ${widestGap(outcome)}`;
+
 export function meanTravel({ positions, starts }) {
-  const distances = positions.map((end, i) => Math.hypot(...end.map((x, axis) => x - starts[i][axis])));
+  const distances = starts.map((start, i) => Math.hypot(...start.map((x, axis) => x - positions[i][axis])));
   return `moved ${mean(distances).toFixed(1)}`;
 }
 

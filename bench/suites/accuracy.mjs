@@ -2,6 +2,7 @@
 
 import { engineTitles } from '../engines/index.mjs';
 import { bestOf, forEngines } from '../sample.mjs';
+import { jointAt } from '../scenes/joints.mjs';
 import { ball, box, cube, gravity, ground, stepsPerSecond, times } from '../scenes/parts.mjs';
 import { Stage, simulationFor } from '../stage.mjs';
 import { cell } from '../table.mjs';
@@ -11,8 +12,8 @@ const percentOff = (value, exact) => 100 * Math.abs(value / exact - 1);
 const lightCube = cube(1, { density: 10 });
 
 /** Plays `bodies`, and gives the position of the last one at the start and after every step. */
-async function track(engine, seconds, bodies) {
-  const stage = new Stage(await simulationFor(engine, { bodies }), { bodies });
+async function track(engine, seconds, bodies, joints = []) {
+  const stage = new Stage(await simulationFor(engine, { bodies, joints }), { bodies, joints });
   const start = stage.lastPosition();
   const path = times(seconds * stepsPerSecond, () => {
     stage.frame();
@@ -64,6 +65,32 @@ async function bounce(engine) {
   return percentOff(top, drop * restitution ** 2);
 }
 
+const bob = (mass) => ball(0.1, { density: mass / ((4 / 3) * Math.PI * 0.1 ** 3) });
+/** What hangs from it is jointed to the origin, clear of its shape. */
+const hook = { shape: ball(0.1), position: [0, 1, 0], isStatic: true };
+
+/** The mean loss over ten swings there and back, from the heights of the turning points. */
+async function pendulum(engine) {
+  const body = { shape: bob(1), position: [Math.sqrt(3), -1, 0] };
+  const path = await track(engine, 32, [hook, body], [jointAt([0, 0, 0], hook, body)]);
+  // Heights above the bottom, by the angle alone, so that a joint's stretch does not count. The first is 1 m.
+  const heights = path.map(([x, y]) => 2 + (2 * y) / Math.hypot(x, y));
+  const peaks = heights.flatMap((b, i) => {
+    const [a, c] = [heights[i - 1], heights[i + 1]];
+    return b > a && b >= c ? [b - (a - c) ** 2 / (8 * (a - 2 * b + c))] : [];
+  });
+  return percentOff(peaks[19] ** (1 / 10), 1);
+}
+
+/** How far the last link hangs below its place. A heavy one bobs for a while, so this is the mean from 15 s to 20 s. */
+async function chain(engine, lastMass) {
+  const links = times(20, (i) => ({ shape: bob(i === 19 ? lastMass : 1), position: [0, -0.25 - 0.5 * i, 0] }));
+  const joints = links.map((link, i) => jointAt([0, -0.5 * i, 0], links[i - 1] ?? hook, link));
+  const path = await track(engine, 20, [hook, ...links], joints);
+  const late = path.slice(15 * stepsPerSecond);
+  return millimetres(path[0][1] - late.reduce((sum, [, y]) => sum + y, 0) / late.length);
+}
+
 async function measureAccuracy(engine) {
   const eightHigh = await stack(engine, 8);
   return {
@@ -76,13 +103,26 @@ async function measureAccuracy(engine) {
     slope: await slope(engine),
     bounce: await bounce(engine),
     heavyOnLight: await sinking(engine, [lightCube, cube(1)]),
+    pendulum: await pendulum(engine),
+    chain: await chain(engine, 1),
+    heavyChain: await chain(engine, 100),
   };
 }
 
+/** Our engine, with other options for its worlds. */
+export const withSettings = (engine, settings) => ({
+  ...engine,
+  createSimulation: (common) => engine.createSimulation({ ...common, ...settings }),
+});
+
 export const measurements = { accuracy: measureAccuracy };
+/** For our engine only. */
+export const ownMeasurements = {
+  'accuracy-xpbd': (engine) => measureAccuracy(withSettings(engine, { solver: 'xpbd' })),
+};
 
 /** The key of a result, its label and the most that ours may be. */
-const limits = [
+export const rows = [
   ['stack3', 'Stack of 3: drift of the top, mm', 0.1],
   ['stack5', 'Stack of 5: drift of the top, mm', 0.1],
   ['stack8', 'Stack of 8: drift of the top, mm', 0.5],
@@ -92,21 +132,28 @@ const limits = [
   ['slope', 'Acceleration on a 30° slope, friction 0.3, %', 0.1],
   ['bounce', 'Bounce height from 3 m, restitution 0.8, %', 1],
   ['heavyOnLight', 'A 1,000 kg cube on a 10 kg one sinks, mm', 36],
+  ['pendulum', '2 m pendulum from 60°: energy lost there and back, %', 0.02],
+  ['chain', 'Chain of twenty 1 kg, 0.5 m links: stretch, mm', 24],
+  ['heavyChain', 'The same with a 100 kg last link, mm', 286],
 ];
 
+export const formatError = (error) =>
+  typeof error === 'number' ? error.toFixed(error < 0.02 ? 3 : error < 10 ? 2 : 1) : String(error);
+
 export function run({ engines }) {
+  const xpbd = engines.includes('ours') ? { xpbd: ['ours', 'accuracy-xpbd'] } : {};
   // Every engine here is deterministic, so one run is enough.
-  const results = bestOf(1, forEngines(engines, 'accuracy'));
-  const rows = limits.map(([key, label, limit]) => {
-    const cells = engines.map((engine) =>
-      cell(results[engine], ({ [key]: error }) => {
-        const isNumber = typeof error === 'number';
-        const text = isNumber ? error.toFixed(error < 10 ? 2 : 1) : String(error);
-        return engine === 'ours' && !(isNumber && error <= limit) ? `${text} (over)` : text;
+  const results = bestOf(1, { ...forEngines(engines, 'accuracy'), ...xpbd });
+  const columns = Object.keys(results);
+  const lines = rows.map(([key, label, limit]) => {
+    const cells = columns.map((column) =>
+      cell(results[column], ({ [key]: error }) => {
+        const isOver = column === 'ours' && !(typeof error === 'number' && error <= limit);
+        return isOver ? `${formatError(error)} (over)` : formatError(error);
       }),
     );
     return [label, ...cells, String(limit)];
   });
-  const header = ['Test', ...engines.map((engine) => engineTitles[engine]), 'Ours, at most'];
-  return { results, tables: [{ title: 'Accuracy (0 is exact)', header, rows }] };
+  const header = ['Test', ...columns.map((column) => engineTitles[column] ?? 'Ours, XPBD'), 'Ours, at most'];
+  return { results, tables: [{ title: 'Accuracy (0 is exact)', header, rows: lines }] };
 }
