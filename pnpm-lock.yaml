@@ -23,6 +23,9 @@ importers:
       '@engine/three':
         specifier: workspace:*
         version: link:packages/three
+      '@engine/worker':
+        specifier: workspace:*
+        version: link:packages/worker
       '@gltf-transform/core':
         specifier: ^4.5.1
         version: 4.5.1
@@ -83,6 +86,9 @@ importers:
       '@engine/three':
         specifier: workspace:*
         version: link:../packages/three
+      '@engine/worker':
+        specifier: workspace:*
+        version: link:../packages/worker
       jolt-physics:
         specifier: 1.1.2
         version: 1.1.2
@@ -131,6 +137,18 @@ importers:
       '@engine/core':
         specifier: workspace:*
         version: link:../core
+      three:
+        specifier: ^0.188.0
+        version: 0.188.0
+
+  packages/worker:
+    devDependencies:
+      '@engine/core':
+        specifier: workspace:*
+        version: link:../core
+      '@engine/three':
+        specifier: workspace:*
+        version: link:../three
       three:
         specifier: ^0.188.0
         version: 0.188.0

@@ -6,12 +6,13 @@ import { useEmscripten } from './lib/emscripten.mjs';
 import { withLock, writeIfChanged } from './lib/files.mjs';
 import { buildFolder, generatedFolder, root, wasmFile } from './lib/paths.mjs';
 import { announce, Failure, run, runPackage } from './lib/process.mjs';
+import { writeWorkerScript } from './lib/worker-script.mjs';
 
 /** The most that the engine may add to a page, in gzipped bytes. */
 const sizeBudget = 200_000;
 
 /** In order of dependency: each compiles against the declarations of those before it. */
-const packageNames = ['core', 'three', 'bvh', 'gltf'];
+const packageNames = ['core', 'three', 'bvh', 'gltf', 'worker'];
 
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
 
@@ -48,5 +49,6 @@ export async function buildPackages() {
       copyFileSync(join(root, 'LICENSE'), join(folder, 'dist/LICENSE'));
     }
     copyFileSync(wasmFile, join(root, 'packages/core/dist/engine.wasm'));
+    await writeWorkerScript();
   });
 }

@@ -1,0 +1,96 @@
+// Events and answers name bodies and colliders by their indices as of some command. By the time that they arrive, the
+// main thread may have removed those and used the indices again, so what is removed is kept until the worker knows.
+import type { Collider } from '@engine/core';
+import { type BodyState, type Core, colliderStateOf, type Finder } from '@engine/core/internal';
+
+interface Grave<T> {
+  readonly index: number;
+  /** The command that removed it. */
+  readonly stamp: number;
+  readonly value: T;
+}
+
+class Graves<T> {
+  #inOrder: Grave<T>[] = [];
+  readonly #byIndex = new Map<number, Grave<T>[]>();
+
+  add(index: number, stamp: number, value: T): void {
+    const grave = { index, stamp, value };
+    this.#inOrder.push(grave);
+    if (!this.#byIndex.get(index)?.push(grave)) this.#byIndex.set(index, [grave]);
+  }
+
+  /** Undefined if what had the index then has it still. */
+  find(index: number, stamp: number): Grave<T> | undefined {
+    return this.#byIndex.get(index)?.find((grave) => grave.stamp >= stamp);
+  }
+
+  forgetBefore(stamp: number): void {
+    let count = 0;
+    for (; count < this.#inOrder.length && this.#inOrder[count].stamp < stamp; count++) {
+      const { index } = this.#inOrder[count];
+      const graves = this.#byIndex.get(index) as Grave<T>[];
+      graves.shift();
+      if (graves.length === 0) this.#byIndex.delete(index);
+    }
+    if (count > 0) this.#inOrder = this.#inOrder.slice(count);
+  }
+}
+
+export class Past implements Finder {
+  readonly #core: Core;
+  readonly #bodies = new Graves<BodyState | undefined>();
+  readonly #colliders = new Graves<Collider>();
+  #stamp = 0;
+
+  constructor(core: Core) {
+    this.#core = core;
+  }
+
+  /** Unless the body `isWanted`, its object is not kept, or even made. */
+  buryBody(index: number, stamp: number, isWanted: boolean): void {
+    const state = isWanted ? this.#core.bodies.stateAt(index) : undefined;
+    this.#bodies.add(index, stamp, state);
+    for (const collider of state?.colliders() ?? []) {
+      this.#colliders.add(colliderStateOf('', collider)?.index as number, stamp, collider);
+    }
+  }
+
+  buryCollider(index: number, stamp: number): void {
+    this.#colliders.add(index, stamp, this.#core.bodies.colliders.get(index) as Collider);
+  }
+
+  forgetBefore(stamp: number): void {
+    this.#bodies.forgetBefore(stamp);
+    this.#colliders.forgetBefore(stamp);
+  }
+
+  /** Makes the methods below see the world as that command found it. */
+  asOf(stamp: number): this {
+    this.#stamp = stamp;
+    return this;
+  }
+
+  /** Whether the body has been removed since. */
+  isGone(index: number): boolean {
+    return this.#bodies.find(index, this.#stamp) !== undefined;
+  }
+
+  /** Whether it has, and was not kept. */
+  isLost(index: number): boolean {
+    return this.isGone(index) && !this.peek(index);
+  }
+
+  peek(index: number): BodyState | undefined {
+    const grave = this.#bodies.find(index, this.#stamp);
+    return grave ? grave.value : this.#core.bodies.peek(index);
+  }
+
+  stateAt(index: number): BodyState {
+    return this.peek(index) ?? this.#core.bodies.stateAt(index);
+  }
+
+  colliderAt(bodyIndex: number, index: number): Collider {
+    return this.#colliders.find(index, this.#stamp)?.value ?? this.#core.bodies.colliderAt(bodyIndex, index);
+  }
+}

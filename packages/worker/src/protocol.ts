@@ -1,0 +1,83 @@
+// What the two threads say to each other. The worker can import nothing, so it is sent these tables when it starts.
+import { EventRecord, EventType, ExchangeRecord, Stage } from '@engine/core/internal';
+import type { Route } from './routes.ts';
+
+/**
+ * A command is a call of one of the engine's exports, as doubles: its route, its mode, the number of changes to the
+ * exchange, a place and a value for each, and its arguments. An address is two numbers: a block, or -1, and an offset.
+ * Commands are counted from the world's creation, and that count is the `stamp` of whatever follows from them.
+ */
+export const Mode = {
+  run: -1,
+  /** The replica refused it. */
+  skip: -2,
+  /** A `bodyMoveTo` that waits for a step of its own. */
+  aim: -3,
+  /** It is answered. Any mode from zero up asks too, and is the route that reads the list found. */
+  ask: -4,
+} as const;
+
+/** A frame begins with these doubles. Then come its events, each after its stamp, and the engine's two reports. */
+export const Frame = {
+  /** A 32-bit integer. */
+  lock: 0,
+  stamp: 1,
+  stepCount: 2,
+  /** The seconds that a step has been taking. */
+  cost: 3,
+  contacts: 4,
+  eventLength: 5,
+  restedBytes: 6,
+  awakeBytes: 7,
+  stageMs: 8,
+  events: 8 + Stage.count,
+} as const;
+
+/** Whoever makes a shared frame busy has it alone. */
+export const Lock = { empty: 0, full: 1, busy: 2 } as const;
+
+export const tables = { Mode, Frame, Lock, ExchangeRecord, EventRecord, EventType, Stage };
+
+export interface Setup {
+  kind: 'setup';
+  module: WebAssembly.Module;
+  routes: readonly Route[];
+  tables: typeof tables;
+  /** The arguments of `worldCreate`. */
+  world: [method: number, timestep: number, unitsPerMetre: number];
+  isShared: boolean;
+}
+
+export interface Batch {
+  kind: 'batch';
+  commands: Float64Array;
+  blocks: ArrayBuffer[];
+}
+
+export interface Answer {
+  stamp: number;
+  result: number;
+  /** All of the exchange but its page. */
+  exchange: Float64Array;
+  records: Float64Array;
+  /** The block that the command pointed to, as the call left it, and the offsets that stood for its addresses. */
+  block: ArrayBuffer | undefined;
+  args: number[];
+}
+
+export type ToWorker =
+  | Setup
+  | Batch
+  | { kind: 'clock'; runs: boolean }
+  | { kind: 'profiling'; isOn: boolean }
+  | { kind: 'spent'; frame: ArrayBuffer };
+
+export type FromWorker =
+  | { kind: 'ready' }
+  /** Every frame from now on is written here. */
+  | { kind: 'shared'; frame: SharedArrayBuffer }
+  | { kind: 'frame'; frame: ArrayBuffer }
+  | { kind: 'answers'; answers: Answer[] }
+  | { kind: 'short of memory' };
+
+export type Post<Message> = (message: Message, transfer?: ArrayBuffer[]) => void;

@@ -1,0 +1,86 @@
+// A query is checked and written down by the plain world's own code. Here its answer is read.
+import {
+  type Body,
+  EngineError,
+  type Hit,
+  type QueryOptions,
+  type RayHits,
+  type ShapeQueryOptions,
+} from '@engine/core';
+import {
+  checkInteger,
+  ExchangeRecord,
+  faceOf,
+  HitRecord,
+  noId,
+  outOfMemory,
+  range,
+  vec3At,
+} from '@engine/core/internal';
+import type { Answer } from './protocol.ts';
+import type { Replica } from './replica.ts';
+
+/** What a query sees. It sees the worker's latest step, with every change made before it and none made after. */
+export type WorkerQueryOptions = Omit<QueryOptions, 'filter'>;
+
+/** The options of a query that takes a shape. */
+export type WorkerShapeQueryOptions = Omit<ShapeQueryOptions, 'filter'>;
+
+export function cannotCross(call: string, what: string, instead: string): EngineError {
+  return new EngineError('unsupported', `${call}: ${what} cannot cross to a worker. ${instead}`);
+}
+
+export function checkNoFilter(call: string, options: QueryOptions | undefined): void {
+  if (options?.filter !== undefined) throw cannotCross(call, 'a filter', 'Use collidesWith or exclude.');
+}
+
+function hitAt({ core, past }: Replica, stamp: number, numbers: Float64Array, at: number): Hit {
+  const collider = past.asOf(stamp).colliderAt(numbers[at + HitRecord.body], numbers[at + HitRecord.collider]);
+  const hit = {
+    body: collider.body,
+    collider,
+    distance: numbers[at + HitRecord.distance],
+    point: vec3At(numbers, at + HitRecord.point),
+    normal: vec3At(numbers, at + HitRecord.normal),
+    face: faceOf(collider.shape, numbers[at + HitRecord.face]),
+  };
+  core.hooks.decorateHit?.(hit);
+  return hit;
+}
+
+export function readClosest(replica: Replica, [{ stamp, result, exchange }]: Answer[]): Hit | null {
+  return result === 0 ? null : hitAt(replica, stamp, exchange, ExchangeRecord.hit);
+}
+
+export function readHits(replica: Replica, [{ stamp, result, records }]: Answer[]): Hit[] {
+  return Array.from({ length: result }, (_, i) => hitAt(replica, stamp, records, i * HitRecord.stride));
+}
+
+export function readBodies({ past }: Replica, [{ stamp, records }]: Answer[]): Body[] {
+  return Array.from(records, (index) => past.asOf(stamp).stateAt(index).body);
+}
+
+/** There is an answer for each call of `queryRays`, whose arguments say where its results lie. */
+export function readRays({ core }: Replica, answers: Answer[], { distances, points, normals }: RayHits): RayHits {
+  const indices = new Int32Array(distances.length);
+  const ids = new Int32Array(distances.length);
+  let first = 0;
+  for (const answer of answers) {
+    if (answer.result === 0) throw outOfMemory('World.castRays');
+    const block = answer.block as ArrayBuffer;
+    const [, count, pointsAt, normalsAt, distancesAt, indicesAt, idsAt] = answer.args;
+    points.set(new Float64Array(block, pointsAt, 3 * count), 3 * first);
+    normals.set(new Float32Array(block, normalsAt, 3 * count), 3 * first);
+    distances.set(new Float32Array(block, distancesAt, count), first);
+    indices.set(new Int32Array(block, indicesAt, count), first);
+    ids.set(new Int32Array(block, idsAt, count), first);
+    first += count;
+  }
+  const bodyAt = (ray: number): Body | undefined => {
+    const call = 'RayHits.bodyAt';
+    const wasm = core.enter(call);
+    const index = indices[checkInteger(call, 'ray', ray, range(0, indices.length - 1))];
+    return index !== noId && wasm.bodyHasId(index, ids[ray]) ? core.bodies.at(index) : undefined;
+  };
+  return { distances, points, normals, bodyAt };
+}

@@ -1,0 +1,163 @@
+// Stands in for the engine's exports on the main thread. A call runs on the replica at once, which gives the ids, the
+// masses and the refusals that a plain world would, and is written down to be repeated in the worker.
+import { ExchangeRecord, type Exports, Memory } from '@engine/core/internal';
+import { type Batch, Mode } from './protocol.ts';
+import { needsEdits, type Route, routesOf } from './routes.ts';
+
+type Call = (...args: number[]) => number | undefined;
+
+/** A batch that has needed more doubles than this gives them back. */
+const keptLength = 1 << 16;
+
+export class Recorder {
+  readonly routes: readonly Route[];
+  readonly wasm: Exports;
+  /** How many commands there have been. */
+  stamp = 0;
+  /** For the calls that run in the worker alone. */
+  mode: number = Mode.ask;
+  /** The stamp of the last such call. */
+  lastAsked = -1;
+
+  readonly #replica: Exports;
+  readonly #memory: Memory;
+  readonly #onFirst: () => void;
+  /** The exchange as the worker knows it. */
+  readonly #sent = new Float64Array(ExchangeRecord.stride);
+  /** The size of each block that is lent out, by address. */
+  readonly #lent = new Map<number, number>();
+  #commands = new Float64Array(keptLength);
+  #length = 0;
+  #blocks: ArrayBuffer[] = [];
+  #mayHaveEdits = false;
+
+  /** `onFirst` is told of the first command of each batch. */
+  constructor(replica: Exports, onFirst: () => void) {
+    this.#replica = replica;
+    this.#memory = new Memory(replica);
+    this.#onFirst = onFirst;
+    this.routes = routesOf(replica);
+    this.wasm = {
+      ...replica,
+      ...Object.fromEntries(this.routes.map((route, number) => [route.name, this.#standIn(route, number)])),
+      memoryAllocate: (bytes) => {
+        const address = replica.memoryAllocate(bytes);
+        if (address !== 0) this.#lent.set(address, bytes);
+        return address;
+      },
+      memoryRelease: (address) => {
+        this.#lent.delete(address);
+        replica.memoryRelease(address);
+      },
+    };
+  }
+
+  routeOf(name: keyof Exports): number {
+    return this.routes.findIndex((route) => route.name === name);
+  }
+
+  /** Writes down a call that the replica is not to make, whatever its route. */
+  write(route: number, mode: number, args: readonly number[]): void {
+    const { reach, addresses } = this.routes[route];
+    const out = this.#room(3 + 2 * (reach + args.length));
+    const start = this.#length;
+    const sent = this.#sent;
+    const { exchange } = this.#memory;
+    let at = start + 3;
+    for (let place = 0; place < reach; place++) {
+      if (Object.is(exchange[place], sent[place])) continue;
+      out[at++] = place;
+      out[at++] = sent[place] = exchange[place];
+    }
+    out[start] = route;
+    out[start + 1] = mode;
+    out[start + 2] = (at - start - 3) / 2;
+
+    const copied = addresses.length > 0 ? new Map<number, number>() : undefined;
+    for (let i = 0; i < args.length; i++) {
+      if (copied && addresses.includes(i)) {
+        out.set(this.#locate(args[i], copied), at);
+        at += 2;
+      } else {
+        out[at++] = args[i];
+      }
+    }
+    this.#length = at;
+    this.stamp++;
+    if (start === 0) this.#onFirst();
+  }
+
+  /** Undefined if there has been no command since the last. The worker may step after a batch, but not within one. */
+  takeBatch(): Batch | undefined {
+    if (this.#length === 0) return undefined;
+    this.#applyEdits();
+    const batch = { kind: 'batch', commands: this.#commands.slice(0, this.#length), blocks: this.#blocks } as const;
+    if (this.#commands.length > keptLength) this.#commands = new Float64Array(keptLength);
+    this.#length = 0;
+    this.#blocks = [];
+    return batch;
+  }
+
+  #standIn({ name, place }: Route, route: number): Call {
+    const replica = this.#replica;
+    const call = Reflect.get(replica, name) as Call;
+    if (place === 'replica') {
+      if (!needsEdits.test(name)) return call;
+      return (...args) => {
+        this.#applyEdits();
+        return call(...args);
+      };
+    }
+    if (place === 'worker') {
+      // Until the answer comes, a batch of rays seems to have gone well and any other query to have found nothing.
+      const result = Number(name === 'queryRays');
+      return (...args) => {
+        this.#applyEdits();
+        this.lastAsked = this.stamp;
+        this.write(route, this.mode, args);
+        return result;
+      };
+    }
+    return (...args) => {
+      // First, since the call may overwrite its own arguments.
+      const start = this.#length;
+      this.write(route, Mode.run, args);
+      this.#mayHaveEdits = true;
+      const refusals = replica.memoryRefusals();
+      const result = call(...args);
+      if (result === undefined || replica.memoryRefusals() === refusals) return result;
+      // A call that runs out of memory does nothing, but for this one, which makes as many bodies as it can.
+      if (name === 'bodiesAdd') this.#commands[this.#length - args.length] = result;
+      else this.#commands[start + 1] = Mode.skip;
+      return result;
+    };
+  }
+
+  #applyEdits(): void {
+    if (!this.#mayHaveEdits) return;
+    this.wasm.replicaApplyEdits();
+    this.#mayHaveEdits = false;
+  }
+
+  /** `copied` has the number of each block that this command has sent already, by address. */
+  #locate(address: number, copied: Map<number, number>): [block: number, offset: number] {
+    for (const [start, bytes] of this.#lent) {
+      if (address < start || address > start + bytes) continue;
+      if (!copied.has(start)) {
+        copied.set(start, this.#blocks.length);
+        this.#blocks.push(new Uint8Array(this.#memory.f64.buffer, start, bytes).slice().buffer);
+      }
+      return [copied.get(start) as number, address - start];
+    }
+    return [-1, address];
+  }
+
+  #room(more: number): Float64Array {
+    if (this.#length + more > this.#commands.length) {
+      const longer = new Float64Array(2 * (this.#length + more));
+      longer.set(this.#commands);
+      this.#commands = longer;
+    }
+    return this.#commands;
+  }
+}

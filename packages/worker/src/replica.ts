@@ -1,0 +1,142 @@
+// Makes a core the replica of a world in a worker: its calls are sent there, and the worker's frames are laid over it.
+import {
+  type Core,
+  EventRecord,
+  EventType,
+  type Exports,
+  Memory,
+  noId,
+  outOfMemory,
+  Stage,
+} from '@engine/core/internal';
+import { Link } from './link.ts';
+import { Overrides } from './overrides.ts';
+import { Past } from './past.ts';
+import { Frame, Mode } from './protocol.ts';
+
+/** The replica must hear of these whether the user listens or not. */
+const vitalEvents = (1 << EventType.bodyFault) | (1 << EventType.jointBreak);
+
+export class Replica {
+  readonly core: Core;
+  readonly link: Link;
+  readonly past: Past;
+  /** The header of the last frame. */
+  readonly header = new Float64Array(Frame.events);
+  /** While this is set, each `moveTo()` of a body is for the step after that of the one before. */
+  isAiming = false;
+  /** A question, which the worker answers once it has taken a step. */
+  readonly askForStep: () => void;
+
+  readonly #own: Exports;
+  readonly #overrides: Overrides;
+  /** The frames' events, until they have been looked through. */
+  readonly #events: Float64Array[] = [];
+  #isListening = false;
+  #islands = { count: 0, isAsked: false };
+
+  constructor(core: Core) {
+    this.core = core;
+    this.#own = core.wasm;
+    this.link = new Link(core.wasm);
+    this.past = new Past(core);
+    const { recorder } = this.link;
+    core.wasm = recorder.wasm;
+    core.memory = new Memory(recorder.wasm);
+    this.#overrides = new Overrides(this.#own, core.memory, recorder);
+    this.askForStep = recorder.wasm.worldStep;
+    this.#intercept();
+  }
+
+  beforeBodyRemoved(index: number): void {
+    this.past.buryBody(index, this.link.recorder.stamp, this.#isListening || this.link.firstAwaited < Infinity);
+  }
+
+  /** Brings the replica up to the worker's last frame, and queues the events. It runs none of the user's code. */
+  receive(): void {
+    this.link.takeFrames(this.#adopt);
+    const stamp = this.header[Frame.stamp];
+    for (let i = 0; i < this.#events.length; i++) this.#collect(this.#events[i]);
+    if (this.#events.length > 0) this.#events.length = 0;
+    this.past.forgetBefore(Math.min(stamp, this.link.firstAwaited));
+  }
+
+  readStageTimes(): void {
+    const { stageMs } = this.core.stepper;
+    for (const name of Object.keys(stageMs) as (keyof typeof stageMs)[]) {
+      stageMs[name] = this.header[Frame.stageMs + Stage[name]];
+    }
+  }
+
+  readonly #adopt = (frame: Float64Array, isLast: boolean): void => {
+    const wasm = this.#own;
+    const reports = Frame.events + frame[Frame.eventLength];
+    const restedBytes = frame[Frame.restedBytes];
+    const bytes = restedBytes + (isLast ? frame[Frame.awakeBytes] : 0);
+    if (!wasm.replicaResize(bytes)) throw outOfMemory('World.update');
+    new Uint8Array(wasm.memory.buffer).set(new Uint8Array(frame.buffer, 8 * reports, bytes), wasm.replicaAddress());
+    wasm.replicaAdopt(restedBytes);
+    if (reports > Frame.events) this.#events.push(frame.slice(Frame.events, reports));
+    for (let i = 0; i < Frame.events; i++) this.header[i] = frame[i];
+    if (isLast) this.#overrides.repeatFrom(frame[Frame.stamp]);
+  };
+
+  #collect(records: Float64Array): void {
+    const { wasm, events, joints } = this.core;
+    for (let at = 1; at < records.length; at += 1 + EventRecord.stride) {
+      const past = this.past.asOf(records[at - 1]);
+      const type = records[at + EventRecord.type];
+      const a = records[at + EventRecord.bodyA];
+      const b = records[at + EventRecord.bodyB];
+      if (type === EventType.jointBreak) {
+        // B is the joint's generation, which tells whether the user has removed it meanwhile.
+        if (wasm.jointGeneration(a) !== b) continue;
+        events.collectOne(past, records, at);
+        joints.remove(a);
+      } else if (!past.isLost(a) && (b === noId || !past.isLost(b))) {
+        events.collectOne(past, records, at);
+        if (type === EventType.bodyFault && !past.isGone(a)) wasm.bodySetEnabled(a, false);
+      }
+    }
+  }
+
+  /** The calls that need more than to be repeated. */
+  #intercept(): void {
+    const { recorder } = this.link;
+    const { wasm } = recorder;
+    const plain = { ...wasm };
+    const moveTo = recorder.routeOf('bodyMoveTo');
+    const eventsWant = recorder.routeOf('eventsWant');
+
+    wasm.bodyMoveTo = (index) => (this.isAiming ? recorder.write(moveTo, Mode.aim, [index]) : plain.bodyMoveTo(index));
+    wasm.colliderRemove = (body, index) => {
+      this.past.buryCollider(index, recorder.stamp);
+      plain.colliderRemove(body, index);
+    };
+    wasm.eventsWant = (wanted) => {
+      this.#isListening = wanted !== 1 << EventType.bodyFault;
+      recorder.write(eventsWant, Mode.run, [wanted | vitalEvents]);
+    };
+    wasm.jointAdd = (base, body) => {
+      const index = plain.jointAdd(base, body);
+      if (index === noId) return index;
+      wasm.replicaGetJointEnds(index);
+      wasm.replicaSetJointEnds(index);
+      return index;
+    };
+    // The worker keeps its own time.
+    wasm.worldStep = () => 1;
+    wasm.worldContactCount = () => this.header[Frame.contacts];
+    wasm.worldIslandCount = () => {
+      const islands = this.#islands;
+      const note = ([{ result }]: { result: number }[]): void => {
+        this.#islands = { count: result, isAsked: false };
+      };
+      // A failure is for update() to report.
+      if (!islands.isAsked) this.link.ask('World.stats', plain.worldIslandCount, note).catch(() => {});
+      islands.isAsked = true;
+      return islands.count;
+    };
+    wasm.eventsWant(1 << EventType.bodyFault);
+  }
+}

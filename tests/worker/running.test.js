@@ -1,0 +1,241 @@
+// A worker that keeps its own time. Nothing here depends on how fast it is: only on what never happens, or will.
+import { box } from '@engine/three';
+import { BoxGeometry, Mesh } from 'three';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { addFloor, ball, cube, down, expectNear, record } from '../../packages/core/test/support.js';
+import { cubes, drawUntil, open, sleep, steps, transports } from './support.js';
+
+const weightless = { gravity: [0, 0, 0] };
+
+/** The steps that the worker has taken, which this adds one to. */
+async function stepsSoFar(world) {
+  await world.fixedStep();
+  return world.stepCount - 1;
+}
+
+describe.each(transports)('with %s', (transport) => {
+  test('no frame is torn, and the picture only moves forward', async () => {
+    const { world, worker } = await open(transport, { ...weightless, timestep: 1 / 120 });
+    const mesh = cubes(3000, (i) => [0, 2 * (i % 60), 2 * Math.floor(i / 60)]);
+    const set = world.addInstances(mesh, { velocity: [120, 0, 0] });
+    await world.fixedStep();
+    let messages = 0;
+    worker.on('message', () => messages++);
+
+    const { array } = mesh.instanceMatrix;
+    let drawnAt = -1;
+    let between = 0;
+    await drawUntil(world, () => {
+      // Each moves a metre a step.
+      const drawn = new Set(Array.from({ length: mesh.count }, (_, i) => array[16 * i + 12]));
+      expect(drawn.size).toBe(1);
+      expect(array[12]).toBeGreaterThan(drawnAt - 1e-3);
+      expect(set.at(2999).getPosition().x).toBeCloseTo(world.stepCount, 2);
+      expect(Math.abs(array[12] - (world.stepCount - 1 + world.alpha))).toBeLessThan(0.501);
+      drawnAt = array[12];
+      between += Number(world.alpha > 0 && world.alpha < 1);
+      return world.stepCount > 40 && between > 0;
+    });
+    expect(messages > 0).toBe(transport === transports[1]);
+  });
+
+  test('only what moves is written, and what falls asleep between two frames is drawn where it lies', async () => {
+    const { world } = await open(transport, { timestep: 1 / 120, sleep: { seconds: 0.02 } });
+    addFloor(world);
+    world.addInstances(
+      cubes(100, (i) => [2 * (i % 10), 0.5, 5 + 2 * Math.floor(i / 10)]),
+      { asleep: true },
+    );
+    const mesh = cubes(3, (i) => [2 * i, 0.6, 0]);
+    const set = world.addInstances(mesh);
+    const log = record(world, 'sleep');
+    world.update(0);
+    expect(world.stats.matricesWritten).toBe(3);
+
+    await sleep(400);
+    await drawUntil(world, () => world.awakeCount === 0);
+    expect(log.map(([, { body }]) => body.instanceId).sort()).toEqual([0, 1, 2]);
+    expect(mesh.instanceMatrix.array[13]).toBeCloseTo(0.5, 2);
+    expect(mesh.instanceMatrix.array[13]).toBeCloseTo(set.at(0).getPosition().y, 6);
+    const { version } = mesh.instanceMatrix;
+    const { stepCount } = world;
+    await drawUntil(world, () => world.stepCount > stepCount + 2);
+    expect([world.stats.matricesWritten, mesh.instanceMatrix.version]).toEqual([0, version]);
+  });
+
+  test('an older frame neither undoes a teleport nor moves the next body with the same index', async () => {
+    const { world } = await open(transport, weightless);
+    const [moved, removed] = [0, 5].map((y) =>
+      world.addBody({ shape: ball, position: [0, y, 0], velocity: [1, 0, 0] }),
+    );
+    const stepped = world.fixedStep();
+    moved.setPosition([0, 50, 0]);
+    expectNear(moved.getPosition(), [0, 50, 0]);
+    await stepped;
+
+    // The changes are made once this step has left, and before its frame is taken in.
+    const next = world.fixedStep();
+    await null;
+    moved.setPosition([0, 100, 0]);
+    moved.setVelocity([0, 0, 6]);
+    removed.remove();
+    const heir = world.addBody({ shape: ball, position: [0, -100, 0] });
+    await next;
+    expectNear(moved.getPosition(), [0, 100, 0]);
+    expectNear(heir.getPosition(), [0, -100, 0]);
+    expect(heir.isSleeping).toBe(false);
+    await world.fixedStep();
+    expectNear(moved.getPosition(), [0, 100, 0.1]);
+  });
+});
+
+test('events and hits name a body that has been removed since, and not its heir', async () => {
+  const { world } = await open();
+  const floor = addFloor(world);
+  const set = world.addInstances(cubes(1, () => [0, 0.5, 0]));
+  const log = record(world, 'contactBegin', 'contactEnd');
+  const asked = [world.fixedStep(), world.castRay([0, 5, 0], down), world.overlap(ball, [0, 1, 0])];
+  const [collider] = set.at(0).colliders;
+  set.at(0).remove();
+  set.spawn({ position: [0, 50, 0] });
+
+  const [, hit, overlapped] = await Promise.all(asked);
+  const { body } = collider;
+  expect(hit.collider).toBe(collider);
+  expect(overlapped[0]).toBe(body);
+  expect(log.map(([name, { bodyA, bodyB }]) => [name, bodyA === floor && bodyB === body])).toEqual([
+    ['contactBegin', true],
+    ['contactEnd', true],
+  ]);
+  expect(log[0][1].colliderB).toBe(collider);
+});
+
+test('a joint that has broken in the worker stays broken, whatever is done before that is known', async () => {
+  const { world } = await open();
+  const body = world.addBody({ shape: ball });
+  const joint = world.addJoint({ type: 'weld', body, breakForce: 1 });
+  const log = record(body, 'jointBreak');
+  const first = steps(world, 2);
+  joint.breakForce = Infinity;
+  const other = world.addJoint({ type: 'weld', body: world.addBody({ shape: ball, position: [5, 0, 0] }) });
+  await Promise.all([first, steps(world, 30)]);
+  expect(log.map(([, event]) => event.joint)).toEqual([joint]);
+  expect([joint.isRemoved, other.isRemoved, world.jointCount]).toEqual([true, false, 1]);
+  expect(body.getPosition().y).toBeLessThan(-1);
+  await steps(world, 10);
+  expectNear(other.body.getPosition(), [5, 0, 0], 0.01);
+});
+
+test('a joint holds moving bodies as the main thread saw them', async () => {
+  const { world } = await open(undefined, weightless);
+  const [base, body] = [0, 2].map((y) => world.addBody({ shape: ball, position: [0, y, 0], velocity: [30, 0, 0] }));
+  const ahead = steps(world, 10);
+  const joint = world.addJoint({ type: 'ball', body, base, anchor: [0, 1, 0] });
+  await ahead;
+  body.applyImpulse([0, 0, 500]);
+  await steps(world, 20);
+  const { x, y, z } = joint.getBaseAnchor();
+  expectNear(joint.getAnchor(), [x, y, z], 0.01);
+});
+
+test('a kinematic body follows its object a step at a time, however the frames fall', async () => {
+  const { world } = await open(undefined, weightless);
+  const lift = new Mesh(new BoxGeometry());
+  const body = world.add(lift, { type: 'kinematic' });
+  // With time standing still the worker's clock never starts. Frames of three steps arrive, and then the steps are taken.
+  const stopped = vi.spyOn(performance, 'now').mockReturnValue(-Infinity);
+  onTestFinished(() => stopped.mockRestore());
+  for (let frame = 0; frame < 5; frame++) {
+    lift.position.x += 0.3;
+    world.update(3 / 60);
+    for (let step = 0; step < 3; step++) {
+      await world.fixedStep();
+      expectNear(body.getVelocity(), [6, 0, 0], 1e-3);
+    }
+  }
+  expectNear(body.getPosition(), [1.5, 0, 0], 1e-4);
+
+  lift.position.x += 0.3;
+  world.update(3 / 60);
+  body.setPosition([0, 9, 0]);
+  body.setVelocity([0, 0, 0]);
+  await steps(world, 3);
+  expectNear(body.getPosition(), [0, 9, 0]);
+});
+
+test('the clock starts with the first frame, goes on while the main thread is busy, and never runs ahead', async () => {
+  const { world } = await open(undefined, { timestep: 1 / 120 });
+  await sleep(50);
+  expect(await stepsSoFar(world)).toBe(0);
+
+  const start = performance.now();
+  // Nothing here lets the event loop turn, or tells the worker of any time.
+  while (world.stepCount < 20) {
+    world.update(0);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+  }
+  expect(world.stepCount - 2).toBeLessThanOrEqual((performance.now() - start) * 0.12);
+});
+
+test('a worker that cannot keep up still takes commands and answers', async () => {
+  const { world } = await open(undefined, { timestep: 1e-4, sleep: false });
+  addFloor(world);
+  world.addInstances(cubes(100, (i) => [2 * (i % 10), 0.5, 2 * Math.floor(i / 10)]));
+  await drawUntil(world, () => world.stepCount > 100);
+  const body = world.addBody({ type: 'static', shape: box(1, 1, 1), position: [0, 9, 0] });
+  expect((await world.castRay([0, 20, 0], down)).body).toBe(body);
+});
+
+describe('lost time is not made up', () => {
+  /** `stop` ends the frames for a while. */
+  async function expectNoBurst(world, stop, resume) {
+    await drawUntil(world, () => world.stepCount > 2);
+    await stop();
+    const stopped = await stepsSoFar(world);
+    await sleep(200);
+    expect(await stepsSoFar(world)).toBe(stopped + 1);
+
+    resume();
+    const start = performance.now();
+    world.update(3600);
+    await drawUntil(world, () => world.stepCount > stopped + 6);
+    expect(world.stepCount - stopped - 3).toBeLessThanOrEqual((performance.now() - start) * 0.06);
+  }
+
+  test('after a hidden tab', async () => {
+    const document = new EventTarget();
+    globalThis.document = document;
+    onTestFinished(() => delete globalThis.document);
+    const show = (isShown) =>
+      Object.assign(document, { hidden: !isShown }).dispatchEvent(new Event('visibilitychange'));
+    await expectNoBurst(
+      (await open()).world,
+      () => show(false),
+      () => show(true),
+    );
+  });
+
+  test('after a pause, through which frames go on', async () => {
+    const { world } = await open();
+    const pause = () => Object.assign(world, { paused: true }).update(1);
+    await expectNoBurst(world, pause, () => Object.assign(world, { paused: false }));
+  });
+
+  test('after the frames have simply stopped', async () => {
+    const { world } = await open();
+    const outlast = async () => {
+      await world.castRay([0, 0, 0], down);
+      await sleep(1050);
+    };
+    await expectNoBurst(world, outlast, () => {});
+  });
+});
+
+test('statistics and stage times come from the worker', async () => {
+  const { world } = await open();
+  addFloor(world);
+  for (const y of [0.5, 1.5]) world.addBody({ shape: cube, position: [0, y, 0] });
+  world.profiling = true;
+  await drawUntil(world, () => world.stats.contacts === 2 && world.stats.islands === 1);
+  expect(world.stats.stageMs.solve).toBeGreaterThan(0);
+});
