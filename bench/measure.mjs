@@ -7,8 +7,9 @@ import * as instancing from './suites/instancing.mjs';
 import * as scenery from './suites/scenery.mjs';
 import * as solvers from './suites/solvers.mjs';
 import * as speed from './suites/speed.mjs';
+import * as worker from './suites/worker.mjs';
 
-const ownMeasurements = { ...accuracy.ownMeasurements, ...solvers.measurements };
+const ownMeasurements = { ...accuracy.ownMeasurements, ...solvers.measurements, ...worker.measurements };
 const measurements = {
   ...speed.measurements,
   ...accuracy.measurements,

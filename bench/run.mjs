@@ -11,6 +11,7 @@ import * as instancing from './suites/instancing.mjs';
 import * as scenery from './suites/scenery.mjs';
 import * as solvers from './suites/solvers.mjs';
 import * as speed from './suites/speed.mjs';
+import * as worker from './suites/worker.mjs';
 import { formatTable } from './table.mjs';
 
 const allEngines = Object.keys(engineTitles);
@@ -23,6 +24,7 @@ const usage = `Usage: node bench/run.mjs [SCENE...] [options]
   --instancing    the instancing table, instead of the scenes
   --scenery       the scenery table, instead of the scenes
   --solvers       our two solvers by substeps, instead of the scenes
+  --worker        the main thread's time with and without a worker, instead of the scenes
   --markdown      print Markdown tables
   --json FILE     also write the results to FILE
 
@@ -40,6 +42,7 @@ function readOptions() {
       instancing: flag,
       scenery: flag,
       solvers: flag,
+      worker: flag,
       markdown: flag,
       help: flag,
     },
@@ -55,7 +58,7 @@ function readOptions() {
   // Better found now than after many minutes of measuring.
   if (values.json) accessSync(dirname(values.json), constants.W_OK);
 
-  const chosen = Object.entries({ accuracy, instancing, scenery, solvers }).filter(([name]) => values[name]);
+  const chosen = Object.entries({ accuracy, instancing, scenery, solvers, worker }).filter(([name]) => values[name]);
   const suites = filters.length > 0 || chosen.length === 0 ? [['speed', speed], ...chosen] : chosen;
   const sceneNames = names.filter((name) => filters.length === 0 || filters.some((filter) => name.includes(filter)));
   return { ...values, engines, runs, suites, sceneNames };
