@@ -17,6 +17,7 @@ export function checkPoints(call: string, name: string, value: unknown): Float32
   if (!Number.isInteger(count)) throw invalid(call, `${name}.length`, 'a multiple of 3', list.length);
 
   const range = limits.shapeCoordinate;
+  if (list instanceof Float32Array && measurePoints(list).reach <= range.max) return new Float32Array(list);
   const points = new Float32Array(3 * count);
   if (isFlat) {
     for (let i = 0; i < points.length; i++) {
@@ -36,21 +37,25 @@ export function checkPoints(call: string, name: string, value: unknown): Float32
   return points;
 }
 
-/** The `extent` and `reach` of a ShapeDefinition, from at least one point. */
-export function measurePoints(points: Float32Array): { extent: Triple; reach: number } {
-  const extent: [number, number, number] = [0, 0, 0];
-  let reach = 0;
-  for (let axis = 0; axis < 3; axis++) {
-    let lower = Infinity;
-    let upper = -Infinity;
-    for (let i = axis; i < points.length; i += 3) {
-      if (points[i] < lower) lower = points[i];
-      if (points[i] > upper) upper = points[i];
+/** `box` is a lower corner and an upper one. A NaN stays in it. */
+function widen(box: Float32Array, points: Float32Array): void {
+  for (let at = 0; at < points.length; at += 3) {
+    const x = points[at];
+    const y = points[at + 1];
+    const z = points[at + 2];
+    if (x >= box[0] && y >= box[1] && z >= box[2] && x <= box[3] && y <= box[4] && z <= box[5]) continue;
+    for (let axis = 0; axis < 3; axis++) {
+      box[axis] = Math.min(box[axis], points[at + axis]);
+      box[axis + 3] = Math.max(box[axis + 3], points[at + axis]);
     }
-    extent[axis] = upper - lower;
-    reach = Math.max(reach, upper, -lower);
   }
-  return { extent, reach };
+}
+
+/** The `extent` and `reach` of a ShapeDefinition. The reach is finite only if there are points, and they all are. */
+export function measurePoints(points: Float32Array): { extent: Triple; reach: number } {
+  const box = new Float32Array(6).fill(Infinity).fill(-Infinity, 3);
+  widen(box, points);
+  return { extent: [box[3] - box[0], box[4] - box[1], box[5] - box[2]], reach: Math.max(...box.map(Math.abs)) };
 }
 
 /**
