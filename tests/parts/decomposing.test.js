@@ -111,6 +111,14 @@ test('an object gives its descendants and instances, in its own space, as they a
   expect(heights).toEqual([expect.closeTo(3, 3), undefined, expect.closeTo(4, 3)]);
 });
 
+test('an InstancedMesh gives one instance', async () => {
+  const mesh = new THREE.InstancedMesh(ell(), undefined, 2);
+  mesh.setMatrixAt(1, new THREE.Matrix4().makeTranslation(5, 0, 0));
+  const world = await sceneWorld();
+  const ells = world.addInstances(mesh, { shape: await convexParts(mesh) });
+  expect([...ells].map(({ mass }) => Math.round(mass))).toEqual([3000, 3000]);
+});
+
 test('two at once give what each gives alone, and let other tasks run', async () => {
   const cornersOf = async (make) =>
     definitionOf(await convexParts(make(), { maxParts: 8 })).parts.map((part) => part.extent);

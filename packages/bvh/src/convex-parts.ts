@@ -13,7 +13,7 @@ import {
   type Triangles,
   transformed,
 } from '@engine/three/internal';
-import { type BufferGeometry, Matrix4, type Object3D } from 'three';
+import { type BufferGeometry, type InstancedMesh, Matrix4, type Object3D } from 'three';
 import { decompose } from './parts/decompose.ts';
 import { mostParts, partsShape } from './parts/shape.ts';
 
@@ -56,6 +56,7 @@ function trianglesUnder(root: Object3D): Triangles {
 }
 
 function trianglesOf(source: BufferGeometry | Object3D): Triangles {
+  if ((source as InstancedMesh)?.isInstancedMesh) return trianglesOf((source as InstancedMesh).geometry);
   if ((source as Object3D)?.isObject3D) return trianglesUnder(source as Object3D);
   if (!(source as BufferGeometry)?.isBufferGeometry)
     throw invalid(call, 'source', 'a BufferGeometry or an Object3D', source);
@@ -89,8 +90,9 @@ async function inSlices<T>(work: Generator<void, T>): Promise<T> {
  * or thin, may cross itself, and may have up to a million triangles. It is read at once, and the same source always
  * gives the same parts.
  *
- * An object gives all that it and its descendants draw, in its own space, so the shape suits `world.add(object)`. The
- * work takes about a second, in slices between which the page goes on; `bake()` saves the result.
+ * An object gives all that it and its descendants draw, in its own space, so the shape suits `world.add(object)`. An
+ * InstancedMesh gives one instance, for `addInstances()`. A few thousand triangles take about a second, in slices
+ * between which the page goes on; `bake()` saves the result.
  */
 export async function convexParts(source: BufferGeometry | Object3D, options: ConvexPartsOptions = {}): Promise<Shape> {
   checkOptions(call, 'options', options, optionKeys);
