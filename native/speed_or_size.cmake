@@ -6,7 +6,7 @@ set(fastSources
   collide/
   contacts/
   graph/
-  "mesh/(collide_mesh|contact_merger|edges|face_clip|placed_mesh|triangle_mesh)"
+  "mesh/(collide_mesh|contact_merger|edges|face_clip|mesh_cache|placed_mesh|triangle_mesh)"
   "model/(awake_bodies|placement)"
   "query/(rays|search)"
   solver/

@@ -52,6 +52,7 @@ class TriangleMesh {
     return gather([&](int lane) { return loadRow(vertices_[int(leaf.corners[corner][lane])]); }).xyz;
   }
 
+  friend class MeshCache;
   friend bool buildHeightfield(const GridLayout& layout, const float* heights, const uint8_t* holes,
                                TriangleMesh& mesh);
   friend bool copyHeightfield(const TriangleMesh& from, TriangleMesh& mesh);

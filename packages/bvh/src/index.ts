@@ -1,3 +1,4 @@
+export { bake, loadBaked } from './baking.ts';
 export { type ConvexPartsOptions, convexParts } from './convex-parts.ts';
 export { type HeightfieldSource, heightfield } from './heightfield.ts';
 export { addScenery, type Scenery, type SceneryMeshOptions, type SceneryOptions } from './scenery.ts';

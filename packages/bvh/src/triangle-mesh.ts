@@ -24,7 +24,13 @@ interface Arrays {
 const kind = 'triangleMesh';
 const arrayKeys: ReadonlySet<string> = new Set(['positions', 'indices']);
 /** The engine numbers a triangle in 25 bits. */
-const maxTriangles = 2 ** 25;
+export const maxTriangles = 2 ** 25;
+
+/** Where the first index lies that names no vertex, or -1. */
+export function firstStray(indices: Uint16Array | Uint32Array, vertexCount: number): number {
+  for (let i = 0; i < indices.length; i++) if (indices[i] >= vertexCount) return i;
+  return -1;
+}
 
 function checkArrays(source: Arrays): MeshSource {
   checkOptions(kind, 'source', source, arrayKeys);
@@ -37,6 +43,8 @@ function checkArrays(source: Arrays): MeshSource {
   if (length % 3 !== 0) throw invalid(kind, name, 'a multiple of 3', length);
   if (length > 3 * maxTriangles) throw invalid(kind, name, `at most ${3 * maxTriangles}`, length, 'limit-exceeded');
 
+  const isUnsigned = given instanceof Uint32Array || given instanceof Uint16Array;
+  if (isUnsigned && firstStray(given, count) < 0) return { positions, indices: new Uint32Array(given) };
   const indices = new Uint32Array(length);
   for (let i = 0; i < length; i++) {
     const index = given ? given[i] : i;

@@ -1,0 +1,36 @@
+// What building a mesh has decided, as words that can be saved: which vertices are welded, which triangles share a
+// leaf, their edge flags, and the shape of the tree. Positions and bounds are not among them but come from the source
+// again, so words from anywhere can do no harm once their indices have been checked.
+//
+//   the number of welded vertices, of leaves and of nodes
+//   for each of the source's vertices, its welded one, or ~0 if no leaf uses it
+//   for each leaf, its four tags
+//   for each node, its four children
+#pragma once
+
+#include "mesh/triangle_mesh.h"
+
+namespace engine {
+
+/// Finite positions, and three indices in range for each triangle.
+struct MeshSource {
+  std::span<const Vec3> positions;
+  std::span<const uint32_t> indices;
+};
+
+class MeshCache {
+ public:
+  static int wordCount(const TriangleMesh& mesh, int positionCount);
+
+  /// Fills wordCount() words for a mesh that was built from `source`.
+  static void write(const TriangleMesh& mesh, const MeshSource& source, uint32_t* words);
+
+  /// Fills an empty mesh. False if the words do not fit the source, or memory is refused.
+  [[nodiscard]] static bool read(const MeshSource& source, std::span<const uint32_t> words, TriangleMesh& mesh);
+
+ private:
+  static bool readLeaves(const MeshSource& source, const uint32_t* welded, const uint32_t* tags, TriangleMesh& mesh);
+  static bool readNodes(const uint32_t* children, TriangleMesh& mesh);
+};
+
+}  // namespace engine

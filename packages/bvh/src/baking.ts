@@ -1,0 +1,73 @@
+import { EngineError, type Shape } from '@engine/core';
+import { checkNumber, invalid, isShape, limits, maxHullCorners, range } from '@engine/core/internal';
+import { damaged, type Field, Reader, writeFile } from './baked/file.ts';
+import { readMesh, writeMesh } from './baked/mesh.ts';
+import { heightfield } from './heightfield.ts';
+import { fillRange, mostParts, type Part, partsIn, partsShape } from './parts/shape.ts';
+import { type GridSource, gridSources, meshSources } from './sources.ts';
+
+const kinds = { mesh: 1, heightfield: 2, parts: 3 };
+
+function writeGrid({ columns, rows, width, depth, thickness, heights, holes }: GridSource): Field[] {
+  return [columns, rows, holes ? 1 : 0, Float64Array.of(width, depth, thickness), heights, holes ?? new Uint8Array(0)];
+}
+
+function readGrid(reader: Reader): Shape {
+  const [columns, rows] = ['columns', 'rows'].map((name) => reader.word(`number of ${name}`, range(2, limits.points)));
+  const hasHoles = reader.word('flag for holes', range(0, 1)) === 1;
+  const [width, depth, thickness] = ['width', 'depth', 'thickness'].map((name) => reader.double(name));
+  const heights = reader.floats('heights', columns * rows);
+  const holes = hasHoles ? reader.bytes('holes', (columns - 1) * (rows - 1)) : undefined;
+  return heightfield({ columns, rows, width, depth, thickness, heights, holes });
+}
+
+function writeParts(parts: readonly Part[]): Field[] {
+  return [parts.length, ...parts.flatMap(({ points, fill }) => [points.length / 3, Float32Array.of(fill), points])];
+}
+
+function readParts(reader: Reader): Shape {
+  const parts = Array.from({ length: reader.word('number of parts', range(1, mostParts)) }, () => {
+    const count = reader.word('number of corners', range(4, maxHullCorners));
+    const fill = checkNumber('convexParts', 'fill', reader.floats('fill', 1)[0], fillRange);
+    return { fill, points: reader.floats('corners', 3 * count) };
+  });
+  return partsShape(parts);
+}
+
+/**
+ * The bytes of a triangle mesh, a heightfield or convex parts, for `loadBaked()`. They hold the shape's geometry, which
+ * every later release can load, and the same shape always gives the same bytes. It needs no world.
+ */
+export async function bake(shape: Shape): Promise<Uint8Array> {
+  const [mesh, grid, parts] = [meshSources.get(shape), gridSources.get(shape), partsIn(shape)];
+  if (mesh) return writeFile([kinds.mesh, ...(await writeMesh(mesh))]);
+  if (grid) return writeFile([kinds.heightfield, ...writeGrid(grid)]);
+  if (parts) return writeFile([kinds.parts, ...writeParts(parts)]);
+  const expected = 'from triangleMesh(), heightfield() or convexParts()';
+  throw invalid('bake', 'shape', expected, isShape(shape) ? shape.kind : shape);
+}
+
+function bytesOf(value: Uint8Array | ArrayBuffer): Uint8Array {
+  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  // By tag, since the buffer may come from another realm.
+  if (value?.[Symbol.toStringTag] === 'ArrayBuffer') return new Uint8Array(value);
+  throw invalid('loadBaked', 'bytes', 'a Uint8Array or an ArrayBuffer', value);
+}
+
+/**
+ * The shape that `bake()` was given. The bytes are copied, and it needs no world. Bytes that are cut off, damaged or of
+ * something else are an `EngineError` with the code `load-failed`.
+ */
+export function loadBaked(bytes: Uint8Array | ArrayBuffer): Shape {
+  const reader = new Reader(bytesOf(bytes));
+  const kind = reader.word('kind', range(kinds.mesh, kinds.parts));
+  try {
+    const shape = (kind === kinds.mesh ? readMesh : kind === kinds.heightfield ? readGrid : readParts)(reader);
+    reader.finish();
+    return shape;
+  } catch (cause) {
+    // The shapes' own functions check what they are given, and here the file is to blame.
+    if (!(cause instanceof EngineError) || cause.code === 'load-failed') throw cause;
+    throw damaged(cause.message.replace(/\.$/, ''), { cause });
+  }
+}
