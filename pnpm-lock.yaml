@@ -83,6 +83,9 @@ importers:
       '@engine/core':
         specifier: workspace:*
         version: link:../packages/core
+      '@engine/gltf':
+        specifier: workspace:*
+        version: link:../packages/gltf
       '@engine/three':
         specifier: workspace:*
         version: link:../packages/three

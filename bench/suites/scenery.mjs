@@ -1,5 +1,6 @@
-// What a level costs: building its mesh, holding it, editing a heightfield, and casting rays at it.
+// What a level costs: building or loading its mesh, holding it, casting rays at it, editing it and decomposing props.
 
+import { existsSync } from 'node:fs';
 import { BufferAttribute, BufferGeometry, DoubleSide, Ray } from 'three';
 import { MeshBVH, SAH } from 'three-mesh-bvh';
 import { bestOf, forEngines } from '../sample.mjs';
@@ -13,6 +14,12 @@ import { bestPeer } from './speed.mjs';
 const largeCells = 810;
 const rayCount = 50_000;
 const rayRounds = 5;
+const loadRounds = 15;
+/** Other people's work, which is kept beside the repository. */
+const chairFile = new URL(
+  '../../../shared/data/scenery/monobloc-chair/plastic_monobloc_chair_01_1k.gltf',
+  import.meta.url,
+);
 
 const staticBody = (shape) => ({ shape, position: [0, 0, 0], isStatic: true });
 const emptySimulation = (engine) => simulationFor(engine, { terrain: true, bodies: [] });
@@ -88,7 +95,47 @@ async function measureEditing(cells, engine) {
   return { editMs: elapsedMs(editTwice, edits / 2) / edits };
 }
 
+/**
+ * From arrays, or from bytes, to a body. A new world must first be given its memory by the system, which can take
+ * longer than the loading does; one that swaps a chunk for another has it already.
+ */
+async function measureLoading() {
+  const { bake, loadBaked, triangleMesh } = await import('@engine/bvh');
+  const { createWorld } = await import('@engine/core');
+  const { positions, indices } = terrainMesh();
+  const bytes = await bake(triangleMesh({ positions, indices }));
+  const makers = { build: () => triangleMesh({ positions, indices }), load: () => loadBaked(bytes) };
+  const result = { fileBytes: bytes.length };
+  for (let round = 0; round < loadRounds; round++) {
+    for (const [name, makeShape] of Object.entries(makers)) {
+      const world = await createWorld();
+      for (const key of [`${name}NewMs`, `${name}Ms`]) {
+        let body;
+        const ms = elapsedMs(() => {
+          body = world.addBody({ type: 'static', shape: makeShape() });
+        });
+        result[key] = Math.min(result[key] ?? Infinity, ms);
+        body.remove();
+      }
+      world.dispose();
+    }
+  }
+  return result;
+}
+
+async function measureDecomposing() {
+  if (!existsSync(chairFile)) throw new Error(`there is no ${chairFile.pathname}`);
+  const { convexParts } = await import('@engine/bvh');
+  const { readGLTF } = await import('@engine/gltf/node');
+  const { scene } = await readGLTF(chairFile);
+  const start = performance.now();
+  await convexParts(scene);
+  return { partsMs: performance.now() - start };
+}
+
 export const ownMeasurements = {
+  'mesh-loading': measureLoading,
+  'chair-decomposing': measureDecomposing,
   'mesh-rays': measureRays,
   'heightfield-editing': (engine) => measureEditing(undefined, engine),
   'heightfield-editing-large': (engine) => measureEditing(largeCells, engine),
@@ -107,6 +154,7 @@ export function run({ engines, runs }) {
   const own = bestOf(runs, Object.fromEntries(names.map((name) => [name, ['ours', name]])));
   const { ours: small } = building;
   const { 'mesh-building-large': large, 'heightfield-building': field, 'mesh-rays': rays } = own;
+  const baked = own['mesh-loading'];
   const peerMs = bestPeer(building, 'buildMs');
   const timed = (result, key) => cell(result, () => figure(result[key]));
   const cast = (name) => cell(rays, () => `${figure(rays[`${name}Ms`])} (${rays[`${name}Hits`]} hits)`);
@@ -118,6 +166,12 @@ export function run({ engines, runs }) {
     ['Building one of 1,312,200, ms', timed(large, 'buildMs'), ''],
     ['  over the smaller', ratio(large.buildMs / small.buildMs), 'at most 13x'],
     ['  wasm bytes a triangle', figure(large.geometryBytes / (2 * largeCells ** 2)), 'at most 50'],
+    ['Loading the smaller from a baked file in place of another, ms', timed(baked, 'loadMs'), ''],
+    ['  building over loading', ratio(baked.buildMs / baked.loadMs), 'at least 10x'],
+    ['  into a new world, ms', timed(baked, 'loadNewMs'), ''],
+    ['  building over loading', ratio(baked.buildNewMs / baked.loadNewMs), 'at least 10x'],
+    ['  file bytes a triangle', figure(baked.fileBytes / 131_072), ''],
+    ['Decomposing a chair of 3,356 triangles, ms', timed(own['chair-decomposing'], 'partsMs'), 'about 1,000'],
     ['Building a heightfield of 131,072 triangles, ms', timed(field, 'buildMs'), ''],
     ['  wasm bytes a triangle', figure(field.geometryBytes / 131_072), ''],
     ['  editing 16 x 16 samples, ms', timed(own['heightfield-editing'], 'editMs'), ''],
