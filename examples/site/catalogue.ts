@@ -16,6 +16,11 @@ export const catalogue = [
     about: 'Barrels roll among cones on a heightfield, whose middle is raised and lowered under them. Click to push.',
   },
   {
+    name: 'room',
+    title: 'Concave props',
+    about: 'Bowls hold fruit, chairs tuck under the table and rings land on a peg, all by convex parts. Click to push.',
+  },
+  {
     name: 'bullets',
     title: 'Bullets',
     about: 'Balls fly at 150 m/s. The red ones are bullets and hit the loose plates. The thin wall stops both kinds.',
