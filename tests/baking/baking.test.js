@@ -203,11 +203,7 @@ test.each([
   ['an unknown kind', (bytes) => forged(bytes, (words) => words.fill(4, 5, 6)), /kind is 4/],
   ['a vast count', (bytes) => forged(bytes, (words) => words.fill(29e6, 6, 7)), /ends before the end of its positions/],
   ['a NaN', (bytes) => forged(bytes, (words) => words.fill(0x7fc00000, 20, 21)), /coordinate NaN/],
-  [
-    'a stray index',
-    (bytes) => forged(bytes, (words) => words.set([500], meshLayout(words).indices)),
-    /index 0 is 500/,
-  ],
+  ['a stray index', (bytes) => forged(bytes, (words) => words.set([500], meshLayout(words).indices)), /index 0 is 500/],
   ['bytes at the end', (bytes) => Uint8Array.of(...bytes, 10), /bytes, but says/],
   ['a file read as text', (bytes) => text(new TextDecoder().decode(bytes)), /as text/],
   ['changed line endings', (bytes) => bytes.filter((byte) => byte !== 13), /as text/],
