@@ -13,7 +13,7 @@ import {
 import type { Core } from './core.ts';
 import { EngineError, outOfMemory } from './errors.ts';
 import { ColliderRecord, CombineRule, ExchangeRecord, ShapeType } from './generated/abi.ts';
-import { checkLayers, defaultGroups } from './layers.ts';
+import { checkLayers, defaultGroups, noLayers } from './layers.ts';
 import { limits } from './limits.ts';
 import { checkShape, definitionOf, hasVolume, partsOf, type Shape, type ShapeDefinition } from './shape.ts';
 import { identity, one, put, type Quat, type Vec3, zero } from './vectors.ts';
@@ -51,6 +51,8 @@ export interface ColliderOptions {
   groups?: readonly string[];
   /** The layers that it meets: all by default. Two colliders meet when each lists a layer that the other is in. */
   collidesWith?: readonly string[];
+  /** Layers taken out of `collidesWith`. Alone, it leaves all the others, even those that are named later. */
+  ignores?: readonly string[];
 }
 
 export interface ColliderSpec {
@@ -68,6 +70,7 @@ export interface ColliderSpec {
   readonly sensor: boolean;
   readonly groups: readonly string[];
   readonly collidesWith: readonly string[] | undefined;
+  readonly ignores: readonly string[];
 }
 
 const combineRules = {
@@ -100,6 +103,7 @@ export const colliderChecks: Checks<ColliderSpec> = {
   sensor: checkBoolean,
   groups: checkLayers,
   collidesWith: (call, name, value) => (value === undefined ? undefined : checkLayers(call, name, value)),
+  ignores: checkLayers,
 };
 
 export const colliderKeys: ReadonlySet<string> = new Set(Object.keys(colliderChecks));
@@ -130,6 +134,7 @@ export function defaultCollider({ unitsPerMetre }: Core): ColliderSpec {
     sensor: false,
     groups: defaultGroups,
     collidesWith: undefined,
+    ignores: noLayers,
   };
 }
 
@@ -258,4 +263,5 @@ export function writeCollider(core: Core, call: string, spec: ColliderSpec, part
   out[at + ColliderRecord.sensor] = Number(spec.sensor);
   layers.write(call, spec.groups, out, at + ColliderRecord.groups);
   layers.write(call, spec.collidesWith, out, at + ColliderRecord.collidesWith);
+  layers.strike(call, spec.ignores, out, at + ColliderRecord.collidesWith);
 }

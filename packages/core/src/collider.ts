@@ -120,6 +120,14 @@ export class Collider<B extends Body = Body> {
     this.#set('Collider.collidesWith', 'collidesWith', value);
   }
 
+  /** The layers that it does not meet, whatever `collidesWith` says. */
+  get ignores(): readonly string[] {
+    return this.#spec('Collider.ignores').ignores;
+  }
+  set ignores(value: readonly string[]) {
+    this.#set('Collider.ignores', 'ignores', value);
+  }
+
   /** Gives it another shape, and keeps its place, scale and material. */
   setShape(shape: Shape): void {
     this.#set('Collider.setShape', 'shape', shape);

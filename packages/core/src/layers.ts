@@ -3,6 +3,7 @@ import { LayersRecord } from './generated/abi.ts';
 import { limits } from './limits.ts';
 
 export const defaultGroups: readonly string[] = Object.freeze(['default']);
+export const noLayers: readonly string[] = Object.freeze([]);
 
 function checkNames(call: string, name: string, value: unknown): readonly string[] {
   if (!Array.isArray(value)) throw invalid(call, name, 'an array of layer names', value);
@@ -57,5 +58,14 @@ export class Layers {
     }
     out[at + LayersRecord.low] = low;
     out[at + LayersRecord.high] = high;
+  }
+
+  /** Takes layers out of a LayersRecord. They are registered, so that their bits go to no other name. */
+  strike(call: string, names: readonly string[], out: Float64Array, at: number): void {
+    this.register(call, names);
+    for (const name of names) {
+      const bit = this.#bits.get(name) as number;
+      out[at + (bit < 32 ? LayersRecord.low : LayersRecord.high)] &= ~(1 << (bit % 32));
+    }
   }
 }

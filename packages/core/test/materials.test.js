@@ -45,6 +45,10 @@ describe('layers', () => {
     [{ collidesWith: ['a'] }, { collidesWith: ['default'] }, false],
     [{ groups: [] }, {}, false],
     [{}, { collidesWith: [] }, false],
+    [{ ignores: ['a'] }, { groups: ['a'] }, false],
+    [{ ignores: ['a'] }, { groups: ['named later'] }, true],
+    [{ ignores: ['a'] }, { groups: ['a', 'b'] }, true],
+    [{ collidesWith: ['a', 'b'], ignores: ['b'] }, { groups: ['b'] }, false],
   ])('a floor of %j holds a ball of %j: %s', async (floor, prop, holds) => {
     const world = await createWorld();
     addFloor(world, floor);
