@@ -29,6 +29,8 @@ export interface CharacterOptions {
   groups?: readonly string[];
   /** The layers that it meets. All by default. */
   collidesWith?: readonly string[];
+  /** Layers taken out of those. None by default. */
+  ignores?: readonly string[];
   /** Becomes its body's. */
   userData?: unknown;
 }
@@ -49,6 +51,7 @@ export const characterKeys: ReadonlySet<string> = new Set<keyof CharacterOptions
   'pushForce',
   'groups',
   'collidesWith',
+  'ignores',
   'userData',
 ]);
 
@@ -210,7 +213,7 @@ export function addCharacter<B extends Body>(
   const wasm = core.enter(call);
   const units = core.unitsPerMetre;
   checkOptions(call, 'options', options, characterKeys);
-  const { radius, height, position, groups, collidesWith, userData, mass = defaults.mass } = options;
+  const { radius, height, position, groups, collidesWith, ignores, userData, mass = defaults.mass } = options;
   checkNumber(call, 'radius', radius, range(sizes.leastRadius * units, sizes.greatestRadius * units));
   checkNumber(call, 'height', height, range(0, sizes.greatestHeight * units));
   if (height < 2 * radius) throw invalid(call, 'height', `at least twice the radius, ${2 * radius}`, height);
@@ -235,6 +238,7 @@ export function addCharacter<B extends Body>(
     mass,
     groups,
     collidesWith,
+    ignores,
     userData,
   });
   const index = core.bodies.add(call, spec);

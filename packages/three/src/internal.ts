@@ -9,5 +9,5 @@ export { checkObject3D, isMesh, nameOf, type Piece, piecesOf } from './pieces.ts
 export { SceneBody } from './scene-body.ts';
 export { drawingOf, SceneWorld } from './scene-world.ts';
 export type { DrawnTable, Table } from './table.ts';
-export { badMatrix, isSheared, kindOf, localMatrixOf, Pose, worldMatrixOf } from './transform.ts';
+export { badMatrix, isSheared, kindOf, localMatrixOf, Pose, sameScale, worldMatrixOf } from './transform.ts';
 export { hasArea, joined, readTriangles, type Triangles, transformed } from './triangles.ts';
