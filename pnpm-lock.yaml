@@ -122,9 +122,15 @@ importers:
         specifier: ^1.5.7
         version: 1.5.9
     devDependencies:
+      '@engine/bvh':
+        specifier: workspace:*
+        version: link:../bvh
       '@engine/core':
         specifier: workspace:*
         version: link:../core
+      '@engine/three':
+        specifier: workspace:*
+        version: link:../three
       '@types/draco3d':
         specifier: ^1.4.10
         version: 1.4.10

@@ -37,13 +37,14 @@ export function model(uri) {
 
 export const gltf = (uri, changes) => JSON.stringify({ ...model(uri), ...changes }, null, 2);
 
-export function glb(padding = ' ') {
+export function pack(text, binary, padding = ' ') {
   const words = (...values) => Buffer.from(new Uint32Array(values).buffer);
-  const text = Buffer.from(gltf());
-  const json = Buffer.concat([text, Buffer.alloc(4 - (text.length % 4), padding)]);
-  const chunks = Buffer.concat([words(json.length, 0x4e4f534a), json, words(data.length, 0x004e4942), data]);
+  const json = Buffer.concat([Buffer.from(text), Buffer.alloc(4 - (Buffer.byteLength(text) % 4), padding)]);
+  const chunks = Buffer.concat([words(json.length, 0x4e4f534a), json, words(binary.length, 0x004e4942), binary]);
   return Buffer.concat([words(0x46546c67, 2, 12 + chunks.length), chunks]);
 }
+
+export const glb = (padding) => pack(gltf(), data, padding);
 
 /** Gives a function that writes files to a new folder, and returns the path of the first. */
 export function scratchFolders() {

@@ -1,7 +1,10 @@
 import { pathToFileURL } from 'node:url';
+import { addGLTF } from '@engine/gltf';
 import { readGLTF } from '@engine/gltf/node';
-import { Box3 } from 'three';
-import { expect, test } from 'vitest';
+import { createWorld } from '@engine/three';
+import { Box3, BoxGeometry } from 'three';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { authorGLB, floor } from './authoring.js';
 import { compressed } from './compressed.js';
 import { corners, data, dataURI, glb, gltf, scratchFolders } from './fixtures.js';
 
@@ -42,6 +45,23 @@ export function testReading() {
       expect((await parser.getDependency('node', 1)).name).toBe('Spare');
       expect(parser.json.images).toHaveLength(1);
     }
+  });
+
+  test("a file's physics plays, with no warning of its extensions", async () => {
+    const extensionsRequired = ['KHR_physics_rigid_bodies', 'KHR_implicit_shapes'];
+    const edit = (json) => Object.assign(json, { extensionsRequired, extensionsUsed: extensionsRequired });
+    const crate = { translation: [0, 2, 0], motion: {}, collider: { node: 'Source' } };
+    const file = authorGLB([floor(), crate], { outside: [{ name: 'Source', mesh: new BoxGeometry() }], edit });
+    const warn = vi.spyOn(console, 'warn');
+    onTestFinished(() => warn.mockRestore());
+
+    const [world, loaded] = await Promise.all([createWorld(), readGLTF(write({ 'a.glb': file }))]);
+    const { bodies } = await addGLTF(world, loaded);
+    for (let step = 0; step < 90; step++) world.fixedStep();
+    expect(bodies[1].getPosition().y).toBeCloseTo(0.5, 2);
+    expect(loaded.parser.json.extensionsRequired).toEqual(extensionsRequired);
+    expect(warn).not.toHaveBeenCalled();
+    world.dispose();
   });
 
   test.each(['draco', 'meshopt'])('%s is decoded, and no global changes', async (compression) => {

@@ -4,8 +4,12 @@ import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { dracoLoader } from './draco.ts';
 import type { Document } from './structure.ts';
 
+const physicsExtension = /^(KHR_physics_rigid_bodies|KHR_implicit_shapes|OMI_physics_\w+)$/;
+
 /** Runs three.js's own loader, with a parser that has its buffers already and asks for no image. */
 export function parse(json: Document, buffers: (ArrayBuffer | undefined)[]): Promise<GLTF> {
+  // The loader would warn of each required extension that it does not know, though addGLTF() does.
+  const extensionsRequired = json.extensionsRequired?.filter((name) => !physicsExtension.test(name));
   return (
     new GLTFLoader()
       .setDRACOLoader(dracoLoader as unknown as DRACOLoader)
@@ -13,10 +17,10 @@ export function parse(json: Document, buffers: (ArrayBuffer | undefined)[]): Pro
       .register((parser) => {
         const nothing = async () => null;
         const loadBuffer = async (index: number) => buffers[index];
-        Object.assign(parser, { loadBuffer, assignTexture: nothing, loadTextureImage: nothing });
+        Object.assign(parser, { json, loadBuffer, assignTexture: nothing, loadTextureImage: nothing });
         return { name: 'readGLTF' };
       })
       // The loader takes parsed JSON, though its types do not say so.
-      .parseAsync(json as string, '')
+      .parseAsync({ ...json, extensionsRequired } as unknown as string, '')
   );
 }

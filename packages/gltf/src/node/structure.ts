@@ -19,6 +19,7 @@ interface Accessor {
 /** As much of a glTF's JSON as is read here. */
 export interface Document {
   asset?: { version?: string };
+  extensionsRequired?: string[];
   buffers?: { uri?: string; byteLength: number; extensions?: Record<string, { fallback?: boolean }> }[];
   bufferViews?: (Span & { extensions?: Record<string, Span & { count: number }> })[];
   accessors?: Accessor[];

@@ -1,0 +1,126 @@
+// The engine's shapes for geometry that a file's meshes give.
+import { convexParts, triangleMesh } from '@engine/bvh';
+import { convexHull, EngineError, type Shape } from '@engine/core';
+import { maxHullCorners } from '@engine/core/internal';
+import {
+  hasArea,
+  isMesh,
+  joined,
+  kindOf,
+  localMatrixOf,
+  piecesOf,
+  readTriangles,
+  type Triangles,
+  transformed,
+} from '@engine/three/internal';
+import { BufferAttribute, BufferGeometry, Matrix4, type Mesh, type Object3D, type SkinnedMesh } from 'three';
+import { call, type Model, type ModelNode } from '../model.ts';
+import type { Descriptions, Geometry } from '../read/description.ts';
+import { needsBaking, type Part } from './implicit.ts';
+
+type MeshGeometry = Extract<Geometry, { type: 'mesh' }>;
+
+/** Triangles that have yet to be read. */
+interface Source {
+  /** The same for sources that draw the same. */
+  key: string;
+  canDeform: boolean;
+  read(): Triangles[];
+}
+
+const canDeform = (mesh: Mesh): boolean =>
+  (mesh as SkinnedMesh).isSkinnedMesh === true || mesh.morphTargetInfluences !== undefined;
+
+/** Whether more points differ than a hull can have as corners. */
+function hasTooManyPoints({ positions }: Triangles): boolean {
+  const points = new Set<string>();
+  for (let i = 0; i < positions.length && points.size <= maxHullCorners; i += 3) {
+    points.add(positions.subarray(i, i + 3).join());
+  }
+  return points.size > maxHullCorners;
+}
+
+async function shapeOf(triangles: Triangles, isHull: boolean, needsVolume: boolean): Promise<Omit<Part, 'matrix'>> {
+  const { positions, indices } = triangles;
+  if (isHull) {
+    const approximation = hasTooManyPoints(triangles) ? `Its hull keeps at most ${maxHullCorners} corners.` : undefined;
+    return { shape: convexHull(positions, { maxCorners: maxHullCorners }), approximation };
+  }
+  if (!needsVolume) return { shape: triangleMesh({ positions, indices }) };
+  const geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(positions, 3));
+  const shape: Shape = await convexParts(geometry.setIndex(new BufferAttribute(indices, 1)));
+  return { shape, approximation: 'Its triangle mesh is made of convex parts, since it needs a volume.' };
+}
+
+/** Colliders that use the same triangles in the same way share a shape. */
+export class MeshShapes {
+  readonly #model: Model;
+  /** The objects that move by themselves, and so are no part of an ancestor's geometry. */
+  readonly #bodies: Set<Object3D>;
+  readonly #sources = new Map<ModelNode | number, Source | undefined>();
+  readonly #known = new Map<string, Omit<Part, 'matrix'> | undefined>();
+
+  constructor(model: Model, descriptions: Descriptions) {
+    this.#model = model;
+    this.#bodies = new Set([...descriptions].filter(([, { motion }]) => motion).map(([node]) => node.object));
+  }
+
+  /** `matrix` places the geometry of `node`'s collider. Undefined if its triangles have no area. */
+  async partOf(
+    node: ModelNode,
+    geometry: MeshGeometry,
+    matrix: Matrix4,
+    needsVolume: boolean,
+  ): Promise<Part | undefined> {
+    const { source: origin, isHull } = geometry;
+    const source =
+      this.#sources.get(origin) ?? (await (typeof origin === 'number' ? this.#ofMesh(origin) : this.#ofNode(origin)));
+    if (!source) {
+      const fault = `geometry.node is ${(origin as ModelNode).label}, which has no mesh of triangles in or below it`;
+      throw new EngineError('invalid-argument', `${call}: for ${node.label}, ${fault}.`);
+    }
+    this.#sources.set(origin, source);
+    if (source.canDeform) node.approximations.add('Its mesh collides as it is posed now, whatever deforms it later.');
+
+    const baked = needsBaking(matrix) ? matrix.clone().setPosition(0, 0, 0) : undefined;
+    const key = `${source.key} ${isHull || needsVolume} ${isHull} ${baked?.elements}`;
+    if (!this.#known.has(key)) {
+      const triangles = baked ? transformed(joined(source.read()), baked) : joined(source.read());
+      this.#known.set(key, hasArea(triangles) ? await shapeOf(triangles, isHull, needsVolume) : undefined);
+    }
+    const known = this.#known.get(key);
+    return known && { ...known, matrix: baked ? new Matrix4().copyPosition(matrix) : matrix };
+  }
+
+  async #ofMesh(index: number): Promise<Source> {
+    const meshes = (await this.#model.primitivesOf(index)).filter(isMesh);
+    return {
+      key: meshes.map(({ geometry }) => geometry.id).join(),
+      canDeform: meshes.some(canDeform),
+      read: () => meshes.map(({ geometry }) => readTriangles(call, `meshes[${index}]`, geometry)),
+    };
+  }
+
+  /** In the node's own space: where the node itself stands plays no part. */
+  async #ofNode(node: ModelNode): Promise<Source | undefined> {
+    const nodes = await this.#model.load(node);
+    const matrices = new Map([[node.object, new Matrix4()]]);
+    for (const [object, matrix] of matrices) {
+      for (const child of object.children) {
+        if (!this.#bodies.has(child)) matrices.set(child, matrix.clone().multiply(localMatrixOf(child)));
+      }
+    }
+    const meshes = [...matrices.keys()].filter(isMesh);
+    if (meshes.length === 0) return undefined;
+    const pieces = meshes
+      .flatMap((mesh) => piecesOf(call, mesh))
+      .map((piece) => ({ ...piece, matrix: piece.matrix.clone().premultiply(matrices.get(piece.mesh) as Matrix4) }))
+      .filter(({ matrix }) => kindOf(matrix) !== 'hidden');
+    const hasMovingParts = nodes.some((each) => each !== node && each.isAnimated && matrices.has(each.object));
+    return {
+      key: pieces.map(({ key, matrix }) => `${key} ${matrix.elements}`).join(),
+      canDeform: hasMovingParts || meshes.some(canDeform),
+      read: () => pieces.map((piece) => transformed(piece.read(call), piece.matrix)),
+    };
+  }
+}

@@ -1,0 +1,1 @@
+export { type Approximation, addGLTF, type GLTFPhysics } from './add-gltf.ts';
