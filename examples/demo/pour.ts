@@ -2,6 +2,7 @@
 import { type Instances, type SceneWorld, sphere } from '@engine/three';
 import * as THREE from 'three';
 import { palette } from '../site/props.ts';
+import { levelSize } from './level.ts';
 
 const spoutCount = 12;
 const candidateCount = 60;
@@ -16,6 +17,8 @@ const up = new THREE.Vector3(0, 1, 0);
 /** Places over the level, from its middle outwards; indoors, they are under the ceiling. */
 export function findSpouts(world: SceneWorld, level: THREE.Object3D): THREE.Vector3[] {
   const size = new THREE.Box3().setFromObject(level).getSize(new THREE.Vector3());
+  // A level at its true size may reach far out of sight.
+  size.min(new THREE.Vector3(levelSize, Infinity, levelSize));
   const spouts: THREE.Vector3[] = [];
   for (let i = 0; i < candidateCount && spouts.length < spoutCount; i++) {
     // The first round covers the middle as a sunflower's seeds do. Later ones reach further, for levels with gaps.

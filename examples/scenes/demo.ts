@@ -1,10 +1,9 @@
-import { addScenery, type Scenery } from '@engine/bvh';
 import { createWorld, plane } from '@engine/three';
 import * as THREE from 'three';
 import { RoundedBoxGeometry } from 'three/addons/geometries/RoundedBoxGeometry.js';
-import { createLoader, disposeLevel, readLevel } from '../demo/level.ts';
+import { addLevel, createLoader, disposeLevel, type Level, parse } from '../demo/level.ts';
 import { findSpouts, pour } from '../demo/pour.ts';
-import { addButton, onFile, showMessage } from '../site/panel.ts';
+import { addButton, onFiles, showMessage } from '../site/panel.ts';
 import { instancedMesh } from '../site/props.ts';
 import { createStage } from '../site/stage.ts';
 
@@ -28,39 +27,42 @@ const kinds = props.map(({ geometry, shape }) => {
 });
 
 const loader = createLoader(stage.renderer);
-let current: { level: THREE.Object3D; scenery: Scenery } | undefined;
+let current: { level: Level; model: Blob; files: File[] } | undefined;
 let clearProps: (() => void) | undefined;
 
 function pourAgain(): void {
   clearProps?.();
-  if (current) clearProps = pour(world, kinds, findSpouts(world, current.level), propCount);
+  if (current) clearProps = pour(world, kinds, findSpouts(world, current.level.object), propCount);
 }
 
 /** The present level goes only once the new one is known to be good. */
-async function setLevel(bytes: ArrayBuffer): Promise<THREE.Object3D> {
-  const level = await readLevel(loader, bytes);
-  const scenery = addScenery(world, level);
-  if (current) {
-    current.scenery.remove();
-    disposeLevel(current.level);
-  }
-  current = { level, scenery };
-  stage.scene.add(level);
-  pourAgain();
+async function setLevel(model: Blob, files: File[] = []): Promise<Level> {
+  const level = await addLevel(world, await parse(loader, model, files));
+  if (current) disposeLevel(current.level);
+  current = { level, model, files };
+  stage.scene.add(level.object);
+  if (level.needsProps) pourAgain();
+  else clearProps?.();
+  again.textContent = level.needsProps ? 'Pour again' : 'Play again';
   return level;
 }
 
-await setLevel(await (await fetch('courtyard.glb')).arrayBuffer());
+const again = addButton('Pour again', () => {
+  if (current && !current.level.needsProps) setLevel(current.model, current.files);
+  else pourAgain();
+});
+await setLevel(await (await fetch('courtyard.glb')).blob());
 
-addButton('Pour again', pourAgain);
-onFile('Open a .glb', async (file) => {
-  showMessage(`Loading ${file.name}…`);
+onFiles('Open a .glb', async (files) => {
+  const model = files.find(({ name }) => /\.gl(b|tf)$/i.test(name)) ?? files[0];
+  showMessage(`Loading ${model.name}…`);
   try {
-    stage.frame(await setLevel(await file.arrayBuffer()));
-    showMessage(`${file.name}: ${current?.scenery.triangleCount.toLocaleString('en')} triangles`);
+    const { object, summary } = await setLevel(model, files);
+    stage.frame(object);
+    showMessage(`${model.name}: ${summary}`);
   } catch (error) {
-    showMessage(`Could not use ${file.name}: ${error instanceof Error ? error.message : 'it could not be decoded'}`);
+    showMessage(`Could not use ${model.name}: ${error instanceof Error ? error.message : 'it could not be decoded'}`);
   }
 });
 stage.pushOnClick(2);
-stage.start();
+stage.start((_seconds, delta) => current?.level.mixer?.update(delta));

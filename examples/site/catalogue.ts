@@ -3,7 +3,8 @@ export const catalogue = [
   {
     name: 'demo',
     title: 'Courtyard',
-    about: '5,000 instanced props pour into a glTF level. Click to push them, or drop your own .glb on the page.',
+    about:
+      '5,000 instanced props pour into a glTF level. Click to push them, or drop a .glb on the page: its own physics plays.',
   },
   {
     name: 'stacking',

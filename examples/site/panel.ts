@@ -21,16 +21,21 @@ export function addToggle(label: string, onChange: (on: boolean) => void): void 
   button.ariaPressed = 'false';
 }
 
-/** Takes a file that is dropped on the page or chosen through a button. Files are handled one at a time, in order. */
-export function onFile(label: string, use: (file: File) => Promise<void>): void {
+/** Takes the files that are dropped on the page or chosen through a button. Drops are handled one at a time, in order. */
+export function onFiles(label: string, use: (files: File[]) => Promise<void>): void {
   let queue = Promise.resolve();
-  const take = (file: File | undefined): void => {
-    if (file) queue = queue.then(() => use(file));
+  const take = (list: FileList | null | undefined): void => {
+    const files = [...(list ?? [])];
+    if (files.length > 0) queue = queue.then(() => use(files));
   };
 
-  const picker = Object.assign(document.createElement('input'), { type: 'file', accept: '.glb,.gltf' });
+  const picker = Object.assign(document.createElement('input'), {
+    type: 'file',
+    accept: '.glb,.gltf,.bin,.ktx2,image/*',
+    multiple: true,
+  });
   picker.onchange = () => {
-    take(picker.files?.[0]);
+    take(picker.files);
     picker.value = '';
   };
   addButton(label, () => picker.click());
@@ -39,7 +44,7 @@ export function onFile(label: string, use: (file: File) => Promise<void>): void 
     addEventListener(type, (event) => {
       event.preventDefault();
       document.body.classList.toggle('dropping', type === 'dragover');
-      if (type === 'drop') take(event.dataTransfer?.files[0]);
+      if (type === 'drop') take(event.dataTransfer?.files);
     });
   }
 }

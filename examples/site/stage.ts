@@ -16,8 +16,8 @@ export interface Stage {
   scene: THREE.Scene;
   camera: THREE.Camera;
   renderer: THREE.WebGLRenderer;
-  /** Starts the loop. `animate` runs before each update, with the time so far. */
-  start(animate?: (seconds: number) => void): void;
+  /** Starts the loop. `animate` runs before each update, with the time so far and that since the last frame. */
+  start(animate?: (seconds: number, delta: number) => void): void;
   /** Makes a click throw the bodies within `radius` of the point under the pointer. */
   pushOnClick(radius: number): void;
   frame(object: THREE.Object3D): void;
@@ -78,7 +78,7 @@ export function createStage(world: SceneWorld, { eye, target, radius }: View): S
         // The first frame's time can lie before the timer was made, and a hidden tab's far after the last.
         const delta = THREE.MathUtils.clamp(timer.update(time).getDelta(), 0, 0.1);
         seconds += delta;
-        animate?.(seconds);
+        animate?.(seconds, delta);
         const before = performance.now();
         const steps = world.update(delta);
         record(time, steps, performance.now() - before);

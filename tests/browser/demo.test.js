@@ -1,19 +1,21 @@
+import { BoxGeometry } from 'three';
 import { expect, test } from 'vitest';
+import { author, authorGLB, boxOf, locked, unitBox } from '../../packages/gltf/test/authoring.js';
 import { drawFrame } from './frames.js';
 import { emptyFile, slabFile } from './level-files.js';
 import { step, useSite } from './site.js';
 
 const open = useSite();
 
-/** Drops a file on the page and resolves to the message that the page ends with. */
-async function drop(page, name, bytes) {
+/** Drops a file, with any others, on the page and resolves to the message that the page ends with. */
+async function drop(page, name, bytes, others = {}) {
   await page.evaluate(
-    ([name, bytes]) => {
+    (files) => {
       const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+      for (const [name, bytes] of files) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
       document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
     },
-    [name, [...bytes]],
+    Object.entries({ ...others, [name]: bytes }).map(([name, bytes]) => [name, [...bytes]]),
   );
   await expect.poll(() => page.textContent('#message'), { timeout: 60_000 }).not.toMatch(/^Loading/);
   return page.textContent('#message');
@@ -78,5 +80,41 @@ test('a bad file is reported as text and the level stays', async () => {
   expect(await drop(page, 'cut.glb', slab.subarray(0, slab.length - 100))).toMatch(/^Could not use cut.glb: /);
 
   expect(await page.evaluate(() => world.bodyCount)).toBe(before);
+  expect(errors).toEqual([]);
+});
+
+test("a dropped file's own physics plays at its true size, and a malformed one changes nothing", async () => {
+  const { page, errors } = await open('demo');
+  const crate = (name, translation) => ({
+    name,
+    translation,
+    mesh: new BoxGeometry(),
+    motion: {},
+    collider: { shape: unitBox },
+  });
+  const { json, binary } = author([
+    { mesh: new BoxGeometry(8, 1, 8), collider: { shape: boxOf(8, 1, 8) } },
+    crate('Falling', [-2, 4, 0]),
+    crate('Hanging', [2, 4, 0]),
+    { translation: [2, 4, 0], joint: { to: 'Hanging', limits: [locked('linear', 0, 1, 2)] } },
+  ]);
+  json.buffers[0].uri = 'the%20yard.bin';
+  const model = Buffer.from(JSON.stringify(json));
+  const heights = async () => (await propHeights(page)).sort((a, b) => a - b);
+
+  expect(await drop(page, 'yard.gltf', model)).toMatch(/^Could not use yard.gltf: it needs the%20yard.bin/);
+  expect(await drop(page, 'yard.gltf', model, { 'the yard.bin': binary })).toBe('yard.gltf: 3 bodies, 1 joint');
+  await step(page, 120);
+  const [fallen, hanging, ...others] = await heights();
+  expect(hanging - fallen).toBeCloseTo(3, 1);
+  expect(others).toEqual([]);
+  expect((await drawFrame(page)).vivid).toBeGreaterThan(0.01);
+
+  const malformed = authorGLB([{ ...crate('<i>Crate</i>', [0, 0, 0]), motion: { mass: -1 } }]);
+  expect(await drop(page, 'bad.glb', malformed)).toMatch(/^Could not use bad.glb: .*'<i>Crate<\/i>'.*motion.mass/);
+  expect(await page.evaluate(() => world.bodyCount)).toBe(4);
+
+  await page.getByText('Play again').dispatchEvent('click');
+  await expect.poll(async () => (await heights())[0], { timeout: 60_000 }).toBeCloseTo(hanging, 1);
   expect(errors).toEqual([]);
 });
