@@ -8,6 +8,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(ENGINE_SANITIZE "Build the native tests with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(ENGINE_RACES "Build the native tests with ThreadSanitizer" OFF)
 option(ENGINE_PROFILE "Keep function names in the wasm, for V8 profiles" OFF)
 
 enable_testing()

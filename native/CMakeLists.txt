@@ -12,7 +12,7 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra)
 set(engineOptions -fno-exceptions -fno-rtti)
 
 if(EMSCRIPTEN)
-  set(wasmOptions -O3 -flto -msimd128 -mbulk-memory -mnontrapping-fptoint)
+  set(wasmOptions -O3 -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -matomics)
   if(ENGINE_QUICK)
     # The same results from a larger and slower module, which links in a second.
     list(REMOVE_ITEM wasmOptions -O3 -flto)
@@ -51,15 +51,22 @@ if(ENGINE_SANITIZE)
   add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 endif()
+if(ENGINE_RACES)
+  add_compile_options(-g1 -fsanitize=thread)
+  add_link_options(-fsanitize=thread)
+endif()
 
 # NDEBUG stays undefined here, which keeps ENGINE_ASSERT on.
 add_library(engine STATIC ${engineSources})
 target_compile_options(engine PRIVATE -O2 ${engineOptions})
 
 find_package(GTest REQUIRED)
+find_package(Threads REQUIRED)
 add_executable(engine_tests ${testSources})
 # Test bodies take far longer to optimise than to run.
 target_compile_options(engine_tests PRIVATE -O1)
+set_source_files_properties(tests/threads/threads_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS "ENGINE_GOLDEN_FILE=\"${PROJECT_SOURCE_DIR}/tests/determinism/golden.txt\"")
 target_precompile_headers(engine_tests PRIVATE <gtest/gtest.h>)
-target_link_libraries(engine_tests PRIVATE engine GTest::gtest_main)
+target_link_libraries(engine_tests PRIVATE engine GTest::gtest_main Threads::Threads)
 add_test(NAME engine_tests COMMAND engine_tests)

@@ -1,11 +1,12 @@
 import { copyFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { compile, inBuildFolder } from './lib/cmake.mjs';
 import { useEmscripten } from './lib/emscripten.mjs';
 import { withLock, writeIfChanged } from './lib/files.mjs';
-import { buildFolder, generatedFolder, root, wasmFile } from './lib/paths.mjs';
+import { buildFolder, generatedFolder, root, threadsWasmFile, wasmFile } from './lib/paths.mjs';
 import { announce, Failure, run, runPackage } from './lib/process.mjs';
+import { shareMemory } from './lib/share-memory.mjs';
 import { writeWorkerScript } from './lib/worker-script.mjs';
 
 /** The most that the engine may add to a page, in gzipped bytes. */
@@ -15,6 +16,17 @@ const sizeBudget = 200_000;
 const packageNames = ['core', 'three', 'bvh', 'gltf', 'worker'];
 
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
+
+/** Writes a module as a file and as TypeScript, and returns its gzipped size. */
+function embed(wasm, file, sourceName) {
+  writeIfChanged(file, wasm);
+  // The annotation keeps the text out of the declaration file.
+  const source = `const base64: string = '${wasm.toString('base64')}';\nexport default base64;\n`;
+  writeIfChanged(join(generatedFolder, sourceName), source);
+  const gzipped = gzipSync(wasm, { level: 9 }).length;
+  console.log(`${basename(file)}: ${kilobytes(wasm.length)}, ${kilobytes(gzipped)} gzipped`);
+  return gzipped;
+}
 
 /** Compiles the engine and writes it into @engine/core's source. `--profile` and `--quick` may be among `args`. */
 export async function buildWasm(args = []) {
@@ -27,14 +39,12 @@ export async function buildWasm(args = []) {
     if (existsSync(layouts)) await run(process.execPath, [layouts]);
     await compile(folder);
     const wasm = readFileSync(join(folder, 'native/engine.wasm'));
-    writeIfChanged(wasmFile, wasm);
-    // The annotation keeps the text out of the declaration file.
-    const source = `const base64: string = '${wasm.toString('base64')}';\nexport default base64;\n`;
-    writeIfChanged(join(generatedFolder, 'wasm.ts'), source);
-
-    const gzipped = gzipSync(wasm, { level: 9 }).length;
-    console.log(`engine.wasm: ${kilobytes(wasm.length)}, ${kilobytes(gzipped)} gzipped`);
-    if (gzipped > sizeBudget && !profile && !quick) throw new Failure(`The wasm is over its budget of ${kilobytes(sizeBudget)}.`);
+    const shared = shareMemory(wasm);
+    writeIfChanged(join(generatedFolder, 'pages.ts'), `export const pages = ${JSON.stringify(shared.pages)};\n`);
+    const sizes = [embed(wasm, wasmFile, 'wasm.ts'), embed(shared.bytes, threadsWasmFile, 'wasm-threads.ts')];
+    if (Math.max(...sizes) > sizeBudget && !profile && !quick) {
+      throw new Failure(`The wasm is over its budget of ${kilobytes(sizeBudget)}.`);
+    }
   });
 }
 
@@ -48,7 +58,9 @@ export async function buildPackages() {
       await runPackage('typescript', 'tsc', ['--project', folder]);
       copyFileSync(join(root, 'LICENSE'), join(folder, 'dist/LICENSE'));
     }
-    copyFileSync(wasmFile, join(root, 'packages/core/dist/engine.wasm'));
+    for (const file of [wasmFile, threadsWasmFile]) {
+      copyFileSync(file, join(root, 'packages/core/dist', basename(file)));
+    }
     await writeWorkerScript();
   });
 }

@@ -35,16 +35,20 @@ export async function typecheck() {
   await runPackage('typescript', 'tsc', ['--project', 'tsconfig.json']);
 }
 
-/** `--sanitize` adds ASan and UBSan, `--only=a,b` builds those layers' tests, and the rest goes to Google Test. */
+/**
+ * `--sanitize` adds ASan and UBSan, `--races` adds ThreadSanitizer instead, `--only=a,b` builds those layers' tests,
+ * and the rest goes to Google Test.
+ */
 export async function testNative(args = []) {
   announce('Running Google Test');
-  const sanitize = args.includes('--sanitize');
+  const sanitizer = ['sanitize', 'races'].find((name) => args.includes(`--${name}`));
   const only = args.find((arg) => arg.startsWith('--only='));
   const layers = only?.slice('--only='.length).replaceAll(',', '|') ?? '';
-  const testArgs = ['--gtest_brief=1', ...args.filter((arg) => arg !== '--sanitize' && arg !== only)];
+  const testArgs = ['--gtest_brief=1', ...args.filter((arg) => arg !== `--${sanitizer}` && arg !== only)];
+  const switches = [`-DENGINE_SANITIZE=${sanitizer === 'sanitize'}`, `-DENGINE_RACES=${sanitizer === 'races'}`];
   await inBuildFolder(
-    sanitize ? 'sanitize' : 'native',
-    { options: [`-DENGINE_SANITIZE=${sanitize}`, `-DENGINE_TEST_LAYERS=${layers}`] },
+    sanitizer ?? 'native',
+    { options: [...switches, `-DENGINE_TEST_LAYERS=${layers}`] },
     async (folder) => {
       await compile(folder);
       await run(join(folder, 'native/engine_tests'), testArgs);

@@ -18,7 +18,7 @@ const sharedEnums = [
   'ShapeType',
   'Stage',
 ];
-const sharedConstants = ['maxAngularSpeed', 'maxHullCorners', 'maxLinearSpeed', 'noId'];
+const sharedConstants = ['maxAngularSpeed', 'maxHullCorners', 'maxLinearSpeed', 'maxWorkers', 'noId'];
 
 function codeOf(isWanted) {
   const paths = nativeFiles().filter(isWanted).sort();

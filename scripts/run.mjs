@@ -40,6 +40,7 @@ const commands = {
     announce('Everything passed');
   },
   'test:native': testNative,
+  'test:races': (args) => testNative(['--races', '--only=threads', ...args]),
   'test:node': withAnyWasm(testNode),
   'test:browser': withAnyWasm(testBrowser),
   typecheck: withAnyWasm(typecheck),

@@ -52,6 +52,9 @@ int fillPage(const Array<Item>& items, int first, Describe&& describe) {
   return count;
 }
 
+/// Which rows show which bodies.
+void registerSeats(StateRegistry& state);
+
 /// In metres.
 Collider colliderFrom(const ColliderRecord& record);
 

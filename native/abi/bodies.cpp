@@ -88,7 +88,9 @@ ENGINE_EXPORT int bodiesAdd(int count, int colliderCount) {
 ENGINE_EXPORT void bodyRemove(Id id) { world().removeBody(id); }
 
 ENGINE_EXPORT int bodyGeneration(Id id) { return stored(id).generation; }
-ENGINE_EXPORT bool bodyHasId(Id id, int generation) { return stored(id).inUse && stored(id).generation == generation; }
+ENGINE_EXPORT bool bodyHasId(Id id, int generation) {
+  return id < world().model().bodies.idLimit() && stored(id).inUse && stored(id).generation == generation;
+}
 ENGINE_EXPORT bool bodyIsEnabled(Id id) { return stored(id).enabled; }
 ENGINE_EXPORT bool bodyIsAwake(Id id) { return world().model().isAwake(id); }
 ENGINE_EXPORT float bodyMass(Id id) { return world().body(id).mass; }

@@ -75,6 +75,7 @@ ENGINE_EXPORT void geometryReadHeights(Id id, float* heights, uint8_t* holes) {
 
 /// What a mesh or a heightfield takes of the memory.
 ENGINE_EXPORT int geometryMeshBytes(Id id) { return int(geometry().mesh(id).byteCount()); }
+ENGINE_EXPORT void geometryRetain(Id id) { geometry().retain(id); }
 ENGINE_EXPORT void geometryRelease(Id id) { geometry().release(id); }
 ENGINE_EXPORT uint32_t geometryGeneration(Id id) { return geometry().generation(id); }
 ENGINE_EXPORT int geometryCount() { return geometry().count(); }

@@ -63,6 +63,8 @@ Decomposed decomposeAt(int index) {
 
 }  // namespace
 
+void registerSeats(StateRegistry& state) { seating.registerState(state); }
+
 ENGINE_EXPORT int syncBatchSize() { return batchSize; }
 ENGINE_EXPORT SyncRecord* syncRecordAddress() { return &record; }
 ENGINE_EXPORT Id* syncBodiesAddress() { return batch.bodies; }
@@ -112,6 +114,8 @@ ENGINE_EXPORT void surveyPlace(int count, int first) {
 }
 
 ENGINE_EXPORT void syncRequest(Id body) { world().model().requestRedraw(body); }
+
+ENGINE_EXPORT void syncForgetPlan() { seating.forgetPlan(); }
 
 /// Finds the rows that are due. False without memory.
 ENGINE_EXPORT bool syncPlan() {

@@ -1,10 +1,16 @@
 // A stage is a function over a range of items. A range writes only to its own items and to its worker's scratch, and
 // whatever crosses ranges is put in order afterwards, so no result depends on who ran which range, or when.
+//
+// The host owns the threads. The one that calls the engine is worker 0, and any others are lent to serve(). Each worker
+// has a share of a job, the same from one job to the next so that its items stay in its cache, and then steals from the
+// others. So worker 0 waits only for ranges that are under way, and never sleeps, which a page's main thread may not.
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 
 #include "base/array.h"
+#include "base/memory.h"
 #include "base/sort.h"
 
 namespace engine {
@@ -17,21 +23,71 @@ struct Range {
 
 class Jobs {
  public:
-  /// Calls `work(range, worker)` until `all` is covered. Each range starts a whole number of grains into it.
+  /// Calls `work(range, worker)` until `all` is covered. Each range starts a whole number of grains into it, and a
+  /// grain is the least that is worth handing to another thread. `work` may not start a job of its own.
   template <class Work>
-  void forEachRange(Range all, int grain, Work&& work) const {
-    if (all.begin >= all.end) return;
-    const int step = scrambled_ ? grain : all.end - all.begin;
-    for (int i = (all.end - all.begin - 1) / step; i >= 0; --i) {
-      const int begin = all.begin + i * step;
-      work(Range{begin, std::min(begin + step, all.end)}, i % maxWorkers);
-    }
+  void forEachRange(Range all, int grain, const Work& work) const {
+    const auto call = [](const void* state, Range range, int worker) {
+      (*static_cast<const Work*>(state))(range, worker);
+    };
+    if (all.begin < all.end) run(all, grain, call, &work);
   }
+
+  /// Counts worker 0. The others may come to serve() late, or never.
+  void setWorkerCount(int count) { workerCount_ = count; }
+  /// Lends the calling thread until dismiss(). It sleeps whenever there has been nothing to do for a moment.
+  void serve(int worker);
+  void dismiss();
+  /// For a worker that has crashed. Worker 0 then traps too, rather than wait for ever.
+  void abandon() { abandoned_ = true; }
+
+  /// While this is set, worker 0 keeps every job to itself.
+  void setSolo(bool solo) { solo_ = solo; }
 
   /// For tests: runs ranges a grain at a time, last first, as if on several workers.
   void scramble() { scrambled_ = true; }
+  /// For tests: how many jobs have been offered to other workers, and how many this worker has had a part in.
+  uint32_t sharedCount() const { return sharedCount_; }
+  uint32_t helpCount(int worker) const { return shares_[worker].helpCount; }
 
  private:
+  using Call = void (*)(const void* state, Range range, int worker);
+
+  struct alignas(memory::cacheLine) Job {
+    Range all;
+    int grain;
+    Call call;
+    const void* state;
+
+    void run(Range grains, int worker) const;
+  };
+
+  /// The grains that nobody has taken yet. Its owner takes from the front and thieves from the back.
+  struct alignas(memory::cacheLine) Share {
+    std::atomic<uint64_t> grains;
+    /// Written only while the owner has a range, so worker 0 may read it between jobs.
+    alignas(memory::cacheLine) uint32_t helpCount;
+
+    Range take(bool fromFront);
+  };
+
+  void run(Range all, int grain, Call call, const void* state) const;
+  /// Runs ranges until none is left to take, and returns whether there were any.
+  bool help(int worker) const;
+  void wakeSleepers() const;
+
+  /// Only a worker that has taken a range may read this: the job cannot end, nor the next begin, until that is done.
+  mutable Job job_{};
+  mutable Share shares_[maxWorkers]{};
+  alignas(memory::cacheLine) mutable std::atomic<int> unfinishedGrains_ = 0;
+  /// Odd while a worker sleeps, or is about to.
+  alignas(memory::cacheLine) mutable std::atomic<uint32_t> bell_ = 0;
+  std::atomic<bool> dismissed_ = false;
+  std::atomic<bool> abandoned_ = false;
+  int workerCount_ = 1;
+
+  alignas(memory::cacheLine) mutable uint32_t sharedCount_ = 0;
+  bool solo_ = false;
   bool scrambled_ = false;
 };
 
@@ -56,7 +112,9 @@ class Outbox {
   }
 
  private:
-  Array<T> lists_[maxWorkers];
+  struct alignas(memory::cacheLine) List : Array<T> {};
+
+  List lists_[maxWorkers];
 };
 
 }  // namespace engine

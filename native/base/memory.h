@@ -7,9 +7,15 @@
 
 namespace engine::memory {
 
-/// Aligned to a cache line, or null.
+constexpr size_t cacheLine = 64;
+
+/// Aligned to a cache line, or null. Any thread may call either.
 void* allocate(uint64_t bytes);
 void release(void* block);
+
+/// In wasm, a thread may go on checking addresses against the old size of a memory that another has grown. This brings
+/// it up to date, and the host's buffer with it.
+void noticeGrowth();
 
 /// How many requests have been refused so far. Compare two readings to learn whether the work between was whole.
 int refusals();

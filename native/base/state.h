@@ -8,32 +8,42 @@
 
 namespace engine {
 
+/// The arrays and values must stay where they are for as long as the registry is used.
 class StateRegistry {
  public:
   template <class T>
   void add(Array<T>& array) {
-    entries_.push({&array, nullptr, sizeof(T)});
+    addPiece(&array, nullptr, sizeof(T));
   }
 
   template <class T>
   void addValue(T& value) {
     static_assert(std::is_trivially_copyable_v<T>);
-    entries_.push({nullptr, &value, sizeof(T)});
+    addPiece(nullptr, &value, sizeof(T));
   }
 
   [[nodiscard]] bool save(Array<std::byte>& bytes) const;
+  /// Takes bytes that this registry saved. Without memory, it returns false and changes nothing.
+  bool restore(const Array<std::byte>& bytes);
 
-  /// Takes bytes that this registry saved. Arrays never shrink, so the room is still there.
-  void restore(const Array<std::byte>& bytes);
+  // For a host that keeps the bytes itself. Each array or value is a piece, and a size is one that the piece once had.
+
+  int pieceCount() const { return pieces_.size(); }
+  std::span<std::byte> bytesOf(int piece) const;
+  [[nodiscard]] bool reserve(int piece, int byteCount);
+  /// Needs room reserved.
+  void resize(int piece, int byteCount);
 
  private:
-  struct Entry {
+  struct Piece {
     RawArray* array;
     void* value;
     int elementSize;
   };
 
-  Array<Entry> entries_;
+  void addPiece(RawArray* array, void* value, int elementSize);
+
+  Array<Piece> pieces_;
 };
 
 }  // namespace engine

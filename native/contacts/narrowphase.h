@@ -39,7 +39,7 @@ class Narrowphase {
   }
 
  private:
-  struct Worker {
+  struct alignas(memory::cacheLine) Worker {
     Array<Manifold> born;
     Array<MeshPatch> patches;
     MeshScratch mesh;

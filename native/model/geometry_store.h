@@ -43,6 +43,7 @@ class GeometryStore {
   /// Never the same for two geometries, and zero for a free id: tells whether a remembered id still holds.
   uint32_t generation(Id id) const { return entries_[id].generation; }
   int count() const { return entries_.count(); }
+  Id idLimit() const { return entries_.idLimit(); }
 
  private:
   struct Entry {

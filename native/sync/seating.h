@@ -46,6 +46,10 @@ class Seating {
   /// How often the order has been worked out afresh.
   int sortCount() const { return sortCount_; }
 
+  void registerState(StateRegistry& state) { state.add(seats_); }
+  /// For when the seats have been restored.
+  void forgetPlan() { reusable_ = false; }
+
  private:
   bool sameAreAwake(const AwakeBodies& awake) const;
   void addIfDrawn(Id body);

@@ -3,6 +3,12 @@
 #include "base/memory.h"
 
 namespace engine {
+namespace {
+
+/// With fewer bodies awake, waking a thread and passing data between cores cost more than sharing the work saves.
+constexpr int leastAwakeToShare = 200;
+
+}  // namespace
 
 World::World(const Settings& settings) { model_.settings = settings; }
 
@@ -15,6 +21,7 @@ void World::step() {
 
 void World::runStage(Stage stage) {
   if (stalled_ && stage != Stage::broadphase) return;
+  jobs_.setSolo(model_.awake.bodies.count() < leastAwakeToShare);
   switch (stage) {
     case Stage::broadphase:
       stalled_ = false;
@@ -52,6 +59,7 @@ void World::runStage(Stage stage) {
       heedJoints();
       islands_.sleepWhatRests();
   }
+  jobs_.setSolo(false);
 }
 
 void World::findContacts() {
@@ -151,6 +159,8 @@ void World::registerState(StateRegistry& state) {
   state.add(model_.awake.joints);
   state.addValue(model_.awake.jointsAreSorted);
   state.add(model_.redraws);
+  state.add(model_.events.events);
+  state.addValue(model_.events.wanted);
   state.addValue(model_.sensorBodyCount);
   state.addValue(model_.bulletCount);
   broadphase_.registerState(state);

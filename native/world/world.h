@@ -182,7 +182,7 @@ class World {
   void adoptRested(std::span<const std::byte> bytes);
   void adoptAwake(std::span<const std::byte> bytes);
 
-  // For snapshots and tests.
+  // For snapshots, threads and tests.
 
   /// Lists all state but the geometry, which is immutable.
   void registerState(StateRegistry& state);

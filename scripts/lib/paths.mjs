@@ -7,6 +7,7 @@ export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const buildFolder = join(root, 'build');
 export const generatedFolder = join(root, 'packages/core/src/generated');
 export const wasmFile = join(generatedFolder, 'engine.wasm');
+export const threadsWasmFile = join(generatedFolder, 'engine-threads.wasm');
 
 /** Installed tools live outside the checkout, so that every clone shares them. */
 export const toolCache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'engine-toolchain');

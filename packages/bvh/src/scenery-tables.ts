@@ -4,13 +4,19 @@ import { type Drawing, type DrawnTable, Pose, type Table, worldMatrixOf } from '
 import { type InstancedMesh, Matrix4, type Object3D } from 'three';
 import type { Fixture } from './fixtures.ts';
 
+type Indices = Map<Object3D, Map<number | undefined, number>>;
+
+const copyOf = (indices: Indices): Indices => new Map(Array.from(indices, ([mesh, own]) => [mesh, new Map(own)]));
+
 /** Its meshes are never written, so a frame spends nothing on it. */
 export class SceneryTable implements Table {
   protected readonly drawing: Drawing;
   protected readonly fixtures: Fixture[];
   protected readonly number: number;
   /** For each mesh, the index of the body of each instance that still has one. */
-  readonly #indices = new Map<Object3D, Map<number | undefined, number>>();
+  #indices: Indices = new Map();
+  /** A copy of that, from a snapshot until the next change. */
+  #saved: Indices | undefined;
 
   constructor(drawing: Drawing, fixtures: Fixture[], indices: number[]) {
     this.drawing = drawing;
@@ -40,6 +46,7 @@ export class SceneryTable implements Table {
     const { mesh, instanceId } = this.fixtures[row];
     const indices = this.#indices.get(mesh);
     indices?.delete(instanceId);
+    this.#saved = undefined;
     if (indices?.size !== 0) return;
     this.#indices.delete(mesh);
     this.drawing.owners.delete(mesh);
@@ -47,7 +54,23 @@ export class SceneryTable implements Table {
   }
 
   release(): void {
+    for (const mesh of this.#indices.keys()) this.drawing.disown(mesh, this);
     this.#indices.clear();
+    this.#saved = undefined;
+  }
+
+  save(): Indices {
+    this.#saved ??= copyOf(this.#indices);
+    return this.#saved;
+  }
+
+  /** Moving scenery needs no redrawing, since its meshes go back with their followers. */
+  restore(saved: Indices): void {
+    if (saved === this.#saved) return;
+    this.release();
+    this.#indices = copyOf(saved);
+    this.#saved = saved;
+    for (const mesh of saved.keys()) this.drawing.owners.set(mesh, this);
   }
 }
 

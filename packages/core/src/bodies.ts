@@ -1,7 +1,7 @@
 // A body costs JavaScript four bytes, the number of the spec that it was made from, until someone asks for its object.
 import { Body } from './body.ts';
 import { type BodySpec, writeBody } from './body-spec.ts';
-import { BodyState } from './body-state.ts';
+import { BodyState, type SavedBody } from './body-state.ts';
 import { isScale, normalizeQuat, notQuat, notScale, outOfRange } from './checks.ts';
 import type { Collider } from './collider.ts';
 import { checkFit, countParts, stageColliders } from './collider-spec.ts';
@@ -9,6 +9,7 @@ import type { Core } from './core.ts';
 import { invalid, outOfMemory } from './errors.ts';
 import { ExchangeRecord, PlacementRecord } from './generated/abi.ts';
 import { limits } from './limits.ts';
+import { copyOf, type Rewindable } from './snapshots.ts';
 import { put } from './vectors.ts';
 
 /**
@@ -44,6 +45,18 @@ const placementAt = (slot: number): number => ExchangeRecord.page + slot * Place
 interface Template {
   readonly spec: BodySpec;
   users: number;
+  /** Once it is in a snapshot: the bodies that have been given objects since, as they were made. */
+  made?: SavedBody[];
+}
+
+const noTemplate = 2 ** 32 - 1;
+
+interface SavedBodies {
+  readonly bodies: SavedBody[];
+  readonly templates: readonly (Template | undefined)[];
+  readonly users: readonly number[];
+  readonly freeTemplates: readonly number[];
+  readonly templateNumbers: Uint32Array;
 }
 
 /** A function of its own, so that V8 has little to optimise when it meets the loop for the first time. */
@@ -52,7 +65,7 @@ function fillAt(array: Uint32Array, indices: Int32Array, value: number): void {
 }
 
 /** Makes and removes bodies, and finds the objects that stand for them. */
-export class Bodies {
+export class Bodies implements Rewindable<SavedBodies> {
   readonly #core: Core;
   readonly #states = new Map<number, BodyState>();
   /** Those that have objects, by their index in the engine. */
@@ -60,10 +73,11 @@ export class Bodies {
 
   #templates: (Template | undefined)[] = [];
   #freeTemplates: number[] = [];
-  /** By index, for bodies with no object. */
+  /** By index; `noTemplate` but for live bodies with no object. */
   #templateNumbers = new Uint32Array(0);
   /** A body that is being removed, and its id, which the engine no longer knows. */
   #leaving = { index: -1, id: 0 };
+  #restoreCount = 0;
 
   constructor(core: Core) {
     this.#core = core;
@@ -84,7 +98,9 @@ export class Bodies {
     if (!state) {
       const core = this.#core;
       const id = index === this.#leaving.index ? this.#leaving.id : core.wasm.bodyGeneration(index);
-      state = new BodyState(core, index, id, this.#leaveTemplate(index));
+      const { spec, made } = this.#leaveTemplate(index);
+      state = new BodyState(core, index, id, spec);
+      made?.push(state.save());
       this.#states.set(index, state);
       state.body = core.hooks.createBody?.(state) ?? new Body(state);
     }
@@ -149,10 +165,55 @@ export class Bodies {
     if (state) {
       this.#states.delete(index);
       state.retire();
+      if (state.listeners) core.events.declare();
     } else {
       this.#leaveTemplate(index);
     }
     core.hooks.bodyRemoved?.(index, state?.body);
+  }
+
+  save(spare: SavedBodies | undefined): SavedBodies {
+    const bodies = spare?.bodies ?? [];
+    let count = 0;
+    for (const state of this.#states.values()) bodies[count++] = state.save();
+    bodies.length = count;
+    for (const template of this.#templates) if (template) template.made ??= [];
+    return {
+      bodies,
+      templates: [...this.#templates],
+      users: this.#templates.map((template) => template?.users ?? 0),
+      freeTemplates: [...this.#freeTemplates],
+      templateNumbers: copyOf(this.#templateNumbers, spare?.templateNumbers),
+    };
+  }
+
+  restore(saved: SavedBodies): void {
+    const objectCount = this.#states.size;
+    const displaced: BodyState[] = [];
+    let kept = 0;
+    this.#restoreCount++;
+    const bringBack = (body: SavedBody): void => {
+      const { state, index } = body;
+      if (state.index === index) {
+        kept++;
+      } else {
+        const usurper = this.#states.get(index);
+        if (usurper) displaced.push(usurper);
+        this.#states.set(index, state);
+      }
+      state.restore(body);
+      state.restoreCount = this.#restoreCount;
+    };
+    for (const body of saved.bodies) bringBack(body);
+    this.#restoreTemplates(saved, bringBack);
+
+    for (const state of displaced) state.retire();
+    if (kept + displaced.length === objectCount) return;
+    for (const [index, state] of this.#states) {
+      if (state.restoreCount === this.#restoreCount) continue;
+      this.#states.delete(index);
+      state.retire();
+    }
   }
 
   clear(): void {
@@ -237,17 +298,34 @@ export class Bodies {
 
     const old = this.#templateNumbers;
     if (indexLimit <= old.length) return;
-    this.#templateNumbers = new Uint32Array(Math.max(indexLimit, Math.ceil(1.5 * old.length)));
+    this.#templateNumbers = new Uint32Array(Math.max(indexLimit, Math.ceil(1.5 * old.length))).fill(noTemplate);
     this.#templateNumbers.set(old);
   }
 
-  #leaveTemplate(index: number): BodySpec {
+  /** A body that had no object then keeps the one that it has been given since. */
+  #restoreTemplates(saved: SavedBodies, bringBack: (body: SavedBody) => void): void {
+    this.#templates = [...saved.templates];
+    this.#freeTemplates = [...saved.freeTemplates];
+    this.#templateNumbers.fill(noTemplate, saved.templateNumbers.length).set(saved.templateNumbers);
+    for (const [number, template] of saved.templates.entries()) {
+      if (!template) continue;
+      template.users = saved.users[number];
+      for (const body of template.made ?? []) {
+        if (this.#templateNumbers[body.index] !== number) continue;
+        this.#leaveTemplate(body.index);
+        bringBack(body);
+      }
+    }
+  }
+
+  #leaveTemplate(index: number): Template {
     const templateNumber = this.#templateNumbers[index];
     const template = this.#templates[templateNumber] as Template;
+    this.#templateNumbers[index] = noTemplate;
     if (--template.users === 0) {
       this.#templates[templateNumber] = undefined;
       this.#freeTemplates.push(templateNumber);
     }
-    return template.spec;
+    return template;
   }
 }

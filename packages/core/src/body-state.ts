@@ -15,6 +15,20 @@ import type { Listeners } from './events.ts';
 import { ExchangeRecord, type Exports, noId } from './generated/abi.ts';
 import { partsOf } from './shape.ts';
 
+interface SavedCollider extends Readonly<ColliderState> {
+  readonly collider: Collider;
+  readonly state: ColliderState;
+}
+
+/** A body as it was. Snapshots share one for as long as the body stays the same. */
+export interface SavedBody {
+  readonly state: BodyState;
+  readonly index: number;
+  readonly spec: BodySpec;
+  /** Undefined for those that it was made with. */
+  readonly colliders: readonly SavedCollider[] | undefined;
+}
+
 /** What JavaScript keeps of a body that has an object. */
 export class BodyState {
   readonly core: Core;
@@ -24,11 +38,15 @@ export class BodyState {
   spec: BodySpec;
   body!: Body;
   listeners: Listeners | undefined;
-  /** The functions that end its listeners and behaviours. */
-  #subscriptions: Set<() => void> | undefined;
+  /** The number of the last restore that found it in the snapshot. */
+  restoreCount = 0;
   /** Until these are asked for, the spec's colliders are the body's. */
   #colliders: Map<Collider, ColliderState> | undefined;
   #colliderList: readonly Collider[] | undefined;
+  /** Those that it was made with, once they have objects. */
+  #firstColliders: readonly SavedCollider[] | undefined;
+  /** Undefined from a change of its colliders until the next snapshot. */
+  #saved: SavedBody | undefined;
 
   constructor(core: Core, index: number, id: number, spec: BodySpec) {
     this.core = core;
@@ -48,21 +66,35 @@ export class BodyState {
     return wasm;
   }
 
-  /** Calls `end` when the body is removed, or when the function that this returns is called. */
-  subscribe(end: () => void): () => void {
-    this.#subscriptions ??= new Set();
-    this.#subscriptions.add(end);
-    return () => {
-      if (this.#subscriptions?.delete(end)) end();
-    };
-  }
-
   /** The engine has removed the body. */
   retire(): void {
     this.index = noId;
-    for (const end of this.#subscriptions ?? []) end();
-    for (const collider of this.#colliders?.values() ?? []) this.#forget(collider);
-    this.#subscriptions = this.#colliders = this.#colliderList = undefined;
+    this.core.events.countListeners(this, -1);
+    this.#forgetColliders();
+  }
+
+  save(): SavedBody {
+    if (this.#saved?.spec === this.spec) return this.#saved;
+    const colliders = this.#saved ? this.#saved.colliders : this.#saveColliders();
+    this.#saved = { state: this, index: this.index, spec: this.spec, colliders };
+    return this.#saved;
+  }
+
+  /** The engine has the body as it was then, whether or not it had been removed. */
+  restore(saved: SavedBody): void {
+    this.spec = saved.spec;
+    if (saved === this.#saved) return;
+    if (this.index === noId) this.core.events.countListeners(this, 1);
+    this.index = saved.index;
+    this.#forgetColliders();
+    this.#saved = saved;
+    const colliders = saved.colliders ?? this.#firstColliders;
+    if (!colliders) return;
+    this.#colliders = new Map();
+    for (const { collider, state, index, parts, spec } of colliders) {
+      this.#colliders.set(collider, Object.assign(state, { index, parts, spec }));
+      for (const part of parts) this.core.bodies.colliders.set(part, collider);
+    }
   }
 
   colliders(): readonly Collider[] {
@@ -75,6 +107,7 @@ export class BodyState {
     const spec = parseCollider(this.core, call, 'options', options);
     const colliders = this.#colliderStates();
     checkColliderCount(call, colliders.size + 1);
+    this.#saved = undefined;
     return this.#adopt(colliders, this.#write(call, spec, []), spec);
   }
 
@@ -88,13 +121,14 @@ export class BodyState {
     for (const index of parts) bodies.colliders.set(index, object);
     collider.parts = parts;
     collider.spec = spec;
+    this.#saved = undefined;
   }
 
   removeCollider(collider: Collider, state: ColliderState): void {
     for (const index of state.parts) this.core.wasm.colliderRemove(this.index, index);
-    this.#forget(state);
+    this.#forget(collider, state);
     this.#colliders?.delete(collider);
-    this.#colliderList = undefined;
+    this.#colliderList = this.#saved = undefined;
   }
 
   /** Checks that every collider would suit the body if it had this type, mass and scale. */
@@ -146,6 +180,7 @@ export class BodyState {
         return index;
       };
       for (const spec of this.spec.colliders) this.#adopt(this.#colliders, partsOf(spec.shape).map(take), spec);
+      this.#firstColliders = this.#saveColliders();
     }
     return this.#colliders;
   }
@@ -159,8 +194,19 @@ export class BodyState {
     return collider;
   }
 
-  #forget(collider: ColliderState): void {
-    for (const index of collider.parts) this.core.bodies.colliders.delete(index);
-    collider.index = noId;
+  #saveColliders(): SavedCollider[] | undefined {
+    return this.#colliders && Array.from(this.#colliders, ([collider, state]) => ({ ...state, collider, state }));
+  }
+
+  #forgetColliders(): void {
+    if (this.#colliders) for (const [collider, state] of this.#colliders) this.#forget(collider, state);
+    this.#colliders = this.#colliderList = this.#saved = undefined;
+  }
+
+  #forget(collider: Collider, state: ColliderState): void {
+    const { colliders } = this.core.bodies;
+    // During a restore, an index may already have gone back to the collider that had it before.
+    for (const index of state.parts) if (colliders.get(index) === collider) colliders.delete(index);
+    state.index = noId;
   }
 }

@@ -31,7 +31,7 @@ let readState: (value: object) => BodyState | undefined;
  * `isRemoved` can be read.
  */
 export class Body {
-  /** No other body of this world has it, or ever will. */
+  /** No other body of this world has it, or ever will, unless `restore()` goes back to before it was made. */
   readonly id: number;
   /** Yours. The engine never looks at it. */
   userData: unknown;
@@ -323,14 +323,14 @@ export class Body {
     const call = 'Body.addBehavior';
     this.#state.enter(call);
     const run = checkFunction(call, 'behavior', behavior) as (body: Body, timestep: number) => void;
-    return this.#state.subscribe(this.#state.core.stepper.addBehavior({ body: this, run }));
+    return this.#state.core.stepper.addBehavior({ body: this, run });
   }
 
   /** As `World.on()`, for the events that involve this body. Removing the body ends its listeners. */
   on<Name extends keyof WorldEvents>(event: Name, listener: (event: WorldEvents<this>[Name]) => void): () => void {
     const call = 'Body.on';
     this.#state.enter(call);
-    return this.#state.subscribe(this.#state.core.events.listen(call, event, listener, this.#state));
+    return this.#state.core.events.listen(call, event, listener, this.#state);
   }
 
   /** Takes it out of the world and wakes what it touched. A second call does nothing. */

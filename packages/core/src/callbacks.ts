@@ -27,6 +27,17 @@ export class Callbacks<T> {
     return true;
   }
 
+  save(): readonly Entry<T>[] {
+    return this.entries.filter(({ isActive }) => isActive);
+  }
+
+  restore(saved: readonly Entry<T>[]): void {
+    this.clear();
+    for (const entry of saved) entry.isActive = true;
+    this.entries = [...saved];
+    this.activeCount = saved.length;
+  }
+
   clear(): void {
     for (const entry of this.entries) entry.isActive = false;
     this.entries = [];

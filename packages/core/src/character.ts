@@ -1,5 +1,5 @@
 import type { Body } from './body.ts';
-import { parseBody } from './body-spec.ts';
+import { type BodySpec, parseBody } from './body-spec.ts';
 import type { BodyState } from './body-state.ts';
 import { checkNumber, checkOptions, checkVec3, readVec3 } from './checks.ts';
 import type { Core } from './core.ts';
@@ -41,6 +41,11 @@ interface Tuning {
   readonly pushForce: number;
 }
 
+/** The tuning is kept with the body's settings, so that it is in snapshots. */
+interface CharacterSpec extends BodySpec {
+  readonly tuning: Tuning;
+}
+
 export const characterKeys: ReadonlySet<string> = new Set<keyof CharacterOptions>([
   'radius',
   'height',
@@ -76,7 +81,6 @@ function checkTuning(core: Core, call: string, { stepHeight, maxSlope, pushForce
  */
 export class Character<B extends Body = Body> {
   readonly #state: BodyState;
-  #tuning!: Tuning;
 
   /** Characters come from `World.addCharacter()`. */
   constructor(state: BodyState, tuning: Tuning) {
@@ -182,6 +186,10 @@ export class Character<B extends Body = Body> {
     this.body.remove();
   }
 
+  get #tuning(): Tuning {
+    return (this.#state.spec as CharacterSpec).tuning;
+  }
+
   #ground(call: string): number {
     return this.#state.enter(call).characterGround(this.#state.index);
   }
@@ -198,7 +206,8 @@ export class Character<B extends Body = Body> {
   #tune(call: string, tuning: Tuning): void {
     const { core, index } = this.#state;
     const wasm = this.#state.enter(call);
-    this.#tuning = checkTuning(core, call, tuning);
+    const spec: CharacterSpec = { ...this.#state.spec, tuning: checkTuning(core, call, tuning) };
+    this.#state.spec = spec;
     wasm.characterSetTuning(index, tuning.stepHeight, tuning.maxSlope, tuning.pushForce);
   }
 }

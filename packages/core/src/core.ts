@@ -9,8 +9,10 @@ import { Geometries } from './geometries.ts';
 import { Joints } from './joints/joints.ts';
 import { Layers } from './layers.ts';
 import { limitsIn, type WorldLimits } from './limits.ts';
+import type { Crew } from './load.ts';
 import { Memory } from './memory.ts';
 import type { Hit } from './queries.ts';
+import { Snapshots } from './snapshots.ts';
 import { Stepper } from './stepper.ts';
 
 /**
@@ -56,15 +58,23 @@ export class Core {
   readonly joints = new Joints(this);
   readonly events = new Events(this);
   readonly deferred = new DeferredError();
+  readonly snapshots = new Snapshots(this);
   readonly stepper: Stepper;
+  readonly threads: number;
+  #crew: Crew | undefined;
 
-  constructor(wasm: Exports, method: number, timestep: number, unitsPerMetre: number) {
+  constructor(wasm: Exports, method: number, timestep: number, unitsPerMetre: number, crew?: Crew) {
     wasm.worldCreate(method, timestep, unitsPerMetre);
+    crew?.start(this);
+    this.#crew = crew;
+    this.threads = crew?.size ?? 1;
     this.wasm = wasm;
     this.memory = new Memory(wasm);
     this.unitsPerMetre = unitsPerMetre;
     this.limits = limitsIn(unitsPerMetre);
     this.stepper = new Stepper(this, timestep);
+    // The events come after the bodies, whose listeners they count.
+    for (const part of [this.bodies, this.joints, this.events, this.stepper]) this.snapshots.include<unknown>(part);
   }
 
   /** Every public call begins with this. It throws if the world has been disposed of. */
@@ -89,10 +99,13 @@ export class Core {
   /** Lets go of the instance, so that its memory is freed even while the user keeps bodies. */
   dispose(): void {
     this.isDisposed = true;
+    this.#crew?.stop();
+    this.#crew = undefined;
     this.stepper.clear();
     this.events.clear();
     this.bodies.clear();
     this.joints.clear();
+    this.snapshots.clear();
     this.hooks = {};
     this.wasm = undefined as never;
     this.memory = undefined as never;

@@ -11,6 +11,7 @@ import { outOfMemory } from './errors.ts';
 import { EventRecord, EventType, ExchangeRecord, noId } from './generated/abi.ts';
 import type { Joint } from './joints/joint.ts';
 import { faceOf } from './shape.ts';
+import type { Rewindable } from './snapshots.ts';
 import { vec3At, type XYZ } from './vectors.ts';
 
 /** Where and how hard two bodies touch. */
@@ -101,12 +102,13 @@ export function contactsOf(call: string, state: BodyState): Contact[] {
   return contacts;
 }
 
-export class Events {
+export class Events implements Rewindable<readonly Pending[]> {
   readonly #core: Core;
   #listeners: Listeners = [];
   /** By EventType: those of the world and of all its bodies. */
   readonly #listenerCounts = Object.keys(eventTypes).map(() => 0);
   #pending: Pending[] = [];
+  #delivering: Pending[] | undefined;
 
   constructor(core: Core) {
     this.#core = core;
@@ -121,10 +123,27 @@ export class Events {
     listeners[type] ??= new Callbacks();
     const list = listeners[type];
     const entry = list.add(listener);
-    this.#count(type, 1);
+    this.#listenerCounts[type]++;
+    this.declare();
     return () => {
-      if (list.remove(entry)) this.#count(type, -1);
+      if (!list.remove(entry) || body?.isRemoved) return;
+      this.#listenerCounts[type]--;
+      this.declare();
     };
+  }
+
+  /** A removed body keeps its listeners, in case it is brought back, but they do not count. `declare()` must follow. */
+  countListeners({ listeners }: BodyState, sign: 1 | -1): void {
+    for (let type = 0; listeners && type < listeners.length; type++) {
+      this.#listenerCounts[type] += sign * (listeners[type]?.activeCount ?? 0);
+    }
+  }
+
+  /** Tells the engine which events have a listener. */
+  declare(): void {
+    if (this.#core.isDisposed) return;
+    const wanted = this.#listenerCounts.reduce((bits, count, bit) => (count > 0 ? bits | (1 << bit) : bits), 0);
+    this.#core.wasm.eventsWant(wanted | (1 << EventType.bodyFault));
   }
 
   /** Empties the engine's queue. It runs none of the user's code. */
@@ -173,14 +192,27 @@ export class Events {
     if (this.#pending.length === 0) return;
     const pending = this.#pending;
     this.#pending = [];
+    this.#delivering = pending;
     for (const { type, event, a, b } of pending) {
       if (type === EventType.bodyFault && !isHeard(this.#listeners, type) && !isHeard(a.listeners, type)) {
         console.warn(`The motion of body ${a.id} stopped being finite, so it was put back and disabled.`);
       }
       this.#tell(this.#listeners[type], event);
-      this.#tell(a.listeners?.[type], event);
-      this.#tell(b?.listeners?.[type], event);
+      this.#tell(a.listeners?.[type], event, a);
+      this.#tell(b?.listeners?.[type], event, b);
     }
+    this.#delivering = undefined;
+  }
+
+  save(): readonly Pending[] {
+    return [...this.#pending];
+  }
+
+  restore(saved: readonly Pending[]): void {
+    // If it is a listener that restores, the rest of that step has not happened.
+    if (this.#delivering) this.#delivering.length = 0;
+    this.#pending = [...saved];
+    this.declare();
   }
 
   clear(): void {
@@ -188,18 +220,10 @@ export class Events {
     this.#pending = [];
   }
 
-  #count(type: number, change: number): void {
-    const counts = this.#listenerCounts;
-    counts[type] += change;
-    if (this.#core.isDisposed || counts[type] > 1) return;
-    const wanted = counts.reduce((bits, count, bit) => (count > 0 ? bits | (1 << bit) : bits), 0);
-    this.#core.wasm.eventsWant(wanted | (1 << EventType.bodyFault));
-  }
-
-  #tell(list: Callbacks<Listener> | undefined, event: object): void {
+  #tell(list: Callbacks<Listener> | undefined, event: object, owner?: BodyState): void {
     if (!list) return;
     const { entries } = list;
-    for (let i = 0, count = entries.length; i < count && !this.#core.isDisposed; i++) {
+    for (let i = 0, count = entries.length; i < count && !this.#core.isDisposed && !owner?.isRemoved; i++) {
       const { value: listener, isActive } = entries[i];
       try {
         if (isActive) listener(event as never);

@@ -32,6 +32,7 @@ export type { Hit, QueryOptions, ShapeQueryOptions } from './queries.ts';
 export type { RayHits } from './ray-batch.ts';
 export type { SleepOptions, WorldOptions } from './settings.ts';
 export type { Shape } from './shape.ts';
+export type { Snapshot } from './snapshots.ts';
 export type { Stats } from './stats.ts';
 export type { Quat, Vec3, XYZ, XYZW } from './vectors.ts';
 export { createWorld, type Plugin, type World } from './world.ts';

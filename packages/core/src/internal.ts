@@ -13,6 +13,10 @@
  * **Shapes.** `defineShape({ kind, type: ShapeType.mesh, size: [1, 1, 1], ...measurePoints(positions), compile })`, where
  * `compile` is `(core, call) => compileMesh(core, call, positions, indices)` and runs when a world first needs it.
  *
+ * **Rollback.** State in C++ is listed in `World::registerState()`, as a fixed set of arrays and values. State in
+ * JavaScript is a `Rewindable`: `core.snapshots.include(part)` when it is made, and `exclude(part)` when it is removed.
+ * A restore calls no hook: bodies come and go without `bodyRemoved`.
+ *
  * **The engine itself.** `core.wasm` has every ENGINE_EXPORT of native/abi, typed, and `core.memory` the views and
  * temporary blocks. Lengths cross in the user's units, of which `core.unitsPerMetre` make a metre. `core.stepper` has
  * `alpha` and `timestep`.
@@ -48,5 +52,6 @@ export { Memory } from './memory.ts';
 export { checkPoints, compileMesh, measurePoints } from './points.ts';
 export { createCore } from './settings.ts';
 export { defineShape, definitionOf, faceOf, hasVolume, isShape, type ShapeDefinition } from './shape.ts';
+export { copyOf, type Rewindable } from './snapshots.ts';
 export { giveQuat, giveVec3, vec3At } from './vectors.ts';
 export { coreOf, World } from './world.ts';

@@ -7,22 +7,51 @@ export type WasmSource = string | URL | BufferSource | WebAssembly.Module;
 
 const call = 'createWorld';
 
-/** By URL or path. The embedded module is under `undefined`. */
-const compiled = new Map<string | undefined, Promise<WebAssembly.Module>>();
+/** The threads of a world, and the instance for the thread that made it. */
+export interface Crew {
+  readonly wasm: Exports;
+  /** With that thread. */
+  readonly size: number;
+  /** Once the engine has a world. The threads end by themselves if `owner` is collected. */
+  start(owner: object): void;
+  stop(): void;
+}
 
-async function embeddedBytes(): Promise<BufferSource> {
-  const text = atob((await import('./generated/wasm.ts')).default);
+/** Filled in by importing `@engine/core/threads`. */
+export const threadSupport: {
+  startCrew?(source: WasmSource | undefined, wanted: number): Promise<Crew | undefined>;
+} = {};
+
+/** Imports a module that is embedded in the JavaScript, as Base64. */
+type Embedded = () => Promise<{ default: string }>;
+
+const plainBuild: Embedded = () => import('./generated/wasm.ts');
+
+/** By URL, path or embedded module. */
+const compiled = new Map<string | Embedded, Promise<WebAssembly.Module>>();
+
+async function embeddedBytes(embedded: Embedded): Promise<BufferSource> {
+  const text = atob((await embedded()).default);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   return bytes;
 }
 
+interface NodeWorker {
+  on(event: string, listener: (value: unknown) => void): this;
+  postMessage(value: unknown): void;
+  unref(): void;
+  terminate(): void;
+}
+
 interface NodeModules {
+  'node:os': { availableParallelism(): number };
+  'node:worker_threads': { Worker: new (code: string, options: object) => NodeWorker };
   'node:fs/promises': { readFile(path: string): Promise<BufferSource> };
   'node:url': { fileURLToPath(url: string): string };
 }
 
-function nodeModule<Name extends keyof NodeModules>(name: Name): NodeModules[Name] | undefined {
+export function nodeModule<Name extends keyof NodeModules>(name: Name): NodeModules[Name] | undefined {
   const { process } = globalThis as { process?: { getBuiltinModule?(name: Name): NodeModules[Name] } };
   return process?.getBuiltinModule?.(name);
 }
@@ -40,10 +69,12 @@ async function bytesAt(location: string): Promise<BufferSource> {
   return response.arrayBuffer();
 }
 
-function compileOnce(location: string | undefined): Promise<WebAssembly.Module> {
+function compileOnce(location: string | Embedded): Promise<WebAssembly.Module> {
   let module = compiled.get(location);
   if (!module) {
-    module = (location === undefined ? embeddedBytes() : bytesAt(location)).then((bytes) => WebAssembly.compile(bytes));
+    module = (typeof location === 'string' ? bytesAt(location) : embeddedBytes(location)).then((bytes) =>
+      WebAssembly.compile(bytes),
+    );
     compiled.set(location, module);
     module.catch(() => compiled.delete(location));
   }
@@ -53,8 +84,11 @@ function compileOnce(location: string | undefined): Promise<WebAssembly.Module> 
 /** By tag, since under jsdom and its kind a value may come from another realm, where `instanceof` fails. */
 const tagOf = (value: unknown): string => Object.prototype.toString.call(value).slice('[object '.length, -1);
 
-export function moduleFrom(source: WasmSource | undefined): WebAssembly.Module | Promise<WebAssembly.Module> {
-  if (source === undefined || typeof source === 'string') return compileOnce(source);
+export function moduleFrom(
+  source: WasmSource | undefined,
+  embedded = plainBuild,
+): WebAssembly.Module | Promise<WebAssembly.Module> {
+  if (source === undefined || typeof source === 'string') return compileOnce(source ?? embedded);
   if (tagOf(source) === 'WebAssembly.Module') return source;
   if (ArrayBuffer.isView(source) || tagOf(source) === 'ArrayBuffer') return WebAssembly.compile(source as BufferSource);
   const href = (source as Partial<URL> | null)?.href;
@@ -62,14 +96,25 @@ export function moduleFrom(source: WasmSource | undefined): WebAssembly.Module |
   throw invalid(call, 'wasm', 'a URL, a path, bytes or a WebAssembly.Module', source);
 }
 
-/** A new instance, with a memory of its own. */
-export async function instantiate(source: WasmSource | undefined): Promise<Exports> {
-  try {
-    const { exports } = await WebAssembly.instantiate(await moduleFrom(source));
+/** A new instance. Without `imports`, it has a memory of its own. */
+export function instantiate(source: WasmSource | undefined, imports?: WebAssembly.Imports): Promise<Exports> {
+  return loading(source, async () => {
+    const module = await moduleFrom(source);
+    if (!imports && WebAssembly.Module.imports(module).some(({ kind }) => kind === 'memory')) {
+      throw new Error('with one thread, it must be @engine/core/engine.wasm');
+    }
+    const { exports } = await WebAssembly.instantiate(module, imports);
     const wasm = exports as Partial<Exports> & { _initialize?(): void };
     if (wasm.exchangeLength?.() !== ExchangeRecord.stride) throw new Error('it is not this version of the engine');
     wasm._initialize?.();
     return wasm as Exports;
+  });
+}
+
+/** Runs a part of loading, and says what was being loaded if it fails. */
+export async function loading<T>(source: WasmSource | undefined, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
   } catch (cause) {
     if (cause instanceof EngineError) throw cause;
     const place = typeof source === 'string' || tagOf(source) === 'URL' ? ` from ${source}` : '';

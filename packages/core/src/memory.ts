@@ -5,13 +5,17 @@ import { ExchangeRecord, type Exports } from './generated/abi.ts';
 /** Views on a world's wasm memory. Any call into the wasm may grow it, so ask again after each and keep no view. */
 export class Memory {
   readonly #wasm: Exports;
+  readonly #isShared: boolean;
+  #buffer: ArrayBuffer | undefined;
   #exchange = new Float64Array(0);
   #f64 = new Float64Array(0);
   #f32 = new Float32Array(0);
   #i32 = new Int32Array(0);
+  #u8 = new Uint8Array(0);
 
   constructor(wasm: Exports) {
     this.#wasm = wasm;
+    this.#isShared = wasm.memory.buffer[Symbol.toStringTag] !== 'ArrayBuffer';
   }
 
   /** Indexed by the offsets of `ExchangeRecord`. */
@@ -22,20 +26,26 @@ export class Memory {
 
   /** The whole memory: divide an address by 8. */
   get f64(): Float64Array {
-    if (this.#exchange.length === 0) this.#renew();
+    if (this.#hasGrown()) this.#renew();
     return this.#f64;
   }
 
   /** The whole memory: divide an address by 4. */
   get f32(): Float32Array {
-    if (this.#exchange.length === 0) this.#renew();
+    if (this.#hasGrown()) this.#renew();
     return this.#f32;
   }
 
   /** The whole memory: divide an address by 4. */
   get i32(): Int32Array {
-    if (this.#exchange.length === 0) this.#renew();
+    if (this.#hasGrown()) this.#renew();
     return this.#i32;
+  }
+
+  /** The whole memory. */
+  get u8(): Uint8Array {
+    if (this.#hasGrown()) this.#renew();
+    return this.#u8;
   }
 
   get byteLength(): number {
@@ -53,12 +63,21 @@ export class Memory {
     }
   }
 
-  /** Growth detaches the old buffer, which empties every view on it. */
+  /**
+   * Growth detaches a plain buffer, which empties every view on it. A shared one stays as it was, only too short. If
+   * another thread has grown it, the engine has had `buffer` brought up to date before it returns.
+   */
+  #hasGrown(): boolean {
+    return this.#isShared ? this.#buffer !== this.#wasm.memory.buffer : this.#exchange.length === 0;
+  }
+
   #renew(): void {
     const { buffer } = this.#wasm.memory;
+    this.#buffer = buffer;
     this.#exchange = new Float64Array(buffer, this.#wasm.exchangeAddress(), ExchangeRecord.stride);
     this.#f64 = new Float64Array(buffer);
     this.#f32 = new Float32Array(buffer);
     this.#i32 = new Int32Array(buffer);
+    this.#u8 = new Uint8Array(buffer);
   }
 }

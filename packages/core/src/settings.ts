@@ -3,7 +3,7 @@ import { Core } from './core.ts';
 import { EngineError } from './errors.ts';
 import { Method } from './generated/abi.ts';
 import { limits, type Range, range } from './limits.ts';
-import { instantiate, type WasmSource } from './load.ts';
+import { instantiate, threadSupport, type WasmSource } from './load.ts';
 import type { Vec3 } from './vectors.ts';
 
 /** An island sleeps once all its bodies have been this slow for this long. */
@@ -35,9 +35,12 @@ export interface WorldOptions {
    * comes out is then in those units, also within speeds, forces, densities and inertias. Defaults and limits follow.
    */
   unitsPerMetre?: number;
-  /** Only 1, the default, is supported. */
+  /**
+   * How many threads share a step, counting the caller's: 1 by default, and never more than 8 or than there are cores.
+   * More than 1 needs `import '@engine/core/threads'`, and in a browser a cross-origin-isolated page. No result changes.
+   */
   threads?: number;
-  /** Where to find `@engine/core/engine.wasm`, instead of the copy that is embedded in the JavaScript. */
+  /** Where to find `@engine/core/engine.wasm`, or with threads `engine-threads.wasm`, instead of the embedded copy. */
   wasm?: WasmSource;
 }
 
@@ -67,10 +70,12 @@ export async function createCore(options: WorldOptions): Promise<Core> {
   checkNumber(call, 'timestep', timestep, limits.timestep);
   checkNumber(call, 'unitsPerMetre', unitsPerMetre, limits.unitsPerMetre);
   const method = methods[checkChoice(call, 'solver', solver, methods)];
-  if (checkInteger(call, 'threads', threads, range(1, Infinity)) > 1) {
-    throw new EngineError('unsupported', `${call}: threads is ${threads}, but only 1 is supported.`);
+  const wantsThreads = checkInteger(call, 'threads', threads, range(1, Infinity)) > 1;
+  if (wantsThreads && !threadSupport.startCrew) {
+    throw new EngineError('unsupported', `${call}: threads is ${threads}, which needs import '@engine/core/threads'.`);
   }
-  return new Core(await instantiate(options.wasm), method, timestep, unitsPerMetre);
+  const crew = wantsThreads ? await threadSupport.startCrew?.(options.wasm, threads) : undefined;
+  return new Core(crew?.wasm ?? (await instantiate(options.wasm)), method, timestep, unitsPerMetre, crew);
 }
 
 export function applySleep(core: Core, call: string, sleep: boolean | SleepOptions): void {

@@ -1,11 +1,12 @@
 // Time, and the order of what JavaScript does around a step.
 import type { Body } from './body.ts';
-import { Callbacks } from './callbacks.ts';
+import { Callbacks, type Entry } from './callbacks.ts';
 import { checkNumber } from './checks.ts';
 import type { Core } from './core.ts';
 import { EngineError } from './errors.ts';
 import { Stage } from './generated/abi.ts';
 import { limits } from './limits.ts';
+import type { Rewindable } from './snapshots.ts';
 
 /** A plugin, bound to its world. */
 export interface BoundPlugin {
@@ -19,6 +20,12 @@ interface Behavior {
   readonly run: (body: Body, timestep: number) => void;
 }
 
+interface SavedTime {
+  readonly alpha: number;
+  readonly stepCount: number;
+  readonly behaviors: readonly Entry<Behavior>[];
+}
+
 /** The stages of a step. */
 export type StageName = Exclude<keyof typeof Stage, 'count'>;
 
@@ -27,7 +34,7 @@ const stageNames = Object.keys(Stage).slice(0, Stage.count) as StageName[];
 /** A step that is due but for this share of one is due. It is far above rounding, even that of a float. */
 const dueTolerance = 1e-6;
 
-export class Stepper {
+export class Stepper implements Rewindable<SavedTime> {
   readonly timestep: number;
   maxStepsPerFrame = 8;
   /** The time that update() has yet to simulate, in steps. */
@@ -46,9 +53,12 @@ export class Stepper {
     this.timestep = timestep;
   }
 
+  /** It ends with its body. */
   addBehavior(behavior: Behavior): () => void {
     const entry = this.#behaviors.add(behavior);
-    return () => this.#behaviors.remove(entry);
+    return () => {
+      this.#behaviors.remove(entry);
+    };
   }
 
   fixedStep(): void {
@@ -84,6 +94,17 @@ export class Stepper {
     }
     this.#finish();
     return done;
+  }
+
+  save(): SavedTime {
+    return { alpha: this.alpha, stepCount: this.stepCount, behaviors: this.#behaviors.save() };
+  }
+
+  restore({ alpha, stepCount, behaviors }: SavedTime): void {
+    // An update() that is under way has already shared out its time.
+    if (!this.#isStepping) this.alpha = alpha;
+    this.stepCount = stepCount;
+    this.#behaviors.restore(behaviors);
   }
 
   clear(): void {
@@ -151,6 +172,7 @@ export class Stepper {
     const { entries } = this.#behaviors;
     for (let i = 0, count = entries.length; i < count; i++) {
       const { body, run } = entries[i].value;
+      if (body.isRemoved) this.#behaviors.remove(entries[i]);
       try {
         if (entries[i].isActive) run(body, this.timestep);
       } catch (error) {

@@ -14,6 +14,7 @@ import { type Hit, Queries, type QueryOptions, type ShapeQueryOptions } from './
 import { castRays, type RayHits } from './ray-batch.ts';
 import { applySleep, createCore, defaultSubsteps, type SleepOptions, type WorldOptions } from './settings.ts';
 import type { Shape } from './shape.ts';
+import type { Snapshot } from './snapshots.ts';
 import { type Stats, statsOf } from './stats.ts';
 import { giveVec3, put, type Vec3, type XYZ, zero } from './vectors.ts';
 
@@ -51,10 +52,22 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
     this.#core = core;
     this.#queries = new Queries(core);
     this.stats = statsOf(core);
-    this.#setGravity(call, gravity);
-    this.#setSubsteps(call, substeps);
-    this.#setMaxStepsPerFrame(call, maxStepsPerFrame);
-    applySleep(core, call, sleep);
+    try {
+      this.#setGravity(call, gravity);
+      this.#setSubsteps(call, substeps);
+      this.#setMaxStepsPerFrame(call, maxStepsPerFrame);
+      applySleep(core, call, sleep);
+    } catch (error) {
+      // Its threads have started.
+      core.dispose();
+      throw error;
+    }
+    core.snapshots.include<[Triple, number]>({
+      save: () => [this.#gravity, this.#substeps],
+      restore: (saved) => {
+        [this.#gravity, this.#substeps] = saved;
+      },
+    });
   }
 
   static {
@@ -64,6 +77,11 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
   /** The length of a step, in seconds. */
   get timestep(): number {
     return this.#core.stepper.timestep;
+  }
+
+  /** How many threads share its steps, which may be fewer than were asked for. */
+  get threads(): number {
+    return this.#core.threads;
   }
 
   /** The solver's passes in each step, from 1 to 256. */
@@ -236,12 +254,29 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
     };
   }
 
+  /**
+   * Saves the whole simulation, caches included. Shapes are shared with it, not copied. Given an earlier snapshot of
+   * this world, it overwrites and returns that one, in the same storage.
+   */
+  snapshot(target?: Snapshot): Snapshot {
+    return this.#core.snapshots.take(target);
+  }
+
+  /**
+   * Goes to the moment of a snapshot, earlier or later, from which the same calls give the same bits. What was removed
+   * since comes back as the same objects, and what was added since is removed. No event tells of either. Behaviours go
+   * back too; listeners, plugins and `userData` stay as they are. A snapshot can be restored any number of times.
+   */
+  restore(snapshot: Snapshot): void {
+    this.#core.snapshots.restore(snapshot);
+  }
+
   /** Sixteen hexadecimal digits that depend on every body's exact state. The same calls give the same hash. */
   hash(): string {
     return BigInt.asUintN(64, this.#core.enter('World.hash').worldHash()).toString(16).padStart(16, '0');
   }
 
-  /** Disposes of the plugins, last first, and frees the world's memory. A second call does nothing. */
+  /** Disposes of the plugins, last first, ends the world's threads and frees its memory. A second call does nothing. */
   dispose(): void {
     const core = this.#core;
     const { plugins } = core.stepper;

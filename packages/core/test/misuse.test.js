@@ -178,7 +178,7 @@ test('a world that is disposed of refuses to be used', async () => {
   for (const stop of stops) stop();
   body.remove();
   expect(body.isRemoved).toBe(true);
-  const settings = ['timestep', 'substeps', 'maxStepsPerFrame', 'profiling', 'alpha', 'stepCount'];
+  const settings = ['timestep', 'threads', 'substeps', 'maxStepsPerFrame', 'profiling', 'alpha', 'stepCount'];
   expectAllToThrow(world, 'disposed', ['dispose', ...settings]);
   expectAllToThrow(body, 'disposed', ['isRemoved', 'remove']);
   expectError(() => collider.friction, 'disposed');

@@ -1,15 +1,24 @@
 // What ties a world's bodies to three.js: who shows each body, and the order in which they are written.
 import { EngineError } from '@engine/core';
-import { type Core, noId, outOfMemory } from '@engine/core/internal';
+import { type Core, noId, outOfMemory, type Rewindable } from '@engine/core/internal';
 import type { Object3D } from 'three';
 import { Batch } from './batch.ts';
-import { Followers } from './followers.ts';
+import { Followers, type SavedFollower } from './followers.ts';
 import { nameOf } from './pieces.ts';
 import type { DrawnTable, Table } from './table.ts';
 
 export const isDrawn = (table: Table | undefined): table is DrawnTable => table !== undefined && 'draw' in table;
 
-export class Drawing {
+interface SavedDrawing {
+  /** By number, and then what each of them saved. */
+  readonly tables: readonly (Table | undefined)[];
+  readonly contents: readonly unknown[];
+  readonly hidden: readonly number[];
+  readonly followers: SavedFollower[];
+  readonly isInterpolated: boolean;
+}
+
+export class Drawing implements Rewindable<SavedDrawing> {
   readonly core: Core;
   readonly batch: Batch;
   readonly followers: Followers;
@@ -19,15 +28,17 @@ export class Drawing {
   readonly owners = new Map<Object3D, Table>();
 
   /** By number. */
-  readonly #tables: (Table | undefined)[] = [];
+  #tables: (Table | undefined)[] = [];
   /** The engine hands out rows by the number of their table, so these are in that order. */
   #drawn: DrawnTable[] = [];
+  #isInterpolated = false;
 
   constructor(core: Core) {
     this.core = core;
     this.batch = new Batch(core);
     this.followers = new Followers(this);
     this.batch.setInterpolated(false);
+    core.snapshots.include(this);
   }
 
   /** Returns the table's number. */
@@ -50,6 +61,11 @@ export class Drawing {
   checkUnowned(call: string, object: Object3D): void {
     if (!this.owners.has(object)) return;
     throw new EngineError('invalid-argument', `${call}: ${nameOf(object)} has already been added to this world.`);
+  }
+
+  /** During a restore, the object may already have gone back to the table that had it before. */
+  disown(object: Object3D, table: Table): void {
+    if (this.owners.get(object) === table) this.owners.delete(object);
   }
 
   /** Must come before that many bodies are made. */
@@ -106,14 +122,37 @@ export class Drawing {
     this.reseat(index);
   }
 
-  /** Objects come first, as table 0, since they may be the parents of instanced meshes. */
   draw(call: string, interpolated: boolean): void {
-    if (!this.core.wasm.syncPlan()) throw outOfMemory(call);
-    this.batch.setInterpolated(interpolated);
-    let written = 0;
-    for (let i = 0; i < this.#drawn.length; i++) written += this.#drawn[i].draw();
-    this.core.matricesWritten = written;
-    this.followers.afterDraw();
+    if (!this.#draw(interpolated)) throw outOfMemory(call);
+  }
+
+  save(spare: SavedDrawing | undefined): SavedDrawing {
+    const spareOf = (number: number) =>
+      spare?.tables[number] === this.#tables[number] ? spare?.contents[number] : undefined;
+    return {
+      tables: [...this.#tables],
+      contents: this.#tables.map((table, number) => table?.save?.(spareOf(number))),
+      hidden: [...this.hidden],
+      followers: this.followers.save(spare?.followers),
+      isInterpolated: this.#isInterpolated,
+    };
+  }
+
+  /** It draws at once, since rows have moved and the next render may come before the next update. */
+  restore({ tables, contents, hidden, followers, isInterpolated }: SavedDrawing): void {
+    const { wasm } = this.core;
+    for (const [number, table] of this.#tables.entries()) if (table !== tables[number]) table?.release();
+    this.#tables = [...tables];
+    this.#drawn = tables.filter(isDrawn);
+    for (const [number, table] of tables.entries()) table?.restore?.(contents[number]);
+    this.hidden.clear();
+    for (const index of hidden) {
+      this.hidden.add(index);
+      (this.tableOf(index) as DrawnTable).hide(wasm.seatRow(index));
+    }
+    this.followers.restore(followers);
+    wasm.syncForgetPlan();
+    this.#draw(isInterpolated);
   }
 
   release(): void {
@@ -124,5 +163,17 @@ export class Drawing {
     this.hidden.clear();
     this.followers.clear();
     this.batch.release();
+  }
+
+  /** Objects come first, as table 0, since they may be the parents of instanced meshes. False without memory. */
+  #draw(interpolated: boolean): boolean {
+    if (!this.core.wasm.syncPlan()) return false;
+    this.#isInterpolated = interpolated;
+    this.batch.setInterpolated(interpolated);
+    let written = 0;
+    for (let i = 0; i < this.#drawn.length; i++) written += this.#drawn[i].draw();
+    this.core.matricesWritten = written;
+    this.followers.afterDraw();
+    return true;
   }
 }

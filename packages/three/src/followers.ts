@@ -6,28 +6,49 @@ import { Body, type BodySpec } from '@engine/core/internal';
 import { Matrix4 } from 'three';
 import type { Drawing } from './drawing.ts';
 import { nameOf } from './pieces.ts';
+import { Placement } from './placement.ts';
 import type { DrawnTable } from './table.ts';
 import { badMatrix, kindOf, Pose, sameScale } from './transform.ts';
 
 // The plain methods, since those of a SceneBody would hand the lead to the body.
 const { moveTo, setPosition, setQuaternion, setScale } = Body.prototype;
 
-class Follower {
+/** What is known of an object's motion. */
+class Pursuit {
+  /** The object's world matrix when it was last seen. */
+  readonly seen = new Matrix4();
+  readonly from = new Pose();
+  readonly to = new Pose();
+  isLed = false;
+  /** The object moved between its last two sightings. */
+  hasMoved = false;
+  hasArrived = true;
+
+  copy(other: Pursuit): void {
+    this.seen.copy(other.seen);
+    this.from.copy(other.from);
+    this.to.copy(other.to);
+    this.isLed = other.isLed;
+    this.hasMoved = other.hasMoved;
+    this.hasArrived = other.hasArrived;
+  }
+}
+
+/** The object goes back with its body, which would otherwise rush after it in the next step. */
+export class SavedFollower extends Pursuit {
+  follower!: Follower;
+  readonly placement = new Placement();
+}
+
+class Follower extends Pursuit {
   readonly body: Body;
   readonly index: number;
   readonly table: DrawnTable;
   /** In the list of all followers. */
   place: number;
-  /** The object's world matrix when it was last seen. */
-  readonly seen = new Matrix4();
-  readonly from = new Pose();
-  readonly to = new Pose();
-  isLed: boolean;
-  /** The object moved between its last two sightings. */
-  hasMoved = false;
-  hasArrived = true;
 
   constructor(body: Body, index: number, table: DrawnTable, place: number, isLed: boolean) {
+    super();
     this.body = body;
     this.index = index;
     this.table = table;
@@ -90,6 +111,29 @@ export class Followers {
   clear(): void {
     this.#byIndex.clear();
     this.#all.length = 0;
+  }
+
+  save(spare: SavedFollower[] = []): SavedFollower[] {
+    return this.#all.map((follower, place) => {
+      const saved = spare[place] ?? new SavedFollower();
+      const row = this.#drawing.core.wasm.seatRow(follower.index);
+      saved.follower = follower;
+      saved.copy(follower);
+      saved.placement.read(follower.table.objectAt(row), follower.table.instanceIdAt(row));
+      return saved;
+    });
+  }
+
+  restore(all: readonly SavedFollower[]): void {
+    this.clear();
+    for (const saved of all) {
+      const { follower } = saved;
+      const row = this.#drawing.core.wasm.seatRow(follower.index);
+      follower.copy(saved);
+      follower.place = this.#all.push(follower) - 1;
+      this.#byIndex.set(follower.index, follower);
+      saved.placement.write(follower.table.objectAt(row), follower.table.instanceIdAt(row));
+    }
   }
 
   isLed(index: number): boolean {

@@ -1,6 +1,13 @@
 // Everything that an InstancedMesh keeps for each instance: its matrices and colours, its morph weights, and whatever
 // instanced attributes its geometry has.
-import { DataTexture, FloatType, type InstancedMesh, InterleavedBufferAttribute, RedFormat } from 'three';
+import {
+  DataTexture,
+  FloatType,
+  type InstancedMesh,
+  InterleavedBufferAttribute,
+  RedFormat,
+  type TypedArray,
+} from 'three';
 import { type InstanceBuffer, widthOf } from './uploads.ts';
 
 /** So that a mesh which starts empty is not remade for each of its first few instances. */
@@ -20,6 +27,32 @@ export function forEachBuffer(mesh: InstancedMesh, visit: (buffer: InstanceBuffe
   visit(mesh.instanceMatrix);
   if (mesh.instanceColor) visit(mesh.instanceColor);
   geometryBuffers(mesh).forEach(visit);
+}
+
+/** One kind of data, with `width` numbers for each instance. */
+interface Column {
+  name: string;
+  array: TypedArray;
+  width: number;
+  /** What an empty row holds, if that matters. */
+  filler?: number;
+  buffer?: InstanceBuffer;
+}
+
+/** A column keeps its name when it is replaced by a longer one. */
+export function columnsOf({ instanceMatrix, instanceColor, geometry, morphTexture }: InstancedMesh): Column[] {
+  const of = (name: string, buffer: InstanceBuffer, filler?: number): Column => {
+    return { name, array: buffer.array, width: widthOf(buffer), filler, buffer };
+  };
+  const columns = [of('matrices', instanceMatrix)];
+  if (instanceColor) columns.push(of('colours', instanceColor, 1));
+  for (const [name, attribute] of Object.entries(geometry.attributes)) {
+    const buffer = 'data' in attribute ? attribute.data : attribute;
+    if (isPerInstance(buffer)) columns.push(of(`attribute ${name}`, buffer, 0));
+  }
+  const weights = morphTexture?.image;
+  if (weights?.data) columns.push({ name: 'morphs', array: weights.data, width: weights.width });
+  return columns;
 }
 
 export function moveMorphs({ morphTexture }: InstancedMesh, from: number, to: number): void {

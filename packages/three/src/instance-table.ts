@@ -1,12 +1,33 @@
 // One set of bodies, and the meshes whose instances show them. An instance costs four bytes here.
-import { noId } from '@engine/core/internal';
+import { copyOf, noId } from '@engine/core/internal';
 import { type Color, Matrix4, type Object3D } from 'three';
 import type { Drawing } from './drawing.ts';
-import type { Rows } from './rows.ts';
+import type { Move, Rows, SavedRows } from './rows.ts';
 import type { DrawnTable } from './table.ts';
 import { worldMatrixOf } from './transform.ts';
 
 const matrix = new Matrix4();
+
+interface SavedTable {
+  readonly count: number;
+  readonly indices: Int32Array;
+  readonly marks: Int32Array;
+  readonly meshes: readonly SavedRows[];
+}
+
+/** The rows whose marks differ, each with the row where its instance of that time is now, if it is anywhere. */
+function movesBetween(now: Int32Array, then: Int32Array): Move[] {
+  const moves: Move[] = [];
+  const rowsNow = new Map<number, number>();
+  for (let row = 0; row < now.length || row < then.length; row++) {
+    const mark = row < now.length ? now[row] : 0;
+    if (mark === (row < then.length ? then[row] : 0)) continue;
+    moves.push({ row, from: undefined });
+    if (mark !== 0) rowsNow.set(mark, row);
+  }
+  for (const move of moves) move.from = rowsNow.get(then[move.row]);
+  return moves;
+}
 
 export class InstanceTable implements DrawnTable {
   /** The first is the one that bodies name and kinematic bodies follow. */
@@ -20,6 +41,9 @@ export class InstanceTable implements DrawnTable {
   /** By row. `noId` where an instance is the user's own. */
   #indices: Int32Array;
   #isOpen = true;
+  /** By row, from the first snapshot on: a number that an instance keeps as it moves, or 0 for one not yet saved. */
+  #marks: Int32Array | undefined;
+  #lastMark = 0;
 
   constructor(drawing: Drawing, meshes: Rows[]) {
     this.meshes = meshes;
@@ -87,6 +111,10 @@ export class InstanceTable implements DrawnTable {
     if (!this.#isOpen) return;
     const [last] = this.meshes.map((rows) => rows.remove(row));
     for (const rows of this.meshes) rows.clear(last);
+    if (this.#marks) {
+      this.#marks[row] = this.#marks[last] ?? 0;
+      this.#marks[last] = 0;
+    }
     const moved = this.#indices[last] ?? noId;
     if (moved === noId) return;
     this.#indices[last] = noId;
@@ -97,11 +125,38 @@ export class InstanceTable implements DrawnTable {
   release(): void {
     this.#isOpen = false;
     this.#indices = new Int32Array(0);
+    this.#marks = undefined;
     this.count = 0;
     for (const rows of this.meshes) {
       rows.release();
       this.#drawing.owners.delete(rows.mesh);
     }
+  }
+
+  save(spare: SavedTable | undefined): SavedTable {
+    return {
+      count: this.count,
+      indices: copyOf(this.#indices, spare?.indices),
+      marks: copyOf(this.#markAll(), spare?.marks),
+      meshes: this.meshes.map((rows, i) => rows.save(spare?.meshes[i])),
+    };
+  }
+
+  /** An instance that is still there takes its present colour and attributes to its old row. They are the user's. */
+  restore(saved: SavedTable): void {
+    const moves = movesBetween(this.#markAll(), saved.marks);
+    this.isStale = true;
+    if (moves.length === 0 && this.#isOpen) return;
+    // Meshes may share data, so all are read before any is written.
+    const now = this.meshes.map((rows) => rows.save(undefined));
+    for (const [i, rows] of this.meshes.entries()) {
+      rows.restore(saved.meshes[i], now[i], moves);
+      this.#drawing.owners.set(rows.mesh, this);
+    }
+    this.#isOpen = true;
+    this.count = saved.count;
+    this.#indices = saved.indices.slice();
+    this.#marks = saved.marks.slice();
   }
 
   hide(row: number): void {
@@ -131,6 +186,21 @@ export class InstanceTable implements DrawnTable {
     let written = 0;
     for (let i = 0; i < meshes.length; i++) written += meshes[i].publish();
     return written;
+  }
+
+  #markAll(): Int32Array {
+    const indices = this.#indices;
+    let marks = this.#marks ?? new Int32Array(0);
+    if (marks.length < indices.length) {
+      const longer = new Int32Array(indices.length);
+      longer.set(marks);
+      marks = longer;
+    }
+    for (let row = 0; row < indices.length; row++) {
+      if (marks[row] === 0 && indices[row] !== noId) marks[row] = ++this.#lastMark;
+    }
+    this.#marks = marks;
+    return marks;
   }
 
   #seat(index: number, row: number): void {

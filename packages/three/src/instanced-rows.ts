@@ -1,9 +1,17 @@
 // An InstancedMesh draws its first `count` rows, so they are kept dense: the last moves into a gap, with all its data.
-import { type Color, InstancedBufferAttribute, type InstancedMesh, type Matrix4, type Sphere } from 'three';
+import { copyOf } from '@engine/core/internal';
+import {
+  type Color,
+  InstancedBufferAttribute,
+  type InstancedMesh,
+  type Matrix4,
+  type Sphere,
+  type TypedArray,
+} from 'three';
 import type { Batch } from './batch.ts';
 import type { Extent } from './bounds.ts';
-import { forEachBuffer, grow, moveMorphs } from './instance-data.ts';
-import { Rows } from './rows.ts';
+import { columnsOf, forEachBuffer, grow, moveMorphs } from './instance-data.ts';
+import { type Move, Rows, type SavedRows } from './rows.ts';
 import { type InstanceBuffer, Uploads, widthOf } from './uploads.ts';
 
 export class InstancedRows extends Rows<InstancedMesh> {
@@ -88,6 +96,35 @@ export class InstancedRows extends Rows<InstancedMesh> {
     }
     mesh.instanceColor.setXYZ(row, color.r, color.g, color.b);
     this.#upload(mesh.instanceColor, row);
+  }
+
+  save(spare: SavedRows | undefined): SavedRows {
+    const { rowCount } = this;
+    const columns = new Map<string, TypedArray>();
+    for (const { name, array, width } of columnsOf(this.mesh)) {
+      columns.set(name, copyOf(array.subarray(0, width * rowCount), spare?.columns.get(name)));
+    }
+    return { rowCount, columns };
+  }
+
+  restore(then: SavedRows, now: SavedRows, moves: readonly Move[]): void {
+    const { mesh } = this;
+    this.#makeRoom(then.rowCount);
+    this.#matrices = this.#trackMatrices();
+    mesh.count = this.#count = then.rowCount;
+    this.#seenCount = -1;
+    for (const { name, array, width, filler, buffer } of columnsOf(mesh)) {
+      const copy = (row: number, source: SavedRows, from: number): void => {
+        const values = source.columns.get(name)?.subarray(width * from, width * (from + 1));
+        if (values?.length === width) array.set(values, width * row);
+        else if (filler !== undefined) array.fill(filler, width * row, width * (row + 1));
+        if (buffer) this.#upload(buffer, row);
+      };
+      // The user's own instances, at the end, are in no move.
+      for (let row = now.rowCount; row < then.rowCount; row++) copy(row, then, row);
+      for (const { row, from } of moves) copy(row, from === undefined ? then : now, from ?? row);
+    }
+    if (mesh.morphTexture) mesh.morphTexture.needsUpdate = true;
   }
 
   override refresh(): boolean {

@@ -44,6 +44,10 @@ export class Objects implements DrawnTable {
   readonly #families = new Map<Object3D | null, Family>();
   /** Parents before their children, since one body's object may lie inside another's. */
   readonly #ordered: Family[] = [];
+  /** The bindings, from a snapshot until the next change. */
+  #saved: ReadonlySet<Binding> | undefined;
+  /** Every object is to be written, and not only those that are due. */
+  #isStale = false;
 
   constructor(drawing: Drawing) {
     this.#drawing = drawing;
@@ -62,12 +66,7 @@ export class Objects implements DrawnTable {
       nextDue: undefined,
       holdsMatrix: false,
     };
-    binding.family.members.add(binding);
-    this.#byIndex.set(index, binding);
-    this.#byObject.set(object, binding);
-    object.addEventListener('added', binding.onMoved);
-    object.addEventListener('removed', binding.onMoved);
-    this.#drawing.owners.set(object, this);
+    this.#attach(binding);
     this.#drawing.seat(index, this.#number, index);
   }
 
@@ -93,6 +92,20 @@ export class Objects implements DrawnTable {
     object.removeEventListener('removed', binding.onMoved);
     if (binding.holdsMatrix) object.matrixAutoUpdate = true;
     this.#drawing.owners.delete(object);
+    this.#saved = undefined;
+  }
+
+  save(): ReadonlySet<Binding> {
+    this.#saved ??= new Set(this.#byIndex.values());
+    return this.#saved;
+  }
+
+  restore(saved: ReadonlySet<Binding>): void {
+    this.#isStale = true;
+    if (saved === this.#saved) return;
+    for (const binding of this.#byIndex.values()) if (!saved.has(binding)) this.vacate(binding.index);
+    for (const binding of saved) if (!this.#byIndex.has(binding.index)) this.#attach(binding);
+    this.#saved = saved;
   }
 
   release(): void {
@@ -130,14 +143,27 @@ export class Objects implements DrawnTable {
     let written = 0;
     for (let i = 0; i < this.#ordered.length; i++) {
       const family = this.#ordered[i];
-      if (family.refresh()) {
+      if (family.refresh() || this.#isStale) {
         written += this.#writeAll(family);
       } else {
         for (let due = family.firstDue; due; due = due.nextDue, written++) this.#write(due);
       }
       family.firstDue = undefined;
     }
+    this.#isStale = false;
     return written;
+  }
+
+  #attach(binding: Binding): void {
+    const { index, object } = binding;
+    binding.family = this.#familyOf(object);
+    binding.family.members.add(binding);
+    this.#byIndex.set(index, binding);
+    this.#byObject.set(object, binding);
+    object.addEventListener('added', binding.onMoved);
+    object.addEventListener('removed', binding.onMoved);
+    this.#drawing.owners.set(object, this);
+    this.#saved = undefined;
   }
 
   #at(row: number): Binding {

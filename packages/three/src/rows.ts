@@ -1,10 +1,22 @@
-import { type BatchedMesh, type Color, type InstancedMesh, Matrix4, type Sphere } from 'three';
+import { type BatchedMesh, type Color, type InstancedMesh, Matrix4, type Sphere, type TypedArray } from 'three';
 import type { Batch } from './batch.ts';
 import { type Bounded, Extent, InstanceBounds } from './bounds.ts';
 import { Frame } from './frame.ts';
 
 const covered = new Extent();
 const matrix = new Matrix4();
+
+/** All that a mesh keeps for each of its first `rowCount` instances, by name. */
+export interface SavedRows {
+  readonly rowCount: number;
+  readonly columns: ReadonlyMap<string, TypedArray>;
+}
+
+/** A row that is to show another instance: the one that is now in row `from`, or else the one that was saved. */
+export interface Move {
+  readonly row: number;
+  from: number | undefined;
+}
 
 /** The instances of one mesh, as rows to be written. It keeps the mesh's bounds around them. */
 export abstract class Rows<M extends InstancedMesh | BatchedMesh = InstancedMesh | BatchedMesh> implements Bounded {
@@ -33,6 +45,9 @@ export abstract class Rows<M extends InstancedMesh | BatchedMesh = InstancedMesh
   /** So that the next instance there inherits nothing. Meshes may share data, so this comes after all have moved it. */
   abstract clear(row: number): void;
   abstract setColor(row: number, color: Color): void;
+  abstract save(spare: SavedRows | undefined): SavedRows;
+  /** The moves ascend. It may have been released since `then`. */
+  abstract restore(then: SavedRows, now: SavedRows, moves: readonly Move[]): void;
   protected abstract copyMatrices(batch: Batch, count: number): void;
   protected abstract setMatrix(row: number, matrix: Matrix4): void;
 

@@ -13,6 +13,10 @@ export interface Table {
   vacate(row: number): void;
   /** Undoes whatever it has done to three.js's objects. */
   release(): void;
+  /** As in a Rewindable. The seats are restored by the engine. It may have been released since it was saved. */
+  save?(spare: unknown): unknown;
+  /** Every row that is drawn must then be written by the next `draw()`. */
+  restore?(saved: unknown): void;
 }
 
 /** A table whose rows follow their bodies. */

@@ -4,9 +4,10 @@ import type { Core } from '../core.ts';
 import { EngineError, outOfMemory } from '../errors.ts';
 import { ExchangeRecord, JointFramesRecord, JointRecord, noId } from '../generated/abi.ts';
 import { limits } from '../limits.ts';
+import type { Rewindable } from '../snapshots.ts';
 import { put } from '../vectors.ts';
 import { distanceBetween, type Frames, framesOf } from './frames.ts';
-import type { Joint } from './joint.ts';
+import { type Joint, stateOfJoint } from './joint.ts';
 import { kinds } from './kinds.ts';
 import type { JointOptions } from './options.ts';
 import { changed, type Settings } from './settings.ts';
@@ -46,8 +47,14 @@ function settingsOf(core: Core, call: string, options: JointOptions, frames: Fra
   return { ...settings, maxForce: settings.maxForce ?? options.body.mass * dragAcceleration * core.unitsPerMetre };
 }
 
+/** Both by index. */
+interface SavedJoints {
+  readonly objects: readonly (Joint | undefined)[];
+  readonly settings: readonly (Settings | undefined)[];
+}
+
 /** The objects of a world's joints. */
-export class Joints {
+export class Joints implements Rewindable<SavedJoints> {
   readonly #core: Core;
   /** By index. One that the engine has removed may stay until its index is used again. */
   #objects: (Joint | undefined)[] = [];
@@ -83,10 +90,10 @@ export class Joints {
     const index = wasm.jointAdd(base?.index ?? noId, body.index);
     if (index === noId) throw outOfMemory(call);
     const state = new JointState(core, index, options, settings, frames.baseQuaternion);
-    if (target) state.setTarget(call, target);
     const joint = new classes[type](state);
     joint.userData = options.userData;
-    this.#objects[index] = joint;
+    this.#objects[index] = state.joint = joint;
+    if (target) state.setTarget(call, target);
     return joint;
   }
 
@@ -107,6 +114,21 @@ export class Joints {
     for (let edge = wasm.jointFirstEdge(index); edge !== noId; edge = wasm.jointNextEdge(edge))
       joints.push(this.at(edge >> 1));
     return joints.reverse();
+  }
+
+  save(): SavedJoints {
+    return {
+      objects: [...this.#objects],
+      settings: this.#objects.map((joint) => joint && stateOfJoint(joint).settings),
+    };
+  }
+
+  restore({ objects, settings }: SavedJoints): void {
+    this.#objects = [...objects];
+    for (let index = 0; index < objects.length; index++) {
+      const joint = objects[index];
+      if (joint) stateOfJoint(joint).settings = settings[index] as Settings;
+    }
   }
 
   clear(): void {

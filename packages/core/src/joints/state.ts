@@ -43,6 +43,7 @@ export class JointState {
   /** The frame whose axes a user's rotations are about, as seen from the joint's own. */
   readonly #frame: Quadruple;
   settings: Settings;
+  joint: object | undefined;
 
   constructor(core: Core, index: number, options: JointOptions, settings: Settings, frame: Quadruple) {
     this.core = core;
@@ -56,7 +57,9 @@ export class JointState {
   }
 
   get isRemoved(): boolean {
-    return this.core.isDisposed || this.core.wasm.jointGeneration(this.index) !== this.id;
+    const { core, index } = this;
+    // After a restore, another joint may be given the same index and id.
+    return core.isDisposed || core.wasm.jointGeneration(index) !== this.id || core.joints.at(index) !== this.joint;
   }
 
   /** Every public call begins with this. It throws if the joint is gone. */

@@ -1,0 +1,127 @@
+#include <gtest/gtest.h>
+
+#include <fstream>
+#include <thread>
+
+#include "query/queries.h"
+#include "tests/threads/golden.h"
+
+namespace engine {
+namespace {
+
+/// Lends threads to a set of jobs for as long as it lives.
+class Crew {
+ public:
+  Crew(Jobs& jobs, int size) : jobs_(jobs) {
+    jobs.setWorkerCount(size);
+    for (int worker = 1; worker < size; ++worker) threads_.emplace_back([&jobs, worker] { jobs.serve(worker); });
+  }
+  ~Crew() {
+    jobs_.dismiss();
+    for (std::thread& thread : threads_) thread.join();
+  }
+
+ private:
+  Jobs& jobs_;
+  std::vector<std::thread> threads_;
+};
+
+std::string goldenHashes() {
+  std::ostringstream text;
+  text << std::ifstream(ENGINE_GOLDEN_FILE).rdbuf();
+  return text.str();
+}
+
+TEST(Threads, EachItemIsVisitedOnceInWholeGrains) {
+  Jobs jobs;
+  const Crew crew(jobs, maxWorkers);
+  Random random(1);
+  for (int job = 0; job < 300; ++job) {
+    const Range all{random.below(9), 9 + random.below(400)};
+    const int grain = 1 + random.below(20);
+    std::vector<int> visits(size_t(all.end), 0);
+    jobs.forEachRange(all, grain, [&](Range range, int) {
+      EXPECT_EQ((range.begin - all.begin) % grain, 0);
+      for (int i = range.begin; i < range.end; ++i) ++visits[size_t(i)];
+    });
+    for (int i = 0; i < all.end; ++i) ASSERT_EQ(visits[size_t(i)], int(i >= all.begin));
+  }
+}
+
+TEST(Threads, AJobIsDoneThoughNoWorkerComes) {
+  Jobs jobs;
+  jobs.setWorkerCount(4);
+  int count = 0;
+  jobs.forEachRange({0, 1000}, 3, [&](Range range, int) { count += range.end - range.begin; });
+  EXPECT_EQ(count, 1000);
+}
+
+TEST(Threads, SleepersWakeForAJobAndAllocateTogether) {
+  constexpr int size = 4;
+  Jobs jobs;
+  const Crew crew(jobs, size);
+  Outbox<int> outbox;
+  for (int round = 0; round < 3; ++round) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    std::atomic<int> arrived = 0;
+    jobs.forEachRange({0, size}, 1, [&](Range range, int worker) {
+      // No range ends before each has a thread.
+      for (++arrived; arrived < size;) std::this_thread::yield();
+      for (int i = 0; i < 1000; ++i) outbox.push(worker, size * i + range.begin);
+    });
+    int expected = 0;
+    for (const int item : outbox.collect([](int item) { return item; })) ASSERT_EQ(item, expected++);
+    EXPECT_EQ(expected, 1000 * size);
+  }
+}
+
+class Golden : public testing::TestWithParam<int> {};
+
+TEST_P(Golden, HashesAreThoseOfTheWasm) {
+  const std::string hashes = golden::hashAll([](World& world, int steps) {
+    const Crew crew(world.jobs(), GetParam());
+    world.setWantedEvents(~0U);
+    run(world, steps);
+    EXPECT_EQ(world.jobs().sharedCount() > 0, GetParam() > 1);
+  });
+  EXPECT_EQ(hashes, goldenHashes());
+}
+
+INSTANTIATE_TEST_SUITE_P(Threads, Golden, testing::Values(1, 2, 5));
+
+TEST(Threads, SensorsSeamsAndRaysComeOutTheSame) {
+  const auto play = [](int threads) {
+    World world;
+    const Crew crew(world.jobs(), threads);
+    world.setWantedEvents(~0U);
+    fillBowl(world, 400, 3);
+    for (int tile = 0; tile < 4; ++tile) add(world, boxOf({1, 0.1F, 4}), {2.0 * tile - 3, 1.5, 0}, BodyType::fixed);
+    run(world, 60);
+
+    constexpr size_t count = 2000;
+    Random random(4);
+    std::vector<Vec3> rays(2 * count), normals(count);
+    for (Vec3& vector : rays) vector = random.vector(4);
+    std::vector<Vec3d> points(count);
+    std::vector<float> distances(count);
+    std::vector<int> ids(3 * count);
+    world.settle();
+    castRays({world.model(), world.broadphase(), {}}, world.jobs(), {&rays[0].x, 6 * count}, 50,
+             {points.data(), normals.data(), distances.data(), ids.data(), &ids[count], &ids[2 * count]});
+    for (const Event& event : world.model().events.events)
+      ids.insert(ids.end(), {int(event.type), event.bodyA, event.bodyB});
+    return std::tuple(world.hash(), distances, ids);
+  };
+  EXPECT_EQ(play(3), play(1));
+}
+
+TEST(Threads, ASmallSceneIsLeftToOneThread) {
+  World world;
+  const Crew crew(world.jobs(), 2);
+  fillBowl(world, 120, 5);
+  run(world, 60);
+  EXPECT_EQ(world.jobs().sharedCount(), 0U);
+}
+
+}  // namespace
+}  // namespace engine

@@ -1,0 +1,102 @@
+// The threads of one world. Each has an instance of the engine over the world's memory, and does nothing but serve the
+// engine's jobs. No message passes after they have started.
+import { outOfMemory } from './errors.ts';
+import { type Exports, maxWorkers } from './generated/abi.ts';
+import { pages } from './generated/pages.ts';
+import { type Hand, hireHand } from './hands.ts';
+import { type Crew, instantiate, loading, moduleFrom, nodeModule, type WasmSource } from './load.ts';
+
+/** As large as the first thread's. */
+const stackBytes = 256 * 1024;
+
+const embedded = () => import('./generated/wasm-threads.ts');
+
+/** Ends the threads of a world that was dropped without being disposed of. */
+const dropped = new FinalizationRegistry<() => void>((stop) => stop());
+
+let hasWarned = false;
+
+function warnOnce(reason: string): void {
+  if (!hasWarned) console.warn(`createWorld: the world will run on one thread, since ${reason}.`);
+  hasWarned = true;
+}
+
+/** Threads that have to share a core only wait for each other. */
+function usefulThreads(wanted: number): number {
+  const system = nodeModule('node:os');
+  if (!system && !globalThis.crossOriginIsolated) {
+    warnOnce(
+      'the page is not cross-origin isolated. Serve it over HTTPS or from localhost, with the headers ' +
+        '"Cross-Origin-Opener-Policy: same-origin" and "Cross-Origin-Embedder-Policy: require-corp"',
+    );
+    return 1;
+  }
+  return Math.min(wanted, maxWorkers, system?.availableParallelism() ?? navigator.hardwareConcurrency ?? wanted);
+}
+
+/** All of them or none. */
+async function hire(count: number, module: WebAssembly.Module, memory: WebAssembly.Memory): Promise<Hand[]> {
+  const hands: Hand[] = [];
+  try {
+    while (hands.length < count) {
+      const hand = hireHand();
+      hands.push(hand);
+      hand.isReady.catch(() => {});
+      hand.send({ module, memory });
+    }
+    await Promise.all(hands.map(({ isReady }) => isReady));
+    return hands;
+  } catch (error) {
+    for (const hand of hands) hand.end();
+    warnOnce(`a worker could not start: ${(error as Partial<Error>).message ?? error}`);
+    return [];
+  }
+}
+
+function crewOf(wasm: Exports, hands: Hand[]): Crew {
+  const stop = (): void => {
+    dropped.unregister(stop);
+    wasm.threadsDismiss();
+    for (const hand of hands.splice(0)) hand.end();
+  };
+  return {
+    wasm,
+    size: hands.length + 1,
+    stop,
+    start(owner) {
+      dropped.register(owner, stop, stop);
+      wasm.threadsSetCount(hands.length + 1);
+      for (const [i, hand] of hands.entries()) {
+        const stack = wasm.memoryAllocate(stackBytes);
+        if (stack === 0) {
+          stop();
+          throw outOfMemory('createWorld');
+        }
+        hand.send({ worker: i + 1, stackTop: stack + stackBytes });
+        hand.unref();
+      }
+    },
+  };
+}
+
+/** Undefined if the plain build will do, since the world is to have one thread after all. */
+export async function startCrew(source: WasmSource | undefined, wanted: number): Promise<Crew | undefined> {
+  const size = usefulThreads(wanted);
+  if (size === 1 && source === undefined) return undefined;
+  return loading(source, async () => {
+    const module = await moduleFrom(source, embedded);
+    if (WebAssembly.Module.imports(module).length === 0) {
+      if (size === 1) return undefined;
+      throw new Error('with threads, it must be @engine/core/engine-threads.wasm');
+    }
+    const memory = new WebAssembly.Memory({ ...pages, shared: true });
+    // Making an instance writes the module's data to the memory, so every one is made before any runs.
+    const hands = await hire(size - 1, module, memory);
+    try {
+      return crewOf(await instantiate(module, { env: { memory } }), hands);
+    } catch (error) {
+      for (const hand of hands) hand.end();
+      throw error;
+    }
+  });
+}

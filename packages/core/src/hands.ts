@@ -1,0 +1,69 @@
+// One more thread, in a browser or in Node. Its code is a string, so that no bundler need know about it, and none can
+// rewrite it into something that leans on the bundle.
+import { nodeModule } from './load.ts';
+
+/** What a thread is sent: first what to instantiate, which it answers, and then where to work. */
+export type Order = { module: WebAssembly.Module; memory: WebAssembly.Memory } | { worker: number; stackTop: number };
+
+export interface Hand {
+  /** Settles once it has answered its first order. */
+  readonly isReady: Promise<void>;
+  send(order: Order): void;
+  /** From now on, it does not keep the process alive. */
+  unref(): void;
+  end(): void;
+}
+
+/** It goes on from a `port`. Serving returns only when the world ends. */
+const source = `
+let wasm;
+port.onmessage = async ({ data: { module, memory, worker, stackTop } }) => {
+  try {
+    if (module) {
+      wasm = (await WebAssembly.instantiate(module, { env: { memory } })).exports;
+      port.postMessage('');
+    } else {
+      wasm.threadsSetStack(stackTop);
+      wasm.threadsServe(worker);
+    }
+  } catch (error) {
+    if (module) return port.postMessage(String(error));
+    wasm.threadsAbandon();
+    console.error(error);
+  }
+};`;
+
+const readiness = (listen: (settle: (fault: unknown) => void) => void): Promise<void> =>
+  new Promise((resolve, reject) => listen((fault) => (fault ? reject(fault) : resolve())));
+
+export function hireHand(): Hand {
+  const threads = nodeModule('node:worker_threads');
+  if (threads) {
+    const preamble = `const port = process.getBuiltinModule('node:worker_threads').parentPort;`;
+    // The process's own flags would have each thread run its loaders and preloads.
+    const worker = new threads.Worker(preamble + source, { eval: true, execArgv: [] });
+    return {
+      isReady: readiness((settle) => worker.on('message', settle).on('error', settle)),
+      send: (order) => worker.postMessage(order),
+      unref: () => worker.unref(),
+      end: () => worker.terminate(),
+    };
+  }
+
+  const url = URL.createObjectURL(new Blob([`const port = self;${source}`], { type: 'text/javascript' }));
+  try {
+    const worker = new Worker(url, { name: 'physics' });
+    return {
+      isReady: readiness((settle) => {
+        worker.onmessage = ({ data }) => settle(data);
+        worker.onerror = ({ message }) => settle(message || 'its Content-Security-Policy may lack `worker-src blob:`');
+      }).finally(() => URL.revokeObjectURL(url)),
+      send: (order) => worker.postMessage(order),
+      unref() {},
+      end: () => worker.terminate(),
+    };
+  } catch (error) {
+    URL.revokeObjectURL(url);
+    throw error;
+  }
+}

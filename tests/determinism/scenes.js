@@ -1,0 +1,105 @@
+// The scenes of the golden hashes, for Node and Chromium. native/tests/threads/golden.h has the same ones in C++, so
+// every number here is exact in a float. Each has enough awake bodies for threads to share its steps.
+import { triangleMesh } from '@engine/bvh';
+import { box, capsule, cone, convexHull, createWorld, cylinder, sphere } from '@engine/core';
+
+const count = 256;
+const cube = box(1, 1, 1);
+const rock = convexHull([0.5, 0, 0, -0.5, 0, 0.25, 0, 0.75, 0, 0, 0, -0.5, 0, -0.25, 0.5, 0.25, -0.5, -0.25]);
+const props = [cube, sphere(0.5), capsule(0.25, 0.5), cylinder(0.5, 0.5), cone(0.5, 1), rock];
+
+const add = (world, shape, position, options) => world.addBody({ shape, position, rollingResistance: 0, ...options });
+const addGround = (world) => add(world, box(200, 2, 200), [0, -1, 0], { type: 'static' });
+
+/** Eight by eight, in four layers. */
+const cell = (i, gap, height) => [gap * ((i % 8) - 3.5), height + gap * (i >> 6), gap * (((i >> 3) % 8) - 3.5)];
+
+function dropProps(world, height) {
+  for (let i = 0; i < count; i++) {
+    const motion = { angularVelocity: [(i % 3) - 1, (i % 5) - 2, (i % 7) - 3], restitution: (i % 4) / 8 };
+    add(world, props[i % props.length], cell(i, 1.25, height), motion);
+  }
+}
+
+function addBowl(world) {
+  const [positions, indices] = [[], []];
+  for (let i = 0; i < 25 * 25; i++) {
+    const [x, z] = [(i % 25) - 12, Math.floor(i / 25) - 12];
+    positions.push(x, (x * x + z * z) / 32, z);
+    if (x < 12 && z < 12) indices.push(i, i + 25, i + 1, i + 1, i + 25, i + 26);
+  }
+  add(world, triangleMesh({ positions, indices }), [0, 0, 0], { type: 'static' });
+}
+
+function addChains(world) {
+  addGround(world);
+  let base;
+  for (let i = 0; i < count; i++) {
+    const [link, z] = [i % 4, i >> 2];
+    const body = add(world, box(0.75, 0.25, 0.25), [link + 0.5, 3, z], { velocity: [0, 0, link * ((z % 3) - 1)] });
+    const type = z % 2 === 0 ? 'ball' : 'hinge';
+    world.addJoint({ type, body, base: link > 0 ? base : undefined, anchor: [link, 3, z], axis: [1, 0, 0] });
+    base = body;
+  }
+}
+
+export const scenes = {
+  contacts: {
+    steps: 90,
+    build(world) {
+      addGround(world);
+      dropProps(world, 1);
+    },
+  },
+  meshes: {
+    steps: 90,
+    build(world) {
+      addBowl(world);
+      dropProps(world, 3);
+    },
+  },
+  joints: { steps: 60, build: addChains },
+  xpbd: { steps: 60, build: addChains, options: { solver: 'xpbd' } },
+  continuous: {
+    steps: 30,
+    build(world) {
+      addGround(world);
+      add(world, box(0.125, 40, 40), [12, 20, 0], { type: 'static' });
+      for (let i = 0; i < count; i++) {
+        const motion = { velocity: [100 + i, -(i % 16), 0], bullet: i % 2 === 0, restitution: 0.5 };
+        add(world, props[i % props.length], cell(i, 2, 2), motion);
+      }
+    },
+  },
+  // The stacks fall asleep, and then the ball lands on one.
+  sleep: {
+    steps: 120,
+    build(world) {
+      addGround(world);
+      for (let i = 0; i < count; i++) add(world, cube, [2 * ((i >> 2) % 8), 0.5 + (i % 4), 2 * (i >> 5)]);
+      add(world, props[1], [0.25, 16, 0.25]);
+    },
+  },
+};
+
+/** Gives the scene's hash. `play(world, steps)` takes the steps. */
+export async function hashOf(
+  name,
+  options,
+  play = (world, steps) => Array.from({ length: steps }, () => world.fixedStep()),
+) {
+  const scene = scenes[name];
+  const world = await createWorld({ ...scene.options, ...options });
+  scene.build(world);
+  play(world, scene.steps);
+  const hash = world.hash();
+  world.dispose();
+  return hash;
+}
+
+/** In the form of golden.txt. */
+export async function hashAll(options, play) {
+  let text = '';
+  for (const name of Object.keys(scenes)) text += `${name} ${await hashOf(name, options, play)}\n`;
+  return text;
+}
