@@ -203,7 +203,7 @@ describe('meshes', () => {
     [false, 'triangleMesh', 1],
     [true, 'convexHull', 2],
   ])('convexHull: %s takes its geometry from a node outside the scene', async (convexHull, kind, middle) => {
-    const outside = [{ name: 'Source', mesh: trough, translation: [9, 9, 9] }];
+    const outside = [{ name: 'Source', mesh: trough, translation: [9, 9, 9], rotation: [1, 0, 0, 0] }];
     const nodes = [0, 10].map((x) => ({ translation: [x, 0, 0], collider: { node: 'Source', convexHull } }));
     const { world, bodies, approximations } = await play(nodes, { outside });
     const [first, second] = bodies.map(({ colliders }) => colliders[0].shape);
@@ -263,6 +263,16 @@ describe('meshes', () => {
     const { world, approximations } = await play([{ name: 'It', mesh, collider: { node: 'It' } }], { edit });
     expect(heightAt(world, 0.1, 0.2)).toBeCloseTo(1, 4);
     expect(approximations).toEqual([listed('It', /as it is posed now/)]);
+  });
+
+  test('an earlier draft, in which a collider names its shape itself, is read too', async () => {
+    const edit = ({ nodes, extensions }) => {
+      extensions.KHR_collision_shapes = { shapes: [boxOf(1, 3, 1), shapeOf('convex', { mesh: 0 })] };
+      nodes[0].extensions = { KHR_physics_rigid_bodies: { collider: { shape: 1 }, trigger: { shape: 0 } } };
+    };
+    const { world } = await play([{ mesh: trough, scale: [1, 0.5, 1] }], { edit });
+    expect(heightAt(world, 0, 0.1)).toBeCloseTo(1, 4);
+    expect(world.castRay([0, -5, 0], [0, 1, 0], { includeSensors: true }).point.y).toBeCloseTo(-0.75, 4);
   });
 
   test('what cannot be built is listed', async () => {

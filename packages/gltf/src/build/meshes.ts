@@ -101,7 +101,7 @@ export class MeshShapes {
     };
   }
 
-  /** In the node's own space: where the node itself stands plays no part. */
+  /** In the node's own space: where the node itself stands plays no part, and Blender's exporter leaves it turned. */
   async #ofNode(node: ModelNode): Promise<Source | undefined> {
     const nodes = await this.#model.load(node);
     const matrices = new Map([[node.object, new Matrix4()]]);

@@ -5,7 +5,7 @@ import type { Model, ModelNode } from '../model.ts';
 import type { Description, Descriptions, Geometry, Motion, Volume } from './description.ts';
 import { Field } from './field.ts';
 import { readLink } from './joints.ts';
-import { implicitShapes, meshAt, omiShapes, readShape } from './shapes.ts';
+import { collisionShapes, implicitShapes, meshAt, omiShapes, readShape } from './shapes.ts';
 import { listLooseFilters, readFilter, readMaterial } from './surfaces.ts';
 
 /** What is at hand while one node is read. */
@@ -55,7 +55,13 @@ function readMembers(list: Field, model: Model, extension: string): ModelNode[] 
   });
 }
 
-function readGeometry(geometry: Field, { shared, model }: Source): Geometry | undefined {
+/** Of a collider or a trigger. In earlier drafts, which Blender's exporter has also written, that names its shape itself. */
+function readGeometry(owner: Field, { shared, model }: Source): Geometry | undefined {
+  const geometry = owner.at('geometry');
+  if (!geometry.isGiven && owner.at('shape').isGiven) {
+    const extension = shared.at('KHR_collision_shapes').isGiven ? 'KHR_collision_shapes' : 'KHR_implicit_shapes';
+    return readShape(owner.at('shape').lookUp(shared.at(extension).at('shapes')), collisionShapes, model);
+  }
   if (!geometry.isGiven) throw geometry.refusal('an object');
   const isHull = geometry.at('convexHull').boolean();
   const key = geometry.oneOf('shape', 'node', 'mesh');
@@ -71,8 +77,8 @@ function readKHR(source: Source): Description {
   const [own, shared] = [source.own.at(name), source.shared.at(name)];
   const [collider, trigger] = [own.at('collider'), own.at('trigger')];
   const volumeOf = (owner: Field) =>
-    readVolume(owner, readGeometry(owner.at('geometry'), source), shared, owner === trigger);
-  const form = trigger.map(() => trigger.oneOf('geometry', 'nodes'));
+    readVolume(owner, readGeometry(owner, source), shared, owner === trigger);
+  const form = trigger.map(() => (trigger.at('shape').isGiven ? 'geometry' : trigger.oneOf('geometry', 'nodes')));
   return {
     motion: own.at('motion').map((motion) => ({
       ...readMotion(motion, source, Infinity),

@@ -41,6 +41,18 @@ export const implicitShapes: Readers = {
   }),
 };
 
+const meshes: Readers = {
+  convex: (parameters, model) => meshAt(parameters.at('mesh'), model, true),
+  trimesh: (parameters, model) => meshAt(parameters.at('mesh'), model, false),
+};
+
+/** Those of KHR_collision_shapes, which KHR_implicit_shapes grew out of. */
+export const collisionShapes: Readers = {
+  ...implicitShapes,
+  ...meshes,
+  mesh: (parameters, model) => meshAt(parameters.at('mesh'), model, parameters.at('convexHull').boolean()),
+};
+
 export const omiShapes: Readers = {
   ...common,
   capsule(parameters) {
@@ -51,8 +63,7 @@ export const omiShapes: Readers = {
   },
   cylinder: (parameters) =>
     upright('cylinder', parameters, length(parameters.at('height'), 2), length(parameters.at('radius'), 0.5)),
-  convex: (parameters, model) => meshAt(parameters.at('mesh'), model, true),
-  trimesh: (parameters, model) => meshAt(parameters.at('mesh'), model, false),
+  ...meshes,
 };
 
 /** Undefined for a shape that some other extension defines. */
