@@ -46,6 +46,12 @@ void World::moveTo(Id id, const Vec3d& position, const Quat& rotation) {
   if (record.type != BodyType::kinematic) return;
   const Vec3 shift = Vec3(position - record.position) + (rotate(rotation, record.center) - record.centerOffset());
   const Vec3 turn = toRotationVector(rotation * conjugate(record.rotation));
+  // No speed would get it there in time, and it would be left on the way.
+  if (length(Vec3d(shift)) > maxLinearSpeed * model_.settings.timestep) {
+    setVelocity(id, {}, {});
+    setPose(id, position, rotation);
+    return;
+  }
   const auto rateOf = [&](const Vec3& change) {
     return length(change) > arrivalTolerance ? change / model_.settings.timestep : Vec3{};
   };

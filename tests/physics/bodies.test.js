@@ -56,6 +56,14 @@ describe('a kinematic body', () => {
     expect(positionOf(load).distanceTo(new Vector3(0, 1.5, -1))).toBeLessThan(0.02);
   });
 
+  test('arrives even where no speed would take it in a step, and leaves its load behind', async () => {
+    const { world, platform, load } = await loadedPlatform();
+    platform.moveTo([5000, 0, 0]);
+    world.fixedStep();
+    expect(positionOf(platform).toArray()).toEqual([5000, 0, 0]);
+    expect(velocityOf(load).length()).toBeLessThan(1);
+  });
+
   test('pushes a sleeper, and is not slowed by it', async () => {
     const { world } = await flooredWorld();
     const crate = world.addBody({ shape: cube, position: [2, 0.5, 0], asleep: true });

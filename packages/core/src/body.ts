@@ -261,7 +261,10 @@ export class Body {
     );
   }
 
-  /** Takes a kinematic body there during the next step, carrying what rests on it. Then it stops. */
+  /**
+   * Takes a kinematic body there during the next step, carrying what rests on it. Then it stops. If that would take
+   * more than 10,000 m/s, it teleports.
+   */
   moveTo(position: Vec3, quaternion?: Quat): void {
     const call = 'Body.moveTo';
     const { core, index, spec } = this.#state;
