@@ -254,6 +254,16 @@ describe('meshes', () => {
     expect(approximations).toEqual(expected);
   });
 
+  test('the hull of a flat floor, which Blender gives a plane by default, is where the floor is', async () => {
+    const mesh = new PlaneGeometry(2, 2).rotateX(-Math.PI / 2);
+    const { world } = await play([
+      { name: 'It', mesh, scale: [25, 25, 25], collider: { node: 'It', convexHull: true } },
+    ]);
+    const probe = world.addBody({ shape: sphere(0.1), position: [20, 5, 3] });
+    run(world, 2);
+    expectNear(positionOf(probe), [20, 0.1, 3], 0.005);
+  });
+
   test('a morphed mesh collides as it is posed', async () => {
     const mesh = new BoxGeometry();
     const edit = ({ meshes, nodes }) => {

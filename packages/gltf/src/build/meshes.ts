@@ -1,7 +1,7 @@
 // The engine's shapes for geometry that a file's meshes give.
 import { convexParts, triangleMesh } from '@engine/bvh';
 import { convexHull, EngineError, type Shape } from '@engine/core';
-import { maxHullCorners } from '@engine/core/internal';
+import { maxHullCorners, measurePoints } from '@engine/core/internal';
 import {
   hasArea,
   isMesh,
@@ -40,11 +40,26 @@ function hasTooManyPoints({ positions }: Triangles): boolean {
   return points.size > maxHullCorners;
 }
 
+/** As a share of its length: about the thinnest slab that the engine keeps as it is. */
+const leastThickness = 1e-4;
+
+/** The engine gives a flat hull the thickness of a prop, over which things would hover if it were a wide floor. */
+function asThinSlab(positions: Float32Array): ArrayLike<number> {
+  const { extent } = measurePoints(positions);
+  const thickness = leastThickness * Math.max(...extent);
+  const axis = extent.findIndex((side) => side < thickness);
+  if (axis < 0) return positions;
+  return [-0.5, 0.5].flatMap((side) => Array.from(positions, (x, i) => (i % 3 === axis ? x + side * thickness : x)));
+}
+
 async function shapeOf(triangles: Triangles, isHull: boolean, needsVolume: boolean): Promise<Omit<Part, 'matrix'>> {
   const { positions, indices } = triangles;
   if (isHull) {
     const approximation = hasTooManyPoints(triangles) ? `Its hull keeps at most ${maxHullCorners} corners.` : undefined;
-    return { shape: convexHull(positions, { maxCorners: maxHullCorners }), approximation };
+    return {
+      shape: convexHull(needsVolume ? positions : asThinSlab(positions), { maxCorners: maxHullCorners }),
+      approximation,
+    };
   }
   if (!needsVolume) return { shape: triangleMesh({ positions, indices }) };
   const geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(positions, 3));
@@ -83,7 +98,7 @@ export class MeshShapes {
     if (source.canDeform) node.approximations.add('Its mesh collides as it is posed now, whatever deforms it later.');
 
     const baked = needsBaking(matrix) ? matrix.clone().setPosition(0, 0, 0) : undefined;
-    const key = `${source.key} ${isHull || needsVolume} ${isHull} ${baked?.elements}`;
+    const key = `${source.key} ${needsVolume} ${isHull} ${baked?.elements}`;
     if (!this.#known.has(key)) {
       const triangles = baked ? transformed(joined(source.read()), baked) : joined(source.read());
       this.#known.set(key, hasArea(triangles) ? await shapeOf(triangles, isHull, needsVolume) : undefined);
