@@ -1,6 +1,7 @@
 # Most of the engine runs once for a call from JavaScript, or seldom in a step, and is compiled for size. These are the
 # files that a profile finds, and they are compiled for speed.
 set(fastSources
+  abi/queries
   broadphase/
   ccd/
   collide/

@@ -150,6 +150,42 @@ Float4 splat(Float4 a) {
   return shuffle<Lane, Lane, Lane, Lane>(a);
 }
 
+/// Four integers: indices, and keys to sort them by.
+struct Int4 {
+  lanes::Ints raw;
+
+  static Int4 load(const int32_t* from) {
+    Int4 value;
+    std::memcpy(&value.raw, from, sizeof value);
+    return value;
+  }
+  void store(int32_t* to) const { std::memcpy(to, &raw, sizeof raw); }
+};
+
+/// Sorts by `keys`, which are not negative. The lanes that are `wanted` come first, greatest first, and `values` go
+/// with them. The keys come back as the bits of floats, rounded down by up to 15 units in the last place.
+ENGINE_INLINE Int4 sortLanes(Float4 keys, Mask4 wanted, Int4& values) {
+  using lanes::Ints;
+  // A key carries in its last bits the byte at which its lane begins.
+  Ints sorted = (Ints(keys.raw) & ~15) | Ints{0, 4, 8, 12} | ~wanted.raw;
+  const auto greater = [](Ints a, Ints b) { return a < b ? b : a; };
+  const auto lesser = [](Ints a, Ints b) { return a < b ? a : b; };
+  Ints other = __builtin_shufflevector(sorted, sorted, 1, 0, 3, 2);
+  sorted = __builtin_shufflevector(greater(sorted, other), lesser(sorted, other), 0, 5, 2, 7);
+  other = __builtin_shufflevector(sorted, sorted, 2, 3, 0, 1);
+  sorted = __builtin_shufflevector(greater(sorted, other), lesser(sorted, other), 0, 1, 6, 7);
+  other = __builtin_shufflevector(sorted, sorted, 0, 2, 1, 3);
+  sorted = __builtin_shufflevector(greater(sorted, other), lesser(sorted, other), 0, 1, 6, 3);
+#if defined(__wasm_simd128__)
+  const v128_t starts = wasm_i8x16_shuffle(sorted, sorted, 0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12);
+  values.raw = wasm_i8x16_swizzle(values.raw, (starts & 0x0C0C0C0C) | 0x03020100);
+#else
+  const Ints from = sorted >> 2 & 3;
+  values.raw = Ints{values.raw[from[0]], values.raw[from[1]], values.raw[from[2]], values.raw[from[3]]};
+#endif
+  return {sorted & ~15};
+}
+
 /// The least, the greatest and the sum of the lanes, in every lane.
 inline Float4 minAcross(Float4 a) {
   a = min(a, shuffle<2, 3, 0, 1>(a));

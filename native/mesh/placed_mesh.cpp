@@ -121,7 +121,7 @@ int PlacedMesh::lanesMeeting(const Trianglex4& triangles, const Bounds& bounds) 
 
 int PlacedMesh::lanesMeeting(const Trianglex4& triangles, const TreeRay& ray, float limit) {
   Float4 entry;
-  return ray.enters(boundsOf(triangles), limit, entry);
+  return bits(ray.enters(boundsOf(triangles), limit, entry));
 }
 
 PlacedMesh::Footing PlacedMesh::footingOnGrid(const Vec3& point) const {

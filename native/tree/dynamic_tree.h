@@ -7,7 +7,7 @@
 
 #include "base/state.h"
 #include "tree/builder.h"
-#include "tree/traverse.h"
+#include "tree/cast.h"
 
 namespace engine {
 
@@ -49,11 +49,9 @@ class DynamicTree {
   template <class Visit>
   void cast(const Vec3& origin, const Vec3& direction, float maxDistance, const Vec3& halfSize, Visit&& visit) const {
     if (count_ == 0) return;
-    const TreeRay ray(origin, direction, halfSize);
+    TreeCast cast(origin, direction, halfSize);
     Roots roots(*this);
-    while (const TreeNode* root = roots.next()) {
-      maxDistance = castNodes(store_.nodes.data(), root, ray, maxDistance, visit);
-    }
+    while (const TreeNode* root = roots.next()) maxDistance = cast.run(store_.nodes.data(), root, maxDistance, visit);
   }
 
   void registerState(StateRegistry& state);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tree/builder.h"
-#include "tree/traverse.h"
+#include "tree/cast.h"
 
 namespace engine {
 
@@ -31,7 +31,7 @@ class StaticTree {
   /// new limit; a negative one ends the cast.
   template <class Visit>
   void cast(const Vec3& origin, const Vec3& direction, float maxDistance, const Vec3& halfSize, Visit&& visit) const {
-    if (!nodes_.empty()) castNodes(nodes_.data(), nodes_.data(), {origin, direction, halfSize}, maxDistance, visit);
+    if (!nodes_.empty()) TreeCast(origin, direction, halfSize).run(nodes_.data(), nodes_.data(), maxDistance, visit);
   }
 
  private:

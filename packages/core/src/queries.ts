@@ -56,7 +56,10 @@ const directionAt = queryAt + QueryRecord.ray + RayRecord.direction;
 
 /** Whether the three numbers at `numbers[at]` can be brought to unit length. */
 export function isDirection(numbers: ArrayLike<number>, at: number): boolean {
-  const lengthSquared = numbers[at] ** 2 + numbers[at + 1] ** 2 + numbers[at + 2] ** 2;
+  const x = numbers[at];
+  const y = numbers[at + 1];
+  const z = numbers[at + 2];
+  const lengthSquared = x * x + y * y + z * z;
   return lengthSquared > 0 && lengthSquared < Infinity;
 }
 

@@ -1,0 +1,80 @@
+// The walk along a ray, which every tree shares.
+#pragma once
+
+#include "tree/traverse.h"
+
+namespace engine {
+
+/// A moving box, ready for the slab test. It errs only toward a hit (after Ize, "Robust BVH Ray Traversal", 2013).
+class TreeRay {
+ public:
+  ENGINE_INLINE TreeRay(const Vec3& origin, const Vec3& direction, const Vec3& halfSize) {
+    const Float4 from = pack(origin);
+    const Float4 inverse = 1.0F / pack(direction, 1);
+    const Float4 reach = mulSign(pack(halfSize) + (abs(from) + pack(halfSize)) * (2 * epsilon), inverse);
+    front_ = spread(from + reach);
+    back_ = spread(from - reach);
+    hasty_ = spread(inverse * (1 - 8 * epsilon));
+    inverse_ = spread(inverse);
+    const int backward = bits(inverse < 0.0F);
+    for (int axis = 0; axis < 3; ++axis) {
+      entrySide_[axis] = (axis + 3 * (backward >> axis & 1)) * laneCount;
+      exitSide_[axis] = (2 * axis + 3) * laneCount - entrySide_[axis];
+    }
+  }
+
+  /// The lanes that are entered within `limit`, and when. A ray that lies in a side makes a NaN, which is passed over.
+  ENGINE_INLINE Mask4 enters(const TreeNode& node, float limit, Float4& entry) const {
+    const auto side = [&](int first) { return Float4::load(reinterpret_cast<const float*>(node.sides) + first); };
+    entry = max(Float4(0), (side(entrySide_[0]) - front_.x) * hasty_.x);
+    entry = max(entry, (side(entrySide_[1]) - front_.y) * hasty_.y);
+    entry = max(entry, (side(entrySide_[2]) - front_.z) * hasty_.z);
+    Float4 exit = min(Float4(limit), (side(exitSide_[0]) - back_.x) * inverse_.x);
+    exit = min(exit, (side(exitSide_[1]) - back_.y) * inverse_.y);
+    exit = min(exit, (side(exitSide_[2]) - back_.z) * inverse_.z);
+    return entry <= exit;
+  }
+
+ private:
+  static constexpr float epsilon = std::numeric_limits<float>::epsilon();
+  static Vec3x4 spread(Float4 a) { return {splat<0>(a), splat<1>(a), splat<2>(a)}; }
+
+  /// `hasty_` is a shade less than `inverse_`, so that an entry comes early.
+  Vec3x4 front_, back_, hasty_, inverse_;
+  /// In floats from the start of a node.
+  int entrySide_[3], exitSide_[3];
+};
+
+/// Hands out the items that a ray meets, roughly nearest first. One copy of the walk serves every caller.
+class TreeCast {
+ public:
+  ENGINE_INLINE TreeCast(const Vec3& origin, const Vec3& direction, const Vec3& halfSize)
+      : ray_(origin, direction, halfSize) {}
+
+  /// Calls `float visit(Id, float maxDistance)` for the items under `root`, and returns the limit that it left.
+  template <class Visit>
+  ENGINE_INLINE float run(const TreeNode* nodes, const TreeNode* root, float maxDistance, Visit& visit) {
+    // The bottom of the stack passes for an item, so that it is never opened.
+    children_[0] = -1;
+    size_ = 1;
+    for (Id item; (item = next(nodes, root, min(maxDistance, largestFloat))) != noId; root = nullptr) {
+      maxDistance = visit(item, maxDistance);
+    }
+    return maxDistance;
+  }
+
+ private:
+  /// Two nodes are opened at a time, so a level leaves at most eight children waiting.
+  static constexpr int capacity = 2 * laneCount * (maxTreeDepth + 1);
+
+  /// Opens `node` first, if there is one.
+  Id next(const TreeNode* nodes, const TreeNode* node, float limit);
+
+  TreeRay ray_;
+  int size_;
+  /// A stack, with the nearest on top, and the bits of the distance at which each is entered.
+  int32_t children_[capacity];
+  int32_t entries_[capacity];
+};
+
+}  // namespace engine
