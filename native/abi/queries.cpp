@@ -22,6 +22,12 @@ QueryScope settledScope() {
 float maxDistance() { return float(toMetres(exchange.query.maxDistance)); }
 Vec3d origin() { return toMetres(exchange.query.ray.origin); }
 
+bool isRay(const Vec3d& origin, const Vec3d& direction, double farthest) {
+  const Vec3d out = abs(origin);
+  const double size = lengthSquared(direction);
+  return out.x <= farthest && out.y <= farthest && out.z <= farthest && size > 0 && isFinite(size);
+}
+
 Ray ray() {
   const Vec3d& direction = exchange.query.ray.direction;
   return {origin(), Vec3(direction / length(direction)), maxDistance()};
@@ -73,6 +79,18 @@ ENGINE_EXPORT int queryRay(bool all) {
       [](const QueryScope& scope) { castRayAll(scope, ray(), foundHits); });
 }
 
+/// The closest hit of a ray with no filter, which takes only the query's ray and distance. -1 also if the ray starts
+/// beyond `farthest` or has no direction.
+ENGINE_EXPORT int queryPlainRay(double farthest) {
+  if (!isRay(exchange.query.ray.origin, exchange.query.ray.direction, farthest)) return -1;
+  const int refusals = memory::refusals();
+  world().settle();
+  const Hit hit = castRay({world().model(), world().broadphase(), {}}, ray());
+  if (memory::refusals() != refusals) return -1;
+  if (hit) exchange.hit = describe(hit);
+  return hit ? 1 : 0;
+}
+
 ENGINE_EXPORT int queryShape(bool all) {
   return findHits(
       all, [](const QueryScope& scope) { return castShape(scope, shape(), ray()); },
@@ -95,6 +113,14 @@ ENGINE_EXPORT int queryOverlap() {
 ENGINE_EXPORT int queryReadHits(int first) { return fillPage(foundHits, first, describe); }
 ENGINE_EXPORT int queryReadBodies(int first) {
   return fillPage(foundBodies, first, [](Id body) { return double(body); });
+}
+
+/// The first of `rays`, each an origin and a direction, that starts beyond `farthest` or has no direction; or `count`.
+ENGINE_EXPORT int queryFirstBadRay(const Vec3* rays, int count, double farthest) {
+  for (int i = 0; i < count; ++i) {
+    if (!isRay(Vec3d(rays[2 * i]), Vec3d(rays[2 * i + 1]), farthest)) return i;
+  }
+  return count;
 }
 
 /// `rays` holds an origin and a direction for each, and is overwritten. Each other array has an element a ray, and

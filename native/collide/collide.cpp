@@ -5,7 +5,7 @@
 
 namespace engine {
 
-float collide(const Convex& a, const Convex& b, float margin, const Vec3& guess, Patch& patch) {
+float collide(const Convex& a, const Convex& b, float margin, const Vec3& guess, Patch& patch, Witness* witness) {
   const ShapeType typeA = a.shape.type;
   const ShapeType typeB = b.shape.type;
   patch.count = 0;
@@ -24,7 +24,7 @@ float collide(const Convex& a, const Convex& b, float margin, const Vec3& guess,
     reversed = typeA != ShapeType::box;
     separation = collideBoxAndSphere(reversed ? b : a, reversed ? a : b, margin, patch);
   } else {
-    separation = collideConvexes(a, b, margin, guess, patch);
+    separation = collideConvexes(a, b, margin, guess, patch, witness);
   }
   if (reversed) reverse(patch);
   return separation;

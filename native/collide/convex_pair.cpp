@@ -11,6 +11,8 @@ namespace {
 /// curved surface, and parts the shapes as well to within this length.
 constexpr float snapAngle = 0.01F;
 constexpr float snapLoss = 5e-6F;
+/// Within this angle the search has found the face itself, whose corners were rounded to float.
+constexpr float sameAngle = 4e-6F;
 /// Relative rounding error after a few operations in float.
 constexpr float rounding = 4e-7F;
 /// Two round sides touch as far as they stray sideways by this share of their radii, which parts them by 0.03% of
@@ -40,8 +42,12 @@ bool snapToFace(const Convex& a, const Convex& b, const Vec3& faceA, const Vec3&
   const float missA = lengthSquared(faceA - nearest.normal);
   const float missB = lengthSquared(faceB + nearest.normal);
   const float miss = min(missA, missB);
-  if (miss > square(snapAngle) || miss < square(rounding)) return false;
+  if (miss > square(snapAngle)) return false;
   const Vec3 normal = missA <= missB ? faceA : -faceB;
+  if (miss < square(sameAngle)) {
+    nearest.normal = normal;
+    return false;
+  }
   const float gap = float(gapAlong(Core(a), Core(b), Vec3d(normal)));
   if (gap < nearest.distance - snapLoss) return false;
   nearest.normal = normal;
@@ -122,8 +128,8 @@ float growPatch(const Convex& a, const Convex& b, Separation nearest, float marg
   return nearest.distance;
 }
 
-float collideConvexes(const Convex& a, const Convex& b, float margin, const Vec3& guess, Patch& patch) {
-  const Separation nearest = separation(a, b, margin, guess);
+float collideConvexes(const Convex& a, const Convex& b, float margin, const Vec3& guess, Patch& patch, Witness* witness) {
+  const Separation nearest = separation(a, b, margin, guess, witness);
   patch.normal = nearest.normal;
   if (nearest.distance <= margin && a.shape.type != ShapeType::sphere && b.shape.type != ShapeType::sphere) {
     return growPatch(a, b, nearest, margin, patch);

@@ -28,29 +28,45 @@ Core::Core(const Convex& convex) : convex(convex), position(convex.position), ra
   linear = {Vec3d(axes.x) * scale.x, Vec3d(axes.y) * scale.y, Vec3d(axes.z) * scale.z};
 }
 
-Vec3d Core::support(const Vec3d& direction) const {
+Vec3d Core::support(const Vec3d& direction, uint8_t& index) const {
   const Shape& shape = convex.shape;
   const Vec3d d = mulTransposed(linear, direction);
   Vec3d point;
   if (shape.type == ShapeType::hull) {
-    point = Vec3d(shape.hull->corners[farthestCorner(*shape.hull, Vec3(d))]);
+    index = uint8_t(farthestCorner(*shape.hull, Vec3(d)));
+    point = Vec3d(shape.hull->corners[index]);
   } else if (shape.type == ShapeType::box) {
+    index = uint8_t(int(d.x < 0) + 2 * int(d.y < 0) + 4 * int(d.z < 0));
     point = {signOf(d.x), signOf(d.y), signOf(d.z)};
   } else if (shape.type == ShapeType::triangle) {
     const double heights[] = {dot(d, Vec3d(shape.corners[0])), dot(d, Vec3d(shape.corners[1]))};
     const int higher = int(heights[1] > heights[0]);
-    point = Vec3d(shape.corners[dot(d, Vec3d(shape.corners[2])) > heights[higher] ? 2 : higher]);
+    index = uint8_t(dot(d, Vec3d(shape.corners[2])) > heights[higher] ? 2 : higher);
+    point = Vec3d(shape.corners[index]);
   } else if (shape.type <= ShapeType::ellipsoid) {
     const Vec3d axis(convex.rotation.y);
-    const Vec3d end = position + axis * (shape.halfHeight * signOf(dot(axis, direction)));
+    const double along = dot(axis, direction);
+    index = uint8_t(along < 0);
+    const Vec3d end = position + axis * (shape.halfHeight * signOf(along));
     return isRound(shape) ? end : end + linear * normalize(d);
   } else {
+    index = 0;
     const double outwards = sqrt(d.x * d.x + d.z * d.z);
     const double scale = 1 / (outwards + tiny);
     point = {d.x * scale, signOf(d.y), d.z * scale};
     if (shape.type == ShapeType::cone) point = 2 * d.y > outwards ? Vec3d{0, 1, 0} : Vec3d{point.x, -1, point.z};
   }
   return position + linear * point;
+}
+
+Vec3d Core::corner(uint8_t index) const {
+  const Shape& shape = convex.shape;
+  const auto sign = [&](int bit) { return float(1 - 2 * (index >> bit & 1)); };
+  if (isRound(shape)) return position + Vec3d(convex.rotation.y) * double(shape.halfHeight * sign(0));
+  Vec3 point{sign(0), sign(1), sign(2)};
+  if (shape.type == ShapeType::hull) point = shape.hull->corners[min(int(index), shape.hull->corners.size() - 1)];
+  if (shape.type == ShapeType::triangle) point = shape.corners[min(int(index), 2)];
+  return position + linear * Vec3d(point);
 }
 
 Vec3 support(const Convex& convex, const Vec3& direction) {

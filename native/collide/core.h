@@ -22,7 +22,14 @@ struct Core {
   explicit Core(const Convex& convex);
 
   /// The point of the core that is farthest along a direction of any length. Not for a plane.
-  Vec3d support(const Vec3d& direction) const;
+  Vec3d support(const Vec3d& direction) const {
+    uint8_t index;
+    return support(direction, index);
+  }
+  /// Unless the core is curved, this also tells which corner that is.
+  Vec3d support(const Vec3d& direction, uint8_t& index) const;
+  /// Any index gives some corner. Not for a curved core.
+  Vec3d corner(uint8_t index) const;
 
   const Convex& convex;
   Matrix3<double> linear;
@@ -35,6 +42,6 @@ inline double gapAlong(const Core& a, const Core& b, const Vec3d& direction) {
   return dot(direction, b.support(-direction) - a.support(direction)) - a.radius - b.radius;
 }
 
-Separation separation(const Core& a, const Core& b, float limit, const Vec3& guess);
+Separation separation(const Core& a, const Core& b, float limit, const Vec3& guess, Witness* witness = nullptr);
 
 }  // namespace engine

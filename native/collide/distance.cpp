@@ -4,6 +4,8 @@
 // it comes to rest over a face. That face is the nearest one around; in a deep overlap other starts are tried too.
 #include "collide/distance.h"
 
+#include <utility>
+
 #include "collide/core.h"
 #include "collide/landmarks.h"
 #include "collide/simplex.h"
@@ -30,6 +32,8 @@ constexpr float nearlyAcross = 0.14F;
 /// would double its cost to find, one time in thirty, a way out that is a few millimetres shorter.
 constexpr float shallowShare = 0.03F;
 constexpr float deepestShallow = 2 * slop;
+/// The cosine within which a witness's face is taken for the normal: about 25°.
+constexpr double stillLikely = 0.9;
 /// Another start is followed up if it is less than this many times as deep. Deeper ones seldom end anywhere better.
 constexpr double worthClimbing = 4;
 
@@ -47,13 +51,33 @@ class Search {
     const double size = length(direction);
     if (!(size > tiny)) return;
     const Vec3d normal = direction / size;
-    const Vec3d onA = a_.support(normal);
-    const Vec3d difference = b_.support(-normal) - onA;
-    if (dot(normal, difference) <= gap_) return;
+    const SimplexPoint point = lowestAlong(normal);
+    if (dot(normal, point.difference) <= gap_) return;
     normal_ = normal;
-    gap_ = dot(normal, difference);
+    gap_ = dot(normal, point.difference);
     simplex_.clear();
-    simplex_.add(onA, difference);
+    simplex_.add(point);
+  }
+
+  /// Begins from the corners at which an earlier search ended, with a normal near `likely`. Returns whether they are
+  /// still of use, which they are not once the cores overlap by more than `deepest`.
+  bool resume(const Witness& witness, const Vec3d& likely, double deepest) {
+    SimplexPoint points[3];
+    for (int i = 0; i < witness.count; ++i) {
+      const Vec3d onA = a_.corner(witness.ofA[i]);
+      points[i] = {onA, b_.corner(witness.ofB[i]) - onA, witness.ofA[i], witness.ofB[i]};
+    }
+    Vec3d normal = likely;
+    if (witness.count == 3) {
+      const Vec3d face = cross(points[1].difference - points[0].difference, points[2].difference - points[0].difference);
+      const double along = dot(face, likely);
+      if (square(along) > square(stillLikely) * lengthSquared(face)) normal = along < 0 ? -face : face;
+    }
+    consider(normal);
+    if (!(gap_ >= -deepest)) return false;
+    simplex_.clear();
+    for (const SimplexPoint& point : std::span(points, witness.count)) simplex_.add(point);
+    return true;
   }
 
   /// Most contacts need no search: a flat face looks nearly along `direction`, and the other shape's lowest point is
@@ -75,7 +99,7 @@ class Search {
     }
     normal_ = faceIsB ? -out : out;
     gap_ = height;
-    simplex_.add(faceIsB ? lowest : foot, normal_ * height);
+    simplex_.add({faceIsB ? lowest : foot, normal_ * height, 0, 0});
     return true;
   }
 
@@ -125,11 +149,10 @@ class Search {
       if (distance + shift - gap_ < tolerance_) return;
 
       const Vec3d normal = way / distance;
-      const Vec3d onA = a_.support(normal);
-      const Vec3d difference = b_.support(-normal) - onA;
-      const double gap = dot(normal, difference);
-      const bool nearer = distance - dot(normal, difference - from) > tolerance_ / 16;
-      if (nearer && !simplex_.full()) simplex_.add(onA, difference);
+      const SimplexPoint point = lowestAlong(normal);
+      const double gap = dot(normal, point.difference);
+      const bool nearer = distance - dot(normal, point.difference - from) > tolerance_ / 16;
+      if (nearer && !simplex_.full()) simplex_.add(point);
       if (gap > gap_) {
         normal_ = normal;
         gap_ = gap;
@@ -139,7 +162,9 @@ class Search {
     }
   }
 
-  Separation result() const {
+  /// A witness is of use only to a pair that is within `limit`.
+  Separation result(Witness* witness = nullptr, double limit = 0) const {
+    if (witness != nullptr && gap_ <= limit) *witness = simplex_.witness();
     Vec3d onA;
     Vec3d onB;
     simplex_.findPoints(onA, onB);
@@ -148,6 +173,13 @@ class Search {
   }
 
  private:
+  ENGINE_INLINE SimplexPoint lowestAlong(const Vec3d& normal) const {
+    SimplexPoint point;
+    point.onA = a_.support(normal, point.cornerOfA);
+    point.difference = b_.support(-normal, point.cornerOfB) - point.onA;
+    return point;
+  }
+
   const Core& a_;
   const Core& b_;
   double tolerance_;
@@ -170,11 +202,13 @@ Vec3d firstDirection(const Core& a, const Core& b) {
   return centerOf(b) - centerOf(a);
 }
 
-Separation searchCores(const Core& a, const Core& b, float limit, const Vec3& guess) {
+Separation searchCores(const Core& a, const Core& b, float limit, const Vec3& guess, Witness* witness) {
   const float sizeA = maxComponent(halfSizeOf(a.convex.shape));
   const float sizeB = maxComponent(halfSizeOf(b.convex.shape));
   const float size = min(sizeA + a.radius, sizeB + b.radius);
   const bool curved = isCurved(a.convex.shape) || isCurved(b.convex.shape);
+  const Witness earlier = witness != nullptr ? std::exchange(*witness, {}) : Witness{};
+  if (curved) witness = nullptr;
   const float tolerance = (curved ? precision : flatPrecision) * clamp(size, smallestSize, largestSize);
   Search search(a, b, tolerance);
   const Vec3d start = normalize(guess == Vec3{} ? firstDirection(a, b) : Vec3d(guess));
@@ -188,17 +222,20 @@ Separation searchCores(const Core& a, const Core& b, float limit, const Vec3& gu
     return search.result();
   }
 
-  search.consider(start);
+  const bool resumed = !curved && earlier.count > 0 && search.resume(earlier, start, shallow);
+  if (!resumed) search.consider(start);
   if (search.gap() == -infinity) search.consider({0, 1, 0});
-  search.climb(coreLimit, false);
-  if (search.gap() >= -min(double(shallow), standOff) || search.gap() > coreLimit) return search.result();
+  search.climb(coreLimit, resumed && search.gap() < 0);
+  if (search.gap() >= -min(double(shallow), standOff) || search.gap() > coreLimit) {
+    return search.result(witness, coreLimit);
+  }
 
   Search second(a, b, tolerance);
   second.consider(search.exit());
   const bool deep = search.gap() < -shallow;
   if (deep) second.considerLikelyNormals();
   if (second.gap() > search.gap() * (deep ? worthClimbing : 1)) second.climb(coreLimit, true);
-  return (second.gap() > search.gap() + tolerance ? second : search).result();
+  return (second.gap() > search.gap() + tolerance ? second : search).result(witness, coreLimit);
 }
 
 bool liesOnSide(const Convex& convex, const Vec3& normal) {
@@ -219,7 +256,7 @@ bool searchSides(const Core& a, const Core& b, float limit, const Vec3& guess, S
   Core cores[] = {Core(convexes[0]), Core(convexes[1])};
   cores[0].position = a.position;
   cores[1].position = b.position;
-  found = searchCores(cores[0], cores[1], limit, guess);
+  found = searchCores(cores[0], cores[1], limit, guess, nullptr);
   if (found.distance > limit) return true;
   for (int i = 0; i < 2; ++i) {
     const Shape& shape = convexes[i].shape;
@@ -232,18 +269,18 @@ bool searchSides(const Core& a, const Core& b, float limit, const Vec3& guess, S
 
 }  // namespace
 
-Separation separation(const Core& a, const Core& b, float limit, const Vec3& guess) {
+Separation separation(const Core& a, const Core& b, float limit, const Vec3& guess, Witness* witness) {
   if (a.convex.shape.type == ShapeType::plane) return fromPlane(a, b);
   if (b.convex.shape.type == ShapeType::plane) {
     const Separation reversed = fromPlane(b, a);
     return {reversed.distance, -reversed.normal, reversed.pointB, reversed.pointA};
   }
   Separation found;
-  return searchSides(a, b, limit, guess, found) ? found : searchCores(a, b, limit, guess);
+  return searchSides(a, b, limit, guess, found) ? found : searchCores(a, b, limit, guess, witness);
 }
 
-Separation separation(const Convex& a, const Convex& b, float limit, const Vec3& guess) {
-  return separation(Core(a), Core(b), limit, guess);
+Separation separation(const Convex& a, const Convex& b, float limit, const Vec3& guess, Witness* witness) {
+  return separation(Core(a), Core(b), limit, guess, witness);
 }
 
 }  // namespace engine

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "collide/convex.h"
 
 namespace engine {
@@ -10,8 +12,17 @@ struct Separation {
   Vec3 pointA, pointB;
 };
 
+/// The corners of two polyhedra between which the nearest points lay. A pair that has hardly moved has the same ones,
+/// and confirming that takes one step where a search takes six. Those of another pair do no harm.
+struct Witness {
+  uint8_t count = 0;
+  uint8_t ofA[3]{}, ofB[3]{};
+};
+
 /// The signed distance between any two shapes but two planes. A point is a sphere of no radius. The search stops, with
 /// a lower bound and no points, once the distance is known to exceed `limit`. `guess` is a likely normal, or zero.
-Separation separation(const Convex& a, const Convex& b, float limit = infinity, const Vec3& guess = {});
+/// A `witness` is begun from, and replaced.
+Separation separation(const Convex& a, const Convex& b, float limit = infinity, const Vec3& guess = {},
+                      Witness* witness = nullptr);
 
 }  // namespace engine

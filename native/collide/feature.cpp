@@ -100,36 +100,27 @@ int placeIn(const Hull& hull, const HullFace& face, int corner) {
 /// have that edge, and a hull that lay on the edge would then rock on one point.
 void hullFeature(const Hull& hull, const Vec3& scale, const Vec3& direction, Feature& feature) {
   const int top = farthestCorner(hull, direction * scale);
-  const std::span<const uint16_t> faces(hull.cornerFaces.data() + hull.cornerFaceStart[top],
-                                        hull.cornerFaces.data() + hull.cornerFaceStart[top + 1]);
-  int neighbour = top;
+  const std::span<const HullEdge> edges = hull.edgesFrom(top);
+  const HullEdge* level = edges.data();
   float leastSlope = infinity;
-  for (const int index : faces) {
-    const HullFace& face = hull.faces[index];
-    const int after = placeIn(hull, face, top) + 1;
-    const int next = hull.faceCorners[face.first + (after < face.count ? after : 0)];
-    const Vec3 edge = (hull.corners[next] - hull.corners[top]) * scale;
-    const float slope = square(dot(edge, direction)) / lengthSquared(edge);
-    neighbour = slope < leastSlope ? next : neighbour;
+  for (const HullEdge& edge : edges) {
+    const Vec3 way = (hull.corners[edge.to] - hull.corners[top]) * scale;
+    const float slope = square(dot(way, direction)) / lengthSquared(way);
+    level = slope < leastSlope ? &edge : level;
     leastSlope = min(leastSlope, slope);
   }
 
-  const HullFace* best = nullptr;
-  float bestAlignment = leastAlignment;
-  for (const int index : faces) {
-    const HullFace& face = hull.faces[index];
-    if (placeIn(hull, face, neighbour) == face.count) continue;
-    const Vec3 normal = normalize(face.normal / scale);
-    if (dot(normal, direction) < bestAlignment) continue;
-    best = &face;
-    bestAlignment = dot(normal, direction);
-    feature.normal = normal;
-  }
-  if (best == nullptr) {
-    setSegment(feature, hull.corners[top] * scale, hull.corners[neighbour] * scale);
+  const Vec3 shrink = uniform(1.0F) / scale;
+  const Vec3 normals[] = {normalize(hull.faces[level->faces[0]].normal * shrink),
+                          normalize(hull.faces[level->faces[1]].normal * shrink)};
+  const int side = int(dot(normals[1], direction) > dot(normals[0], direction));
+  if (dot(normals[side], direction) < leastAlignment) {
+    setSegment(feature, hull.corners[top] * scale, hull.corners[level->to] * scale);
     return;
   }
+  feature.normal = normals[side];
 
+  const HullFace* best = &hull.faces[level->faces[side]];
   const uint8_t* corners = &hull.faceCorners[best->first];
   const bool tooMany = best->count > maxFeatureCorners;
   const int start = tooMany ? placeIn(hull, *best, top) : 0;

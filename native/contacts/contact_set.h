@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/pair_map.h"
+#include "collide/distance.h"
 #include "model/model.h"
 
 namespace engine {
@@ -23,8 +24,9 @@ struct Contact {
   int active = noId;
   /// ActiveContact::slack, kept here while the contact is not active.
   float slack = 0;
-  /// The normal last found, to start the next search from.
+  /// The normal and the corners last found, to start the next search from.
   Vec3 axis{};
+  Witness witness;
   /// Of a touch that is about to be reported.
   float approachSpeed = 0;
   float impulse = 0;

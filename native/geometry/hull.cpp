@@ -145,12 +145,22 @@ void finishCorners(Hull& hull) {
 }
 
 /// A counting sort, in which each corner's start counts down from its end.
-void listFacesByCorner(Hull& hull) {
-  for (const int corner : hull.faceCorners) ++hull.cornerFaceStart[corner];
-  for (int i = 0; i < hull.corners.size(); ++i) hull.cornerFaceStart[i + 1] += hull.cornerFaceStart[i];
+void listEdges(Hull& hull) {
+  for (const int corner : hull.faceCorners) ++hull.firstEdges[corner];
+  for (int i = 0; i < hull.corners.size(); ++i) hull.firstEdges[i + 1] += hull.firstEdges[i];
   for (int f = hull.faces.size() - 1; f >= 0; --f) {
-    for (const int corner : hull.faceCorners.span().subspan(hull.faces[f].first, hull.faces[f].count)) {
-      hull.cornerFaces[--hull.cornerFaceStart[corner]] = uint16_t(f);
+    const std::span<const uint8_t> corners = hull.faceCorners.span().subspan(hull.faces[f].first, hull.faces[f].count);
+    int from = corners.back();
+    for (const uint8_t to : corners) {
+      hull.edges[--hull.firstEdges[std::exchange(from, to)]] = {{uint16_t(f), uint16_t(f)}, to};
+    }
+  }
+  // The face on an edge's other side is the one that has it the other way round.
+  for (int from = 0; from < hull.corners.size(); ++from) {
+    for (int i = hull.firstEdges[from]; i < hull.firstEdges[from + 1]; ++i) {
+      for (const HullEdge& back : hull.edgesFrom(hull.edges[i].to)) {
+        if (back.to == from) hull.edges[i].faces[1] = back.faces[0];
+      }
     }
   }
 }
@@ -195,10 +205,8 @@ bool assemble(Wrap& wrap, std::span<const Vec3> points, Hull& hull) {
     for (int i = 0; i < polygon.count; ++i) hull.faceCorners.push(indexOf[polygon.corners[i]]);
   }
 
-  if (!hull.cornerFaceStart.extend(hull.corners.size() + 1, 0) || !hull.cornerFaces.resize(hull.faceCorners.size())) {
-    return false;
-  }
-  listFacesByCorner(hull);
+  if (!hull.firstEdges.extend(hull.corners.size() + 1, 0) || !hull.edges.resize(hull.faceCorners.size())) return false;
+  listEdges(hull);
   return true;
 }
 

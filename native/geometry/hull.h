@@ -20,6 +20,12 @@ struct HullFace {
   uint16_t count;
 };
 
+/// An edge, as seen from the corner that it leaves.
+struct HullEdge {
+  uint16_t faces[2];  ///< on either side
+  uint8_t to;
+};
+
 struct Hull {
   Array<Vec3> corners;
   /// The corners again, four to an element. The last element is filled up with corner 0.
@@ -28,9 +34,9 @@ struct Hull {
   Array<HullFace> faces;
   /// Each face's corners, anticlockwise from outside.
   Array<uint8_t> faceCorners;
-  /// The faces that meet at corner i are cornerFaces[cornerFaceStart[i]] up to cornerFaces[cornerFaceStart[i + 1]].
-  Array<uint16_t> cornerFaceStart;
-  Array<uint16_t> cornerFaces;
+  /// Each edge twice, in the order of the corner that it leaves. Those of corner i begin at firstEdges[i].
+  Array<HullEdge> edges;
+  Array<uint16_t> firstEdges;
 
   Bounds bounds;
   Vec3 centroid;
@@ -39,6 +45,10 @@ struct Hull {
   Symmetric3<float> covariance;
   float innerRadius;  ///< about the centroid
   float outerRadius;  ///< about the origin
+
+  std::span<const HullEdge> edgesFrom(int corner) const {
+    return {edges.data() + firstEdges[corner], edges.data() + firstEdges[corner + 1]};
+  }
 };
 
 enum class HullResult : uint8_t { built, noArea, outOfMemory };

@@ -134,6 +134,26 @@ TEST(Collide, NeitherOrderNorGuessChangesTheSeparation) {
   });
 }
 
+TEST(Collide, AWitnessFromAnEarlierPoseOrAnotherPairChangesNothing) {
+  Witness witness;
+  forRandomPairs(20, -0.002F, 0.015F, 1, [&](Pair pair, Shapes& shapes) {
+    Vec3 guess{};
+    for (int move = 0; move < 4; ++move) {
+      Patch fresh;
+      Patch resumed;
+      const float expected = collide(pair.a, pair.b, speculativeDistance, {}, fresh);
+      const float found = collide(pair.a, pair.b, speculativeDistance, guess, resumed, &witness);
+      if (expected < -0.002F || expected > 0.9F * speculativeDistance) return;
+      // An overlap may keep to the way out that it had, though a hair shorter one has opened.
+      EXPECT_NEAR(found, expected, 2 * pair.accuracyAt(1) + max(-expected, 0.0F));
+      expectSound(pair, resumed, found, speculativeDistance, 1);
+      guess = resumed.normal;
+      pair.b.position += shapes.direction() * 0.002F;
+      pair.b.rotation = toMatrix(normalize(fromRotationVector(shapes.direction() * 0.002F))) * pair.b.rotation;
+    }
+  });
+}
+
 TEST(Collide, OverlappingBoxesAgreeWithAllFifteenAxes) {
   Shapes shapes(3);
   for (int i = 0; i < 5000 && !HasFailure(); ++i) {

@@ -95,8 +95,12 @@ inline testing::AssertionResult isSoundFace(const Hull& hull, int index) {
       return testing::AssertionFailure() << "concave face " << index;
     }
     const int corner = hull.faceCorners[face.first + i];
-    const uint16_t* faces = hull.cornerFaces.data();
-    if (std::count(faces + hull.cornerFaceStart[corner], faces + hull.cornerFaceStart[corner + 1], index) != 1) {
+    const int next = hull.faceCorners[face.first + (i + 1) % face.count];
+    const auto borders = [&](int from, int to, int side) {
+      return std::ranges::count_if(hull.edgesFrom(from),
+                                   [&](const HullEdge& edge) { return edge.to == to && edge.faces[side] == index; });
+    };
+    if (borders(corner, next, 0) != 1 || borders(next, corner, 1) != 1) {
       return testing::AssertionFailure() << "corner " << corner << " does not list face " << index;
     }
   }
@@ -123,7 +127,7 @@ inline testing::AssertionResult isSound(const Hull& hull) {
     if (lane(hull.cornerLanes[i / laneCount], i % laneCount) != hull.corners[i < count ? i : 0]) {
       return testing::AssertionFailure() << "lane " << i << " is not its corner";
     }
-    if (i < count && hull.cornerFaceStart[i + 1] - hull.cornerFaceStart[i] < 3) {
+    if (i < count && hull.edgesFrom(i).size() < 3) {
       return testing::AssertionFailure() << "fewer than three faces meet at corner " << i;
     }
   }

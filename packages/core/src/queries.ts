@@ -7,8 +7,9 @@ import type { Collider } from './collider.ts';
 import { writeShape } from './collider-spec.ts';
 import type { Core } from './core.ts';
 import { invalid, outOfMemory } from './errors.ts';
-import { ExchangeRecord, type Exports, HitRecord, QueryRecord, RayRecord } from './generated/abi.ts';
+import { ExchangeRecord, type Exports, HitRecord, QueryRecord } from './generated/abi.ts';
 import { limits } from './limits.ts';
+import { castPlainRay, directionAt, originAt } from './plain-ray.ts';
 import { checkShape, definitionOf, faceOf, hasVolume, partsOf, type Shape } from './shape.ts';
 import { identity, one, put, type Quat, type Vec3, vec3At, type XYZ } from './vectors.ts';
 
@@ -51,8 +52,6 @@ const shapeQueryKeys = new Set([...queryKeys, 'quaternion']);
 const noOptions: QueryOptions = {};
 
 const queryAt = ExchangeRecord.query;
-const originAt = queryAt + QueryRecord.ray + RayRecord.origin;
-const directionAt = queryAt + QueryRecord.ray + RayRecord.direction;
 
 /** Whether the three numbers at `numbers[at]` can be brought to unit length. */
 export function isDirection(numbers: ArrayLike<number>, at: number): boolean {
@@ -71,6 +70,8 @@ export class Queries {
   }
 
   castRay(origin: Vec3, direction: Vec3, options = noOptions, call = 'World.castRay'): Hit | null {
+    const count = castPlainRay(this.#core, origin, direction, options);
+    if (count >= 0) return count === 0 ? null : this.#hitAt(ExchangeRecord.hit);
     const wasm = this.writeOptions(call, options);
     this.#writeRay(call, origin, direction);
     return this.#closest(call, wasm.queryRay(options.filter !== undefined), options);

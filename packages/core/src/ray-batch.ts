@@ -3,7 +3,7 @@ import { checkInteger, outOfRange } from './checks.ts';
 import type { Core } from './core.ts';
 import { invalid, isList, outOfMemory } from './errors.ts';
 import { noId } from './generated/abi.ts';
-import { range } from './limits.ts';
+import { range, type WorldLimits } from './limits.ts';
 import { isDirection, type Queries, type QueryOptions } from './queries.ts';
 
 /** What a batch of rays found. The arrays are yours to keep. */
@@ -30,24 +30,24 @@ interface Results extends Omit<RayHits, 'bodyAt'> {
   readonly ids: Int32Array;
 }
 
-function checkRays(core: Core, rays: Float32Array): void {
+function checkList(rays: Float32Array): void {
   if (!isList(rays) || Object.prototype.toString.call(rays) !== '[object Float32Array]') {
     throw invalid(call, 'rays', 'a Float32Array', rays);
   }
   if (rays.length % numbersPerRay !== 0) throw invalid(call, 'rays.length', 'a multiple of 6', rays.length);
-  const { coordinate } = core.limits;
-  for (let at = 0; at < rays.length; at += numbersPerRay) {
-    for (let i = at; i < at + 3; i++) {
-      if (!(Math.abs(rays[i]) <= coordinate.max)) throw outOfRange(call, `rays[${i}]`, rays[i], coordinate);
-    }
-    if (!isDirection(rays, at + 3)) {
-      const name = `the direction of ray ${at / numbersPerRay}`;
-      throw invalid(call, name, 'of a finite length above zero', rays.subarray(at + 3, at + 6));
-    }
+}
+
+function checkRay({ coordinate }: WorldLimits, rays: Float32Array, ray: number): void {
+  const at = numbersPerRay * ray;
+  for (let i = at; i < at + 3; i++) {
+    if (!(Math.abs(rays[i]) <= coordinate.max)) throw outOfRange(call, `rays[${i}]`, rays[i], coordinate);
+  }
+  if (!isDirection(rays, at + 3)) {
+    throw invalid(call, `the direction of ray ${ray}`, 'of a finite length above zero', rays.subarray(at + 3, at + 6));
   }
 }
 
-function castInChunks({ memory, wasm }: Core, rays: Float32Array, results: Results): void {
+function castInChunks({ limits, memory, wasm }: Core, rays: Float32Array, results: Results): void {
   const total = results.distances.length;
   const room = Math.min(total, raysPerChunk);
   // Each array starts so many 4-byte words for each ray into the block.
@@ -57,6 +57,8 @@ function castInChunks({ memory, wasm }: Core, rays: Float32Array, results: Resul
     for (let first = 0; first < total; first += room) {
       const count = Math.min(total - first, room);
       memory.f32.set(rays.subarray(numbersPerRay * first, numbersPerRay * (first + count)), at(input) / 4);
+      const bad = wasm.queryFirstBadRay(at(input), count, limits.coordinate.max);
+      if (bad < count) checkRay(limits, rays, first + bad);
       if (!wasm.queryRays(at(input), count, at(points), at(normals), at(distances), at(indices), at(ids), at(spare))) {
         throw outOfMemory(call);
       }
@@ -75,7 +77,7 @@ function castInChunks({ memory, wasm }: Core, rays: Float32Array, results: Resul
 
 export function castRays(core: Core, queries: Queries, rays: Float32Array, options: QueryOptions = {}): RayHits {
   queries.writeOptions(call, options);
-  checkRays(core, rays);
+  checkList(rays);
   const count = rays.length / numbersPerRay;
   const distances = new Float32Array(count);
   const points = new Float64Array(3 * count);
@@ -83,6 +85,7 @@ export function castRays(core: Core, queries: Queries, rays: Float32Array, optio
   let bodyOf: (ray: number) => Body | undefined;
 
   if (options.filter) {
+    for (let ray = 0; ray < count; ray++) checkRay(core.limits, rays, ray);
     const bodies = Array.from({ length: count }, (_, ray) => {
       const at = numbersPerRay * ray;
       const hit = queries.castRay(rays.subarray(at, at + 3), rays.subarray(at + 3, at + 6), options, call);
