@@ -23,6 +23,9 @@ constexpr float pressedShare = 0.4F;
 /// The offset, as a share of the inner radius, that tells apart two bodies at exactly one spot.
 constexpr float tieBreakShare = 0.01F;
 
+/// Few enough that what one pass over them has loaded is still in the first cache for the next.
+constexpr int contactsPerBlock = 64;
+
 }  // namespace
 
 /// One look at one contact, in the working frame about body B. If only one body is dynamic, it is B.
@@ -187,17 +190,16 @@ class Narrowphase::Look {
   Id cursor_;
 };
 
+bool Narrowphase::hasParted(const ActiveContact& active) const {
+  const bool near = overlap(broadphase_.boundsOf(active.bodyA), broadphase_.boundsOf(active.bodyB));
+  return int(contacts_[active.contact].hasManifolds()) + int(near) == 0;
+}
+
 void Narrowphase::update(int index, int worker) {
   ActiveContact& active = contacts_.active()[index];
   Contact& contact = contacts_[active.contact];
   const int firstBorn = workers_[worker].born.size();
   ContactChange change{index, worker, {firstBorn, firstBorn}, 0, false, false};
-  if (!contact.hasManifolds() && !overlap(broadphase_.boundsOf(active.bodyA), broadphase_.boundsOf(active.bodyB))) {
-    change.parted = true;
-    changes_.push(worker, change);
-    return;
-  }
-
   const int refusals = memory::refusals();
   Look look(model_, seams_, contact, workers_[worker]);
   look.run();
@@ -215,10 +217,11 @@ void Narrowphase::update(int index, int worker) {
   active.slack = memory::refusals() != refusals ? staleSlack : look.pressed ? 0 : look.slack;
 }
 
-void Narrowphase::spendSlack(Range range, int worker) {
+int Narrowphase::spendSlack(Range range, int* due) {
   const AwakeBodies& awake = model_.awake.bodies;
   ActiveContact* active = contacts_.active().data();
   const auto travelOf = [&](Id body) { return Float4::load(&awake.travels[awake.slotOf(body)].shift.x); };
+  int dueCount = 0;
   for (int first = range.begin; first < range.end; first += laneCount) {
     const int count = min(laneCount, range.end - first);
     // Shifts subtract, so that bodies that move together stay in contact for free. Swings add.
@@ -229,15 +232,35 @@ void Narrowphase::spendSlack(Range range, int worker) {
     const Rows moved = gather(relative);
     const Float4 spent = length(moved.xyz) + moved.w;
     for (int lane = 0; lane < count; ++lane) {
-      active[first + lane].slack -= spent[lane];
-      if (active[first + lane].slack < 0) update(first + lane, worker);
+      due[dueCount] = first + lane;
+      dueCount += int((active[first + lane].slack -= laneAt(spent, lane)) < 0);
+    }
+  }
+  return dueCount;
+}
+
+// In passes, of which the first two have no branch to mispredict, so that their misses in the cache overlap.
+void Narrowphase::collideBlock(Range block, int worker) {
+  int due[contactsPerBlock];
+  const int count = spendSlack(block, due);
+  bool parted[contactsPerBlock];
+  for (int i = 0; i < count; ++i) parted[i] = hasParted(contacts_.active()[due[i]]);
+  for (int i = 0; i < count; ++i) {
+    if (parted[i]) {
+      changes_.push(worker, {due[i], worker, {0, 0}, 0, true, false});
+    } else {
+      update(due[i], worker);
     }
   }
 }
 
 std::span<const ContactChange> Narrowphase::collide(Range active) {
   for (Worker& worker : workers_) worker.born.clear();
-  jobs_.forEachRange(active, 64, [&](Range range, int worker) { spendSlack(range, worker); });
+  jobs_.forEachRange(active, contactsPerBlock, [&](Range range, int worker) {
+    for (int first = range.begin; first < range.end; first += contactsPerBlock) {
+      collideBlock({first, min(first + contactsPerBlock, range.end)}, worker);
+    }
+  });
   return changes_.collect([](const ContactChange& change) { return change.index; });
 }
 

@@ -46,7 +46,10 @@ class Narrowphase {
   };
   class Look;
 
-  void spendSlack(Range range, int worker);
+  /// Lists the contacts whose slack has run out, and returns how many they are.
+  int spendSlack(Range range, int* due);
+  bool hasParted(const ActiveContact& active) const;
+  void collideBlock(Range block, int worker);
   void update(int index, int worker);
 
   Model& model_;

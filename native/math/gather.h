@@ -32,6 +32,15 @@ ENGINE_INLINE void scatter(Rows rows, Put&& put) {
   put(3, rows.w);
 }
 
+/// A lane of a value that is in memory anyway, in one load. Wasm has no way to pick a lane by a variable, and `[]`
+/// copies all four to the stack first.
+inline float laneAt(const Float4& a, int index) {
+  float value;
+  std::memcpy(&value, reinterpret_cast<const char*>(&a) + size_t(index) * sizeof value, sizeof value);
+  return value;
+}
+inline Vec3 laneAt(const Vec3x4& a, int index) { return {laneAt(a.x, index), laneAt(a.y, index), laneAt(a.z, index)}; }
+
 /// The four floats from `first` on: a quaternion, or a vector and the member after it.
 template <class T>
 Float4 loadRow(const T& first) {

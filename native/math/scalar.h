@@ -20,10 +20,20 @@ concept Number = std::is_arithmetic_v<T>;
 
 template <Number T>
 constexpr T min(T a, T b) {
+#if defined(__wasm_simd128__)
+  if constexpr (std::is_floating_point_v<T>) {
+    if (!std::is_constant_evaluated()) return lesser(a, b);
+  }
+#endif
   return b < a ? b : a;
 }
 template <Number T>
 constexpr T max(T a, T b) {
+#if defined(__wasm_simd128__)
+  if constexpr (std::is_floating_point_v<T>) {
+    if (!std::is_constant_evaluated()) return greater(a, b);
+  }
+#endif
   return a < b ? b : a;
 }
 template <Number T>

@@ -113,6 +113,18 @@ inline Float4 max(Float4 a, Float4 b) {
 #endif
 }
 
+#if defined(__wasm_simd128__)
+// V8 makes a branch of a choice between two floats, and mispredicts it. In a lane, the choice is one instruction.
+inline float lesser(float a, float b) { return min(Float4(a), Float4(b))[0]; }
+inline float greater(float a, float b) { return max(Float4(a), Float4(b))[0]; }
+inline double lesser(double a, double b) {
+  return wasm_f64x2_extract_lane(wasm_f64x2_pmin(wasm_f64x2_splat(a), wasm_f64x2_splat(b)), 0);
+}
+inline double greater(double a, double b) {
+  return wasm_f64x2_extract_lane(wasm_f64x2_pmax(wasm_f64x2_splat(a), wasm_f64x2_splat(b)), 0);
+}
+#endif
+
 inline Float4 abs(Float4 a) {
 #if defined(__wasm_simd128__)
   return Float4(lanes::Floats(wasm_f32x4_abs(v128_t(a.raw))));
@@ -168,14 +180,14 @@ ENGINE_INLINE Int4 sortLanes(Float4 keys, Mask4 wanted, Int4& values) {
   using lanes::Ints;
   // A key carries in its last bits the byte at which its lane begins.
   Ints sorted = (Ints(keys.raw) & ~15) | Ints{0, 4, 8, 12} | ~wanted.raw;
-  const auto greater = [](Ints a, Ints b) { return a < b ? b : a; };
-  const auto lesser = [](Ints a, Ints b) { return a < b ? a : b; };
+  const auto high = [](Ints a, Ints b) { return a < b ? b : a; };
+  const auto low = [](Ints a, Ints b) { return a < b ? a : b; };
   Ints other = __builtin_shufflevector(sorted, sorted, 1, 0, 3, 2);
-  sorted = __builtin_shufflevector(greater(sorted, other), lesser(sorted, other), 0, 5, 2, 7);
+  sorted = __builtin_shufflevector(high(sorted, other), low(sorted, other), 0, 5, 2, 7);
   other = __builtin_shufflevector(sorted, sorted, 2, 3, 0, 1);
-  sorted = __builtin_shufflevector(greater(sorted, other), lesser(sorted, other), 0, 1, 6, 7);
+  sorted = __builtin_shufflevector(high(sorted, other), low(sorted, other), 0, 1, 6, 7);
   other = __builtin_shufflevector(sorted, sorted, 0, 2, 1, 3);
-  sorted = __builtin_shufflevector(greater(sorted, other), lesser(sorted, other), 0, 1, 6, 3);
+  sorted = __builtin_shufflevector(high(sorted, other), low(sorted, other), 0, 1, 6, 3);
 #if defined(__wasm_simd128__)
   const v128_t starts = wasm_i8x16_shuffle(sorted, sorted, 0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12);
   values.raw = wasm_i8x16_swizzle(values.raw, (starts & 0x0C0C0C0C) | 0x03020100);

@@ -5,15 +5,6 @@
 
 namespace engine {
 
-/// A lane of a value that is in memory anyway, in one load. Wasm has no way to pick a lane by a variable, and `[]`
-/// copies all four to the stack first.
-inline float laneAt(const Float4& a, int index) {
-  float value;
-  std::memcpy(&value, reinterpret_cast<const char*>(&a) + size_t(index) * sizeof value, sizeof value);
-  return value;
-}
-inline Vec3 laneAt(const Vec3x4& a, int index) { return {laneAt(a.x, index), laneAt(a.y, index), laneAt(a.z, index)}; }
-
 /// Four triangles, corner by corner.
 struct Trianglex4 {
   Vec3x4 a, b, c;

@@ -1,6 +1,7 @@
 #include "model/placement.h"
 
 #include "collide/distance.h"
+#include "math/gather.h"
 
 namespace engine {
 namespace {
@@ -9,6 +10,15 @@ Convex planeThrough(const Vec3d& point, const Mat3& rotation, float side) {
   const Vec3d normal(rotation.y);
   const Shape plane{.type = ShapeType::plane, .size = {1, side, 1}, .halfHeight = 0, .hull = nullptr};
   return {plane, rotation, Vec3(normal * (dot(normal, point) / dot(normal, normal)))};
+}
+
+ENGINE_INLINE Shape shapeOf(const GeometryStore& geometry, const Collider& collider) {
+  const Hull* hull = collider.type == ShapeType::hull ? &geometry.hull(collider.geometry) : nullptr;
+  return {.type = collider.type, .size = collider.size, .halfHeight = collider.halfHeight, .hull = hull};
+}
+
+const TriangleMesh* meshOf(const GeometryStore& geometry, const Collider& collider) {
+  return collider.type == ShapeType::mesh ? &geometry.mesh(collider.geometry) : nullptr;
 }
 
 Convex boxNear(const Placed& box, const Ball& ball) {
@@ -103,12 +113,7 @@ Bounds Placed::boundsOfPart(Bounds own) const {
 }
 
 Placed placeInBody(const GeometryStore& geometry, const Collider& collider, const Vec3& bodyScale) {
-  Placed placed{{.type = collider.type, .size = collider.size, .halfHeight = collider.halfHeight, .hull = nullptr},
-                collider.rotation,
-                Vec3d(collider.offset * bodyScale),
-                nullptr};
-  if (collider.type == ShapeType::hull) placed.shape.hull = &geometry.hull(collider.geometry);
-  if (collider.type == ShapeType::mesh) placed.mesh = &geometry.mesh(collider.geometry);
+  Placed placed{shapeOf(geometry, collider), collider.rotation, Vec3d(collider.offset * bodyScale), meshOf(geometry, collider)};
   if (bodyScale == uniform(1.0F)) return placed;
 
   // A scale S outside a rotation R must become one inside it. With M the signs of S, M R = (M R M) M exactly. The
@@ -126,6 +131,11 @@ Placed placeInBody(const GeometryStore& geometry, const Collider& collider, cons
 }
 
 Placed place(const Model& model, const Body& body, const Collider& collider, const Vec3d& origin) {
+  // Most colliders sit on their body's origin, unturned and unscaled.
+  const Float4 departure = abs(loadRow(collider.offset)) + abs(loadRow(collider.rotation)) + abs(pack(body.scale) - 1);
+  if ((bits(departure == 0) & 0b111) == 0b111) {
+    return {shapeOf(model.geometry, collider), body.rotation, body.position - origin, meshOf(model.geometry, collider)};
+  }
   Placed placed = placeInBody(model.geometry, collider, body.scale);
   placed.rotation = placed.rotation.vector() == Vec3{} ? body.rotation : body.rotation * placed.rotation;
   if (placed.position != Vec3d{}) placed.position = rotate(Quaternion<double>(body.rotation), placed.position);
