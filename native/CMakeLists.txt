@@ -33,7 +33,8 @@ if(EMSCRIPTEN)
     # Out of memory is a null pointer, which the engine turns into an error.
     -sMALLOC=dlmalloc -sABORTING_MALLOC=0
     # Binaryen would merge a whole step into one function, which V8 is slow to optimise and no profile can see into.
-    -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=100
+    # It may fold small offsets into loads, since the first kilobyte is the far end of the stack.
+    -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=100,--low-memory-unused
     # conda-forge has Binaryen 121, which works, where this Emscripten asks for 123.
     -Wno-version-check
     $<$<BOOL:${ENGINE_PROFILE}>:--profiling-funcs>)

@@ -1,25 +1,45 @@
-# Most of the engine runs once for a call from JavaScript, or seldom in a step, and is compiled for size. These are the
-# files that a profile finds, and they are compiled for speed.
+# Three levels of optimisation keep the engine both fast and small. Each list holds patterns of paths.
+
+# What a profile of the bench finds near its top.
+set(fastestSources
+  "collide/(box_pair|collide|convex_pair|core|distance|feature|landmarks|patch|simplex)"
+  "contacts/(manifold_update|narrowphase)"
+  model/placement
+  "solver/(contact_kernels|joint_kernels|soft_step)"
+  "tree/(builder|cast)")
+
+# What runs for many bodies, pairs or rays in a step.
 set(fastSources
-  abi/queries
+  "abi/(queries|sync)"
   broadphase/
   ccd/
   collide/
   contacts/
+  "geometry/(shape|wrap)"
   graph/
-  "mesh/(collide_mesh|contact_merger|edges|face_clip|mesh_cache|placed_mesh|triangle_mesh)"
-  "model/(awake_bodies|placement)"
+  "mesh/(collide_mesh|contact_merger|edges|face_clip|placed_mesh|triangle_mesh)"
+  model/awake_bodies
+  "particles/(cloth|collisions|fluid|grid)"
   "query/(rays|search)"
   solver/
-  "sync/(compose|seating)"
+  sync/
   tree/
   world/world_replica)
 
-list(JOIN fastSources "|" fastPattern)
-set(smallSources ${engineSources})
-list(FILTER smallSources EXCLUDE REGEX "/native/(${fastPattern})")
-set_source_files_properties(${smallSources} PROPERTIES COMPILE_OPTIONS -Os)
+function(optimise level patterns)
+  list(JOIN patterns "|" pattern)
+  set(sources ${engineSources})
+  list(FILTER sources INCLUDE REGEX "/native/(${pattern})")
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS ${level})
+endfunction()
 
-# What is worth doing four at a time is written so. The compiler's own attempts cost more in shuffles than they save.
-target_compile_options(engine PRIVATE -fno-vectorize -fno-slp-vectorize)
-target_link_options(engine PRIVATE "SHELL:-mllvm -vectorize-loops=false" "SHELL:-mllvm -vectorize-slp=false")
+# The rest runs once for a call from JavaScript.
+optimise(-Oz .)
+optimise(-Os "${fastSources}")
+optimise(-O3 "${fastestSources}")
+
+# What is worth doing four at a time is written so. The compiler's own attempts cost more in shuffles than they save,
+# and so does unrolling a loop whose length it does not know.
+target_compile_options(engine PRIVATE -fno-vectorize -fno-slp-vectorize "SHELL:-mllvm -unroll-runtime=false")
+target_link_options(engine PRIVATE
+  "SHELL:-mllvm -vectorize-loops=false" "SHELL:-mllvm -vectorize-slp=false" "SHELL:-mllvm -unroll-runtime=false")
