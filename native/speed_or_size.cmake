@@ -10,7 +10,7 @@ set(fastestSources
 
 # What runs for many bodies, pairs or rays in a step.
 set(fastSources
-  "abi/(queries|sync)"
+  "abi/(bodies|queries|sync)"
   broadphase/
   ccd/
   collide/
@@ -18,13 +18,13 @@ set(fastSources
   "geometry/(shape|wrap)"
   graph/
   "mesh/(collide_mesh|contact_merger|edges|face_clip|placed_mesh|triangle_mesh)"
-  model/awake_bodies
+  "model/(awake_bodies|body_shape)"
   "particles/(cloth|collisions|fluid|grid)"
   "query/(rays|search)"
   solver/
   sync/
   tree/
-  world/world_replica)
+  "world/world_(bodies|replica)")
 
 function(optimise level patterns)
   list(JOIN patterns "|" pattern)

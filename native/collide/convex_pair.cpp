@@ -128,7 +128,8 @@ float growPatch(const Convex& a, const Convex& b, Separation nearest, float marg
   return nearest.distance;
 }
 
-float collideConvexes(const Convex& a, const Convex& b, float margin, const Vec3& guess, Patch& patch, Witness* witness) {
+float collideConvexes(const Convex& a, const Convex& b, float margin, const Vec3& guess, Patch& patch,
+                      Witness* witness) {
   const Separation nearest = separation(a, b, margin, guess, witness);
   patch.normal = nearest.normal;
   if (nearest.distance <= margin && a.shape.type != ShapeType::sphere && b.shape.type != ShapeType::sphere) {

@@ -69,7 +69,8 @@ class Search {
     }
     Vec3d normal = likely;
     if (witness.count == 3) {
-      const Vec3d face = cross(points[1].difference - points[0].difference, points[2].difference - points[0].difference);
+      const Vec3d face =
+          cross(points[1].difference - points[0].difference, points[2].difference - points[0].difference);
       const double along = dot(face, likely);
       if (square(along) > square(stillLikely) * lengthSquared(face)) normal = along < 0 ? -face : face;
     }

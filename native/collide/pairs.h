@@ -16,7 +16,8 @@ float collideBoxAndSphere(const Convex& box, const Convex& sphere, float margin,
 /// The first box's faces win a tie.
 float collideBoxes(const Convex& a, const Convex& b, float margin, Patch& patch);
 /// Any pair without a plane.
-float collideConvexes(const Convex& a, const Convex& b, float margin, const Vec3& guess, Patch& patch, Witness* witness = nullptr);
+float collideConvexes(const Convex& a, const Convex& b, float margin, const Vec3& guess, Patch& patch,
+                      Witness* witness = nullptr);
 
 /// Builds the patch around the nearest points, which are within the margin, and returns its separation.
 float growPatch(const Convex& a, const Convex& b, Separation nearest, float margin, Patch& patch);

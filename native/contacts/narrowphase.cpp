@@ -102,7 +102,8 @@ class Narrowphase::Look {
   void touchConvex(const Meeting& meeting) {
     const Convex a = meeting.a.asConvexNear({meeting.b.position, outerRadius(meeting.b.shape) + speculativeDistance});
     Patch patch;
-    const float separation = engine::collide(a, meeting.b, speculativeDistance, contact_.axis, patch, &contact_.witness);
+    const float separation =
+        engine::collide(a, meeting.b, speculativeDistance, contact_.axis, patch, &contact_.witness);
     contact_.axis = patch.normal;
     if (patch.count == 0) return keepApart(separation);
     hold(meeting, patch, noId, !a_.isDynamic() && a.shape.type != ShapeType::plane);

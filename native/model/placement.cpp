@@ -113,7 +113,8 @@ Bounds Placed::boundsOfPart(Bounds own) const {
 }
 
 Placed placeInBody(const GeometryStore& geometry, const Collider& collider, const Vec3& bodyScale) {
-  Placed placed{shapeOf(geometry, collider), collider.rotation, Vec3d(collider.offset * bodyScale), meshOf(geometry, collider)};
+  Placed placed{shapeOf(geometry, collider), collider.rotation, Vec3d(collider.offset * bodyScale),
+                meshOf(geometry, collider)};
   if (bodyScale == uniform(1.0F)) return placed;
 
   // A scale S outside a rotation R must become one inside it. With M the signs of S, M R = (M R M) M exactly. The
