@@ -17,7 +17,7 @@ set(fastSources
   contacts/
   "geometry/(shape|wrap)"
   graph/
-  "mesh/(collide_mesh|contact_merger|edges|face_clip|placed_mesh|triangle_mesh)"
+  "mesh/(collide_mesh|contact_merger|edges|face_clip|mesh_cache|placed_mesh|triangle_mesh)"
   "model/(awake_bodies|body_shape)"
   "particles/(cloth|collisions|fluid|grid)"
   "query/(rays|search)"

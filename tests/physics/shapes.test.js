@@ -133,8 +133,11 @@ test('rolling resistance slows a ball by 5/7 μ g', async () => {
 
 test('a resting hull that is doubled in size grows in mass and is not flung', async () => {
   const { world } = await flooredWorld();
-  const rock = world.addBody({ shape: hullOf(new IcosahedronGeometry(0.5, 1)), position: [0, 0.6, 0] });
+  // Tilted, or it would balance on a corner.
+  const shape = hullOf(new IcosahedronGeometry(0.5, 1));
+  const rock = world.addBody({ shape, position: [0, 0.6, 0], quaternion: [0.1, 0, 0.05, 1] });
   run(world, 5);
+  expect(rock.isSleeping).toBe(true);
   const [{ mass }, { y }] = [rock, positionOf(rock)];
   rock.setScale(2);
   expect(rock.mass / mass).toBeCloseTo(8, 4);

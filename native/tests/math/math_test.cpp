@@ -32,7 +32,7 @@ TEST(Math, RotationVectorsAgreeWithTheCLibrary) {
     const float angle = trial % 2 == 0 ? random.between(0, 3.14F) : std::pow(10.0F, random.between(-9, 0));
     const Quat q = turnAbout(axis, angle);
     ASSERT_LE(length(toRotationVector(q) - axis * angle), 1e-6 * angle) << angle;
-    ASSERT_EQ(toRotationVector({-q.x, -q.y, -q.z, -q.w}), toRotationVector(q));
+    ASSERT_EQ(toRotationVector(Quat{-q.x, -q.y, -q.z, -q.w}), toRotationVector(q));
     const Quat made = fromRotationVector(axis * angle);
     ASSERT_LE(length(made.vector() - q.vector()), 1e-6 * angle) << angle;
     ASSERT_NEAR(made.w, q.w, 1e-6) << angle;
