@@ -6,25 +6,19 @@ import { dirname } from 'node:path';
 import { parseArgs } from 'node:util';
 import { engineTitles } from './engines/index.mjs';
 import { scenes } from './scenes/index.mjs';
-import * as accuracy from './suites/accuracy.mjs';
-import * as instancing from './suites/instancing.mjs';
-import * as scenery from './suites/scenery.mjs';
-import * as solvers from './suites/solvers.mjs';
-import * as speed from './suites/speed.mjs';
-import * as worker from './suites/worker.mjs';
+import { suites } from './suites/index.mjs';
 import { formatTable } from './table.mjs';
 
 const allEngines = Object.keys(engineTitles);
+const extraSuites = Object.keys(suites).filter((name) => name !== 'speed');
 const usage = `Usage: node bench/run.mjs [SCENE...] [options]
 
   SCENE           only scenes whose name contains this
   --engines LIST  of ${allEngines.join(',')} (default: all)
   --runs N        keep the best of N runs (default: 3)
-  --accuracy      the accuracy table, instead of the scenes
-  --instancing    the instancing table, instead of the scenes
-  --scenery       the scenery table, instead of the scenes
-  --solvers       our two solvers by substeps, instead of the scenes
-  --worker        the main thread's time with and without a worker, instead of the scenes
+${extraSuites.map((name) => `  --${name.padEnd(14)}${suites[name].about}, instead of the scenes`).join('\n')}
+  --chromium      play the scenes in Chromium
+  --chart FILE    draw the scenes' ratios into an SVG file
   --markdown      print Markdown tables
   --json FILE     also write the results to FILE
 
@@ -38,11 +32,9 @@ function readOptions() {
       engines: { type: 'string', default: allEngines.join() },
       runs: { type: 'string', default: '3' },
       json: { type: 'string' },
-      accuracy: flag,
-      instancing: flag,
-      scenery: flag,
-      solvers: flag,
-      worker: flag,
+      chart: { type: 'string' },
+      ...Object.fromEntries(extraSuites.map((name) => [name, flag])),
+      chromium: flag,
       markdown: flag,
       help: flag,
     },
@@ -56,12 +48,12 @@ function readOptions() {
   const unmatched = filters.find((filter) => !names.some((name) => name.includes(filter)));
   if (unmatched) throw new Error(`No scene's name contains "${unmatched}".`);
   // Better found now than after many minutes of measuring.
-  if (values.json) accessSync(dirname(values.json), constants.W_OK);
+  for (const file of [values.json, values.chart]) if (file) accessSync(dirname(file), constants.W_OK);
 
-  const chosen = Object.entries({ accuracy, instancing, scenery, solvers, worker }).filter(([name]) => values[name]);
-  const suites = filters.length > 0 || chosen.length === 0 ? [['speed', speed], ...chosen] : chosen;
+  const chosen = extraSuites.filter((name) => values[name]);
+  const suiteNames = filters.length > 0 || chosen.length === 0 ? ['speed', ...chosen] : chosen;
   const sceneNames = names.filter((name) => filters.length === 0 || filters.some((filter) => name.includes(filter)));
-  return { ...values, engines, runs, suites, sceneNames };
+  return { ...values, engines, runs, suiteNames, sceneNames };
 }
 
 /** Every `{ error }` nested in `value`, with the keys that lead to it. */
@@ -75,8 +67,8 @@ function runSuites(options) {
   const machine = `Node ${process.versions.node} on ${cpus()[0]?.model ?? process.arch}`;
   const report = { machine, runs: options.runs };
   console.log(`${machine}\n`);
-  for (const [name, suite] of options.suites) {
-    const { results, tables } = suite.run(options);
+  for (const name of options.suiteNames) {
+    const { results, tables } = suites[name].run(options);
     report[name] = results;
     for (const table of tables) console.log(formatTable(table, options.markdown));
   }

@@ -37,4 +37,5 @@ export function bestOf(runs, jobs) {
 }
 
 /** The jobs that take one measurement of each engine. */
-export const forEngines = (engines, name) => Object.fromEntries(engines.map((engine) => [engine, [engine, name]]));
+export const forEngines = (engines, ...args) =>
+  Object.fromEntries(engines.map((engine) => [engine, [engine, ...args]]));

@@ -44,9 +44,10 @@ export class Stage {
     this.content = content;
     this.#distances = new Float32Array((content.rays?.lines.length ?? 0) / 6);
     this.#castRays = (batched && simulation.castRayBatch) || simulation.castEachRay;
-    if (content.terrain) this.terrainMs = elapsedMs(() => this.#add(content.terrain));
+    if (content.rays?.shape) this.#castRays = content.rays.reach ? simulation.castEachShape : simulation.overlapEach;
+    if (content.terrain) this.terrainMs = elapsedMs(() => this.add(content.terrain));
     this.buildMs = elapsedMs(() => {
-      for (const body of content.bodies) this.#handles.set(body, this.#add(body));
+      for (const body of content.bodies) this.#handles.set(body, this.add(body));
       for (const joint of content.joints ?? []) {
         const setAngle = simulation.addJoint(joint, this.#handles.get(joint.base), this.#handles.get(joint.body));
         if (joint.muscle) this.#muscles.push({ angleAt: joint.muscle.angleAt, setAngle });
@@ -82,7 +83,7 @@ export class Stage {
     return this.simulation.positionOf(this.#movers.at(-1).handle);
   }
 
-  #add(body) {
+  add(body) {
     const handle = this.simulation.add(body);
     if (!body.isStatic && !body.isKinematic) this.#movers.push({ handle, start: body.position });
     return handle;
@@ -97,7 +98,7 @@ export class Stage {
   #replaceOldest({ arrivals, perStep, population }) {
     for (let i = 0; i < perStep; i++) {
       if (this.#movers.length === population) this.simulation.remove(this.#movers.shift().handle);
-      this.#add(arrivals[this.#arrived++ % arrivals.length]);
+      this.add(arrivals[this.#arrived++ % arrivals.length]);
     }
   }
 }

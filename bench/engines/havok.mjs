@@ -1,15 +1,23 @@
 // Havok through its raw HP_* calls, with no Babylon.js. Rays and poses go through wasm memory, which spares the
 // arrays that its bindings would otherwise build for every argument and result.
 
-import { readFileSync } from 'node:fs';
 import HavokPhysics from '@babylonjs/havok';
 import { timestep } from '../scenes/parts.mjs';
-import { copyTransform, forEachInstance, heightsAlongZ, markForUpload, noRotation, oncePerShape } from './shared.mjs';
+import {
+  bytesAt,
+  copyTransform,
+  forEachInstance,
+  heightsAlongZ,
+  markForUpload,
+  noRotation,
+  oncePerShape,
+} from './shared.mjs';
 
-export const wasmBytes = readFileSync(new URL(import.meta.resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm')));
+export const wasmBytes = await bytesAt(import.meta.resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm'));
 const havok = await HavokPhysics({ wasmBinary: wasmBytes });
 
 const zero = [0, 0, 0];
+const noBody = [0n];
 
 /** A RayCastInput is a start, an end, two filter masks, a trigger flag and a body to ignore. */
 const rayInputWords = 12;
@@ -95,6 +103,7 @@ export function createSimulation({ gravity, sleep }) {
   const transformOffsets = [];
   const rayInput = copyToHeap(new Int32Array(rayInputWords).fill(-1, rayMasksAt, rayMasksAt + 2));
   const rayResult = copyToHeap(new Int32Array(rayResultWords));
+  const [closest, many] = [1, 32].map((capacity) => havok.HP_QueryCollector_Create(capacity)[1]);
 
   function create(data, position) {
     const { shape, quaternion = noRotation, velocity, angularVelocity, isStatic, isKinematic, asleep = false } = data;
@@ -154,6 +163,31 @@ export function createSimulation({ gravity, sleep }) {
         }
         const hits = havok.HP_World_CastRay(worldAddress, rayInput, rayResult, 1);
         distances[i] = hits > 0 ? reach * havok.HEAPF32[rayResult / 4] : Infinity;
+      }
+    },
+    castEachShape({ lines, reach, shape }, distances) {
+      const [start, end] = [
+        [0, 0, 0],
+        [0, 0, 0],
+      ];
+      const query = [shapeOf(shape), noRotation, start, end, false, noBody];
+      for (let i = 0; i < distances.length; i++) {
+        for (let axis = 0; axis < 3; axis++) {
+          start[axis] = lines[6 * i + axis];
+          end[axis] = start[axis] + reach * lines[6 * i + 3 + axis];
+        }
+        havok.HP_World_ShapeCastWithCollector(world, closest, query);
+        const hits = havok.HP_QueryCollector_GetNumHits(closest)[1];
+        distances[i] = hits > 0 ? reach * havok.HP_QueryCollector_GetShapeCastResult(closest, 0)[1][0] : Infinity;
+      }
+    },
+    overlapEach({ lines, shape }, counts) {
+      const position = [0, 0, 0];
+      const query = [shapeOf(shape), position, noRotation, 0, false, noBody];
+      for (let i = 0; i < counts.length; i++) {
+        for (let axis = 0; axis < 3; axis++) position[axis] = lines[6 * i + axis];
+        havok.HP_World_ShapeProximityWithCollector(world, many, query);
+        counts[i] = havok.HP_QueryCollector_GetNumHits(many)[1];
       }
     },
     positionOf: (body) => havok.HP_Body_GetPosition(body)[1],

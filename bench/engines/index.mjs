@@ -13,7 +13,8 @@ import { setFlagsFromString } from 'node:v8';
  *   Limits about the bodies' x axis, and a drive toward an angle about it. With no swing the joint is a hinge.
  * @typedef {Omit<BodyData, 'position' | 'quaternion'> & { mesh: import('three').InstancedMesh }} InstancesData
  *   Instances start unturned and unscaled.
- * @typedef {{ lines: Float32Array, reach: number }} Rays Six floats a ray: origin and unit direction.
+ * @typedef {{ lines: Float32Array, reach: number, shape?: object }} Rays Six floats a ray: origin and unit direction.
+ *   With a shape they are casts of it, or with no reach, overlaps at the origins.
  * @typedef {{ gravity: number, sleep: boolean, bodyCount: number, awakeCount: number, jointCount: number }} Settings
  *   The counts are the most there will be, for an engine with fixed limits.
  *
@@ -28,6 +29,8 @@ import { setFlagsFromString } from 'node:v8';
  * @property {() => void} sync Writes poses into the instanced meshes.
  * @property {(rays: Rays, distances: Float32Array) => void} castEachRay Infinity for a miss.
  * @property {(rays: Rays, distances: Float32Array) => void} [castRayBatch]
+ * @property {(rays: Rays, distances: Float32Array) => void} castEachShape
+ * @property {(rays: Rays, counts: Float32Array) => void} overlapEach
  * @property {(handle: unknown) => number[]} positionOf
  * @property {(handle: unknown) => number[]} quaternionOf
  * @property {() => number} awakeCount
@@ -39,12 +42,18 @@ import { setFlagsFromString } from 'node:v8';
 export const engineTitles = { ours: 'Ours', havok: 'Havok', rapier: 'Rapier', jolt: 'Jolt' };
 
 /**
- * Imports an adapter. V8 would start wasm in its baseline compiler and optimise hot functions in the background,
- * which a short scene would time; these flags optimise every function before the first call.
+ * V8 would start wasm in its baseline compiler and optimise hot functions in the background, which a short scene would
+ * time. These flags optimise every function before the first call.
  */
+export const optimiseAtOnce = [
+  '--no-liftoff',
+  '--no-wasm-tier-up',
+  '--no-wasm-dynamic-tiering',
+  '--no-wasm-lazy-compilation',
+];
+
+/** Imports an adapter. */
 export function loadEngine(name) {
-  for (const flag of ['liftoff', 'wasm-tier-up', 'wasm-dynamic-tiering', 'wasm-lazy-compilation']) {
-    setFlagsFromString(`--no-${flag}`);
-  }
+  for (const flag of optimiseAtOnce) setFlagsFromString(flag);
   return import(`./${name}.mjs`);
 }

@@ -1,12 +1,12 @@
 // Jolt's multithreaded build, its only one with SIMD, given no workers and used without locks. Its memory is fixed, so
 // views on the heap stay valid. A world and what it holds are never freed: a process makes only a few.
 
-import { readFileSync } from 'node:fs';
 import initJolt from 'jolt-physics/wasm-multithread';
 import { timestep } from '../scenes/parts.mjs';
-import { copyTransform, forEachInstance, markForUpload, noRotation, oncePerShape } from './shared.mjs';
+import { queriesOf } from './jolt-queries.mjs';
+import { bytesAt, copyTransform, forEachInstance, markForUpload, noRotation, oncePerShape } from './shared.mjs';
 
-export const wasmBytes = readFileSync(new URL(import.meta.resolve('jolt-physics/jolt-physics.multithread.wasm.wasm')));
+export const wasmBytes = await bytesAt(import.meta.resolve('jolt-physics/jolt-physics.multithread.wasm.wasm'));
 const Jolt = await initJolt();
 
 const [staticLayer, movingLayer, layerCount] = [0, 1, 2];
@@ -115,25 +115,6 @@ function createInterface({ bodyCount, awakeCount }) {
     layerCount,
   );
   return new Jolt.JoltInterface(settings);
-}
-
-function rayCaster(system) {
-  const query = system.GetNarrowPhaseQueryNoLock();
-  const ray = new Jolt.RRayCast();
-  const collector = new Jolt.CastRayClosestHitCollisionCollector();
-  const [{ mOrigin, mDirection }, { mHit }] = [ray, collector];
-  const settings = new Jolt.RayCastSettings();
-  const [trees, layers] = [new Jolt.BroadPhaseLayerFilter(), new Jolt.ObjectLayerFilter()];
-  const [bodies, shapes] = [new Jolt.BodyFilter(), new Jolt.ShapeFilter()];
-  return ({ lines, reach }, distances) => {
-    for (let i = 0; i < distances.length; i++) {
-      mOrigin.Set(lines[6 * i], lines[6 * i + 1], lines[6 * i + 2]);
-      mDirection.Set(reach * lines[6 * i + 3], reach * lines[6 * i + 4], reach * lines[6 * i + 5]);
-      collector.Reset();
-      query.CastRay(ray, settings, collector, trees, layers, bodies, shapes);
-      distances[i] = collector.HadHit() ? reach * mHit.mFraction : Infinity;
-    }
-  };
 }
 
 function setMotor(motor, { stiffness, damping, maxForce }) {
@@ -253,7 +234,7 @@ export function createSimulation(settings) {
       }
       markForUpload(meshes);
     },
-    castEachRay: rayCaster(system),
+    ...queriesOf(Jolt, system, (shape) => settingsOf(shape).GetShape()),
     positionOf(body) {
       const position = body.GetPosition();
       return [position.GetX(), position.GetY(), position.GetZ()];

@@ -42,6 +42,17 @@ function addJoint(world, { anchor, muscle }, base, body) {
   return (angle) => joint.setDriveTarget(quaternion.setFromAxisAngle(axis, angle));
 }
 
+const origin = { x: 0, y: 0, z: 0 };
+const direction = { x: 0, y: 0, z: 0 };
+function aim(lines, at) {
+  origin.x = lines[at];
+  origin.y = lines[at + 1];
+  origin.z = lines[at + 2];
+  direction.x = lines[at + 3];
+  direction.y = lines[at + 4];
+  direction.z = lines[at + 5];
+}
+
 export async function createSimulation({ gravity, sleep, solver, substeps }) {
   const world = await createWorld({ gravity: [0, -gravity, 0], solver, substeps, ...(sleep ? {} : { sleep: false }) });
   return {
@@ -53,17 +64,24 @@ export async function createSimulation({ gravity, sleep, solver, substeps }) {
     step: () => world.fixedStep(),
     sync: () => world.sync(),
     castEachRay({ lines, reach }, distances) {
-      const origin = { x: 0, y: 0, z: 0 };
-      const direction = { x: 0, y: 0, z: 0 };
       const options = { maxDistance: reach };
       for (let i = 0; i < distances.length; i++) {
-        origin.x = lines[6 * i];
-        origin.y = lines[6 * i + 1];
-        origin.z = lines[6 * i + 2];
-        direction.x = lines[6 * i + 3];
-        direction.y = lines[6 * i + 4];
-        direction.z = lines[6 * i + 5];
+        aim(lines, 6 * i);
         distances[i] = world.castRay(origin, direction, options)?.distance ?? Infinity;
+      }
+    },
+    castEachShape({ lines, reach, shape }, distances) {
+      const [geometry, options] = [geometryOf(shape), { maxDistance: reach }];
+      for (let i = 0; i < distances.length; i++) {
+        aim(lines, 6 * i);
+        distances[i] = world.castShape(geometry, origin, direction, options)?.distance ?? Infinity;
+      }
+    },
+    overlapEach({ lines, shape }, counts) {
+      const geometry = geometryOf(shape);
+      for (let i = 0; i < counts.length; i++) {
+        aim(lines, 6 * i);
+        counts[i] = world.overlap(geometry, origin).length;
       }
     },
     castRayBatch: ({ lines, reach }, distances) =>

@@ -31,6 +31,9 @@ const colliderOf = oncePerShape((shape) =>
   geometries[shape.kind](shape).setDensity(shape.density).setFriction(shape.friction).setRestitution(shape.restitution),
 );
 
+const rawShapeOf = oncePerShape((shape) => colliderOf(shape).shape.intoRaw());
+const unturned = RAPIER.RotationOps.intoRaw(RAPIER.RotationOps.identity());
+
 // A handle is a double whose low 32 bits are the body's index.
 const handleBits = new Float64Array(1);
 const handleWords = new Uint32Array(handleBits.buffer);
@@ -80,6 +83,8 @@ export function createSimulation({ gravity, sleep, bodyCount }) {
     return body;
   }
 
+  const rawSets = () => [world.broadPhase, world.narrowPhase, world.bodies, world.colliders].map(({ raw }) => raw);
+  const hitParts = new Float32Array(13);
   const scratch = new Float32Array(4);
   const [position, rotation, scale, matrix] = [new Vector3(), new Quaternion(), new Vector3(1, 1, 1), new Matrix4()];
   function writeMatrix(handle) {
@@ -144,6 +149,32 @@ export function createSimulation({ gravity, sleep, bodyCount }) {
       }
       origin.free();
       direction.free();
+    },
+    castEachShape({ lines, reach, shape }, distances) {
+      const [trees, pairs, bodies, colliders] = rawSets();
+      const [origin, direction] = [VectorOps.intoRaw(VectorOps.zeros()), VectorOps.intoRaw(VectorOps.zeros())];
+      const geometry = rawShapeOf(shape);
+      for (let i = 0; i < distances.length; i++) {
+        setVector(origin, lines, 6 * i);
+        setVector(direction, lines, 6 * i + 3);
+        const hit = trees.castShape(pairs, bodies, colliders, origin, unturned, direction, geometry, 0, reach, true, 0);
+        hit?.getComponents(hitParts);
+        distances[i] = hit ? hitParts[0] : Infinity;
+        hit?.free();
+      }
+      origin.free();
+      direction.free();
+    },
+    overlapEach({ lines, shape }, counts) {
+      const [trees, pairs, bodies, colliders] = rawSets();
+      const [position, geometry] = [VectorOps.intoRaw(VectorOps.zeros()), rawShapeOf(shape)];
+      let i = 0;
+      const count = () => ++counts[i] > 0;
+      for (counts.fill(0); i < counts.length; i++) {
+        setVector(position, lines, 6 * i);
+        trees.intersectionsWithShape(pairs, bodies, colliders, position, unturned, geometry, count, 0);
+      }
+      position.free();
     },
     positionOf: (body) => body.translation(new Vector3()).toArray(),
     quaternionOf: (body) => body.rotation(new Quaternion()).toArray(),

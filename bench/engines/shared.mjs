@@ -2,6 +2,12 @@
 
 export const noRotation = [0, 0, 0, 1];
 
+/** The bytes at a URL from `import.meta.resolve`, in Node or in a page. */
+export async function bytesAt(url) {
+  const files = globalThis.process?.getBuiltinModule('node:fs');
+  return files ? files.readFileSync(new URL(url)) : new Uint8Array(await (await fetch(url)).arrayBuffer());
+}
+
 /** Wraps `compile` so that it runs once for each shape. */
 export function oncePerShape(compile) {
   const compiled = new Map();

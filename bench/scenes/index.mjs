@@ -2,14 +2,15 @@
 
 import { sleepingField, stacks } from './instances.mjs';
 import { city, jointGrid } from './joints.mjs';
-import { boxes, churn, mixedPile, pyramid, rocks, smash, spheres, uniqueHulls, walls } from './piles.mjs';
-import { queryStorm } from './queries.mjs';
+import { boxes, churn, mixedPile, pyramid, rocks, smash, spheres, stirredPile, uniqueHulls, walls } from './piles.mjs';
+import { queryStorm, raysOnMesh, townCasts, townOverlaps } from './queries.mjs';
 import {
   heightAndAwake,
   heightAndGap,
   heightAndLost,
   meanHeight,
   meanTravel,
+  overlapCount,
   rayHits,
   travelAndGap,
 } from './sanity.mjs';
@@ -63,6 +64,10 @@ export const scenes = {
     reportsCreation: true,
     sanity: heightAndAwake,
   },
+  'stirred-pile': { content: stirredPile, settle: 3, seconds: 3, sanity: heightAndLost(() => 0) },
+  'rays-on-mesh': { content: raysOnMesh, settle: 0.25, seconds: 0.5, sanity: rayHits },
+  'town-casts': { content: townCasts, settle: 0.5, seconds: 1, sanity: rayHits },
+  'town-overlaps': { content: townOverlaps, settle: 0.5, seconds: 1, sanity: overlapCount },
   'unique-hulls': { content: uniqueHulls, settle: 0.5, seconds: 3, sanity: meanHeight },
   churn: { content: churn, settle: 3.5, seconds: 3, sanity: heightAndLost(() => 0) },
 };

@@ -15,9 +15,9 @@ export function instanced(shape, positions, options) {
   return { mesh, shape, ...options };
 }
 
-export function stacks() {
-  const positions = grid(50, 4, 50, (c, l, r) => [centred(c, 50, 1), 0.25 + 0.5 * l, centred(r, 50, 1)]);
-  return { bodies: [ground()], instances: [instanced(cube(0.5), positions)] };
+export function stacks(columns = 50, rows = 50) {
+  const positions = grid(columns, 4, rows, (c, l, r) => [centred(c, columns, 1), 0.25 + 0.5 * l, centred(r, rows, 1)]);
+  return { bodies: [ground(Math.max(200, columns + 2, rows + 2))], instances: [instanced(cube(0.5), positions)] };
 }
 
 /** `count` sleeping cubes a metre apart, and 100 balls that stay awake by rolling away from them. */

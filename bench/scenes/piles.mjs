@@ -55,6 +55,19 @@ export function uniqueHulls() {
   return onGround(looseLayers(6, randomHull));
 }
 
+/** 600 mixed props in a pen 14 m across, through which a paddle turns once in six seconds. */
+export function stirredPile() {
+  const shapes = [cube(1), ball(0.5), cylinder(0.5, 1), rock(0.5)];
+  const props = looseLayers(6, (i) => shapes[i % shapes.length]);
+  for (const { position } of props) position[1] += 1;
+  const fences = [-7.5, 7.5].flatMap((at) => [
+    { shape: box([1, 12, 16]), position: [at, 6, 0], isStatic: true },
+    { shape: box([16, 12, 1]), position: [0, 6, at], isStatic: true },
+  ]);
+  const paddle = { shape: box([10, 1, 0.5]), position: [0, 0.55, 0], angularVelocity: [0, 1, 0], isKinematic: true };
+  return onGround([...fences, paddle, ...props]);
+}
+
 /** Each step drops four props, at places that are clear again by their next turn, and removes the oldest past 800. */
 export function churn() {
   const random = seededRandom(3);

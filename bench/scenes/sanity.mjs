@@ -27,3 +27,5 @@ export function rayHits({ distances }) {
   const hits = distances.filter(Number.isFinite);
   return `${hits.length} hits at ${mean(hits).toFixed(1)}`;
 }
+
+export const overlapCount = ({ distances: counts }) => `${counts.reduce((sum, count) => sum + count)} overlaps`;

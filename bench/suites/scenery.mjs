@@ -4,8 +4,8 @@ import { existsSync } from 'node:fs';
 import { BufferAttribute, BufferGeometry, DoubleSide, Ray } from 'three';
 import { MeshBVH, SAH } from 'three-mesh-bvh';
 import { bestOf, forEngines } from '../sample.mjs';
-import { randomDirection, seededRandom, times } from '../scenes/parts.mjs';
-import { terrainField, terrainHeight, terrainMesh } from '../scenes/terrain.mjs';
+import { times } from '../scenes/parts.mjs';
+import { raysOverTerrain, terrainField, terrainMesh } from '../scenes/terrain.mjs';
 import { elapsedMs, simulationFor } from '../stage.mjs';
 import { cell, figure, ratio } from '../table.mjs';
 import { bestPeer } from './speed.mjs';
@@ -34,17 +34,6 @@ async function measureBuilding(shape, engine) {
   return { buildMs, geometryBytes: simulation.geometryBytes?.(handle) };
 }
 
-/** From 1 to 10 m over the terrain, and in every direction but upward. */
-function raysOverTerrain() {
-  const random = seededRandom(7);
-  const lines = times(rayCount, () => {
-    const [x, z] = times(2, () => 120 * (random() - 0.5));
-    const [dx, dy, dz] = randomDirection(random);
-    return [x, terrainHeight(x, z) + 1 + 9 * random(), z, dx, -Math.abs(dy), dz];
-  });
-  return { lines: new Float32Array(lines.flat()), reach: 200 };
-}
-
 /** With the surface area heuristic, which gives its fastest tree. */
 function meshBvhCaster({ positions, indices }) {
   const geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(positions, 3));
@@ -70,7 +59,7 @@ async function measureRays(engine) {
     field: onField.castEachRay,
     meshBvh: meshBvhCaster(mesh),
   };
-  const rays = raysOverTerrain();
+  const rays = raysOverTerrain(rayCount);
   const distances = new Float32Array(rayCount);
   const result = {};
   for (let round = 0; round < rayRounds; round++) {

@@ -1,44 +1,18 @@
 // The scenes' times beside the peers', with what else is compared: building, memory and the size of the wasm.
 
+import { writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
+import { drawChart } from '../chart.mjs';
 import { engineTitles } from '../engines/index.mjs';
+import { playScene } from '../play.mjs';
 import { bestOf, forEngines, measureOnce } from '../sample.mjs';
 import { scenes } from '../scenes/index.mjs';
-import { stepsPerSecond } from '../scenes/parts.mjs';
-import { elapsedMs, Stage, simulationFor } from '../stage.mjs';
 import { cell, figure, ratio } from '../table.mjs';
 
-/** Wraps `frame` so that it adds each stage's milliseconds per simulated second to `stages`. */
-function profiled(frame, world, seconds, stages) {
-  world.profiling = true;
-  return () => {
-    frame();
-    for (const [name, ms] of Object.entries(world.stats.stageMs)) stages[name] = (stages[name] ?? 0) + ms / seconds;
-  };
+async function measureScene(scene, engine, options) {
+  const result = await playScene(scene, engine, options);
+  return { ...result, gzippedKb: gzipSync(engine.wasmBytes, { level: 9 }).length / 1000 };
 }
-
-async function measureScene(scene, engine, { profile }) {
-  const content = scene.content();
-  const simulation = await simulationFor(engine, content, scene);
-  const stage = new Stage(simulation, content, scene);
-  const result = { terrainMs: stage.terrainMs, creationMs: stage.buildMs };
-
-  const settleSteps = Math.round(scene.settle * stepsPerSecond);
-  if (settleSteps > 0) {
-    // Engines put off different parts of creation until the first step, so the sum is the fairer figure.
-    result.readyMs = stage.buildMs + elapsedMs(stage.frame);
-    elapsedMs(stage.frame, settleSteps - 1);
-  }
-  if (profile) result.stages = {};
-  const frame = profile ? profiled(stage.frame, simulation.world, scene.seconds, result.stages) : stage.frame;
-  result.secondMs = elapsedMs(frame, Math.round(scene.seconds * stepsPerSecond)) / scene.seconds;
-
-  const outcome = stage.outcome();
-  if (scene.reportsCreation) result.bytesPerBody = simulation.memoryBytes() / outcome.positions.length;
-  return { ...result, sanity: scene.sanity(outcome), gzippedKb: gzippedKb(engine.wasmBytes) };
-}
-
-const gzippedKb = (bytes) => bytes && gzipSync(bytes, { level: 9 }).length / 1000;
 
 export const measurements = Object.fromEntries(
   Object.entries(scenes).map(([name, scene]) => [name, (engine, options) => measureScene(scene, engine, options)]),
@@ -104,20 +78,21 @@ function stageTable(profiles) {
   };
 }
 
-export function run({ engines, runs, sceneNames }) {
+export function run({ engines, runs, sceneNames, chromium, chart }) {
   const times = {};
   const profiles = {};
   for (const name of sceneNames) {
     console.error(`Measuring ${name}`);
-    times[name] = bestOf(runs, forEngines(engines, name));
-    if (times[name].ours?.sanity) profiles[name] = measureOnce('ours', name, '--profile');
+    times[name] = bestOf(runs, forEngines(engines, name, ...(chromium ? ['--chromium'] : [])));
+    if (times[name].ours?.sanity && !chromium) profiles[name] = measureOnce('ours', name, '--profile');
   }
+  if (chart) writeFileSync(chart, drawChart(sceneNames.map((name) => [name, ratios(times[name], 'secondMs')[0]])));
   const table = {
-    title: `Milliseconds per simulated second, best of ${runs}`,
+    title: `Milliseconds per simulated second${chromium ? ' in Chromium' : ''}, best of ${runs}`,
     header: ['Scene', ...engines.map((engine) => engineTitles[engine]), 'Best peer / ours', 'Rapier / ours'],
     rows: [
       ...sceneNames.flatMap((name) => sceneRows(name, times[name])),
-      sizeRow(times, engines),
+      ...(chromium ? [] : [sizeRow(times, engines)]),
       meanRow(times, engines),
     ],
   };

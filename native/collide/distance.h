@@ -13,7 +13,8 @@ struct Separation {
 };
 
 /// The corners of two polyhedra between which the nearest points lay. A pair that has hardly moved has the same ones,
-/// and confirming that takes one step where a search takes six. Those of another pair do no harm.
+/// and confirming that takes one step where a search takes six. An overlap then keeps to the way out that it had,
+/// which for another pair's corners may be a few millimetres longer than the best.
 struct Witness {
   uint8_t count = 0;
   uint8_t ofA[3]{}, ofB[3]{};

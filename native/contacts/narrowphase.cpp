@@ -74,6 +74,8 @@ class Narrowphase::Look {
   }
 
  private:
+  bool isLone(const Body& body) const { return model_.colliders[body.firstCollider].next == noId; }
+
   void sense(const Placed& a, const Placed& b, int sensorSide) {
     const float separation = separationBetween(a, b, speculativeDistance);
     if (separation < 0) sensing |= uint8_t(1 << sensorSide);
@@ -102,8 +104,8 @@ class Narrowphase::Look {
   void touchConvex(const Meeting& meeting) {
     const Convex a = meeting.a.asConvexNear({meeting.b.position, outerRadius(meeting.b.shape) + speculativeDistance});
     Patch patch;
-    const float separation =
-        engine::collide(a, meeting.b, speculativeDistance, contact_.axis, patch, &contact_.witness);
+    Witness* witness = isLone(a_) && isLone(b_) ? &contact_.witness : nullptr;
+    const float separation = engine::collide(a, meeting.b, speculativeDistance, contact_.axis, patch, witness);
     contact_.axis = patch.normal;
     if (patch.count == 0) return keepApart(separation);
     hold(meeting, patch, noId, !a_.isDynamic() && a.shape.type != ShapeType::plane);

@@ -134,10 +134,10 @@ TEST(Collide, NeitherOrderNorGuessChangesTheSeparation) {
   });
 }
 
-TEST(Collide, AWitnessFromAnEarlierPoseOrAnotherPairChangesNothing) {
-  Witness witness;
+TEST(Collide, AWitnessFromAnEarlierPoseChangesNothing) {
   forRandomPairs(20, -0.002F, 0.015F, 1, [&](Pair pair, Shapes& shapes) {
     Vec3 guess{};
+    Witness witness;
     for (int move = 0; move < 4; ++move) {
       Patch fresh;
       Patch resumed;
@@ -151,6 +151,15 @@ TEST(Collide, AWitnessFromAnEarlierPoseOrAnotherPairChangesNothing) {
       pair.b.position += shapes.direction() * 0.002F;
       pair.b.rotation = toMatrix(normalize(fromRotationVector(shapes.direction() * 0.002F))) * pair.b.rotation;
     }
+  });
+}
+
+TEST(Collide, AWitnessFromAnotherPairStillGivesASoundPatch) {
+  Witness witness;
+  forRandomPairs(10, -0.002F, 0.015F, 1, [&](const Pair& pair, Shapes&) {
+    Patch patch;
+    const float found = collide(pair.a, pair.b, speculativeDistance, {}, patch, &witness);
+    if (found <= speculativeDistance) expectSound(pair, patch, found, speculativeDistance, 1);
   });
 }
 

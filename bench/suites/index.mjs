@@ -1,0 +1,19 @@
+// Each suite is a table. Its module exports `run(options)`, the `measurements` that it takes, and perhaps
+// `ownMeasurements`, which are for our engine only.
+
+const list = {
+  speed: { about: 'the scenes' },
+  accuracy: { about: 'errors against closed forms' },
+  steadiness: { about: 'the worst steps, growth with size, and what listening costs' },
+  instancing: { about: 'sleepers, creation, memory, sync and garbage', isOwn: true },
+  scenery: { about: 'building meshes, their memory, rays and height edits' },
+  solvers: { about: 'our two solvers by substeps', isOwn: true },
+  worker: { about: "the main thread's time with and without a worker", isOwn: true },
+};
+
+const load = async ([name, entry]) => [name, { ...entry, ...(await import(`./${name}.mjs`)) }];
+export const suites = Object.fromEntries(await Promise.all(Object.entries(list).map(load)));
+
+const gather = (pick) => Object.assign({}, ...Object.values(suites).map(pick));
+export const ownMeasurements = gather((suite) => (suite.isOwn ? suite.measurements : suite.ownMeasurements));
+export const measurements = { ...gather((suite) => suite.measurements), ...ownMeasurements };
