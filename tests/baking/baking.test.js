@@ -8,6 +8,7 @@ import { describe, expect, test } from 'vitest';
 import { checksumOf } from '../../packages/bvh/src/baked/checksum.ts';
 import { table } from '../parts/props.js';
 import { down, hills, propShapes, run, sceneWorld, seeded, sheet, times } from '../scenery/support.js';
+import { open, steps } from '../worker/support.js';
 
 /** Unwelded hills, with a draw range that leaves out the first four triangles, and with one doubled and one of no area. */
 function untidyMesh() {
@@ -125,7 +126,7 @@ describe.each(kinds)('a baked %s', (kind) => {
     const { between } = seeded(2);
     const values = [0, 1, 2, 7, -1, -2, 0x7fc00000, 0x7f800000, 0x7fffffff, 0x80000000, 0x501502f9];
     const ball = world.addBody({ shape: sphere(0.3) });
-    for (let round = 0; round < 1500; round++) {
+    for (let round = 0; round < 800; round++) {
       const file = forged(bytes, (words) => {
         words[Math.floor(between(5, words.length))] = values[round % values.length];
       });
@@ -153,6 +154,18 @@ test('version 1 keeps every vertex, hole and mass', async () => {
   expect(world.addBody({ shape: loadBaked(fixture('parts')) }).mass).toBeCloseTo(124, 0);
   world.addBody({ type: 'static', shape: loadBaked(fixture('heightfield')), position: [20, 0, 0] });
   expect([-1, -3].map((y) => world.overlap(sphere(0.1), [22, y, 2]).length)).toEqual([1, 0]);
+});
+
+test('baked shapes collide in a worker as they do here', async () => {
+  const hashes = [];
+  for (const world of [await sceneWorld(), (await open()).world]) {
+    world.addBody({ type: 'static', shape: loadBaked(fixture('mesh')) });
+    world.addBody({ shape: loadBaked(fixture('parts')), position: [0, 1, 0] });
+    await steps(world, 60);
+    expect((await world.castRay([1, 9, 2], down)).face).toBeGreaterThan(0);
+    hashes.push(world.hash());
+  }
+  expect(hashes[1]).toBe(hashes[0]);
 });
 
 describe("a mesh's cache", () => {

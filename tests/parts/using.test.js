@@ -98,6 +98,22 @@ test('they are one collider, which can be edited, reshaped and removed among oth
   expect(coreOf(world).wasm.geometryCount()).toBe(0);
 });
 
+test('a snapshot brings them back after their collider is reshaped and their body removed', async () => {
+  const world = await sceneWorld();
+  addFloor(world);
+  const body = world.addBody({ shape: tableShape, position: [0, 0.5, 0], angularVelocity: [1, 0, 0] });
+  const [collider] = body.colliders;
+  const snapshot = world.snapshot();
+  run(world, 1);
+  const hash = world.hash();
+  collider.setShape(ellShape);
+  body.remove();
+  world.restore(snapshot);
+  expect(world.castRay([0.5, 0.6, -5], [0, 0, 1]).collider).toBe(collider);
+  run(world, 1);
+  expect(world.hash()).toBe(hash);
+});
+
 test('landing on four legs is one contact, and passing through a sensor of parts is one visit', async () => {
   const world = await sceneWorld();
   addFloor(world);
