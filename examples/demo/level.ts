@@ -31,14 +31,20 @@ export function createLoader(renderer: THREE.WebGLRenderer): GLTFLoader {
     .setMeshoptDecoder(MeshoptDecoder);
 }
 
+/** Godot escapes even the slashes of a path, and some exporters escape nothing. */
+function fileNameOf(uri: string): string {
+  const path = uri.replace(/(%[\da-f]{2})+/gi, (escapes) => new URLSearchParams(`_=${escapes}`).get('_') as string);
+  return path.replace(/.*[\\/]/, '').normalize();
+}
+
 /** The buffers and images that the model names must be among `files`. */
 export async function parse(loader: GLTFLoader, model: Blob, files: File[] = []): Promise<GLTF> {
-  const urls = new Map(files.map((file) => [file.name, URL.createObjectURL(file)]));
+  const urls = new Map(files.map((file) => [file.name.normalize(), URL.createObjectURL(file)]));
   let missing: string | undefined;
   loader.manager.setURLModifier((url) => {
     if (/^(data|blob):/.test(url)) return url;
-    const name = url.split(/[\\/]/).pop() as string;
-    const found = urls.get(name) ?? [...urls].find(([each]) => encodeURI(each) === name)?.[1];
+    const name = fileNameOf(url);
+    const found = urls.get(name);
     if (!found && !/\.(png|jpe?g|webp|avif|ktx2)$/i.test(name)) missing = name;
     return found ?? 'data:,';
   });

@@ -98,11 +98,11 @@ test("a dropped file's own physics plays at its true size, and a malformed one c
     crate('Hanging', [2, 4, 0]),
     { translation: [2, 4, 0], joint: { to: 'Hanging', limits: [locked('linear', 0, 1, 2)] } },
   ]);
-  json.buffers[0].uri = 'the%20yard.bin';
+  json.buffers[0].uri = 'buffers%2Fthe%20yard.bin';
   const model = Buffer.from(JSON.stringify(json));
   const heights = async () => (await propHeights(page)).sort((a, b) => a - b);
 
-  expect(await drop(page, 'yard.gltf', model)).toMatch(/^Could not use yard.gltf: it needs the%20yard.bin/);
+  expect(await drop(page, 'yard.gltf', model)).toMatch(/^Could not use yard.gltf: it needs the yard.bin/);
   expect(await drop(page, 'yard.gltf', model, { 'the yard.bin': binary })).toBe('yard.gltf: 3 bodies, 1 joint');
   await step(page, 120);
   const [fallen, hanging, ...others] = await heights();

@@ -76,8 +76,7 @@ function readKHR(source: Source): Description {
   const { model } = source;
   const [own, shared] = [source.own.at(name), source.shared.at(name)];
   const [collider, trigger] = [own.at('collider'), own.at('trigger')];
-  const volumeOf = (owner: Field) =>
-    readVolume(owner, readGeometry(owner, source), shared, owner === trigger);
+  const volumeOf = (owner: Field) => readVolume(owner, readGeometry(owner, source), shared, owner === trigger);
   const form = trigger.map(() => (trigger.at('shape').isGiven ? 'geometry' : trigger.oneOf('geometry', 'nodes')));
   return {
     motion: own.at('motion').map((motion) => ({
