@@ -4,7 +4,9 @@
 set(fastestSources
   "collide/(box_pair|collide|convex_pair|core|distance|feature|landmarks|patch|simplex)"
   "contacts/(manifold_update|narrowphase)"
+  mesh/mesh_ray
   model/placement
+  query/rays
   "solver/(contact_kernels|joint_kernels|soft_step)"
   "tree/(builder|cast)")
 
@@ -20,7 +22,7 @@ set(fastSources
   "mesh/(collide_mesh|contact_merger|edges|face_clip|mesh_cache|placed_mesh|triangle_mesh)"
   "model/(awake_bodies|body_shape)"
   "particles/(cloth|collisions|fluid|grid)"
-  "query/(rays|search)"
+  "query/(search|shapes)"
   solver/
   sync/
   tree/

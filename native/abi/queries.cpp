@@ -28,7 +28,7 @@ bool isRay(const Vec3d& origin, const Vec3d& direction, double farthest) {
   return out.x <= farthest && out.y <= farthest && out.z <= farthest && size > 0 && isFinite(size);
 }
 
-Ray ray() {
+ENGINE_INLINE Ray ray() {
   const Vec3d& direction = exchange.query.ray.direction;
   return {origin(), Vec3(direction / length(direction)), maxDistance()};
 }

@@ -134,9 +134,10 @@ CastHit castShape(const Convex& target, const Convex& moving, const Vec3& direct
   Core b(moving);
   double t = 0;
   Vec3 guess{};
+  Witness witness;
   for (int round = 0;; ++round) {
     const float limit = float(maxDistance - t) + touchDistance;
-    const Separation nearest = separation(a, b, limit, guess);
+    const Separation nearest = separation(a, b, limit, guess, &witness);
     const float approach = -dot(nearest.normal, direction);
     if (round == 0 && nearest.distance < -touchDistance) return {0, nearest.pointA, nearest.normal};
     if (nearest.distance > limit || approach < leastApproach) return {};

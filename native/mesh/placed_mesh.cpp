@@ -8,47 +8,6 @@ constexpr float epsilon = std::numeric_limits<float>::epsilon();
 /// Stretching one axis by this much at most doubles a small angle.
 constexpr float mostDistortion = 2;
 
-/// Sees triangles from along a ray, which turns the test into three signs in a plane. Each vertex lands on the same
-/// point whichever triangle asks, so neighbours agree on which side of their edge the ray passes (Woop, Benthin and
-/// Wald, "Watertight Ray/Triangle Intersection", 2013).
-class RayView {
- public:
-  /// The ray starts at anchor + origin.
-  RayView(const Vec3& anchor, const Vec3& origin, const Vec3& direction) {
-    const Vec3 size = abs(direction);
-    const int along = size.z > max(size.x, size.y) ? 2 : int(size.y > size.x);
-    axes_ = {(along + 1) % 3, (along + 2) % 3, along};
-    const auto permuted = [&](const Vec3& v) { return Vec3{(&v.x)[axes_.x], (&v.x)[axes_.y], (&v.x)[axes_.z]}; };
-    const Vec3 d = permuted(direction);
-    anchor_ = Vec3x4(permuted(anchor));
-    origin_ = Vec3x4(permuted(origin));
-    shear_ = Vec3x4(Vec3{d.x, d.y, 1} / d.z);
-  }
-
-  /// The distance to each of a leaf's triangles; infinite for those that are missed.
-  ENGINE_INLINE Float4 distances(const Trianglex4& triangles) const {
-    const Vec3x4 a = project(triangles.a);
-    const Vec3x4 b = project(triangles.b);
-    const Vec3x4 c = project(triangles.c);
-    const Vec3x4 weights{b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x};
-    const Mask4 inside = (minComponent(weights) >= 0.0F) | (maxComponent(weights) <= 0.0F);
-    if (!any(inside)) return infinity;
-    // A triangle seen edge on makes a NaN, which fails the comparison.
-    const Float4 t = dot(weights, {a.z, b.z, c.z}) * shear_.z / (weights.x + weights.y + weights.z);
-    return select(inside & (t >= 0.0F), t, infinity);
-  }
-
- private:
-  ENGINE_INLINE Vec3x4 project(const Vec3x4& vertices) const {
-    const Float4 rows[] = {vertices.x, vertices.y, vertices.z};
-    const Vec3x4 p = Vec3x4{rows[axes_.x], rows[axes_.y], rows[axes_.z]} - anchor_ - origin_;
-    return {p.x - p.z * shear_.x, p.y - p.z * shear_.y, p.z};
-  }
-
-  Vector3<int> axes_;
-  Vec3x4 anchor_, origin_, shear_;
-};
-
 /// The triangles' bounds, in the form that the trees' tests take.
 TreeNode boundsOf(const Trianglex4& triangles) {
   const Vec3x4 lower = min(triangles.a, min(triangles.b, triangles.c));
@@ -67,45 +26,19 @@ PlacedMesh::PlacedMesh(const TriangleMesh& mesh, const Quat& rotation, const Vec
     : mesh_(mesh),
       mirrored_(((scale.x < 0) != (scale.y < 0)) != (scale.z < 0)),
       distorted_(maxComponent(abs(scale)) > mostDistortion * minComponent(abs(scale))) {
+  // Scenery is seldom turned or scaled, and a ray has little else to pay for.
+  if (rotation.vector() == Vec3{} && scale == uniform(1.0F)) {
+    anchor_ = Vec3(-position);
+    offset_ = Vec3(position + Vec3d(anchor_));
+    linear_ = inverse_ = Mat3::identity();
+    return;
+  }
   const Matrix3<double> turn = toMatrix(normalize(Quaternion<double>(rotation)));
   anchor_ = Vec3(mulTransposed(turn, -position) / Vec3d(scale));
   offset_ = Vec3(position + turn * (Vec3d(anchor_) * Vec3d(scale)));
   const Mat3 axes{Vec3(turn.x), Vec3(turn.y), Vec3(turn.z)};
   linear_ = {axes.x * scale.x, axes.y * scale.y, axes.z * scale.z};
   inverse_ = transposed(Mat3{axes.x / scale.x, axes.y / scale.y, axes.z / scale.z});
-}
-
-CastHit PlacedMesh::castRay(const Vec3& origin, const Vec3& direction, float maxDistance, int& sourceIndex) const {
-  const Vec3 start = inverse_ * (origin - offset_);
-  const Vec3 heading = inverse_ * direction;
-  const RayView view(anchor_, start, heading);
-  CastHit hit;
-  Id hitLeaf = noId;
-  int hitLane = 0;
-  mesh_.tree().cast(anchor_ + start, heading, maxDistance, abs(start) * epsilon, [&](Id item, float limit) {
-    mesh_.forEachLeafOf(item, [&](Id leaf) {
-      const Float4 distances = view.distances(mesh_.trianglesOf(leaf));
-      int lanes = bits((distances <= limit) & (distances < hit.t));
-      for (lanes &= lanes != 0 ? mesh_.usedLanes(leaf) : 0; lanes != 0;) {
-        const int i = popLane(lanes);
-        if (laneAt(distances, i) >= hit.t) continue;
-        hitLeaf = leaf;
-        hitLane = i;
-        limit = hit.t = laneAt(distances, i);
-      }
-    });
-    return limit;
-  });
-  if (hitLeaf == noId) return hit;
-
-  const Trianglex4 triangles = mesh_.trianglesOf(hitLeaf);
-  const Vec3d first(laneAt(triangles.a, hitLane));
-  const Vec3d across = cross(Vec3d(laneAt(triangles.b, hitLane)) - first, Vec3d(laneAt(triangles.c, hitLane)) - first);
-  const Vec3 normal = normalize(mulTransposed(inverse_, Vec3(across / length(across))));
-  hit.normal = dot(normal, direction) > 0 ? -normal : normal;
-  hit.point = origin + direction * hit.t;
-  sourceIndex = mesh_.sourceIndex(hitLeaf, hitLane);
-  return hit;
 }
 
 Trianglex4 PlacedMesh::trianglesOf(Id leaf) const {

@@ -1,4 +1,5 @@
 // Shape casts and overlaps. An overlap is a cast that goes nowhere, so the two agree on what merely touches.
+#include "collide/collide.h"
 #include "collide/core.h"
 #include "query/search.h"
 
@@ -37,6 +38,11 @@ bool anyFaceKeepsOut(const Core& fixed, const Core& moving, const Vec3& directio
 }
 
 bool overlaps(const Convex& target, const Convex& shape) {
+  if (shape.shape.type == ShapeType::sphere && target.shape.type < ShapeType::plane) {
+    // A ball has no edges to catch on, and a closed form against the commonest shapes.
+    Patch patch;
+    return collide(target, shape, 0, {}, patch) < -touchingDepth;
+  }
   const Core a(target);
   const Core b(shape);
   const float depth = -separation(a, b, 0, {}).distance;
@@ -45,7 +51,11 @@ bool overlaps(const Convex& target, const Convex& shape) {
 
 /// Whether a shape that meets the target at `distance` can go on for ever and merely touch it. Without this, a crate
 /// that slides over a floor would hit the edge of each tile or triangle.
-bool onlyBrushes(const Convex& target, const Convex& moving, const Vec3& direction, double distance) {
+bool onlyBrushes(const Convex& target, const Convex& moving, const Vec3& direction, const CastHit& hit) {
+  // A round shape's surface curves away no faster than its radius allows, so if it comes in steeply it must sink in.
+  const float steepness = square(dot(hit.normal, direction)) * coreRadius(moving.shape);
+  if (hit.t > 0 && steepness > 10 * touchingDepth) return false;
+  double distance = hit.t;
   const Core fixed(target);
   Core ahead(moving);
   // A face that keeps out a shape which then arrives can only lie along the path.
@@ -91,7 +101,7 @@ class ShapeSearch final : public Search {
     moving.position = target.origin;
     if (stays()) return {.distance = overlaps(target.convex, moving) ? 0 : infinity};
     const CastHit hit = castShape(target.convex, moving, path_.direction, limit);
-    if (!hit || (!isSpeck_ && onlyBrushes(target.convex, moving, path_.direction, hit.t))) return {};
+    if (!hit || (!isSpeck_ && onlyBrushes(target.convex, moving, path_.direction, hit))) return {};
     return {Vec3d(hit.point) - Vec3d(target.origin), hit.normal, hit.t};
   }
 

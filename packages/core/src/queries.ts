@@ -7,11 +7,11 @@ import type { Collider } from './collider.ts';
 import { writeShape } from './collider-spec.ts';
 import type { Core } from './core.ts';
 import { invalid, outOfMemory } from './errors.ts';
-import { ExchangeRecord, type Exports, HitRecord, QueryRecord } from './generated/abi.ts';
+import { ExchangeRecord, type Exports, HitRecord, noId, QueryRecord } from './generated/abi.ts';
 import { limits } from './limits.ts';
 import { castPlainRay, directionAt, originAt } from './plain-ray.ts';
-import { checkShape, definitionOf, faceOf, hasVolume, partsOf, type Shape } from './shape.ts';
-import { identity, one, put, type Quat, type Vec3, vec3At, type XYZ } from './vectors.ts';
+import { checkShape, definitionOf, faceOf, hasVolume, type Shape, type ShapeDefinition } from './shape.ts';
+import { identity, one, put, type Quat, type Vec3, vec3At, type XYZ, zero } from './vectors.ts';
 
 /** What a query sees. Queries always see the present state, whether or not a step has been taken since a change. */
 export interface QueryOptions<B extends Body = Body> {
@@ -88,7 +88,9 @@ export class Queries {
     const call = 'World.castShape';
     const wasm = this.writeOptions(call, options, shapeQueryKeys);
     this.#writeRay(call, origin, direction);
-    const hits = this.#withEachPart(call, shape, options, () => {
+    const { parts } = this.#writeProbe(call, shape, options);
+    if (!parts) return this.#closest(call, wasm.queryShape(options.filter !== undefined), options);
+    const hits = this.#withEachPart(call, parts, () => {
       if (options.filter) return this.#all(call, wasm.queryShape(true));
       const hit = this.#closest(call, wasm.queryShape(false), options);
       return hit ? [hit] : [];
@@ -101,8 +103,10 @@ export class Queries {
     const core = this.#core;
     const wasm = this.writeOptions(call, options, shapeQueryKeys);
     readVec3(call, 'position', position, core.limits.coordinate, core.memory.exchange, originAt);
-    const found = this.#withEachPart(call, shape, options, () => this.#bodies(call, wasm.queryOverlap()));
-    const bodies = definitionOf(shape).parts ? [...new Set(found)] : found;
+    const { parts } = this.#writeProbe(call, shape, options);
+    const bodies = parts
+      ? [...new Set(this.#withEachPart(call, parts, () => this.#bodies(call, wasm.queryOverlap())))]
+      : this.#bodies(call, wasm.queryOverlap());
     const { filter } = options;
     return filter ? bodies.filter((body) => !body.isRemoved && filter(body)) : bodies;
   }
@@ -156,24 +160,30 @@ export class Queries {
     if (!isDirection(out, directionAt)) throw invalid(call, 'direction', 'of a finite length above zero', direction);
   }
 
-  /** All that `search` finds with each of the shape's parts in the exchange. */
-  #withEachPart<T>(call: string, shape: Shape, { quaternion }: ShapeQueryOptions, search: () => T[]): T[] {
+  /** Writes how the shape is turned, and the shape too unless it has parts. */
+  #writeProbe(call: string, shape: Shape, { quaternion }: ShapeQueryOptions): ShapeDefinition {
     const core = this.#core;
     const definition = definitionOf(checkShape(call, 'shape', shape));
     if (!hasVolume(definition)) throw invalid(call, 'shape', 'a solid', definition.kind);
     const { size } = core.limits;
-    const longest = Math.max(...(definition.extent ?? []), definition.reach ?? 0);
+    const { extent = zero, reach = 0 } = definition;
+    const longest = Math.max(extent[0], extent[1], extent[2], reach);
     if (longest > size.max || longest < size.min) throw outOfRange(call, "the shape's size", longest, size);
 
     const at = queryAt + QueryRecord.quaternion;
     if (quaternion === undefined) put(core.memory.exchange, at, identity);
     else readQuat(call, 'quaternion', quaternion, core.memory.exchange, at);
-    const parts = partsOf(shape);
-    const found = core.geometries.idsForQuery(call, parts).map((geometry, part) => {
-      writeShape(core, parts[part], geometry, one);
+    if (definition.parts) return definition;
+    writeShape(core, definition, definition.compile ? core.geometries.idsForQuery(call, [definition])[0] : noId, one);
+    return definition;
+  }
+
+  /** All that `search` finds with each of the parts in the exchange. */
+  #withEachPart<T>(call: string, parts: readonly ShapeDefinition[], search: () => T[]): T[] {
+    return this.#core.geometries.idsForQuery(call, parts).flatMap((geometry, part) => {
+      writeShape(this.#core, parts[part], geometry, one);
       return search();
     });
-    return found.length === 1 ? found[0] : found.flat();
   }
 
   #bodies(call: string, count: number): Body[] {
