@@ -57,8 +57,9 @@ onFiles('Open a .glb', async (files) => {
   const model = files.find(({ name }) => /\.gl(b|tf)$/i.test(name)) ?? files[0];
   showMessage(`Loading ${model.name}…`);
   try {
-    const { object, summary } = await setLevel(model, files);
-    stage.frame(object);
+    const { object, summary, needsProps } = await setLevel(model, files);
+    // A file's own bodies soon leave the bounds that they began in.
+    stage.frame(object, needsProps ? 1 : 1.8);
     showMessage(`${model.name}: ${summary}`);
   } catch (error) {
     showMessage(`Could not use ${model.name}: ${error instanceof Error ? error.message : 'it could not be decoded'}`);

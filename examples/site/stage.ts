@@ -20,7 +20,8 @@ export interface Stage {
   start(animate?: (seconds: number, delta: number) => void): void;
   /** Makes a click throw the bodies within `radius` of the point under the pointer. */
   pushOnClick(radius: number): void;
-  frame(object: THREE.Object3D): void;
+  /** Fills the view with an object, or with `room` times as much. */
+  frame(object: THREE.Object3D, room?: number): void;
   follow(object: THREE.Object3D): void;
 }
 
@@ -98,9 +99,9 @@ export function createStage(world: SceneWorld, { eye, target, radius }: View): S
       });
     },
 
-    frame(object) {
+    frame(object, room = 1) {
       const bounds = new THREE.Box3().setFromObject(object).getBoundingSphere(new THREE.Sphere());
-      const distance = bounds.radius / Math.tan(THREE.MathUtils.degToRad(fieldOfView / 2));
+      const distance = (room * bounds.radius) / Math.tan(THREE.MathUtils.degToRad(fieldOfView / 2));
       controls.target.copy(bounds.center);
       camera.position.fromArray(eye).setLength(distance).add(bounds.center);
     },
