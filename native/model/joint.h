@@ -44,6 +44,9 @@ struct JointRow {
   bool perMass = true;
   /// This row and the two before it are one vector, and its `maxForce` limits the length of that.
   bool endsVector = false;
+
+  bool isRigid() const { return stiffness >= unyielding; }
+  bool hasPlay() const { return low < high; }
 };
 
 /// Bits 0 to 2 stand for sliding along x, y and z, and bits 3 to 5 for turning about them.
@@ -88,7 +91,7 @@ struct Joint {
   Quat target = Quat::identity();
   JointTuning tuning;
   Id firstRow = noId;
-  /// Joints with the same form have the same locks and measures, and so can share a batch.
+  /// Joints with the same form have the same locks and the same kinds of row, and so can share a batch.
   uint64_t form = 0;
 
   /// Of the locks in the last substep, kept to start the next from.

@@ -3,7 +3,10 @@
 namespace engine {
 namespace {
 
-unsigned formOf(const JointRow& row) { return 1 + unsigned(row.measure) * 8 + row.axis * 2 + (row.endsVector ? 1 : 0); }
+unsigned formOf(const JointRow& row) {
+  const int flags = int(row.endsVector) | int(row.isRigid()) << 1 | int(row.hasPlay()) << 2;
+  return unsigned(1 + (int(row.measure) * 4 + row.axis) * 8 + flags);
+}
 
 bool isSame(const JointRow& a, const JointRow& b) {
   return formOf(a) == formOf(b) && a.low == b.low && a.high == b.high && a.speed == b.speed &&

@@ -20,6 +20,15 @@ struct JointSide : BodyLanes {
   Vec3x4 firstArm, arm;
   /// The angular impulse about the centre of mass that the joint has given in this substep. A's is reversed.
   Vec3x4 given;
+
+  /// A body at a time, which takes half the addresses and tests that a vector at a time does.
+  ENGINE_INLINE void writeDynamic(Twist* twists, const Twistx4& value) const {
+    Float4 linear[laneCount];
+    scatter({value.linear, value.linear.z}, [&](int i, Float4 row) { linear[i] = row; });
+    scatter({value.angular, value.angular.z}, [&, lanes = dynamicLanes](int i, Float4 row) {
+      if ((lanes >> i & 1) != 0) twists[slots[i]] = {linear[i], row};
+    });
+  }
 };
 
 /// L D⁻¹ Lᵀ of a 3 × 3 matrix, which unlike its inverse survives a small body on a long arm.
@@ -41,8 +50,11 @@ struct JointBatch {
   Vec3x4 given;
   /// Sums over the step. The angular one is about the anchor.
   Twistx4 stepImpulse;
-  /// Of a pin.
-  Factors mass;
+  /// Of a pin. The first is factored, in its place, into the second.
+  union {
+    Symmetric3<Float4> response;
+    Factors mass;
+  };
 };
 
 /// A value for each axis of a joint: sliding along the rails, and turning about A's axes.
@@ -63,7 +75,7 @@ struct RowLanes {
   Id rows[laneCount];
   Measure measure;
   int axis;
-  bool endsVector;
+  bool endsVector, isRigid, hasPlay;
   Float4 low, high, speed, maxImpulse;
   Float4 stiffness, damping;
   Mask4 perMass;
@@ -72,9 +84,11 @@ struct RowLanes {
   Float4 value, lastValue;
   /// With no part along a locked axis.
   Vec3x4 gradient;
+  /// Whether `response` and the masses are up to date. A limit that is out of reach never needs them.
+  bool isWeighed;
   /// What a unit impulse does: to the rates of the free axes, and to the impulses of the locked ones.
   Six response;
-  Float4 mass;
+  Float4 mass, inverseMass;
   /// What it would give with no limit on its force, and what it gives.
   Float4 wanted, impulse;
 
@@ -102,6 +116,8 @@ struct JointSpace {
   /// `response` does.
   Six columns[jointAxisCount];
   Six errors, lockImpulses;
+  /// The least inverse mass that is believed: of sliding, and of turning.
+  Float4 floors[2];
 
   /// Calls `visit(axis)`.
   template <class Visit>
@@ -147,6 +163,16 @@ struct JointMotion {
           (cross(batch.b.arm, linear) + ... + angular) - batch.b.given);
   }
 
+  /// Moves what a pin has given to its present arms.
+  ENGINE_INLINE void follow() {
+    const auto change = [&](JointSide& side) {
+      const Vec3x4 moment = cross(side.arm, batch.given);
+      return side.inverseInertia * (moment - std::exchange(side.given, moment));
+    };
+    a.angular -= change(batch.a);
+    b.angular += change(batch.b);
+  }
+
   ENGINE_INLINE void apply(const Vec3x4& linear, const Vec3x4& toA, const Vec3x4& toB) {
     a.linear -= batch.a.inverseMass * linear;
     b.linear += batch.b.inverseMass * linear;
@@ -158,8 +184,8 @@ struct JointMotion {
   }
 
   ENGINE_INLINE void write(Twist* twists) const {
-    batch.a.write(twists, a, batch.a.dynamicLanes);
-    batch.b.write(twists, b, batch.b.dynamicLanes);
+    batch.a.writeDynamic(twists, a);
+    batch.b.writeDynamic(twists, b);
   }
 };
 

@@ -43,59 +43,89 @@ void add(JointMotion& motion, const JointSpace& space, const Six& impulse) {
   motion.add(space.rails * impulse.half(0), space.axes * impulse.half(3));
 }
 
-void solveLocks(JointMotion& motion, JointSpace& space, Stiffness stiffness) {
-  const Six rates = ratesOf(motion, space);
+/// Returns the rates of the free axes. In the places of the locked ones are impulses that are still to be given.
+Six solveLocks(JointMotion& motion, JointSpace& space, Six rates, Stiffness stiffness) {
   Six stop{};
   space.forEachLock([&](int axis) {
     stop.addScaled(space.columns[axis], rates[axis] + closingSpeed(space.errors[axis], stiffness));
+    rates[axis] = 0;
   });
+  if (stiffness.scale == 1) {
+    // The columns already tell what rigid locks do to the free axes, so the bodies can wait for the rows' impulses.
+    rates.addScaled(stop, -1);
+    return rates;
+  }
   Six change{};
   space.forEachLock([&](int axis) {
     const Float4 impulse = stiffness.scale * (space.lockImpulses[axis] - stop[axis]);
     change[axis] = impulse - std::exchange(space.lockImpulses[axis], impulse);
   });
   add(motion, space, change);
+  rates = ratesOf(motion, space);
+  space.forEachLock([&](int axis) { rates[axis] = 0; });
+  return rates;
+}
+
+void weigh(RowLanes& row, const JointSpace& space) {
+  const Six* columns = &space.columns[row.first()];
+  const auto [x, y, z] = row.gradient;
+  for (int i = 0; i < jointAxisCount; ++i) row.response[i] = columns[0][i] * x + columns[1][i] * y + columns[2][i] * z;
+  row.inverseMass = max(dot(row.gradient, row.response.half(row.first())), space.floors[row.first() / 3]);
+  row.mass = massFrom(row.inverseMass);
+  row.isWeighed = true;
+}
+
+/// Whether it is a rigid limit that bears nothing, and that this substep will not reach.
+bool isIdle(const RowLanes& row, Float4 rate, float substep) {
+  if (!row.isRigid || !row.hasPlay) return false;
+  const Float4 next = row.value + rate * substep;
+  return all((row.impulse == 0) & (min(row.value, next) > row.low) & (max(row.value, next) < row.high));
+}
+
+/// The impulse of a row whose ends ask for `toward(error, reached)`. Each can only push.
+template <class Toward>
+ENGINE_INLINE Float4 fromEnds(const RowLanes& row, Float4 value, Toward&& toward) {
+  if (!row.hasPlay) return toward(value - row.low, Float4(0) == 0);
+  return max(0, toward(value - row.low, value <= row.low)) + min(0, toward(value - row.high, value >= row.high));
+}
+
+Float4 rigidImpulse(const RowLanes& row, Float4 rate, Stiffness stiffness, float substep) {
+  // An end that is not yet reached may be, within this substep.
+  return fromEnds(row, row.value, [&](Float4 error, Mask4 reached) {
+    const Float4 closing = select(reached, closingSpeed(error, stiffness), error * (1 / substep));
+    return select(reached, stiffness.scale, 1) * (row.impulse - row.mass * (rate + closing));
+  });
 }
 
 /// A row's stiffness or damping for a unit mass, times the substep.
 Float4 perSubstep(const RowLanes& row, Float4 coefficient, float substep) {
-  return min(coefficient * select(row.perMass, substep, substep / (row.mass + tiny)), unyielding);
+  return min(coefficient * select(row.perMass, substep, substep * row.inverseMass), unyielding);
 }
 
-/// The impulse that a row asks for, whatever its strength.
-Float4 wantedImpulse(const RowLanes& row, Float4 rate, Stiffness stiffness, float substep, Phase phase) {
+Float4 springImpulse(const RowLanes& row, Float4 rate, float substep, Phase phase) {
   // An implicit step gives λ = -m (k (error + h rate) + c (rate - speed)).
   const Float4 k = perSubstep(row, row.stiffness, substep);
   Float4 c = perSubstep(row, row.damping, substep);
   if (phase == Phase::project) c = keep(k == 0, c);
   const Float4 share = 1 / (1 + c + k * substep);
-  const Mask4 rigid = row.stiffness >= unyielding;
-  const Float4 unchanged = row.impulse - row.mass * rate;
   const Float4 pulled =
-      select(rigid, stiffness.scale, (c + k * substep) * share) * unchanged + row.mass * (c * share * row.speed);
+      (c + k * substep) * share * (row.impulse - row.mass * rate) + row.mass * (c * share * row.speed);
 
   // A spring's impulse belongs to the substep as a whole, so a second pass over it is after the same answer.
-  const Float4 value = phase == Phase::relax ? select(rigid, row.value, row.lastValue) : row.value;
-  const auto toward = [&](Float4 error, Mask4 reached) {
-    const Float4 closing = select(rigid, stiffness.scale * closingSpeed(error, stiffness), k * share * error);
-    // A rigid end that is not yet reached may be, within this substep.
-    return select(reached | (row.low == row.high), pulled - row.mass * closing,
-                  keep(rigid, unchanged - row.mass * error / substep));
-  };
-  return max(0, toward(value - row.low, value <= row.low)) + min(0, toward(value - row.high, value >= row.high));
+  return fromEnds(row, phase == Phase::relax ? row.lastValue : row.value,
+                  [&](Float4 error, Mask4 reached) { return keep(reached, pulled - row.mass * (k * share * error)); });
 }
 
 /// XPBD damps a spring afterwards. Before the other constraints have acted, its rate is not yet the true one.
 Float4 dampedImpulse(const RowLanes& row, Float4 rate, float substep) {
   const Float4 c = keep(row.stiffness > 0, perSubstep(row, row.damping, substep));
   const Float4 damped = (row.wanted + c * (row.impulse - row.mass * (rate - row.speed))) / (1 + c);
-  return keep((row.low == row.high) | (damped * row.impulse > 0), damped);
+  return row.hasPlay ? keep(damped * row.impulse > 0, damped) : damped;
 }
 
-void solveRows(const JointPass& pass, JointMotion& motion, JointSpace& space, Stiffness stiffness, Phase phase) {
-  // The places of the locked axes collect the impulses that keep them locked.
-  Six rates = ratesOf(motion, space);
-  space.forEachLock([&](int axis) { rates[axis] = 0; });
+/// The places of the locked axes in `rates` collect the impulses that keep them locked.
+void solveRows(const JointPass& pass, JointMotion& motion, JointSpace& space, Six rates, Stiffness stiffness,
+               Phase phase) {
   Six change{};
   const auto setImpulse = [&](RowLanes& row, Float4 impulse) {
     const Float4 added = impulse - std::exchange(row.impulse, impulse);
@@ -105,13 +135,17 @@ void solveRows(const JointPass& pass, JointMotion& motion, JointSpace& space, St
 
   for (RowLanes& row : pass.rowsOf(space)) {
     const Float4 rate = dot(row.gradient, rates.half(row.first()));
-    row.wanted = phase == Phase::damp ? dampedImpulse(row, rate, pass.substep)
-                                      : wantedImpulse(row, rate, stiffness, pass.substep, phase);
+    if (phase == Phase::damp ? row.isRigid : isIdle(row, rate, pass.substep)) continue;
+    if (!row.isWeighed) weigh(row, space);
+    row.wanted = row.isRigid            ? rigidImpulse(row, rate, stiffness, pass.substep)
+                 : phase == Phase::damp ? dampedImpulse(row, rate, pass.substep)
+                                        : springImpulse(row, rate, pass.substep, phase);
     setImpulse(row, row.endsVector ? row.wanted : clamp(row.wanted, -row.maxImpulse, row.maxImpulse));
     if (!row.endsVector) continue;
     const std::span<RowLanes> vector(&row - 2, 3);
-    const Float4 size = length(Vec3x4{vector[0].impulse, vector[1].impulse, vector[2].impulse});
-    const Float4 scale = min(1, row.maxImpulse / (size + tiny));
+    const Float4 squaredSize = lengthSquared(Vec3x4{vector[0].impulse, vector[1].impulse, vector[2].impulse});
+    if (all(squaredSize <= square(row.maxImpulse))) continue;
+    const Float4 scale = min(1, row.maxImpulse / (sqrt(squaredSize) + tiny));
     for (RowLanes& part : vector) setImpulse(part, part.impulse * scale);
   }
   space.forEachLock([&](int axis) { space.lockImpulses[axis] += change[axis] = rates[axis]; });
@@ -119,8 +153,7 @@ void solveRows(const JointPass& pass, JointMotion& motion, JointSpace& space, St
 }
 
 /// XPBD locates a joint where it is about to be. Its errors there, less what the velocity adds, are the present ones.
-void startFromPrediction(const JointPass& pass, const JointMotion& motion, JointSpace& space) {
-  const Six rates = ratesOf(motion, space);
+void startFromPrediction(const JointPass& pass, JointSpace& space, const Six& rates) {
   space.errors.addScaled(rates, -pass.substep);
   space.lockImpulses = {};
   for (RowLanes& row : pass.rowsOf(space)) {
@@ -136,9 +169,14 @@ void solveSpace(const JointPass& pass, JointBatch& batch, Stiffness stiffness, P
     const Six impulse = totalImpulse(pass, space);
     motion.give(space.rails * impulse.half(0), space.axes * impulse.half(3));
   }
-  if (phase == Phase::project) startFromPrediction(pass, motion, space);
-  if (space.locks != 0 && phase != Phase::damp) solveLocks(motion, space, stiffness);
-  if (!pass.rowsOf(space).empty()) solveRows(pass, motion, space, stiffness, phase);
+  Six rates = ratesOf(motion, space);
+  if (phase == Phase::project) startFromPrediction(pass, space, rates);
+  if (phase == Phase::damp) {
+    space.forEachLock([&](int axis) { rates[axis] = 0; });
+  } else if (space.locks != 0) {
+    rates = solveLocks(motion, space, rates, stiffness);
+  }
+  solveRows(pass, motion, space, rates, stiffness, phase);
   motion.write(pass.velocities);
 }
 
@@ -174,30 +212,33 @@ void pullJoints(const JointPass& pass, Range range) {
       continue;
     }
     JointMotion motion(batch, pass.velocities);
-    motion.give(batch.given);
-    motion.give((batch.given - batch.mass * (motion.relativeLinear() + closingVelocity(batch.gap, soft))) * soft.scale);
+    motion.follow();
+    const Vec3x4 stop = batch.mass * (motion.relativeLinear() + closingVelocity(batch.gap, soft));
+    motion.add(batch.given * (soft.scale - 1) - stop * soft.scale);
     motion.write(pass.velocities);
   }
 }
 
 void relaxJoints(const JointPass& pass, Range range) {
-  for (JointBatch& batch : batchesOf(pass, range)) {
-    locate(pass, batch, 0);
-    if (batch.space != noId) {
-      solveSpace(pass, batch, Stiffness::holding(), Phase::relax);
-    } else {
-      JointMotion motion(batch, pass.velocities);
-      motion.add(batch.mass * -motion.relativeLinear());
-      motion.write(pass.velocities);
+  forEachBlock(pass, range, [&](std::span<JointBatch> batches) {
+    locate(pass, batches, 0);
+    for (JointBatch& batch : batches) {
+      if (batch.space != noId) {
+        solveSpace(pass, batch, Stiffness::holding(), Phase::relax);
+      } else {
+        JointMotion motion(batch, pass.velocities);
+        motion.add(batch.mass * -motion.relativeLinear());
+        motion.write(pass.velocities);
+      }
+      addToStep(pass, batch);
     }
-    addToStep(pass, batch);
-  }
+  });
 }
 
 void projectJoints(const JointPass& pass, Range range) {
   const Stiffness rigid = Stiffness::rigid(pass.substep);
   for (JointBatch& batch : batchesOf(pass, range)) {
-    locate(pass, batch, pass.substep);
+    locate(pass, {&batch, 1}, pass.substep);
     batch.given = {};
     if (batch.space != noId) {
       solveSpace(pass, batch, rigid, Phase::project);

@@ -10,7 +10,17 @@ namespace engine {
 void prepareJoints(const JointPass& pass, const Model& model, const AwakeBodies& awake, Twist* warmStarts, Range range);
 
 /// Works out arms, errors and masses for where the bodies will be after `lead` more seconds.
-void locate(const JointPass& pass, JointBatch& batch, float lead);
+void locate(const JointPass& pass, std::span<JointBatch> batches, float lead);
+
+/// Calls `visit(batches)` for a few at a time. They stay in the cache through several loops over them, and a short
+/// loop lets the processor start on one batch while another waits for its divisions.
+template <class Visit>
+ENGINE_INLINE void forEachBlock(const JointPass& pass, Range range, Visit&& visit) {
+  constexpr int blockSize = 8;
+  for (int first = range.begin; first < range.end; first += blockSize) {
+    visit(std::span(pass.batches + first, pass.batches + min(first + blockSize, range.end)));
+  }
+}
 
 /// What the locks and the rows come to together.
 Six totalImpulse(const JointPass& pass, const JointSpace& space);

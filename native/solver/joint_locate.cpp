@@ -74,7 +74,7 @@ Vec3x4 angularError(Quatx4 q, Locks locks) {
   return q.vector() * mulSign(2, q.w);
 }
 
-void locateRows(const JointPass& pass, JointSpace& space, const JointPoses& poses, const Float4 (&floors)[2]) {
+void locateRows(const JointPass& pass, JointSpace& space, const JointPoses& poses) {
   Vec3x4 miss;
   Matrix3<Float4> axesOfB;
   bool knowsMiss = false;
@@ -87,12 +87,9 @@ void locateRows(const JointPass& pass, JointSpace& space, const JointPoses& pose
                                   : row.measure == Measure::twist && space.winds
                                       ? Coordinate{space.winding, {1, 0, 0}}
                                       : coordinateOf(poses, row.measure, row.axis);
-    const int first = row.first();
     row.lastValue = std::exchange(row.value, coordinate.value);
-    row.gradient = coordinate.gradient * Vec3x4(freeAxes(Axes(space.locks >> first)));
-    row.response = {};
-    for (int i = 0; i < 3; ++i) row.response.addScaled(space.columns[first + i], row.gradient[i]);
-    row.mass = massFrom(max(dot(row.gradient, row.response.half(first)), floors[first / 3]));
+    row.gradient = coordinate.gradient * Vec3x4(freeAxes(Axes(space.locks >> row.first())));
+    row.isWeighed = false;
   }
 }
 
@@ -112,14 +109,13 @@ void locateSpace(const JointPass& pass, JointBatch& batch, const Quatx4& turnA, 
   const auto floorOf = [&](int i) {
     return (space.columns[i][i] + space.columns[i + 1][i + 1] + space.columns[i + 2][i + 2]) * regularity;
   };
-  const Float4 floors[2] = {floorOf(0), floorOf(3)};
-  space.forEachLock([&](int axis) { exchange(space.columns, axis, floors[axis / 3]); });
-  locateRows(pass, space, poses, floors);
+  space.floors[0] = floorOf(0);
+  space.floors[1] = floorOf(3);
+  space.forEachLock([&](int axis) { exchange(space.columns, axis, space.floors[axis / 3]); });
+  locateRows(pass, space, poses);
 }
 
-}  // namespace
-
-void locate(const JointPass& pass, JointBatch& batch, float lead) {
+ENGINE_INLINE void locateBatch(const JointPass& pass, JointBatch& batch, float lead) {
   Quatx4 turnA = turnOf(pass, batch.a);
   Quatx4 turnB = turnOf(pass, batch.b);
   Vec3x4 shift = shiftOf(pass, batch.b) - shiftOf(pass, batch.a);
@@ -133,9 +129,18 @@ void locate(const JointPass& pass, JointBatch& batch, float lead) {
   batch.b.arm = rotate(turnB, batch.b.firstArm);
   batch.gap = (batch.firstSpan + (batch.b.arm - batch.a.arm)) + shift;
   if (batch.space == noId) {
-    batch.mass = factor(anchorResponse(batch.a) + anchorResponse(batch.b));
+    batch.response = anchorResponse(batch.a) + anchorResponse(batch.b);
   } else {
     locateSpace(pass, batch, turnA, turnB);
+  }
+}
+
+}  // namespace
+
+void locate(const JointPass& pass, std::span<JointBatch> batches, float lead) {
+  for (JointBatch& batch : batches) locateBatch(pass, batch, lead);
+  for (JointBatch& batch : batches) {
+    if (batch.space == noId) batch.mass = factor(batch.response);
   }
 }
 

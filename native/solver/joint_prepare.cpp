@@ -56,6 +56,8 @@ void prepareRows(const JointPass& pass, JointSpace& space, const Joints& joints,
     row.measure = first.measure;
     row.axis = first.axis;
     row.endsVector = first.endsVector;
+    row.isRigid = first.isRigid();
+    row.hasPlay = first.hasPlay();
     space.slides |= !isAngular(row.measure) && row.measure != Measure::distance;
 
     const Rows range = gather([&](int i) { return loadRow(set.row(ids[i]).low); });
@@ -68,7 +70,7 @@ void prepareRows(const JointPass& pass, JointSpace& space, const Joints& joints,
     row.damping = spring.y;
     row.impulse = spring.z * pass.substep;
     row.value = 0;
-    space.damps |= any((row.stiffness > 0) & (row.damping > 0));
+    space.damps |= !row.isRigid && any((row.stiffness > 0) & (row.damping > 0));
     Float4 perMass = 0;
     for (int i = 0; i < laneCount; ++i) {
       perMass.set(i, set.row(ids[i]).perMass ? 1 : 0);
@@ -77,8 +79,8 @@ void prepareRows(const JointPass& pass, JointSpace& space, const Joints& joints,
     row.perMass = perMass > 0;
 
     // The frequency of a suspension is that of the chassis on it, not that of a wheel in the air.
-    if (row.measure != Measure::slide) continue;
-    const Float4 carried = keep(row.stiffness < unyielding, perMass * sprungMass);
+    if (row.measure != Measure::slide || row.isRigid) continue;
+    const Float4 carried = perMass * sprungMass;
     row.stiffness *= select(carried > 0, carried, 1);
     row.damping *= select(carried > 0, carried, 1);
     row.perMass = row.perMass & (carried == 0);
@@ -118,39 +120,46 @@ bool storeSpace(const JointPass& pass, const JointSpace& space, int lane, Joint&
   return driving;
 }
 
+void prepareBatch(const JointPass& pass, JointBatch& batch, const Model& model, const AwakeBodies& awake) {
+  Joints joints;
+  for (int i = 0; i < laneCount; ++i) joints[i] = &model.joints[batch.joints[i]];
+  const Ends a = prepareSide(batch.a, 0, joints, model, awake);
+  const Ends b = prepareSide(batch.b, 1, joints, model, awake);
+  batch.a.load(pass.integrator.responses.data());
+  batch.b.load(pass.integrator.responses.data());
+  batch.firstSpan = gather([&](int i) { return pack(Vec3(b.origins[i] - a.origins[i])); }).xyz + (b.center - a.center);
+  batch.stepImpulse = {};
+
+  if (batch.space == noId) {
+    batch.given = gather([&](int i) { return loadRow(joints[i]->lockForces); }).xyz * pass.substep;
+  } else {
+    batch.given = {};
+    prepareSpace(pass, pass.spaces[batch.space], joints, a.rotation, b.rotation);
+    prepareRows(pass, pass.spaces[batch.space], joints, model);
+  }
+}
+
+void warmStart(const JointPass& pass, JointBatch& batch, Twist* warmStarts) {
+  Twistx4 impulse{std::exchange(batch.given, {}), {}};
+  if (batch.space != noId) {
+    const JointSpace& space = pass.spaces[batch.space];
+    const Six total = totalImpulse(pass, space);
+    impulse = {space.rails * total.half(0), space.axes * total.half(3)};
+  }
+  JointMotion warm(batch, warmStarts);
+  warm.add(impulse.linear, impulse.angular);
+  warm.write(warmStarts);
+}
+
 }  // namespace
 
 void prepareJoints(const JointPass& pass, const Model& model, const AwakeBodies& awake, Twist* warmStarts,
                    Range range) {
-  for (int index = range.begin; index < range.end; ++index) {
-    JointBatch& batch = pass.batches[index];
-    Joints joints;
-    for (int i = 0; i < laneCount; ++i) joints[i] = &model.joints[batch.joints[i]];
-    const Ends a = prepareSide(batch.a, 0, joints, model, awake);
-    const Ends b = prepareSide(batch.b, 1, joints, model, awake);
-    batch.a.load(pass.integrator.responses.data());
-    batch.b.load(pass.integrator.responses.data());
-    batch.firstSpan =
-        gather([&](int i) { return pack(Vec3(b.origins[i] - a.origins[i])); }).xyz + (b.center - a.center);
-    batch.given = {};
-    batch.stepImpulse = {};
-
-    JointSpace* space = batch.space != noId ? &pass.spaces[batch.space] : nullptr;
-    if (space != nullptr) {
-      prepareSpace(pass, *space, joints, a.rotation, b.rotation);
-      prepareRows(pass, *space, joints, model);
-    }
-    locate(pass, batch, 0);
-
-    Twistx4 impulse{gather([&](int i) { return loadRow(joints[i]->lockForces); }).xyz * pass.substep, {}};
-    if (space != nullptr) {
-      const Six total = totalImpulse(pass, *space);
-      impulse = {space->rails * total.half(0), space->axes * total.half(3)};
-    }
-    JointMotion warm(batch, warmStarts);
-    warm.give(impulse.linear, impulse.angular);
-    warm.write(warmStarts);
-  }
+  forEachBlock(pass, range, [&](std::span<JointBatch> batches) {
+    for (JointBatch& batch : batches) prepareBatch(pass, batch, model, awake);
+    locate(pass, batches, 0);
+    for (JointBatch& batch : batches) warmStart(pass, batch, warmStarts);
+  });
 }
 
 void storeJoints(const JointPass& pass, Model& model, IslandSet& islands, Range range) {
@@ -159,21 +168,20 @@ void storeJoints(const JointPass& pass, Model& model, IslandSet& islands, Range 
     const JointBatch& batch = pass.batches[index];
     const Vec3x4 force = batch.stepImpulse.linear * rate;
     const Vec3x4 torque = batch.stepImpulse.angular * rate;
-    const Vec3x4 lockForce = batch.given / pass.substep;
+    const auto jointOf = [&](int i) -> Joint& { return model.joints[batch.joints[i]]; };
+    const Rows strength = gather([&](int i) { return loadRow(jointOf(i).tuning.breakForce); });
+    const int broken =
+        bits((lengthSquared(force) > square(strength.xyz.x)) | (lengthSquared(torque) > square(strength.xyz.y)));
+    scatter({force, 0}, [&](int i, Float4 row) { jointOf(i).force = xyz(row); });
+    scatter({torque, 0}, [&](int i, Float4 row) { jointOf(i).torque = xyz(row); });
+    if (batch.space == noId) {
+      scatter({batch.given * (1 / pass.substep), 0}, [&](int i, Float4 row) { storeRow(jointOf(i).lockForces, row); });
+    }
     for (int i = 0; i < laneCount; ++i) {
-      Joint& joint = model.joints[batch.joints[i]];
-      joint.force = lane(force, i);
-      joint.torque = lane(torque, i);
-      bool driving = false;
-      if (batch.space != noId) {
-        driving = storeSpace(pass, pass.spaces[batch.space], i, joint, model.joints);
-      } else {
-        storeRow(joint.lockForces, pack(lane(lockForce, i)));
-      }
-      JointConstraint& constraint = islands.joints[joint.constraint];
-      constraint.driving = driving;
-      constraint.broken = lengthSquared(joint.force) > square(joint.tuning.breakForce) ||
-                          lengthSquared(joint.torque) > square(joint.tuning.breakTorque);
+      JointConstraint& constraint = islands.joints[jointOf(i).constraint];
+      constraint.broken = (broken >> i & 1) != 0;
+      constraint.driving =
+          batch.space != noId && storeSpace(pass, pass.spaces[batch.space], i, jointOf(i), model.joints);
     }
   }
 }
