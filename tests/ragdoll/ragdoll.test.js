@@ -302,6 +302,34 @@ test('a limb whose joint is removed leaves with its bone, and removal frees all'
   expect(addRagdoll(world, model).bodies).toHaveLength(11);
 });
 
+test('a snapshot brings back a ragdoll that has since gone limp and been replaced', async () => {
+  const world = await floored();
+  const rig = person();
+  const empty = world.snapshot();
+  const ragdoll = addRagdoll(world, rig.model, driven);
+  strikePose(rig);
+  play(world, 0.05);
+  const snapshot = world.snapshot();
+  const outcome = () => {
+    play(world, 0.3);
+    ragdoll.balance = 0;
+    play(world, 0.3);
+    return [world.hash(), world.jointCount, placeOf(rig.bones.hand)];
+  };
+  const expected = outcome();
+  ragdoll.strength = 0;
+  ragdoll.remove();
+  const other = addRagdoll(world, rig.model);
+  play(world, 0.5);
+
+  world.restore(snapshot);
+  expect([ragdoll.strength, ragdoll.balance, ragdoll.isRemoved, other.isRemoved]).toEqual([1, 1, false, true]);
+  expect(world.bodyOf(rig.bones.hips)).toBe(ragdoll.bodies[0]);
+  expect(outcome()).toEqual(expected);
+  world.restore(empty);
+  expect(addRagdoll(world, rig.model).bodies).toHaveLength(11);
+});
+
 describe('a creature that is no person', () => {
   const chain = (key, parent, count, placeAt, radius) =>
     times(count, (i) => ({

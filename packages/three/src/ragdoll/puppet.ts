@@ -2,6 +2,7 @@
 //
 // An AnimationMixer leaves alone a bone whose animated value has not changed. So a bone that is still as it was drawn
 // says nothing new, and the animation's last word on it is kept here.
+import type { DragJoint, GenericJoint } from '@engine/core';
 import { noId } from '@engine/core/internal';
 import { Matrix4, type Object3D, type SkinnedMesh, Sphere } from 'three';
 import type { Drawing } from '../drawing.ts';
@@ -49,6 +50,18 @@ class Link {
   }
 }
 
+/** How hard the animation pulls. `hold` ties the root to it, for as long as there is any balance. */
+interface Control {
+  readonly strength: number;
+  readonly balance: number;
+  readonly hold: { readonly place: DragJoint; readonly attitude: GenericJoint } | undefined;
+}
+
+interface SavedPuppet {
+  control: Control;
+  readonly links: { index: number; readonly animated: Pose }[];
+}
+
 const pose = new Pose();
 const matrix = new Matrix4();
 const inverse = new Matrix4();
@@ -56,8 +69,8 @@ const inverse = new Matrix4();
 export class Puppet implements DrawnTable {
   /** Counts the changes of the animated pose. */
   version = 0;
-  /** Called once the last body has gone. */
-  onRelease: (() => void) | undefined;
+  /** Replaced, never changed, so that a snapshot can keep it. */
+  control: Control = { strength: 0, balance: 0, hold: undefined };
 
   readonly #drawing: Drawing;
   readonly #number: number;
@@ -102,12 +115,7 @@ export class Puppet implements DrawnTable {
     if (changed) this.#frame = new Frame(this.#root.parent);
     changed = this.#frame.refresh() || changed;
     for (let i = 0; i < links.length; i++) changed = links[i].look() || changed;
-    if (!changed) return;
-    this.version++;
-    for (let i = 0; i < links.length; i++) {
-      const { parent, animated, animatedMatrix } = links[i];
-      animatedMatrix.multiplyMatrices(parent?.animatedMatrix ?? this.#frame.matrix, animated.toMatrix(matrix));
-    }
+    if (changed) this.#animate();
   }
 
   /** Where the animation had the row's body at the last look. Leaves `target` alone if it had the bone scaled away. */
@@ -140,7 +148,7 @@ export class Puppet implements DrawnTable {
   vacate(row: number): void {
     const link = this.#links[row];
     link.index = noId;
-    this.#drawing.owners.delete(link.bone);
+    this.#drawing.disown(link.bone, this);
     if (this.#links.every(({ index }) => index === noId)) this.close();
   }
 
@@ -151,7 +159,31 @@ export class Puppet implements DrawnTable {
   release(): void {
     // three.js works it out again when it next needs it.
     for (const mesh of this.#meshes) Object.assign(mesh, { boundingSphere: null });
-    this.onRelease?.();
+    for (const { bone } of this.#links) this.#drawing.disown(bone, this);
+  }
+
+  save(spare: SavedPuppet | undefined): SavedPuppet {
+    this.look();
+    const links = spare?.links ?? this.#links.map(({ index }) => ({ index, animated: new Pose() }));
+    for (const [i, { index, animated }] of this.#links.entries()) {
+      links[i].index = index;
+      links[i].animated.copy(animated);
+    }
+    return { control: this.control, links };
+  }
+
+  restore({ control, links }: SavedPuppet): void {
+    this.control = control;
+    for (const [i, link] of this.#links.entries()) {
+      const { index, animated } = links[i];
+      link.index = index;
+      link.animated.copy(animated);
+      link.seen.copy(animated);
+      link.bone.position.copy(animated.position);
+      link.bone.quaternion.copy(animated.quaternion);
+      if (index !== noId) this.#drawing.owners.set(link.bone, this);
+    }
+    this.#animate();
   }
 
   /** A bone cannot vanish without those below it, so it stays as it is. */
@@ -173,6 +205,15 @@ export class Puppet implements DrawnTable {
     }
     this.#bound();
     return written;
+  }
+
+  #animate(): void {
+    const links = this.#links;
+    this.version++;
+    for (let i = 0; i < links.length; i++) {
+      const { parent, animated, animatedMatrix } = links[i];
+      animatedMatrix.multiplyMatrices(parent?.animatedMatrix ?? this.#frame.matrix, animated.toMatrix(matrix));
+    }
   }
 
   #linkOf(bone: Object3D): Link {

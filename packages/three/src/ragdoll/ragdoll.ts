@@ -1,4 +1,4 @@
-import type { BallJoint, DragJoint, GenericJoint, Spring } from '@engine/core';
+import type { BallJoint, Spring } from '@engine/core';
 import { EngineError } from '@engine/core';
 import { checkNumber, range } from '@engine/core/internal';
 import { Quaternion } from 'three';
@@ -55,9 +55,6 @@ export class Ragdoll {
   readonly #parts: readonly Part[];
   /** That of the Earth, in the world's units. */
   readonly #gravity: number;
-  #strength = 0;
-  #balance = 0;
-  #hold: { place: DragJoint; attitude: GenericJoint } | undefined;
   /** The version of the animated pose that the joints were last told of. */
   #aimedAt = -1;
 
@@ -69,7 +66,7 @@ export class Ragdoll {
     this.#puppet = puppet;
     this.#parts = parts;
     this.#gravity = gravity;
-    puppet.onRelease = world.use({ beforeStep: () => this.#aim() });
+    parts[0].body.addBehavior(() => this.#aim());
   }
 
   /** Whether all of its bodies are gone. */
@@ -79,11 +76,12 @@ export class Ragdoll {
 
   /** How hard the joints turn toward the animation, from 0 (limp) to 1. */
   get strength(): number {
-    return this.#strength;
+    return this.#puppet.control.strength;
   }
   set strength(value: number) {
     this.#enter('Ragdoll.strength');
-    this.#strength = checkNumber('Ragdoll.strength', 'strength', value, shares);
+    checkNumber('Ragdoll.strength', 'strength', value, shares);
+    this.#puppet.control = { ...this.#puppet.control, strength: value };
     this.#aimedAt = -1;
     for (const { joint, load } of this.#parts) {
       if (!joint || joint.isRemoved) continue;
@@ -97,27 +95,28 @@ export class Ragdoll {
 
   /** How hard the root is held where the animation has it, from 0 (not at all) to 1. At 0.25 it just bears the weight. */
   get balance(): number {
-    return this.#balance;
+    return this.#puppet.control.balance;
   }
   set balance(value: number) {
     this.#enter('Ragdoll.balance');
-    this.#balance = checkNumber('Ragdoll.balance', 'balance', value, shares);
+    checkNumber('Ragdoll.balance', 'balance', value, shares);
+    const { strength, hold } = this.#puppet.control;
     this.#aimedAt = -1;
     const { body, load } = this.#parts[0];
     if (value === 0 || body.isRemoved) {
-      this.#hold?.place.remove();
-      this.#hold?.attitude.remove();
-      this.#hold = undefined;
+      hold?.place.remove();
+      hold?.attitude.remove();
+      this.#puppet.control = { strength, balance: value, hold: undefined };
       return;
     }
     const anchor = body.getPosition();
     // With the world's axes as the base's frame, the drive's target is the body's rotation in the world.
     const frames = { quaternion: body.getQuaternion(), baseQuaternion: [0, 0, 0, 1] as const };
-    this.#hold ??= {
+    const { place, attitude } = hold ?? {
       place: this.#world.addJoint({ type: 'drag', body, anchor }),
       attitude: this.#world.addJoint({ type: 'generic', body, anchor, ...frames }),
     };
-    const { place, attitude } = this.#hold;
+    this.#puppet.control = { strength, balance: value, hold: { place, attitude } };
     const lift = holdLoad * value * this.#gravity;
     place.spring = springFor(load.mass, value);
     place.maxForce = lift * load.mass;
@@ -148,8 +147,9 @@ export class Ragdoll {
   }
 
   #aim(): void {
-    if (this.#strength === 0 && this.#balance === 0) return;
     const puppet = this.#puppet;
+    const { strength, hold } = puppet.control;
+    if (strength === 0 && !hold) return;
     puppet.look();
     if (this.#aimedAt === puppet.version) return;
     this.#aimedAt = puppet.version;
@@ -157,12 +157,12 @@ export class Ragdoll {
     for (let i = 0; i < this.#parts.length; i++) {
       const { row, parent, joint, before, after, aim } = this.#parts[i];
       puppet.readAnimated(row, aim);
-      if (!parent || !joint || joint.isRemoved || this.#strength === 0) continue;
+      if (!parent || !joint || joint.isRemoved || strength === 0) continue;
       turn.copy(parent.aim.quaternion).conjugate().multiply(aim.quaternion);
       joint.setDriveTarget(turn.premultiply(before).multiply(after));
     }
-    if (!this.#hold || this.#hold.place.isRemoved) return;
-    this.#hold.place.setTarget(this.#parts[0].aim.position);
-    this.#hold.attitude.setDriveTarget(this.#parts[0].aim.quaternion);
+    if (!hold || hold.place.isRemoved || hold.attitude.isRemoved) return;
+    hold.place.setTarget(this.#parts[0].aim.position);
+    hold.attitude.setDriveTarget(this.#parts[0].aim.quaternion);
   }
 }
