@@ -43,7 +43,8 @@ export const crates = blocks.flatMap(({ x, z }) => {
  */
 export function routeOf(walker, seconds) {
   const block = blocks[walker % blocks.length];
-  const heading = (Math.PI / 2) * ((walker + Math.floor(walker / blocks.length)) % 4) + turnRate * seconds;
+  const heading =
+    (Math.PI / 2) * (((walker % blocks.length) + Math.floor(walker / blocks.length)) % 4) + turnRate * seconds;
   return { block, heading, x: block.x - walkRadius * Math.cos(heading), z: block.z + walkRadius * Math.sin(heading) };
 }
 

@@ -9,7 +9,7 @@ import { createStage } from '../site/stage.ts';
 const [wheelRadius, topSpeed, engineTorque, brakeTorque, fullLock] = [0.42, 22, 700, 1500, 0.55];
 
 export const world = await createWorld();
-const stage = createStage(world, { eye: [-6, 8.5, -12], target: [0, 3.5, 0], radius: 32 });
+const stage = createStage(world, { eye: [-5, 7, -14], target: [0, 3.5, 0], radius: 32 });
 
 // Rolling hills in a bowl.
 const heightAt = (x: number, z: number) =>
@@ -20,8 +20,15 @@ const heightAt = (x: number, z: number) =>
 const hills = new THREE.PlaneGeometry(220, 220, 128, 128).rotateX(-Math.PI / 2);
 const { position } = hills.attributes;
 for (let i = 0; i < position.count; i++) position.setY(i, Math.min(heightAt(position.getX(i), position.getZ(i)), 35));
-const terrain = solidMesh(hills, colors.teal);
-terrain.material.flatShading = true;
+const [low, high] = [new THREE.Color(colors.teal), new THREE.Color(colors.yellow)];
+const shades = Array.from({ length: position.count }, (_, i) =>
+  low
+    .clone()
+    .lerp(high, THREE.MathUtils.smoothstep(position.getY(i), 1.5, 6))
+    .toArray(),
+);
+const terrain = solidMesh(hills.setAttribute('color', new THREE.Float32BufferAttribute(shades.flat(), 3)), 0xffffff);
+terrain.material.setValues({ flatShading: true, vertexColors: true });
 terrain.castShadow = false;
 world.add(terrain, { type: 'static', shape: heightfield(hills), friction: 1 });
 

@@ -39,6 +39,7 @@ const lines = new THREE.LineSegments(new THREE.BufferGeometry(), new THREE.LineB
 stage.scene.add(Object.assign(lines, { frustumCulled: false }));
 
 // Hinge: a fan with a motor, and a door that a spring shuts.
+add(box(0.15, 1.3, 0.1), colors.ink, [0, 3.4, -0.15]);
 const fan = add(box(2, 0.25, 0.1), colors.yellow, [0, 2.8, 0]);
 world.addJoint({ type: 'hinge', body: fan, anchor: [0, 2.8, 0], axis: alongZ, motor: { speed: 2, maxForce: 10 } });
 const door = add(box(1.2, 2, 0.08), colors.yellow, [5.8, 1.1, 0], 15);
