@@ -5,22 +5,23 @@
 // A predicted pose is the last pose plus a substep of the velocity, so to move one is to change the other. Only the
 // velocity is stored, which lets this method share its batches with the soft step, and spares it from dividing a
 // difference of positions by a tiny time.
+#include "solver/contact_parts.h"
 #include "solver/solver.h"
 
 namespace engine {
 namespace {
 
-/// In m/s. A contact may push harder by what it bore in the last substep, which would feed on itself in a deep
-/// overlap. This is still enough for a body to carry a hundred times its mass.
+/// A contact may push harder by what it bore in the last substep, which would feed on itself in a deep overlap. No
+/// ordinary load sinks as far as the first, in metres, so from there on it counts for no more than the second, in m/s.
+constexpr float overlapDepth = 0.05F;
 constexpr float greatestLoadSpeed = 2;
 constexpr int calmingSweeps = 3;
-
-std::span<BatchPoint> pointsOf(ContactBatch& batch) { return {batch.points, size_t(batch.pointCount)}; }
 
 void limitLoads(const ContactPass& pass, Range range) {
   for (int index = range.begin; index < range.end; ++index) {
     for (BatchPoint& point : pointsOf(pass.batches[index])) {
-      point.impulse = min(point.impulse, point.mass * greatestLoadSpeed);
+      const Float4 most = select(point.separation < -overlapDepth, point.mass * greatestLoadSpeed, infinity);
+      point.impulse = min(point.impulse, most);
     }
   }
 }

@@ -83,11 +83,13 @@ underBothSolvers((makeWorld, solver) => {
     expectVector(positionOf(top), [0, 7.5, 0], 0.02);
   });
 
-  test('a tonne rests on a 10 kg cube', async () => {
-    const { world } = await floored();
+  test.each([undefined, 8])('a tonne rests on a 10 kg cube, with substeps: %s', async (substeps) => {
+    const { world } = await floored({ substeps });
     const bodies = [10, 1000].map((mass, i) => world.addBody({ shape: cube, mass, position: [0, 0.5 + i, 0] }));
     run(world, 5);
-    expectVector(positionOf(bodies[1]), [0, 1.5, 0], 0.036);
+    expect(Math.abs(positionOf(bodies[1]).y - 1.5)).toBeLessThan(0.036);
+    // XPBD lets it creep sideways with fewer substeps than its default.
+    if (substeps === undefined) expectVector(positionOf(bodies[1]), [0, 1.5, 0], 0.036);
   });
 
   const [sin, cos] = [0.5, Math.sqrt(0.75)];
