@@ -59,7 +59,7 @@ endif()
 
 # NDEBUG stays undefined here, which keeps ENGINE_ASSERT on.
 add_library(engine STATIC ${engineSources})
-target_compile_options(engine PRIVATE -O2 ${engineOptions})
+target_compile_options(engine PRIVATE $<IF:$<BOOL:${ENGINE_RACES}>,-O1,-O2> ${engineOptions})
 
 find_package(GTest REQUIRED)
 find_package(Threads REQUIRED)

@@ -13,6 +13,7 @@ set(fastestSources
 # What runs for many bodies, pairs or rays in a step.
 set(fastSources
   "abi/(bodies|queries|sync)"
+  base/jobs
   broadphase/
   ccd/
   collide/

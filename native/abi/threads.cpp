@@ -6,7 +6,7 @@ namespace engine::abi {
 ENGINE_EXPORT void threadsSetCount(int count) { world().jobs().setWorkerCount(count); }
 ENGINE_EXPORT void threadsDismiss() { world().jobs().dismiss(); }
 ENGINE_EXPORT uint32_t threadsSharedJobs() { return world().jobs().sharedCount(); }
-ENGINE_EXPORT uint32_t threadsHelpedJobs(int worker) { return world().jobs().helpCount(worker); }
+ENGINE_EXPORT uint32_t threadsFinishedBy(int worker) { return world().jobs().finishedBy(worker); }
 
 // The rest is for the other threads.
 

@@ -5,9 +5,10 @@ namespace {
 
 /// How often a worker looks for a job before it sleeps: a few tenths of a millisecond. That outlasts the serial parts
 /// of most steps, and is a small part of a frame.
-constexpr int patience = 1 << 17;
+constexpr int patience = 1 << 18;
 
-uint64_t packed(int begin, int end) { return uint64_t(end) << 32 | uint32_t(begin); }
+/// Zero for none.
+uint64_t packed(int begin, int end) { return begin < end ? uint64_t(end) << 32 | uint32_t(begin) : 0; }
 
 #ifdef __wasm__
 // The standard library is built without threads, so it has neither of these.
@@ -29,7 +30,7 @@ void Jobs::Job::run(Range grains, int worker) const {
 }
 
 // Half at a time: few exchanges, and yet the last ranges are small enough for all to finish together.
-Range Jobs::Share::take(bool fromFront) {
+Range Jobs::Desk::take(bool fromFront) {
   for (uint64_t left = grains;;) {
     const int begin = int(uint32_t(left));
     const int end = int(left >> 32);
@@ -41,39 +42,45 @@ Range Jobs::Share::take(bool fromFront) {
   }
 }
 
-bool Jobs::help(int worker) const {
-  int done = 0;
+void Jobs::help(int worker) const {
   for (int i = 0; i < workerCount_; ++i) {
-    Share& share = shares_[worker + i < workerCount_ ? worker + i : worker + i - workerCount_];
-    for (Range grains = share.take(i == 0); grains.begin < grains.end; grains = share.take(i == 0)) {
+    Desk& desk = desks_[worker + i < workerCount_ ? worker + i : worker + i - workerCount_];
+    int count = 0;
+    for (Range grains = desk.take(i == 0); grains.begin < grains.end; grains = desk.take(i == 0)) {
       memory::noticeGrowth();
-      job_.run(grains, worker);
-      done += grains.end - grains.begin;
+      desk.job.run(grains, worker);
+      count += grains.end - grains.begin;
     }
+    if (count > 0) desks_[worker].finished += uint32_t(count);
   }
-  if (done == 0) return false;
-  ++shares_[worker].helpCount;
-  unfinishedGrains_ -= done;
-  return true;
+}
+
+bool Jobs::isFinished() const {
+  uint32_t finished = 0;
+  for (int worker = 0; worker < workerCount_; ++worker) finished += desks_[worker].finished;
+  return finished == postedGrains_;
 }
 
 void Jobs::run(Range all, int grain, Call call, const void* state) const {
   if (!scrambled_ && (workerCount_ == 1 || solo_ || all.end - all.begin <= grain)) return call(state, all, 0);
   const int count = (all.end - all.begin - 1) / grain + 1;
-  job_ = {all, grain, call, state};
+  const Job job{all, grain, call, state};
   if (scrambled_) {
-    for (int i = count - 1; i >= 0; --i) job_.run({i, i + 1}, i % maxWorkers);
+    for (int i = count - 1; i >= 0; --i) job.run({i, i + 1}, i % maxWorkers);
     return;
   }
 
   ++sharedCount_;
-  unfinishedGrains_ = count;
+  postedGrains_ += uint32_t(count);
+  // Worker 0 starts first, so it has any grain that is left over.
+  const auto startOf = [&](int worker) { return (count * worker + workerCount_ - 1) / workerCount_; };
   for (int worker = workerCount_ - 1; worker >= 0; --worker) {
-    shares_[worker].grains = packed(count * worker / workerCount_, count * (worker + 1) / workerCount_);
+    desks_[worker].job = job;
+    desks_[worker].grains = packed(startOf(worker), startOf(worker + 1));
   }
   wakeSleepers();
   help(0);
-  while (unfinishedGrains_ > 0) {
+  while (!isFinished()) {
     if (abandoned_) __builtin_trap();
   }
   memory::noticeGrowth();
@@ -86,13 +93,17 @@ void Jobs::wakeSleepers() const {
 }
 
 void Jobs::serve(int worker) {
-  for (int idle = 0; !dismissed_;) {
-    idle = help(worker) ? 0 : idle + 1;
-    if (idle < patience) continue;
-    idle = 0;
-    // Whatever is posted from here on rings the bell, and whatever was posted before is seen by one more look.
-    const uint32_t silent = bell_.fetch_or(1) | 1;
-    if (!dismissed_ && !help(worker)) sleepWhile(bell_, silent);
+  const auto hasShare = [&] { return desks_[worker].grains != 0; };
+  for (int idle = 0; !dismissed_; ++idle) {
+    if (hasShare()) {
+      help(worker);
+      idle = 0;
+    } else if (idle == patience) {
+      // Whatever is posted from here on rings the bell, and whatever was posted before is seen by one more look.
+      const uint32_t silent = bell_.fetch_or(1) | 1;
+      if (!dismissed_ && !hasShare()) sleepWhile(bell_, silent);
+      idle = 0;
+    }
   }
 }
 

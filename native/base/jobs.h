@@ -46,14 +46,14 @@ class Jobs {
 
   /// For tests: runs ranges a grain at a time, last first, as if on several workers.
   void scramble() { scrambled_ = true; }
-  /// For tests: how many jobs have been offered to other workers, and how many this worker has had a part in.
+  /// For tests: how many jobs have been offered to other workers, and how many grains this worker has finished.
   uint32_t sharedCount() const { return sharedCount_; }
-  uint32_t helpCount(int worker) const { return shares_[worker].helpCount; }
+  uint32_t finishedBy(int worker) const { return desks_[worker].finished; }
 
  private:
   using Call = void (*)(const void* state, Range range, int worker);
 
-  struct alignas(memory::cacheLine) Job {
+  struct Job {
     Range all;
     int grain;
     Call call;
@@ -62,24 +62,26 @@ class Jobs {
     void run(Range grains, int worker) const;
   };
 
-  /// The grains that nobody has taken yet. Its owner takes from the front and thieves from the back.
-  struct alignas(memory::cacheLine) Share {
+  /// All that passes between a worker and the others. A step has hundreds of jobs of a few microseconds, and each line
+  /// of the cache that must cross between cores costs a tenth of one, so it is a single line.
+  struct alignas(memory::cacheLine) Desk {
+    /// Its share: the grains that nobody has taken yet. The owner takes from the front and thieves from the back.
     std::atomic<uint64_t> grains;
-    /// Written only while the owner has a range, so worker 0 may read it between jobs.
-    alignas(memory::cacheLine) uint32_t helpCount;
+    /// By the owner, of any share and job.
+    std::atomic<uint32_t> finished;
+    /// To be read only with a range taken: the job cannot end, nor the next begin, until that is finished.
+    Job job;
 
     Range take(bool fromFront);
   };
 
   void run(Range all, int grain, Call call, const void* state) const;
-  /// Runs ranges until none is left to take, and returns whether there were any.
-  bool help(int worker) const;
+  /// Runs ranges until none is left to take.
+  void help(int worker) const;
+  bool isFinished() const;
   void wakeSleepers() const;
 
-  /// Only a worker that has taken a range may read this: the job cannot end, nor the next begin, until that is done.
-  mutable Job job_{};
-  mutable Share shares_[maxWorkers]{};
-  alignas(memory::cacheLine) mutable std::atomic<int> unfinishedGrains_ = 0;
+  mutable Desk desks_[maxWorkers]{};
   /// Odd while a worker sleeps, or is about to.
   alignas(memory::cacheLine) mutable std::atomic<uint32_t> bell_ = 0;
   std::atomic<bool> dismissed_ = false;
@@ -87,6 +89,8 @@ class Jobs {
   int workerCount_ = 1;
 
   alignas(memory::cacheLine) mutable uint32_t sharedCount_ = 0;
+  /// Of all jobs so far. Like the counts of those finished, it may wrap round.
+  mutable uint32_t postedGrains_ = 0;
   bool solo_ = false;
   bool scrambled_ = false;
 };

@@ -18,6 +18,7 @@ bool Solver::batchContacts(const Array<Constraint>& constraints) {
     if (total == first) continue;
     const int count = color::isOverflow(color) ? total - first : (total - first + laneCount - 1) / laneCount;
     runs_[color].contacts = {batchCount, batchCount + count};
+    runs_[color].sorted = {first, total};
     usedColors_ |= 1U << color;
     batchCount += count;
   }
@@ -26,16 +27,21 @@ bool Solver::batchContacts(const Array<Constraint>& constraints) {
   extras_.clear();
   if (!sorted_.resize(constraints.size()) || !contacts_.resize(batchCount) || !extras_.resize(batchCount)) return false;
   for (const Constraint& constraint : constraints) sorted_[ends[bucketOf(constraint)]++] = constraint;
-
-  int next = 0;
-  for (ContactBatch& batch : contacts_) {
-    const int color = sorted_[next].color;
-    const int count = color::isOverflow(color) ? 1 : min(laneCount, ends[color * buckets + buckets - 1] - next);
-    batch.pointCount = sorted_[next].pointCount;
-    for (int i = 0; i < laneCount; ++i) batch.manifolds[i] = sorted_[next + (i < count ? i : 0)].manifold;
-    next += count;
-  }
   return true;
+}
+
+void Solver::fillBatches(Range batches) {
+  int color = 0;
+  while (runs_[color].contacts.end <= batches.begin) ++color;
+  const ColorRun& run = runs_[color];
+  const int width = color::isOverflow(color) ? 1 : laneCount;
+  for (int index = batches.begin; index < batches.end; ++index) {
+    const int first = run.sorted.begin + (index - run.contacts.begin) * width;
+    const int count = min(width, run.sorted.end - first);
+    ContactBatch& batch = contacts_[index];
+    batch.pointCount = sorted_[first].pointCount;
+    for (int i = 0; i < laneCount; ++i) batch.manifolds[i] = sorted_[first + (i < count ? i : 0)].manifold;
+  }
 }
 
 bool Solver::batchJoints(JointSet& set, IslandSet& islands) {
@@ -83,7 +89,7 @@ bool Solver::prepare(Model& model, IslandSet& islands, int substeps) {
   AwakeBodies& awake = islands.bodies;
   for (int left = int(std::exchange(usedColors_, 0)); left != 0;) runs_[popLane(left)] = {};
   warmStarts_.clear();
-  if (!integrator_.resize(model, islands) || !warmStarts_.extend(awake.slotLimit(), {0, 0}) ||
+  if (!integrator_.resize(model, islands) || !warmStarts_.resize(awake.slotLimit()) ||
       !batchContacts(islands.constraints) || !batchJoints(model.joints, islands)) {
     return false;
   }
@@ -92,11 +98,17 @@ bool Solver::prepare(Model& model, IslandSet& islands, int substeps) {
   substep_ = timestep_ / float(substeps);
   const ContactPass contacts = contactPass(islands);
   const JointPass joints = jointPass(islands);
-  jobs_.forEachRange({1, awake.slotLimit()}, bodyGrain,
-                     [&](Range slots, int) { integrator_.begin(model, awake, substep_, slots); });
-  forEachColor(
-      [&](Range range) { prepareJoints(joints, model, awake, warmStarts_.data(), range); },
-      [&](auto pair, Range range) { prepareContacts<pair>(contacts, model, awake, warmStarts_.data(), range); });
+  // Batches and warm starts are first written by the worker that will go on using them, and so stay in its cache.
+  warmStarts_[0] = {0, 0};
+  jobs_.forEachRange({1, awake.slotLimit()}, bodyGrain, [&](Range slots, int) {
+    integrator_.begin(model, awake, substep_, slots);
+    std::fill(warmStarts_.data() + slots.begin, warmStarts_.data() + slots.end, Twist{0, 0});
+  });
+  forEachColor([&](Range range) { prepareJoints(joints, model, awake, warmStarts_.data(), range); },
+               [&](auto pair, Range range) {
+                 fillBatches(range);
+                 prepareContacts<pair>(contacts, model, awake, warmStarts_.data(), range);
+               });
   return true;
 }
 

@@ -19,13 +19,17 @@ class Solver {
   /// The batches of one colour.
   struct ColorRun {
     Range joints, contacts;
+    /// Its manifolds, in `sorted_`.
+    Range sorted;
   };
 
   /// The least work that is worth handing to another thread.
-  static constexpr int bodyGrain = 256;
-  static constexpr int batchGrain = 16;
+  static constexpr int bodyGrain = 128;
+  static constexpr int batchGrain = 8;
 
   [[nodiscard]] bool batchContacts(const Array<Constraint>& constraints);
+  /// Deals the manifolds out to some batches of one colour.
+  void fillBatches(Range batches);
   [[nodiscard]] bool batchJoints(JointSet& set, IslandSet& islands);
 
   void softStep(IslandSet& islands);

@@ -1,17 +1,17 @@
 // A world gives the same results if its other threads never come, so a test of them must see that they did.
 import { coreOf } from '@engine/core/internal';
 
-const helpedJobs = (world) =>
-  Array.from({ length: world.threads - 1 }, (_, i) => coreOf(world).wasm.threadsHelpedJobs(i + 1));
+const workDone = (world) =>
+  Array.from({ length: world.threads - 1 }, (_, i) => coreOf(world).wasm.threadsFinishedBy(i + 1));
 
 /** Repeats `work` until every other thread has had a part in it. On a busy machine, one may be slow to get a core. */
 function repeatUntilAllHelp(world, work) {
-  const before = helpedJobs(world);
+  const before = workDone(world);
   const deadline = Date.now() + 60_000;
   do {
     if (Date.now() > deadline) throw new Error('A thread never took any work.');
     work();
-  } while (helpedJobs(world).some((count, i) => count === before[i]));
+  } while (workDone(world).some((count, i) => count === before[i]));
 }
 
 export function awaitThreads(world) {
