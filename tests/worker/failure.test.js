@@ -12,6 +12,7 @@ test('closures are refused, with what to do instead', async () => {
   const options = { filter: () => true };
   expectError(() => body.addBehavior(() => {}), 'unsupported', 'Body.addBehavior', 'worker');
   expectError(() => world.use({}), 'unsupported', 'World.use', 'worker');
+  for (const name of ['snapshot', 'restore']) expectError(() => world[name](), 'unsupported', name, 'worker');
   for (const [name, ...args] of [
     ['castRay', origin, down],
     ['castRayAll', origin, down],

@@ -29,6 +29,9 @@ export interface WorkerWorldOptions extends Omit<WorldOptions, 'threads'> {
 
 type WorkerHit = SceneHit<WorkerBody>;
 
+const noRollback = (call: string): EngineError =>
+  new EngineError('unsupported', `${call}: a worker world keeps its own time, so it cannot be rolled back.`);
+
 /**
  * A world that steps in a worker, by its own clock. Changes are queued in order, getters give the last step that
  * `update()` took in, and queries return promises. Misuse still throws at once.
@@ -201,6 +204,16 @@ export class WorkerWorld extends SceneWorld<WorkerBody> {
   /** Not in a worker world. */
   override use(this: never): never {
     throw cannotCross('World.use', 'a plugin', 'Do its work before or after each update().');
+  }
+
+  /** Not in a worker world. */
+  override snapshot(this: never): never {
+    throw noRollback('World.snapshot');
+  }
+
+  /** Not in a worker world. */
+  override restore(this: never): never {
+    throw noRollback('World.restore');
   }
 
   /** The plain method checks the arguments, and returns a `blank` result. Its options are argument `optionsAt`. */
