@@ -12,7 +12,7 @@ export function elapsedMs(work, count = 1) {
 }
 
 /** Makes an empty world of `engine` with room for `content`. */
-export function simulationFor(engine, content, { sleep = false, weightless = false } = {}) {
+export function simulationFor(engine, content, { sleep = false, weightless = false, threads = 1 } = {}) {
   const { terrain, bodies, instances = [], joints = [], churn } = content;
   const total = (keep) =>
     bodies.filter(keep).length +
@@ -21,6 +21,7 @@ export function simulationFor(engine, content, { sleep = false, weightless = fal
   return engine.createSimulation({
     gravity: weightless ? 0 : gravity,
     sleep,
+    threads,
     bodyCount: total(() => true) + (terrain ? 1 : 0),
     awakeCount: total(({ isStatic, asleep }) => !isStatic && !asleep),
     jointCount: joints.length,

@@ -1,5 +1,5 @@
-// Jolt's multithreaded build, its only one with SIMD, given no workers and used without locks. Its memory is fixed, so
-// views on the heap stay valid. A world and what it holds are never freed: a process makes only a few.
+// Jolt's multithreaded build, its only one with SIMD, used without locks. Its memory is fixed, so views on the heap stay
+// valid. A world and what it holds are never freed: a process makes only a few.
 
 import initJolt from 'jolt-physics/wasm-multithread';
 import { timestep } from '../scenes/parts.mjs';
@@ -93,7 +93,7 @@ function describe({ shape, quaternion = noRotation, velocity = zero, angularVelo
 
 const activationOf = ({ asleep }) => (asleep ? Jolt.EActivation_DontActivate : Jolt.EActivation_Activate);
 
-function createInterface({ bodyCount, awakeCount }) {
+function createInterface({ bodyCount, awakeCount, threads = 1 }) {
   const pairs = new Jolt.ObjectLayerPairFilterTable(layerCount);
   const trees = new Jolt.BroadPhaseLayerInterfaceTable(layerCount, layerCount);
   for (const layer of [staticLayer, movingLayer]) {
@@ -101,7 +101,7 @@ function createInterface({ bodyCount, awakeCount }) {
     trees.MapObjectToBroadPhaseLayer(layer, new Jolt.BroadPhaseLayer(layer));
   }
   const settings = new Jolt.JoltSettings();
-  settings.mMaxWorkerThreads = 0;
+  settings.mMaxWorkerThreads = threads - 1;
   settings.mMaxBodies = bodyCount;
   // A body in a packed pile has at most 26 neighbours, and shares each pair with one of them.
   settings.mMaxBodyPairs = 1024 + 13 * awakeCount;

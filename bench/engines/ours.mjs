@@ -53,8 +53,9 @@ function aim(lines, at) {
   direction.z = lines[at + 5];
 }
 
-export async function createSimulation({ gravity, sleep, solver, substeps }) {
-  const world = await createWorld({ gravity: [0, -gravity, 0], solver, substeps, ...(sleep ? {} : { sleep: false }) });
+export async function createSimulation({ gravity, sleep, solver, substeps, threads }) {
+  if (threads > 1) await import('@engine/core/threads');
+  const world = await createWorld({ gravity: [0, -gravity, 0], solver, substeps, threads, sleep: Boolean(sleep) });
   return {
     world,
     add: (body) => world.addBody(bodyOptions(body)),

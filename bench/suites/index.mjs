@@ -8,6 +8,8 @@ const list = {
   instancing: { about: 'sleepers, creation, memory, sync and garbage', isOwn: true },
   scenery: { about: 'building meshes, their memory, rays and height edits' },
   solvers: { about: 'our two solvers by substeps', isOwn: true },
+  rollback: { about: 'snapshots and restores beside a step', isOwn: true },
+  threads: { about: 'one thread beside two' },
   worker: { about: "the main thread's time with and without a worker", isOwn: true },
 };
 
