@@ -57,6 +57,11 @@ export const catalogue = [
     title: 'Ragdoll city',
     about: 'Ragdolls of 11 bodies are driven by a walk, among 3,700 sleeping crates. Drag a walker or a crate.',
   },
+  {
+    name: 'rewind',
+    title: 'Rewind',
+    about: 'Cannonballs bring a tower down. Rewind it, and it falls the same way again unless you click to push.',
+  },
   { name: '2d', title: '2D', about: 'Axis locks keep every body in one plane. Click to push.' },
   {
     name: 'sleeping',
