@@ -125,7 +125,9 @@ const unitTolerance = 1e-6;
 
 /** Brings the four numbers at `out[at]` to unit length. False if they are all zero, or one is not finite. */
 export function normalizeQuat(out: Numbers, at: number): boolean {
-  const lengthSquared = out[at] ** 2 + out[at + 1] ** 2 + out[at + 2] ** 2 + out[at + 3] ** 2;
+  // Unlike `**`, a product is the same in every JavaScript engine.
+  let lengthSquared = 0;
+  for (let i = at; i < at + 4; i++) lengthSquared += out[i] * out[i];
   if (Math.abs(lengthSquared - 1) <= unitTolerance) return true;
   if (!(lengthSquared > 0 && lengthSquared < Infinity)) return false;
   const length = Math.sqrt(lengthSquared);

@@ -18,7 +18,7 @@ export interface Frames {
 }
 
 export const distanceBetween = (a: Triple, b: Triple): number =>
-  Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
+  Math.sqrt(a.reduce((sum, value, axis) => sum + (value - b[axis]) * (value - b[axis]), 0));
 
 /** A rotation that takes x, or y, to a direction that is not zero. */
 function turning(from: 'x' | 'y', direction: Triple): Quadruple {

@@ -12,7 +12,7 @@ const unslipping: Spring = { stiffness: 0, damping: Infinity, perMass: true };
 const servo: Spring = { hertz: 10, dampingRatio: 2 };
 
 const stiffnessOf = (spring: Spring): number =>
-  'hertz' in spring ? (2 * Math.PI * spring.hertz) ** 2 : spring.stiffness;
+  'hertz' in spring ? 2 * Math.PI * spring.hertz * (2 * Math.PI * spring.hertz) : spring.stiffness;
 const dampingOf = (spring: Spring): number =>
   'hertz' in spring ? 4 * Math.PI * spring.hertz * (spring.dampingRatio ?? 1) : (spring.damping ?? 0);
 
