@@ -1,6 +1,5 @@
-// Runs clang-tidy over the engine. Tests are left to the compiler's warnings: parsing Google Test once per file
-// would take longer than everything else in `npm test`. A file is checked again only when its content changes,
-// or that of a header it reaches.
+// Runs clang-tidy over the engine and its tests. A file is checked again only when its content changes, or that of a
+// header it reaches.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inBuildFolder, jobCount } from './lib/cmake.mjs';
@@ -11,9 +10,9 @@ import { useTool } from './lib/tools.mjs';
 
 const read = (path) => readFileSync(join(root, path), 'utf8');
 
-/** `path` and every project header that it includes, directly or not. */
-function filesReachedFrom(path) {
-  const reached = new Set([path]);
+/** `paths` and every project header that they include, directly or not. */
+function filesReachedFrom(paths) {
+  const reached = new Set(paths);
   for (const file of reached) {
     for (const [, header] of read(file).matchAll(/^#include "(.+?)"/gm)) {
       if (existsSync(join(root, 'native', header))) reached.add(`native/${header}`);
@@ -22,26 +21,44 @@ function filesReachedFrom(path) {
   return [...reached];
 }
 
+/**
+ * Going through Google Test once for each file would take minutes, so the tests are checked as one. Each keeps its
+ * names to itself in a namespace of its own. Returns clang-tidy's arguments.
+ */
+function joinTests(paths, database) {
+  const text = (path, i) => `// ${path}\n${read(path).replace(/^namespace \{/gm, `namespace file${i} {`)}`;
+  const joined = join(buildFolder, 'tidy', 'tests.cpp');
+  writeIfChanged(joined, paths.map(text).join('\n'));
+  const commands = JSON.parse(readFileSync(join(database, 'compile_commands.json'), 'utf8'));
+  const flags = commands[0].command.match(/-isystem \S+|-(?:std=|m)\S+/g).flatMap((flag) => flag.split(' '));
+  const compiler = [...flags, `-I${join(root, 'native')}`, '-DENGINE_GOLDEN_FILE=""'];
+  return ['--checks=-readability-duplicate-include', joined, '--', ...compiler];
+}
+
 export async function tidy() {
   const clangTidy = await useTool('clang-tidy');
   const database = await inBuildFolder('native', {}, (folder) => folder);
-  const waiting = nativeFiles().filter((path) => path.endsWith('.cpp') && !path.startsWith('native/tests/'));
-  const total = waiting.length;
-  let failed = 0;
+  const sources = nativeFiles().filter((path) => path.endsWith('.cpp'));
+  const tests = sources.filter((path) => path.startsWith('native/tests/'));
+  const waiting = sources
+    .filter((path) => !tests.includes(path))
+    .map((path) => ({ name: path, paths: [path], args: ['-p', database, path] }));
+  waiting.push({ name: 'tests', paths: tests, args: joinTests(tests, database) });
+  const failed = [];
 
   async function work() {
-    for (let path = waiting.pop(); path; path = waiting.pop()) {
-      const stamp = join(buildFolder, 'tidy', `${path}.passed`);
-      const hash = hashOf(['.clang-tidy', 'native/CMakeLists.txt', ...filesReachedFrom(path)].map(read));
+    for (let unit = waiting.pop(); unit; unit = waiting.pop()) {
+      const stamp = join(buildFolder, 'tidy', `${unit.name}.passed`);
+      const hash = hashOf(['.clang-tidy', 'native/CMakeLists.txt', ...filesReachedFrom(unit.paths)].map(read));
       if (holds(stamp, hash)) continue;
-      await run(clangTidy, ['--quiet', '-p', database, path], { quiet: true }).then(
+      await run(clangTidy, ['--quiet', ...unit.args], { quiet: true }).then(
         () => writeIfChanged(stamp, hash),
-        () => failed++,
+        () => failed.push(unit.name),
       );
     }
   }
 
   await Promise.all(Array.from({ length: jobCount }, work));
-  if (failed > 0) throw new Failure(`clang-tidy found faults in ${failed} of ${total} files.`);
-  console.log(`clang-tidy passed ${total} files.`);
+  if (failed.length > 0) throw new Failure(`clang-tidy found faults in ${failed.join(', ')}.`);
+  console.log(`clang-tidy passed ${sources.length} files.`);
 }
