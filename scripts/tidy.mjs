@@ -26,11 +26,12 @@ function filesReachedFrom(paths) {
  * names to itself in a namespace of its own. Returns clang-tidy's arguments.
  */
 function joinTests(paths, database) {
-  const text = (path, i) => `// ${path}\n${read(path).replace(/^namespace \{/gm, `namespace file${i} {`)}`;
+  const ownNames = (path, i) => (path.endsWith('_test.cpp') ? `namespace file${i} {` : 'namespace {');
+  const text = (path, i) => `// ${path}\n${read(path).replace(/^namespace \{/gm, ownNames(path, i))}`;
   const joined = join(buildFolder, 'tidy', 'tests.cpp');
   writeIfChanged(joined, paths.map(text).join('\n'));
   const commands = JSON.parse(readFileSync(join(database, 'compile_commands.json'), 'utf8'));
-  const flags = commands[0].command.match(/-isystem \S+|-(?:std=|m)\S+/g).flatMap((flag) => flag.split(' '));
+  const flags = commands[0].command.match(/(?<= )(-isystem \S+|-std=\S+|-m\S+)/g).flatMap((flag) => flag.split(' '));
   const compiler = [...flags, `-I${join(root, 'native')}`, '-DENGINE_GOLDEN_FILE=""'];
   return ['--checks=-readability-duplicate-include', joined, '--', ...compiler];
 }

@@ -52,7 +52,7 @@ ENGINE_EXPORT Id colliderNext(Id id) { return world().model().colliders[id].next
 /// The caller holds a reference to what these make. They return noId if they fail.
 ENGINE_EXPORT Id geometryAddHull(const Vec3* points, int count, int maxCorners) {
   Hull hull;
-  if (buildHull({points, size_t(count)}, maxCorners, hull) != HullResult::built) return noId;
+  if (buildHull({points, size_t(count)}, maxCorners, hull, unitsPerMetre()) != HullResult::built) return noId;
   return geometry().add(std::move(hull));
 }
 

@@ -14,7 +14,7 @@ Outline outline;
 ENGINE_EXPORT Id geometryAddDrawnHull(const Vec3* points, int count, const uint32_t* indices, int indexCount,
                                       int maxCorners) {
   Hull hull;
-  if (buildHull({points, size_t(count)}, maxCorners, hull) != HullResult::built) return noId;
+  if (buildHull({points, size_t(count)}, maxCorners, hull, unitsPerMetre()) != HullResult::built) return noId;
   weighAsDrawn(hull, {points, size_t(count)}, {indices, size_t(indexCount)});
   return world().model().geometry.add(std::move(hull));
 }

@@ -16,14 +16,16 @@ constexpr double noiseLevel = 3;
 /// A cloud is also flat if it is thinner than this, relative to its size: text formats keep five or six digits. A slab
 /// of 1 km by 10 cm is still a slab.
 constexpr double flatness = 3e-5;
-/// What flat input is given, relative to its size. A metre square becomes a sheet of 2 mm.
+/// What flat input is given, relative to its size. A metre square becomes a sheet of 2 mm, and nothing larger becomes
+/// thicker, or things would hover over a flat floor.
 constexpr double flatThickness = 0.002;
 
 /// The side of a square about as large as the cloud, seen from its broadest side.
 double breadth(const Wrap::Seed& seed) { return sqrt(seed.reach[0] * seed.reach[1]); }
 
 /// Replaces a flat cloud with the corners of a thin prism over its outline.
-bool thicken(Wrap& wrap, const Wrap::Seed& seed, std::span<const Vec3> points, int maxCorners, Array<Vec3>& prism) {
+bool thicken(Wrap& wrap, const Wrap::Seed& seed, std::span<const Vec3> points, int maxCorners, double thickestSheet,
+             Array<Vec3>& prism) {
   const int sides = max(3, maxCorners / 2);
   if (!prism.reserve(int64_t(2) * sides) || !wrap.makePyramid(seed)) return false;
   if (!wrap.build(wrap.findSeed(), sides + 1)) return false;
@@ -32,7 +34,8 @@ bool thicken(Wrap& wrap, const Wrap::Seed& seed, std::span<const Vec3> points, i
   const Vec3d origin(points[seed.points[0].source]);
   // Far from the origin, the two sides must stay apart when they are rounded to float.
   const double rounding = max(wrap.tolerance(normal) * wrap.cellSize(), dot(abs(normal), abs(origin)) * epsilon);
-  const double half = max(flatThickness / 2 * breadth(seed) * wrap.cellSize(), noiseLevel * rounding);
+  const double half =
+      max(min(flatThickness * breadth(seed) * wrap.cellSize(), thickestSheet) / 2, noiseLevel * rounding);
   for (int corner = 0; corner < wrap.cornerLimit(); ++corner) {
     if (!wrap.isCorner(corner) || wrap.source(corner) == noId) continue;
     const Vec3d point(points[wrap.source(corner)]);
@@ -212,7 +215,7 @@ bool assemble(Wrap& wrap, std::span<const Vec3> points, Hull& hull) {
 
 }  // namespace
 
-HullResult buildHull(std::span<const Vec3> points, int maxCorners, Hull& hull) {
+HullResult buildHull(std::span<const Vec3> points, int maxCorners, Hull& hull, double unitsPerMetre) {
   ENGINE_ASSERT(4 <= maxCorners && maxCorners <= maxHullCorners);
   if (points.size() < 3) return HullResult::noArea;
   Wrap wrap;
@@ -222,7 +225,8 @@ HullResult buildHull(std::span<const Vec3> points, int maxCorners, Hull& hull) {
 
   Array<Vec3> prism;
   if (seed.reach[2] <= max(noiseLevel * wrap.tolerance(seed.axes[2]), flatness * breadth(seed))) {
-    if (!thicken(wrap, seed, points, maxCorners, prism) || !wrap.load(prism.span())) return HullResult::outOfMemory;
+    if (!thicken(wrap, seed, points, maxCorners, flatThickness * unitsPerMetre, prism) || !wrap.load(prism.span()))
+      return HullResult::outOfMemory;
     points = prism.span();
     seed = wrap.findSeed();
     // Only if rounding to float has left nothing of the outline.

@@ -55,6 +55,6 @@ enum class HullResult : uint8_t { built, noArea, outOfMemory };
 
 /// The hull of finite points, simplified to at most `maxCorners` (4 to maxHullCorners). Flat input is given a small
 /// thickness; points on one line have no area and are refused. `hull` is changed only when the result is `built`.
-HullResult buildHull(std::span<const Vec3> points, int maxCorners, Hull& hull);
+HullResult buildHull(std::span<const Vec3> points, int maxCorners, Hull& hull, double unitsPerMetre = 1);
 
 }  // namespace engine

@@ -6,7 +6,7 @@ namespace {
 using Joints = const Joint* [laneCount];
 
 /// Stands for the world.
-const Body worldFrame;
+const Body worldFrame{};
 
 /// One end of four joints.
 struct Ends {

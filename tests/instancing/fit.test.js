@@ -130,3 +130,14 @@ test('what cannot be fitted is refused', async () => {
   broken.attributes.position.setX(5, Number.NaN);
   expectRefused(world, () => world.add(solid(broken)), /vertex 5/);
 });
+
+test.each(['auto', 'box'])('things lie on a wide flat floor that is fitted by %s, and do not hover', async (shape) => {
+  const world = await openSpace();
+  world.setGravity([0, -9.81, 0]);
+  world.add(new THREE.Mesh(new THREE.PlaneGeometry(50, 50)).rotateX(-PI / 2), { type: 'static', shape });
+  const props = [new THREE.BoxGeometry(), new THREE.SphereGeometry(0.5), new THREE.CylinderGeometry(0.5, 0.5, 1)].map(
+    (geometry, i) => world.add(new THREE.Mesh(geometry).translateX(9 * i - 7).translateY(3)),
+  );
+  settle(world);
+  for (const prop of props) expect(prop.getPosition().y).toBeCloseTo(0.5, 2);
+});

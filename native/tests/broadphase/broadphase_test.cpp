@@ -39,7 +39,9 @@ TEST(Broadphase, EveryOverlapThatBruteForceFindsHasAManifold) {
 TEST(Broadphase, SleepersAreNoWorkForAStep) {
   World world;
   addGround(world);
-  for (int i = 0; i < 2500; ++i) add(world, boxOf(uniform(0.25F)), {double(i % 50 - 25), 0.25, double(i / 50 - 25)});
+  for (int z = -25; z < 25; ++z) {
+    for (int x = -25; x < 25; ++x) add(world, boxOf(uniform(0.25F)), {double(x), 0.25, double(z)});
+  }
   run(world, 40);
   ASSERT_EQ(awakeCount(world), 0);
   const Id ball = add(world, ballOf(0.5F), {40, 0.5, 0});

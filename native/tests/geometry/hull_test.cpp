@@ -178,7 +178,9 @@ TEST(Hull, FlatInputBecomesAThinPrismAboutItsPlane) {
     const HullFace& side = *std::ranges::min_element(
         hull.faces, {}, [&](const HullFace& face) { return face.offset - dot(face.normal, offset); });
     ASSERT_NEAR(side.offset - dot(side.normal, offset), hull.innerRadius, noise(hull) + 4 * half.y) << trial;
-    ASSERT_NEAR(hull.innerRadius / size, 0.0015, 0.0005) << trial;
+    // Half the thickness, which stops growing at 2 mm unless rounding needs more.
+    ASSERT_GT(hull.innerRadius, min(0.001F * size, 0.0005F)) << trial;
+    ASSERT_LT(hull.innerRadius, min(0.002F * size, 0.001F + 1e-4F * size)) << trial;
   }
 }
 

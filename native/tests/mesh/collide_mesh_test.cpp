@@ -78,7 +78,8 @@ std::vector<Soup> flatFloors() {
   floors[0].floor({-4, 0, -4}, 16, 0.5F);
   floors[1].floor({-1000, 0, -1000}, 1, 2000);
   for (int i = 0; i < 64; ++i) {
-    const Vec3 at{float(i % 8 - 4), 0, float(i / 8 - 4)};
+    const int row = i / 8;
+    const Vec3 at{float(i % 8 - 4), 0, float(row - 4)};
     floors[2].floor(at, 1 + i % 3, 1 / float(1 + i % 3));  // T-junctions
     floors[3].floor(at, 1, 0.99999F);                      // cracks that do not weld
     floors[4].block(at - up, at + Vec3{1, 0, 1});          // buried sides

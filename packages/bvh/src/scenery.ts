@@ -25,6 +25,7 @@ const surfaceKeys = [
   'sensor',
   'groups',
   'collidesWith',
+  'ignores',
 ] as const;
 
 /** What a mesh of a level is made of, its layers, and whether it moves. The defaults are a collider's. */

@@ -23,8 +23,8 @@ const leastRoundSides = 8;
 const leastRoundDetail = 2;
 /** How far a vertex may be from where it belongs, as a share of the geometry's size. */
 const tolerance = 1e-4;
-/** A flat thing is given this thickness, as a share of its size. */
-const leastThickness = 0.01;
+/** For a flat thing of this size: enough for a prop to have mass, and too little to be seen over a floor. */
+const leastThickness = (size: number): number => Math.max(Math.min(0.002 * size, 0.002), 1e-4 * size);
 
 const reaches = (angle: number, whole: number): boolean => angle > whole - 1e-3;
 
@@ -114,7 +114,7 @@ export function wrap(kind: PrimitiveKind, positions: Float32Array): Primitive {
   const size = bounds.getSize(new Vector3());
   size.max(
     new Vector3().setScalar(
-      Math.min(size.x, size.y, size.z) > 1e-6 * size.length() ? 0 : leastThickness * size.length(),
+      Math.min(size.x, size.y, size.z) > 1e-6 * size.length() ? 0 : leastThickness(size.length()),
     ),
   );
   const sides = size.toArray();

@@ -43,7 +43,7 @@ function hasTooManyPoints({ positions }: Triangles): boolean {
 /** As a share of its length: about the thinnest slab that the engine keeps as it is. */
 const leastThickness = 1e-4;
 
-/** The engine gives a flat hull the thickness of a prop, over which things would hover if it were a wide floor. */
+/** The engine gives a flat hull the thickness of a prop, over which things would hover once it is scaled to a floor. */
 function asThinSlab(positions: Float32Array): ArrayLike<number> {
   const { extent } = measurePoints(positions);
   const thickness = leastThickness * Math.max(...extent);
