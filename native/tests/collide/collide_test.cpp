@@ -134,7 +134,7 @@ TEST(Collide, NeitherOrderNorGuessChangesTheSeparation) {
   });
 }
 
-TEST(Collide, AWitnessFromAnEarlierPoseChangesNothing) {
+TEST(Collide, AWitnessFromAnEarlierPoseLeadsToTheSameDistance) {
   forRandomPairs(20, -0.002F, 0.015F, 1, [&](Pair pair, Shapes& shapes) {
     Vec3 guess{};
     Witness witness;
@@ -144,8 +144,11 @@ TEST(Collide, AWitnessFromAnEarlierPoseChangesNothing) {
       const float expected = collide(pair.a, pair.b, speculativeDistance, {}, fresh);
       const float found = collide(pair.a, pair.b, speculativeDistance, guess, resumed, &witness);
       if (expected < -0.002F || expected > 0.9F * speculativeDistance) return;
-      // An overlap may keep to the way out that it had, though a hair shorter one has opened.
-      EXPECT_NEAR(found, expected, 2 * pair.accuracyAt(1) + max(-expected, 0.0F));
+      // An overlap keeps to the way that it came in by, though a shorter way out may have opened.
+      if (expected > accuracy) {
+        EXPECT_NEAR(found, expected, 2 * pair.accuracyAt(1));
+      }
+      EXPECT_GT(found, expected - slop);
       expectSound(pair, resumed, found, speculativeDistance, 1);
       guess = resumed.normal;
       pair.b.position += shapes.direction() * 0.002F;

@@ -35,6 +35,7 @@ const byDepth = (a: Family, b: Family): number => a.depth - b.depth;
 const pose = new Pose();
 const matrix = new Matrix4();
 const point = new Vector3();
+const turn = [0.5, 0.5, 0.5, 0.5];
 
 export class Objects implements DrawnTable {
   readonly #drawing: Drawing;
@@ -228,7 +229,8 @@ export class Objects implements DrawnTable {
     const isPlain = family.isIdentity && !shear && object.matrixAutoUpdate && object.matrixWorldAutoUpdate;
     if (!isPlain || object.pivot) this.#writeMatrix(binding);
     object.position.copy(pose.position);
-    object.quaternion.copy(pose.quaternion);
+    // copy() reads through getters, whose numbers V8 may box.
+    object.quaternion.fromArray(pose.quaternion.toArray(turn));
     // The engine keeps scales as floats, and the user's own numbers are better left alone.
     if (!sameScale(object.scale, pose.scale)) object.scale.copy(pose.scale);
   }

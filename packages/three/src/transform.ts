@@ -145,6 +145,11 @@ export function isEven({ x, y, z }: Vector3): boolean {
   return agree(Math.abs(x), Math.abs(y)) && agree(Math.abs(x), Math.abs(z));
 }
 
+/** Written out, since it runs every frame and a number that is passed to a function may be boxed. */
 export function sameScale(a: Vector3, b: Vector3): boolean {
-  return agree(a.x, b.x) && agree(a.y, b.y) && agree(a.z, b.z);
+  return (
+    Math.abs(a.x - b.x) <= evenness * Math.abs(a.x) &&
+    Math.abs(a.y - b.y) <= evenness * Math.abs(a.y) &&
+    Math.abs(a.z - b.z) <= evenness * Math.abs(a.z)
+  );
 }
