@@ -60,6 +60,8 @@ endif()
 # NDEBUG stays undefined here, which keeps ENGINE_ASSERT on.
 add_library(engine STATIC ${engineSources})
 target_compile_options(engine PRIVATE $<IF:$<BOOL:${ENGINE_RACES}>,-O1,-O2> ${engineOptions})
+# GCC 12's vectoriser drops the rounding from a double that goes through a float and back.
+target_compile_options(engine PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize)
 
 find_package(GTest REQUIRED)
 find_package(Threads REQUIRED)
