@@ -94,7 +94,7 @@ test('a dead worker rejects what is pending and what is asked later, and update(
 
 test('an error in the worker arrives with its reason', async () => {
   const { world, worker } = await open();
-  worker.postMessage({ kind: 'batch', commands: new Float64Array([1e6, 0, 0]), blocks: [] });
+  worker.postMessage({ kind: 'batch', commands: new Float64Array([1e6, 0, 0, 0]), blocks: [] });
   await expect(world.castRay(origin, down)).rejects.toThrow(/the worker has stopped: .*undefined/);
 });
 

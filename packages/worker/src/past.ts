@@ -52,7 +52,7 @@ export class Past implements Finder {
     const state = isWanted ? this.#core.bodies.stateAt(index) : undefined;
     this.#bodies.add(index, stamp, state);
     for (const collider of state?.colliders() ?? []) {
-      this.#colliders.add(colliderStateOf('', collider)?.index as number, stamp, collider);
+      for (const part of colliderStateOf('', collider)?.parts ?? []) this.#colliders.add(part, stamp, collider);
     }
   }
 

@@ -3,8 +3,8 @@ import { EventRecord, EventType, ExchangeRecord, Stage } from '@engine/core/inte
 import type { Route } from './routes.ts';
 
 /**
- * A command is a call of one of the engine's exports, as doubles: its route, its mode, the number of changes to the
- * exchange, a place and a value for each, and its arguments. An address is two numbers: a block, or -1, and an offset.
+ * A command is a call of one of the engine's exports, as doubles: its route, its mode, its reach, the number of
+ * changes to the exchange, a place and two words for each, and its arguments. An address is a block, or -1, and an offset.
  * Commands are counted from the world's creation, and that count is the `stamp` of whatever follows from them.
  */
 export const Mode = {

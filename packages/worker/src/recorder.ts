@@ -2,7 +2,7 @@
 // masses and the refusals that a plain world would, and is written down to be repeated in the worker.
 import { ExchangeRecord, type Exports, Memory } from '@engine/core/internal';
 import { type Batch, Mode } from './protocol.ts';
-import { needsEdits, type Route, routesOf } from './routes.ts';
+import { needsEdits, type Reach, type Route, reachOf, routesOf } from './routes.ts';
 
 type Call = (...args: number[]) => number | undefined;
 
@@ -22,8 +22,9 @@ export class Recorder {
   readonly #replica: Exports;
   readonly #memory: Memory;
   readonly #onFirst: () => void;
-  /** The exchange as the worker knows it. */
-  readonly #sent = new Float64Array(ExchangeRecord.stride);
+  readonly #reaches: readonly Reach[];
+  /** The exchange as the worker knows it. It may hold any bits, which as a NaN might not be kept, so these are words. */
+  readonly #sent = new Int32Array(2 * ExchangeRecord.stride);
   /** The size of each block that is lent out, by address. */
   readonly #lent = new Map<number, number>();
   #commands = new Float64Array(keptLength);
@@ -37,6 +38,7 @@ export class Recorder {
     this.#memory = new Memory(replica);
     this.#onFirst = onFirst;
     this.routes = routesOf(replica);
+    this.#reaches = this.routes.map(({ name }) => reachOf(name));
     this.wasm = {
       ...replica,
       ...Object.fromEntries(this.routes.map((route, number) => [route.name, this.#standIn(route, number)])),
@@ -58,20 +60,24 @@ export class Recorder {
 
   /** Writes down a call that the replica is not to make, whatever its route. */
   write(route: number, mode: number, args: readonly number[]): void {
-    const { reach, addresses } = this.routes[route];
-    const out = this.#room(3 + 2 * (reach + args.length));
+    const { addresses } = this.routes[route];
+    const reach = this.#reaches[route](args);
+    const out = this.#room(4 + 3 * reach + 2 * args.length);
     const start = this.#length;
     const sent = this.#sent;
-    const { exchange } = this.#memory;
-    let at = start + 3;
-    for (let place = 0; place < reach; place++) {
-      if (Object.is(exchange[place], sent[place])) continue;
-      out[at++] = place;
-      out[at++] = sent[place] = exchange[place];
+    const words = this.#memory.i32;
+    const first = this.#memory.exchange.byteOffset / 4;
+    let at = start + 4;
+    for (let word = 0; word < 2 * reach; word += 2) {
+      if (words[first + word] === sent[word] && words[first + word + 1] === sent[word + 1]) continue;
+      out[at++] = word;
+      out[at++] = sent[word] = words[first + word];
+      out[at++] = sent[word + 1] = words[first + word + 1];
     }
     out[start] = route;
     out[start + 1] = mode;
-    out[start + 2] = (at - start - 3) / 2;
+    out[start + 2] = reach;
+    out[start + 3] = (at - start - 4) / 3;
 
     const copied = addresses.length > 0 ? new Map<number, number>() : undefined;
     for (let i = 0; i < args.length; i++) {

@@ -1,16 +1,17 @@
 // Where each of the engine's exports runs. One that is not named here runs in both worlds, which is always safe.
-import { addressParameters, EventRecord, ExchangeRecord, type Exports, HitRecord } from '@engine/core/internal';
+import { addressParameters, EventRecord, ExchangeRecord, type Exports, HitRecord, PlacementRecord } from '@engine/core/internal';
 
 export interface Route {
   name: string;
   place: 'both' | 'replica' | 'worker';
   /** Which of its arguments are addresses. */
   addresses: readonly number[];
-  /** How many doubles of the exchange it may read. */
-  reach: number;
   /** Of the records that it leaves in the page, if it reads a list. */
   stride: number | undefined;
 }
+
+/** In doubles. */
+export type Reach = (args: readonly number[]) => number;
 
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'));
 
@@ -27,8 +28,17 @@ const inWorker = /^(query(?!Read|Exclude)|touchesFind|worldStep|worldIslandCount
 /** These read what the engine works out only when it is needed. */
 export const needsEdits = /^(bodyMass|bodyGetCenterOfMass|bodyGetInertia|outlineTrace)/;
 
-/** The calls of every frame. Looking for changes in the page would be most of their cost. */
-const leavesPage = /^(body[A-Z]|character|collider|query|touches|jointSet[A-Z]|replicaApplyEdits|worldStep)/;
+/** How much of the exchange a call reads, by its arguments. Looking through it all would be most of a call's cost. */
+const reaches: [RegExp, Reach][] = [
+  [/^body(Apply|MoveTo|Remove|Set(Position|Quaternion|\w*Velocity)|Sleep|Wake)|^character/, () => ExchangeRecord.body],
+  [/^(jointSet[A-Z]|replicaApplyEdits|worldStep)/, () => ExchangeRecord.body],
+  [/^(body[A-Z]|bodiesReserve|collider|query|touches)/, () => ExchangeRecord.page],
+  [/^bodiesAdd/, ([count]) => ExchangeRecord.page + count * PlacementRecord.stride],
+];
+
+export function reachOf(name: string): Reach {
+  return reaches.find(([pattern]) => pattern.test(name))?.[1] ?? (() => ExchangeRecord.stride);
+}
 
 const strides: Record<string, number> = {
   queryReadHits: HitRecord.stride,
@@ -42,7 +52,6 @@ export function routesOf(wasm: Exports): Route[] {
     name,
     place: inWorker.test(name) ? 'worker' : inReplica.test(name) ? 'replica' : 'both',
     addresses: Reflect.get(addressParameters, name) ?? [],
-    reach: leavesPage.test(name) ? ExchangeRecord.page : ExchangeRecord.stride,
     stride: strides[name],
   }));
 }

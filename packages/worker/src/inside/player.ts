@@ -35,7 +35,7 @@ export function createPlayer(wasm: Exports, setup: Setup, publisher: Publisher, 
 
   /** The exchange as the main thread has sent it. The engine's own is overwritten by results. */
   const sent = new Float64Array(ExchangeRecord.stride);
-  const sentHead = sent.subarray(0, ExchangeRecord.page);
+  const sentWords = new Int32Array(sent.buffer);
   const tracks = new Map<number, Track>();
 
   function follow(body: number, batch: Batch): void {
@@ -67,7 +67,7 @@ export function createPlayer(wasm: Exports, setup: Setup, publisher: Publisher, 
 
   /** `blocks` has the block of each argument that is an offset into one. */
   function run(route: number, mode: number, args: number[], blocks: (ArrayBuffer | undefined)[]): Answer | undefined {
-    const { name, reach } = routes[route];
+    const { name } = routes[route];
     const stamp = header[Frame.stamp];
     // A joint that has broken stays so until the main thread hears of it.
     if (name === 'jointSet' && publisher.isBroken(args[0])) return undefined;
@@ -79,7 +79,6 @@ export function createPlayer(wasm: Exports, setup: Setup, publisher: Publisher, 
       if (block && !lent.has(block)) lent.set(block, lend(block));
       return block ? (lent.get(block) as number) + arg : arg;
     });
-    publisher.exchange().set(reach > sentHead.length ? sent : sentHead);
     const refusals = wasm.memoryRefusals();
     const result = name === 'worldStep' ? Number(step() ?? 1) : calls[route](...passed);
 
@@ -106,7 +105,12 @@ export function createPlayer(wasm: Exports, setup: Setup, publisher: Publisher, 
       for (let at = 0; at < commands.length; header[Frame.stamp]++) {
         const route = commands[at++];
         const mode = commands[at++];
-        for (let changes = commands[at++]; changes > 0; changes--, at += 2) sent[commands[at]] = commands[at + 1];
+        const reach = commands[at++];
+        for (let changes = commands[at++]; changes > 0; changes--, at += 3) {
+          sentWords[commands[at]] = commands[at + 1];
+          sentWords[commands[at] + 1] = commands[at + 2];
+        }
+        publisher.exchange().set(sent.subarray(0, reach));
         const args: number[] = [];
         const blocks: (ArrayBuffer | undefined)[] = [];
         for (let i = 0; i < calls[route].length; i++) {
