@@ -15,6 +15,7 @@ const sharedEnums = [
   'Measure',
   'Method',
   'OutlineLayer',
+  'Report',
   'ShapeType',
   'Stage',
 ];

@@ -23,19 +23,20 @@ ENGINE_EXPORT void replicaLead() { world().model().settings.hasReplica = true; }
 ENGINE_EXPORT void replicaApplyEdits() { world().applyEdits(); }
 
 /// Returns the report's length, or -1 without memory.
-ENGINE_EXPORT int replicaReport(bool awake) {
+ENGINE_EXPORT int replicaReport(Report kind) {
   const int refusals = memory::refusals();
   report.clear();
-  awake ? world().reportAwake(report) : world().reportRested(report);
+  if (kind == Report::rested) world().reportRested(report);
+  if (kind == Report::awake) world().reportAwake(report);
+  if (kind == Report::motions) world().reportMotions(report);
   return memory::refusals() == refusals ? report.size() : -1;
 }
 
 ENGINE_EXPORT bool replicaResize(int bytes) { return report.resize(bytes); }
 ENGINE_EXPORT std::byte* replicaAddress() { return report.data(); }
 
-ENGINE_EXPORT void replicaAdopt(int restedBytes) {
-  world().adoptRested(report.span().first(restedBytes));
-  if (restedBytes < report.size()) world().adoptAwake(report.span().subspan(restedBytes));
+ENGINE_EXPORT void replicaAdopt(Report kind) {
+  kind == Report::awake ? world().adoptAwake(report.span()) : world().adoptBodies(report.span());
 }
 
 // A joint is given in the world as the replica shows it. The bodies have moved on in the other, which takes it as the

@@ -78,6 +78,9 @@ enum class Stage : uint8_t {
   count
 };
 
+/// What a world tells its replica.
+enum class Report : uint8_t { rested, awake, motions };
+
 class World {
  public:
   explicit World(const Settings& settings = {});
@@ -177,9 +180,13 @@ class World {
 
   /// Appends the bodies in the redraws that are not awake, and empties that list. A replica must adopt each of these.
   void reportRested(Array<std::byte>& bytes);
-  /// Appends all that is awake. A replica needs only the latest.
+  /// Appends which bodies are awake, and those of them that have joints or are characters. Only the latest is needed.
   void reportAwake(Array<std::byte>& bytes);
-  void adoptRested(std::span<const std::byte> bytes);
+  /// Appends each awake body, in that order. To adopt them all would be most of a frame's cost, so the host draws from
+  /// these as they are, and has a body adopted only when it is asked about.
+  void reportMotions(Array<std::byte>& bytes) const;
+  /// From the rested, or from some of the motions.
+  void adoptBodies(std::span<const std::byte> bytes);
   void adoptAwake(std::span<const std::byte> bytes);
 
   // For snapshots, threads and tests.
@@ -225,7 +232,6 @@ class World {
   void heedJoints();
 
   void reportBody(Id id, Array<std::byte>& bytes);
-  void adoptBodies(std::span<const std::byte> bytes, bool areAwake);
 
   Model model_;
   Jobs jobs_;

@@ -10,19 +10,27 @@
 namespace engine {
 namespace {
 
-/// It is followed by its joints' reports, and then by its character's.
+struct Handle {
+  Id id;
+  int32_t generation;
+};
+
+/// Its joints' reports may follow, and then its character's. packages/worker/src/motions.ts reads it too.
 struct BodyReport {
   Vec3d position;
   Quat rotation;
   Quat previousRotation;
   Vec3 shift;
+  Vec3 scale;
+  Vec3 center;
+  Handle body;
   Vec3 velocity;
   Vec3 angularVelocity;
-  Id id;
-  int32_t generation;
   int jointCount : 31;
   bool isCharacter : 1;
 };
+
+static_assert(sizeof(BodyReport) == 128);
 
 struct JointReport {
   Id id;
@@ -50,6 +58,27 @@ T take(std::span<const std::byte>& bytes) {
   return value;
 }
 
+BodyReport reportOf(const Model& model, Id id, int jointCount, bool isCharacter) {
+  const Body& body = model.bodies[id];
+  const AwakeBodies& awake = model.awake.bodies;
+  const int slot = awake.slotOf(id);
+  return {body.position,
+          body.rotation,
+          slot != 0 ? awake.records[slot].previousRotation : body.rotation,
+          awake.travels[slot].shift,
+          body.scale,
+          body.center,
+          {id, body.generation},
+          xyz(awake.velocities[slot].linear),
+          xyz(awake.velocities[slot].angular),
+          jointCount,
+          isCharacter};
+}
+
+bool lives(const Model& model, const Handle& body) {
+  return model.bodies[body.id].inUse && model.bodies[body.id].generation == body.generation;
+}
+
 }  // namespace
 
 void World::reportBody(Id id, Array<std::byte>& bytes) {
@@ -63,13 +92,8 @@ void World::reportBody(Id id, Array<std::byte>& bytes) {
   int jointCount = 0;
   forEachJoint([&](Id, const Joint&) { ++jointCount; });
 
-  const Body& body = model_.bodies[id];
-  const AwakeBodies& awake = model_.awake.bodies;
-  const int slot = awake.slotOf(id);
   const bool isCharacter = characters_.has(id);
-  put(bytes, BodyReport{body.position, body.rotation, awake.records[slot].previousRotation, awake.travels[slot].shift,
-                        xyz(awake.velocities[slot].linear), xyz(awake.velocities[slot].angular), id, body.generation,
-                        jointCount, isCharacter});
+  put(bytes, reportOf(model_, id, jointCount, isCharacter));
   forEachJoint([&](Id number, const Joint& joint) {
     put(bytes, JointReport{number, joint.generation, joint.force, joint.torque, joint.winding});
   });
@@ -84,18 +108,26 @@ void World::reportRested(Array<std::byte>& bytes) {
   model_.redraws.clear();
 }
 
-void World::reportAwake(Array<std::byte>& bytes) {
+void World::reportMotions(Array<std::byte>& bytes) const {
   const AwakeBodies& awake = model_.awake.bodies;
-  put(bytes, lastGeneration_);
-  for (int slot = 1; slot < awake.slotLimit(); ++slot) reportBody(awake.records[slot].body, bytes);
+  for (int slot = 1; slot < awake.slotLimit(); ++slot) put(bytes, reportOf(model_, awake.records[slot].body, 0, false));
 }
 
-void World::adoptBodies(std::span<const std::byte> bytes, bool areAwake) {
+void World::reportAwake(Array<std::byte>& bytes) {
+  const std::span<const AwakeBody> awake = model_.awake.bodies.records.span().last(model_.awake.bodies.count());
+  put(bytes, lastGeneration_);
+  put(bytes, int(awake.size()));
+  for (const AwakeBody& record : awake) put(bytes, Handle{record.body, model_.bodies[record.body].generation});
+  for (const AwakeBody& record : awake) {
+    if (model_.joints.isJointed(record.body) || characters_.has(record.body)) reportBody(record.body, bytes);
+  }
+}
+
+void World::adoptBodies(std::span<const std::byte> bytes) {
   AwakeBodies& awake = model_.awake.bodies;
   while (!bytes.empty()) {
     const auto report = take<BodyReport>(bytes);
-    Body& body = model_.bodies[report.id];
-    const bool lives = body.inUse && body.generation == report.generation;
+    const Id id = report.body.id;
     for (int i = 0; i < report.jointCount; ++i) {
       const auto from = take<JointReport>(bytes);
       Joint& joint = model_.joints[from.id];
@@ -104,35 +136,36 @@ void World::adoptBodies(std::span<const std::byte> bytes, bool areAwake) {
       joint.torque = from.torque;
       joint.winding = from.winding;
     }
-    if (report.isCharacter) {
-      const auto from = take<CharacterReport>(bytes);
-      if (!lives) continue;
-      characters_.of(report.id).position = from.position;
-      characters_.of(report.id).footing = from.footing;
-    }
-    if (!lives) continue;
+    const auto character = report.isCharacter ? take<CharacterReport>(bytes) : CharacterReport{};
+    if (!lives(model_, report.body)) continue;
 
-    body.position = report.position;
-    body.rotation = report.rotation;
-    if (areAwake && (awake.contains(report.id) || islands_.wake(report.id))) {
-      const int slot = awake.slotOf(report.id);
+    if (report.isCharacter) {
+      characters_.of(id).position = character.position;
+      characters_.of(id).footing = character.footing;
+    }
+    model_.bodies[id].position = report.position;
+    model_.bodies[id].rotation = report.rotation;
+    if (const int slot = awake.slotOf(id)) {
       awake.records[slot].previousRotation = report.previousRotation;
       awake.travels[slot].shift = report.shift;
       awake.velocities[slot] = {pack(report.velocity), pack(report.angularVelocity)};
-      // Notices are for steps, so here they are free to mark the bodies reported.
-      awake.notices[slot] = 1;
     } else {
-      model_.requestRedraw(report.id);
+      model_.requestRedraw(id);
     }
   }
 }
 
-void World::adoptRested(std::span<const std::byte> bytes) { adoptBodies(bytes, false); }
-
 void World::adoptAwake(std::span<const std::byte> bytes) {
   AwakeBodies& awake = model_.awake.bodies;
   const auto newest = take<int32_t>(bytes);
-  adoptBodies(bytes, true);
+  for (int count = take<int>(bytes); count > 0; --count) {
+    const auto body = take<Handle>(bytes);
+    // Notices are for steps, so here they are free to mark the bodies reported.
+    if (awake.contains(body.id) || (lives(model_, body) && islands_.wake(body.id))) {
+      awake.notices[awake.slotOf(body.id)] = 1;
+    }
+  }
+  adoptBodies(bytes);
 
   sleepersNearby_.clear();
   for (int slot = 1; slot < awake.slotLimit(); ++slot) {

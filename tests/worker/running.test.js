@@ -1,8 +1,9 @@
 // A worker that keeps its own time. Nothing here depends on how fast it is: only on what never happens, or will.
 import { box } from '@engine/three';
-import { BoxGeometry, Mesh } from 'three';
+import { BoxGeometry, Matrix4, Mesh, Quaternion, Vector3 } from 'three';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { addFloor, ball, cube, down, expectNear, record } from '../../packages/core/test/support.js';
+import { seeded } from '../instancing/support.js';
 import { cubes, drawUntil, open, sleep, steps, transports } from './support.js';
 
 const weightless = { gravity: [0, 0, 0] };
@@ -27,8 +28,8 @@ describe.each(transports)('with %s', (transport) => {
     let between = 0;
     await drawUntil(world, () => {
       // Each moves a metre a step.
-      const drawn = new Set(Array.from({ length: mesh.count }, (_, i) => array[16 * i + 12]));
-      expect(drawn.size).toBe(1);
+      const drawn = Array.from({ length: mesh.count }, (_, i) => array[16 * i + 12]);
+      expect(Math.max(...drawn) - Math.min(...drawn)).toBeLessThan(1e-3);
       expect(array[12]).toBeGreaterThan(drawnAt - 1e-3);
       expect(set.at(2999).getPosition().x).toBeCloseTo(world.stepCount, 2);
       expect(Math.abs(array[12] - (world.stepCount - 1 + world.alpha))).toBeLessThan(0.501);
@@ -79,14 +80,52 @@ describe.each(transports)('with %s', (transport) => {
     moved.setPosition([0, 100, 0]);
     moved.setVelocity([0, 0, 6]);
     removed.remove();
-    const heir = world.addBody({ shape: ball, position: [0, -100, 0] });
+    const mesh = cubes(1, () => [0, -100, 0]);
+    const heir = world.addInstances(mesh).at(0);
     await next;
+    world.sync();
+    expect(mesh.instanceMatrix.array[13]).toBe(-100);
     expectNear(moved.getPosition(), [0, 100, 0]);
     expectNear(heir.getPosition(), [0, -100, 0]);
     expect(heir.isSleeping).toBe(false);
     await world.fixedStep();
     expectNear(moved.getPosition(), [0, 100, 0.1]);
   });
+});
+
+test('instances are drawn between steps where the engine has them, however they are placed, scaled or asked about', async () => {
+  const { world } = await open(undefined, { ...weightless, unitsPerMetre: 10 });
+  const mesh = cubes(0, () => []);
+  mesh.position.set(30, -20, 10);
+  mesh.rotation.set(1, 2, 3);
+  mesh.scale.setScalar(2);
+  const set = world.addInstances(mesh, { centerOfMass: [0.4, -0.2, 0.3], collidesWith: [] });
+  const random = seeded(1);
+  for (let i = 0; i < 300; i++) {
+    const motion = { velocity: random.vector(-50, 50), angularVelocity: random.vector(-20, 20) };
+    set.spawn({ position: random.vector(-20, 20), scale: random.vector(0.5, 2), ...motion });
+  }
+  await drawUntil(world, () => world.stepCount > 3);
+  world.paused = true;
+  await world.fixedStep();
+  world.update(0);
+  await world.fixedStep();
+  for (let i = 0; i < 300; i += 7) set.at(i).getPosition();
+  world.update(0.6 / 60);
+  expect(world.alpha).toBeLessThan(1);
+
+  mesh.updateMatrixWorld();
+  for (const body of set) {
+    const drawn = new Matrix4().fromArray(mesh.instanceMatrix.array, 16 * body.instanceId);
+    expect(mesh.boundingSphere.containsPoint(new Vector3().setFromMatrixPosition(drawn))).toBe(true);
+    const { elements } = new Matrix4().compose(
+      body.getDrawnPosition(new Vector3()),
+      body.getDrawnQuaternion(new Quaternion()),
+      body.getScale(new Vector3()),
+    );
+    const errors = drawn.premultiply(mesh.matrixWorld).elements.map((cell, i) => Math.abs(cell - elements[i]));
+    expect(Math.max(...errors)).toBeLessThan(1e-4);
+  }
 });
 
 test('events and hits name a body that has been removed since, and not its heir', async () => {

@@ -18,20 +18,29 @@ function plain(value) {
 }
 
 describe.each(transports)('with %s', (transport) => {
-  /** `script` notes what it sees, and both worlds must show it the same. */
+  /** `script` notes what it sees, and both worlds must show it the same. Matrices may differ by a float's rounding. */
   async function compare(script, options) {
     const logs = [];
+    const drawn = [];
     for (const world of [await createWorld(options), (await open(transport, options)).world]) {
       const log = [];
-      await script(world, (...values) => log.push(plain(values)));
+      const pictures = [];
+      await script(
+        world,
+        (...values) => log.push(plain(values)),
+        (mesh) => pictures.push(...mesh.instanceMatrix.array.subarray(0, 16 * mesh.count)),
+      );
+      drawn.push(pictures);
       logs.push([...log, world.hash(), world.stepCount, world.bodyCount, world.awakeCount, world.stats.contacts]);
     }
     expect(logs[1]).toEqual(logs[0]);
+    expect(drawn[1].length).toBe(drawn[0].length);
+    expect(drawn[1].reduce((most, cell, i) => Math.max(most, Math.abs(cell - drawn[0][i])), 0)).toBeLessThan(1e-5);
     return JSON.stringify(logs[0]);
   }
 
   test('scenery, instances, objects, joints and a character move, are drawn and report the same', async () => {
-    const seen = await compare(async (world, note) => {
+    const seen = await compare(async (world, note, noteMatrices) => {
       for (const name of eventNames) world.on(name, (event) => note(name, event));
       addScenery(world, new Group().add(new Mesh(new PlaneGeometry(40, 40, 8, 8).rotateX(-Math.PI / 2))));
       world.addBody({ type: 'static', shape: box(20, 0.2, 3), position: [0, 1.5, 0], sensor: true });
@@ -60,7 +69,8 @@ describe.each(transports)('with %s', (transport) => {
         if (step === 90) hinge.motor = { speed: -1, maxForce: 1e5 };
         await world.fixedStep();
         world.sync();
-        note(mesh.instanceMatrix.array.slice(0, 16 * mesh.count).join(), door.quaternion.toArray(), figure.position);
+        noteMatrices(mesh);
+        note(door.quaternion.toArray(), figure.position);
         note(hinge.angle, hinge.getTorque(), weld.isRemoved, walker.isGrounded, walker.ground, walker.getVelocity());
         note(world.stats.matricesWritten, crates.at(0).isSleeping, crates.at(0).mass);
       }

@@ -29,9 +29,11 @@
  *   other memory. It passes ids, and keeps no address that an export returns for a later call.
  * - It is stepped in C++, and a step makes and frees no id that JavaScript knows.
  * - What a step changes and JavaScript reads is written by `World::reportAwake()` and read by `World::adoptAwake()`.
+ * - An export that reads a body's pose takes that body first, and has a name that begins with `body`.
  * - Exports that only read are not repeated if their names have `Get`, `Is`, `Has`, `Count` or `Address` in them.
  *
- * `core.stepper.plugins` and the hooks still run on the main thread, once for each step's worth of time.
+ * The hooks still run on the main thread, once for each step's worth of time. So does a plugin that is added by
+ * `World.prototype.use.call(world, plugin)`, which a worker world's own `use()` would refuse.
  *
  * @module
  */

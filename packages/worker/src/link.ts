@@ -1,7 +1,16 @@
 // The main thread's end of the line: it sends batches, matches answers to questions, and holds the frames that come.
 import { EngineError, type ErrorCode } from '@engine/core';
 import { type Exports, outOfMemory } from '@engine/core/internal';
-import { type Answer, Frame, type FromWorker, Lock, Mode, type Setup, type ToWorker, tables } from './protocol.ts';
+import {
+  type Answer,
+  type FromWorker,
+  Mode,
+  Offer,
+  type Setup,
+  type SharedFrames,
+  type ToWorker,
+  tables,
+} from './protocol.ts';
 import { Recorder } from './recorder.ts';
 import { startThread, type Thread } from './thread.ts';
 
@@ -21,7 +30,7 @@ interface End {
   readonly text: string;
 }
 
-/** A frame that the main thread has to itself. Only from the last of several does it need the awake bodies. */
+/** The main thread has the last of several frames to itself until it is given another. */
 export type FrameReader = (frame: Float64Array, isLast: boolean) => void;
 
 export class Link {
@@ -33,8 +42,10 @@ export class Link {
   #end: End | undefined;
   #starting: { resolve(): void; reject(error: Error): void } | undefined;
   readonly #questions = new Set<Question>();
-  #shared: { frame: Float64Array; lock: Int32Array } | undefined;
-  readonly #transferred: ArrayBuffer[] = [];
+  #shared: SharedFrames | undefined;
+  /** The frames that have yet to be read, and the one that was read last. */
+  readonly #frames: Float64Array[] = [];
+  #held: Float64Array | undefined;
 
   constructor(replica: Exports) {
     // What one turn of the event loop does to a world thus reaches the worker whole, between two steps.
@@ -104,21 +115,18 @@ export class Link {
   /** Gives `read` what the worker has published since the last call. It never waits for the worker. */
   takeFrames(read: FrameReader): void {
     const shared = this.#shared;
-    if (shared && Atomics.compareExchange(shared.lock, 0, Lock.full, Lock.busy) === Lock.full) {
-      let state: number = Lock.full;
-      try {
-        read(shared.frame, true);
-        state = Lock.empty;
-      } finally {
-        Atomics.store(shared.lock, 0, state);
-        Atomics.notify(shared.lock, 0);
+    const frames = this.#frames;
+    if (shared && frames.length === 0) {
+      const side = Atomics.load(shared.offer, 0);
+      if (side >= 0 && Atomics.compareExchange(shared.offer, 0, side, Offer.taken) === side) {
+        frames.push(shared.frames[side]);
       }
     }
-    const frames = this.#transferred;
     while (frames.length > 0) {
-      read(new Float64Array(frames[0]), frames.length === 1);
-      const frame = frames.shift() as ArrayBuffer;
-      this.#thread?.post({ kind: 'spent', frame }, [frame]);
+      read(frames[0], frames.length === 1);
+      const spent = this.#held?.buffer as ArrayBuffer | undefined;
+      if (spent && !shared) this.#thread?.post({ kind: 'spent', frame: spent }, [spent]);
+      this.#held = frames.shift();
     }
   }
 
@@ -134,10 +142,10 @@ export class Link {
         this.#starting = undefined;
         break;
       case 'shared':
-        this.#shared = { frame: new Float64Array(message.frame), lock: new Int32Array(message.frame, Frame.lock, 1) };
+        this.#shared = message.shared;
         break;
       case 'frame':
-        this.#transferred.push(message.frame);
+        this.#frames.push(new Float64Array(message.frame));
         return;
       case 'answers':
         for (const answer of message.answers) this.#match(answer);
@@ -172,8 +180,8 @@ export class Link {
     if (this.#end) return;
     this.#end = end;
     this.#thread?.end();
-    this.#thread = this.#shared = undefined;
-    this.#transferred.length = 0;
+    this.#thread = this.#shared = this.#held = undefined;
+    this.#frames.length = 0;
     this.#starting?.reject(this.failureOf('createWorkerWorld') as Error);
     for (const { call, reject } of this.#questions) reject(this.failureOf(call) as Error);
     this.#questions.clear();

@@ -7,6 +7,7 @@ const setters = [
   'bodySetQuaternion',
   'bodySetVelocity',
   'bodySetAngularVelocity',
+  'bodySetScale',
   'bodySleep',
   'bodyWake',
 ] as const;

@@ -25,6 +25,11 @@ class Graves<T> {
     return this.#byIndex.get(index)?.find((grave) => grave.stamp >= stamp);
   }
 
+  forEachSince(stamp: number, visit: (index: number) => void): void {
+    for (let i = this.#inOrder.length - 1; i >= 0 && this.#inOrder[i].stamp >= stamp; i--)
+      visit(this.#inOrder[i].index);
+  }
+
   forgetBefore(stamp: number): void {
     let count = 0;
     for (; count < this.#inOrder.length && this.#inOrder[count].stamp < stamp; count++) {
@@ -58,6 +63,11 @@ export class Past implements Finder {
 
   buryCollider(index: number, stamp: number): void {
     this.#colliders.add(index, stamp, this.#core.bodies.colliders.get(index) as Collider);
+  }
+
+  /** Visits the indices of the bodies that this command or a later one removed. */
+  forEachBodySince(stamp: number, visit: (index: number) => void): void {
+    this.#bodies.forEachSince(stamp, visit);
   }
 
   forgetBefore(stamp: number): void {

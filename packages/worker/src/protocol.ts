@@ -1,5 +1,5 @@
 // What the two threads say to each other. The worker can import nothing, so it is sent these tables when it starts.
-import { EventRecord, EventType, ExchangeRecord, Stage } from '@engine/core/internal';
+import { EventRecord, EventType, ExchangeRecord, Report, Stage } from '@engine/core/internal';
 import type { Route } from './routes.ts';
 
 /**
@@ -17,26 +17,34 @@ export const Mode = {
   ask: -4,
 } as const;
 
-/** A frame begins with these doubles. Then come its events, each after its stamp, and the engine's two reports. */
+/**
+ * A frame begins with these doubles. Then come its events, each after its stamp, and the engine's reports: the motions,
+ * the awake and the rested.
+ */
 export const Frame = {
-  /** A 32-bit integer. */
-  lock: 0,
-  stamp: 1,
-  stepCount: 2,
+  stamp: 0,
+  stepCount: 1,
   /** The seconds that a step has been taking. */
-  cost: 3,
-  contacts: 4,
-  eventLength: 5,
-  restedBytes: 6,
-  awakeBytes: 7,
+  cost: 2,
+  contacts: 3,
+  eventLength: 4,
+  motionBytes: 5,
+  awakeBytes: 6,
+  restedBytes: 7,
   stageMs: 8,
   events: 8 + Stage.count,
 } as const;
 
-/** Whoever makes a shared frame busy has it alone. */
-export const Lock = { empty: 0, full: 1, busy: 2 } as const;
+/** Which of two shared frames is ready to be taken, or one of these. The one that was taken last is the main thread's. */
+export const Offer = { taken: -1, withdrawn: -2 } as const;
 
-export const tables = { Mode, Frame, Lock, ExchangeRecord, EventRecord, EventType, Stage };
+/** Where every frame is written from now on. */
+export interface SharedFrames {
+  offer: Int32Array;
+  frames: Float64Array[];
+}
+
+export const tables = { Mode, Frame, Offer, ExchangeRecord, EventRecord, EventType, Report, Stage };
 
 export interface Setup {
   kind: 'setup';
@@ -74,8 +82,7 @@ export type ToWorker =
 
 export type FromWorker =
   | { kind: 'ready' }
-  /** Every frame from now on is written here. */
-  | { kind: 'shared'; frame: SharedArrayBuffer }
+  | { kind: 'shared'; shared: SharedFrames }
   | { kind: 'frame'; frame: ArrayBuffer }
   | { kind: 'answers'; answers: Answer[] }
   | { kind: 'short of memory' };

@@ -1,15 +1,7 @@
 // Makes a core the replica of a world in a worker: its calls are sent there, and the worker's frames are laid over it.
-import {
-  type Core,
-  EventRecord,
-  EventType,
-  type Exports,
-  Memory,
-  noId,
-  outOfMemory,
-  Stage,
-} from '@engine/core/internal';
+import { type Core, EventRecord, EventType, Memory, noId, Report, Stage } from '@engine/core/internal';
 import { Link } from './link.ts';
+import { Motions } from './motions.ts';
 import { Overrides } from './overrides.ts';
 import { Past } from './past.ts';
 import { Frame, Mode } from './protocol.ts';
@@ -21,6 +13,7 @@ export class Replica {
   readonly core: Core;
   readonly link: Link;
   readonly past: Past;
+  readonly motions: Motions;
   /** The header of the last frame. */
   readonly header = new Float64Array(Frame.events);
   /** While this is set, each `moveTo()` of a body is for the step after that of the one before. */
@@ -28,7 +21,6 @@ export class Replica {
   /** A question, which the worker answers once it has taken a step. */
   readonly askForStep: () => void;
 
-  readonly #own: Exports;
   readonly #overrides: Overrides;
   /** The frames' events, until they have been looked through. */
   readonly #events: Float64Array[] = [];
@@ -37,13 +29,14 @@ export class Replica {
 
   constructor(core: Core) {
     this.core = core;
-    this.#own = core.wasm;
-    this.link = new Link(core.wasm);
+    this.motions = new Motions(core);
+    const { wasm } = this.motions;
+    this.link = new Link(wasm);
     this.past = new Past(core);
     const { recorder } = this.link;
     core.wasm = recorder.wasm;
     core.memory = new Memory(recorder.wasm);
-    this.#overrides = new Overrides(this.#own, core.memory, recorder);
+    this.#overrides = new Overrides(wasm, core.memory, recorder);
     this.askForStep = recorder.wasm.worldStep;
     this.#intercept();
   }
@@ -69,16 +62,20 @@ export class Replica {
   }
 
   readonly #adopt = (frame: Float64Array, isLast: boolean): void => {
-    const wasm = this.#own;
-    const reports = Frame.events + frame[Frame.eventLength];
-    const restedBytes = frame[Frame.restedBytes];
-    const bytes = restedBytes + (isLast ? frame[Frame.awakeBytes] : 0);
-    if (!wasm.replicaResize(bytes)) throw outOfMemory('World.update');
-    new Uint8Array(wasm.memory.buffer).set(new Uint8Array(frame.buffer, 8 * reports, bytes), wasm.replicaAddress());
-    wasm.replicaAdopt(restedBytes);
-    if (reports > Frame.events) this.#events.push(frame.slice(Frame.events, reports));
+    const motionsAt = Frame.events + frame[Frame.eventLength];
+    const awakeAt = 8 * motionsAt + frame[Frame.motionBytes];
+    const restedAt = awakeAt + frame[Frame.awakeBytes];
+    const motions = this.motions;
+    motions.clear();
+    motions.adopt(Report.rested, new Uint8Array(frame.buffer, restedAt, frame[Frame.restedBytes]));
+    if (isLast) {
+      motions.adopt(Report.awake, new Uint8Array(frame.buffer, awakeAt, restedAt - awakeAt));
+      motions.show(frame.buffer, 8 * motionsAt, awakeAt);
+      this.past.forEachBodySince(frame[Frame.stamp], motions.forget);
+      this.#overrides.repeatFrom(frame[Frame.stamp]);
+    }
+    if (motionsAt > Frame.events) this.#events.push(frame.slice(Frame.events, motionsAt));
     for (let i = 0; i < Frame.events; i++) this.header[i] = frame[i];
-    if (isLast) this.#overrides.repeatFrom(frame[Frame.stamp]);
   };
 
   #collect(records: Float64Array): void {

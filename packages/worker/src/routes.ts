@@ -1,5 +1,12 @@
 // Where each of the engine's exports runs. One that is not named here runs in both worlds, which is always safe.
-import { addressParameters, EventRecord, ExchangeRecord, type Exports, HitRecord, PlacementRecord } from '@engine/core/internal';
+import {
+  addressParameters,
+  EventRecord,
+  ExchangeRecord,
+  type Exports,
+  HitRecord,
+  PlacementRecord,
+} from '@engine/core/internal';
 
 export interface Route {
   name: string;
@@ -30,7 +37,10 @@ export const needsEdits = /^(bodyMass|bodyGetCenterOfMass|bodyGetInertia|outline
 
 /** How much of the exchange a call reads, by its arguments. Looking through it all would be most of a call's cost. */
 const reaches: [RegExp, Reach][] = [
-  [/^body(Apply|MoveTo|Remove|Set(Position|Quaternion|\w*Velocity)|Sleep|Wake)|^character/, () => ExchangeRecord.body],
+  [
+    /^body(Apply|MoveTo|Remove|Set(Position|Quaternion|Scale|\w*Velocity)|Sleep|Wake)|^character/,
+    () => ExchangeRecord.body,
+  ],
   [/^(jointSet[A-Z]|replicaApplyEdits|worldStep)/, () => ExchangeRecord.body],
   [/^(body[A-Z]|bodiesReserve|collider|query|touches)/, () => ExchangeRecord.page],
   [/^bodiesAdd/, ([count]) => ExchangeRecord.page + count * PlacementRecord.stride],

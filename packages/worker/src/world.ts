@@ -85,6 +85,7 @@ export class WorkerWorld extends SceneWorld<WorkerBody> {
         scene.beforeDispose?.();
         this.#pace.dispose();
         link.dispose();
+        replica.motions.release();
       },
     };
   }

@@ -3,10 +3,11 @@
 // A frame has every awake body, so a later one can replace it. Events and bodies that have come to rest happen once,
 // so they stay in a backlog, and go into each frame until the main thread has taken one that has them.
 //
-// With shared memory there is a single frame under a lock. The main thread never waits for it: if it is being written,
-// the last step is drawn a little further on. Without, frames are transferred, and come back when they are spent.
+// The main thread draws from the frame that it took last. With shared memory the worker writes the other of two, and
+// withdraws it first if it is still on offer, so neither thread ever waits. Without, frames are transferred, and come
+// back when they are spent.
 import type { Exports } from '@engine/core/internal';
-import type { FromWorker, Post, Setup } from '../protocol.ts';
+import type { FromWorker, Post, Setup, SharedFrames } from '../protocol.ts';
 
 export interface Publisher {
   /** Of the next frame. */
@@ -21,12 +22,10 @@ export interface Publisher {
 }
 
 export function createPublisher(wasm: Exports, setup: Setup, post: Post<FromWorker>): Publisher {
-  const { Frame, Lock, ExchangeRecord, EventRecord, EventType } = setup.tables;
-  /** Enough for 120 steps a second under 30 frames. */
-  const mostLent = 4;
+  const { Frame, Offer, ExchangeRecord, EventRecord, EventType, Report } = setup.tables;
+  /** Enough for 120 steps a second under 30 frames, beside the one that is being drawn. */
+  const mostLent = 5;
   const leastBytes = 1 << 16;
-  /** How long to sleep on a lock that the main thread has, should its notice be missed. */
-  const patienceMs = 1;
 
   const header = new Float64Array(Frame.events);
   /** The first `written` of each are in the last frame. */
@@ -35,7 +34,9 @@ export function createPublisher(wasm: Exports, setup: Setup, post: Post<FromWork
   /** The generation of the last joint that broke at each index. */
   const broken = new Map<number, number>();
   let view = new Float64Array(0);
-  let shared: { frame: SharedArrayBuffer; lock: Int32Array } | undefined;
+  let shared: SharedFrames | undefined;
+  /** The shared frame that was offered last. */
+  let side = 0;
   const spare: ArrayBuffer[] = [];
   let lentCount = 0;
   let isPutOff = false;
@@ -68,64 +69,63 @@ export function createPublisher(wasm: Exports, setup: Setup, post: Post<FromWork
   }
 
   /** A view, which is good until the engine is next called. */
-  function report(awake: boolean): Uint8Array {
-    const length = wasm.replicaReport(awake);
+  function report(kind: number): Uint8Array {
+    const length = wasm.replicaReport(kind);
     if (length < 0) throw new Error('it ran out of memory');
     return new Uint8Array(wasm.memory.buffer, wasm.replicaAddress(), length);
   }
 
-  /** Returns whether the main thread has taken the last frame. */
-  function acquire(lock: Int32Array): boolean {
-    for (;;) {
-      const state = Atomics.exchange(lock, 0, Lock.busy);
-      if (state !== Lock.busy) return state === Lock.empty;
-      Atomics.wait(lock, 0, Lock.busy, patienceMs);
+  /** Returns the length of what must still be sent. */
+  function trim(backlog: typeof events, wasTaken: boolean): number {
+    if (wasTaken) backlog.parts.splice(0, backlog.written);
+    backlog.written = backlog.parts.length;
+    return backlog.parts.reduce((sum, part) => sum + part.length, 0);
+  }
+
+  /** With room for `bytes`. Shared frames that are outgrown stay withdrawn for good. */
+  function nextFrame(bytes: number): Float64Array {
+    const room = leastBytes * Math.ceil((1.5 * bytes) / leastBytes);
+    if (!setup.isShared) {
+      const buffer = spare.pop();
+      return new Float64Array(buffer && buffer.byteLength >= bytes ? buffer : new ArrayBuffer(room));
     }
+    if (!shared || shared.frames[side].byteLength < bytes) {
+      const offer = new Int32Array(new SharedArrayBuffer(4)).fill(Offer.withdrawn);
+      shared = { offer, frames: [0, 1].map(() => new Float64Array(new SharedArrayBuffer(room))) };
+      post({ kind: 'shared', shared });
+    }
+    return shared.frames[side];
   }
 
   function publish(isAwaited: boolean): void {
     isPutOff = lentCount >= mostLent && !isAwaited;
     if (isPutOff) return;
-    header[Frame.contacts] = wasm.worldContactCount();
-    const newlyRested = report(false).slice();
+    const newlyRested = report(Report.rested).slice();
     if (newlyRested.length > 0) rested.parts.push(newlyRested);
-    const awake = report(true);
+    const awake = report(Report.awake).slice();
+    header[Frame.contacts] = wasm.worldContactCount();
+    const motions = report(Report.motions);
 
-    const wasTaken = !shared || acquire(shared.lock);
-    const lengths = [events, rested].map((backlog) => {
-      if (wasTaken) backlog.parts.splice(0, backlog.written);
-      backlog.written = backlog.parts.length;
-      return backlog.parts.reduce((sum, part) => sum + part.length, 0);
-    });
-    header[Frame.eventLength] = lengths[0] / 8;
-    header[Frame.restedBytes] = lengths[1];
+    const wasTaken = !shared || Atomics.exchange(shared.offer, 0, Offer.withdrawn) === Offer.taken;
+    if (wasTaken) side = 1 - side;
+    header[Frame.eventLength] = trim(events, wasTaken) / 8;
+    header[Frame.motionBytes] = motions.length;
     header[Frame.awakeBytes] = awake.length;
+    header[Frame.restedBytes] = trim(rested, wasTaken);
 
-    const needed = header.byteLength + lengths[0] + lengths[1] + awake.length;
-    let frame = shared?.frame ?? spare.pop();
-    if (!frame || frame.byteLength < needed) {
-      // A shared frame that is outgrown stays busy for good.
-      frame = new (setup.isShared ? SharedArrayBuffer : ArrayBuffer)(
-        leastBytes * Math.ceil((1.5 * needed) / leastBytes),
-      );
-    }
-    new Float64Array(frame).set(header.subarray(Frame.stamp), Frame.stamp);
-    const bytes = new Uint8Array(frame);
-    let at = header.byteLength;
-    for (const part of events.parts.concat(rested.parts, awake)) {
-      bytes.set(part, at);
+    const parts = [new Uint8Array(header.buffer) as Uint8Array].concat(events.parts, motions, awake, rested.parts);
+    const { buffer } = nextFrame(parts.reduce((sum, part) => sum + part.length, 0));
+    let at = 0;
+    for (const part of parts) {
+      new Uint8Array(buffer).set(part, at);
       at += part.length;
     }
-
-    if (!setup.isShared) {
+    if (shared) {
+      Atomics.store(shared.offer, 0, side);
+    } else {
       lentCount++;
-      post({ kind: 'frame', frame: frame as ArrayBuffer }, [frame as ArrayBuffer]);
-      return;
+      post({ kind: 'frame', frame: buffer as ArrayBuffer }, [buffer as ArrayBuffer]);
     }
-    const isNew = frame !== shared?.frame;
-    if (!shared || isNew) shared = { frame: frame as SharedArrayBuffer, lock: new Int32Array(frame, Frame.lock, 1) };
-    Atomics.store(shared.lock, 0, Lock.full);
-    if (isNew) post({ kind: 'shared', frame: shared.frame });
   }
 
   return {
