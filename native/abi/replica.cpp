@@ -35,8 +35,28 @@ ENGINE_EXPORT int replicaReport(Report kind) {
 ENGINE_EXPORT bool replicaResize(int bytes) { return report.resize(bytes); }
 ENGINE_EXPORT std::byte* replicaAddress() { return report.data(); }
 
-ENGINE_EXPORT void replicaAdopt(Report kind) {
-  kind == Report::awake ? world().adoptAwake(report.span()) : world().adoptBodies(report.span());
+/// False without memory.
+ENGINE_EXPORT bool replicaAdopt(Report kind) {
+  if (kind == Report::awake) return world().adoptAwake(report.span());
+  world().adoptBodies(report.span());
+  return true;
+}
+
+ENGINE_EXPORT int replicaMotionCount() { return world().motions().bodies.size(); }
+ENGINE_EXPORT int replicaGetMotionWords() { return sizeof(Motion) / sizeof(int32_t); }
+
+/// Where the host is to copy the motions from this place on. There is room for all of them.
+ENGINE_EXPORT Motion* replicaStretchAddress(int firstPlace) {
+  world().motions().firstPlace = firstPlace;
+  return world().motions().stretch.data();
+}
+
+/// The body's place among the motions, or -1. From now on it is drawn from the model.
+ENGINE_EXPORT int replicaTakePlace(Id body) {
+  Motions& motions = world().motions();
+  const int place = motions.placeOf(body);
+  if (place >= 0) motions.places[body] = -1;
+  return place;
 }
 
 // A joint is given in the world as the replica shows it. The bodies have moved on in the other, which takes it as the

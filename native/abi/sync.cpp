@@ -151,12 +151,27 @@ ENGINE_EXPORT int syncTakeListed(int count) {
   return kept;
 }
 
+/// Whether any of the batch's first `count` bodies is drawn from a replica's motions. Their places lie from the x of
+/// the exchange's vector up to its y.
+ENGINE_EXPORT bool syncFindPlaces(int count) {
+  const Motions& motions = world().motions();
+  auto start = uint32_t(-1);
+  int end = 0;
+  for (const Id body : std::span(batch.bodies, count)) {
+    const int place = motions.placeOf(body);
+    start = std::min(start, uint32_t(place));
+    end = max(end, place + 1);
+  }
+  exchange.vector = {double(start), double(end), 0};
+  return end > 0;
+}
+
 /// Fills in the matrices of the batch's first `count` bodies, as the record says.
 ENGINE_EXPORT void syncCompose(int count) {
   const Mat3 linear{Vec3(record.linear[0]), Vec3(record.linear[1]), Vec3(record.linear[2])};
   const Frame frame{toMetres(record.origin), linear, float(unitsPerMetre())};
-  const Extent extent =
-      compose(world().model(), {batch.bodies, size_t(count)}, frame, float(record.alpha), batch.matrices);
+  const Extent extent = compose(world().model(), {batch.bodies, size_t(count)}, frame, float(record.alpha),
+                                batch.matrices, world().motions());
   record.lower = Vec3d(extent.translations.lower);
   record.upper = Vec3d(extent.translations.upper);
   record.scale = extent.scale;

@@ -20,6 +20,25 @@ bool isIdentity(const Mat3& m) {
   return m.x == identity.x && m.y == identity.y && m.z == identity.z;
 }
 
+/// Where the members of a body's Motion lie.
+struct Source {
+  const Vec3d* position;
+  const Quat *rotation, *previous;
+  const Vec3 *shift, *scale, *center;
+};
+
+ENGINE_INLINE Source sourceOf(const Model& model, const Motions& motions, Id id) {
+  if (const int place = motions.placeOf(id); place >= 0) {
+    const Motion& motion = motions.stretch[place - motions.firstPlace];
+    return {&motion.position, &motion.rotation, &motion.previousRotation, &motion.shift, &motion.scale, &motion.center};
+  }
+  const AwakeBodies& awake = model.awake.bodies;
+  const Body& body = model.bodies[id];
+  const int slot = awake.slotOf(id);
+  const Quat* previous = slot != 0 ? &awake.records[slot].previousRotation : &body.rotation;
+  return {&body.position, &body.rotation, previous, &awake.travels[slot].shift, &body.scale, &body.center};
+}
+
 }  // namespace
 
 DrawnPose drawnPose(const Model& model, Id id, float alpha) {
@@ -32,8 +51,8 @@ DrawnPose drawnPose(const Model& model, Id id, float alpha) {
   return {body.position + Vec3d(lag), rotation};
 }
 
-Extent compose(const Model& model, std::span<const Id> bodies, const Frame& frame, float alpha, Matrix4* matrices) {
-  const AwakeBodies& awake = model.awake.bodies;
+Extent compose(const Model& model, std::span<const Id> bodies, const Frame& frame, float alpha, Matrix4* matrices,
+               const Motions& motions) {
   const bool transformed = !isIdentity(frame.linear);
   const Matrix3<Float4> linear{Vec3x4(frame.linear.x), Vec3x4(frame.linear.y), Vec3x4(frame.linear.z)};
   const Vec3d origin = frame.origin;
@@ -44,28 +63,21 @@ Extent compose(const Model& model, std::span<const Id> bodies, const Frame& fram
   Float4 largestScale = 0;
 
   for (int first = 0; first < count; first += laneCount, matrices += laneCount) {
-    const Body* body[laneCount];
-    const Quat* previous[laneCount];
-    const Vec3* shift[laneCount];
-    for (int lane = 0; lane < laneCount; ++lane) {
-      const Id id = bodies[min(first + lane, count - 1)];
-      const int slot = awake.slotOf(id);
-      body[lane] = &model.bodies[id];
-      previous[lane] = slot != 0 ? &awake.records[slot].previousRotation : &body[lane]->rotation;
-      shift[lane] = &awake.travels[slot].shift;
-    }
+    Source from[laneCount];
+    for (int lane = 0; lane < laneCount; ++lane)
+      from[lane] = sourceOf(model, motions, bodies[min(first + lane, count - 1)]);
     const auto relative = [&](int axis) {
-      const auto of = [&](int lane) { return float(body[lane]->position[axis] - origin[axis]); };
+      const auto of = [&](int lane) { return float((*from[lane].position)[axis] - origin[axis]); };
       return Float4(of(0), of(1), of(2), of(3));
     };
 
-    const Quatx4 current = gather([&](int lane) { return loadRow(body[lane]->rotation); }).quaternion();
+    const Quatx4 current = gather([&](int lane) { return loadRow(*from[lane].rotation); }).quaternion();
     const Quatx4 rotation =
-        nlerp(gather([&](int lane) { return loadRow(*previous[lane]); }).quaternion(), current, Float4(alpha));
+        nlerp(gather([&](int lane) { return loadRow(*from[lane].previous); }).quaternion(), current, Float4(alpha));
 
     Vec3x4 position{relative(0), relative(1), relative(2)};
-    position -= gather([&](int lane) { return loadRow(*shift[lane]); }).xyz * Float4(1 - alpha);
-    const Vec3x4 center = gather([&](int lane) { return loadRow(body[lane]->center); }).xyz;
+    position -= gather([&](int lane) { return loadRow(*from[lane].shift); }).xyz * Float4(1 - alpha);
+    const Vec3x4 center = gather([&](int lane) { return loadRow(*from[lane].center); }).xyz;
     if (any(lengthSquared(center) > 0)) position += swingAbout(center, current, rotation);
     position *= units;
     if (transformed) position = linear * position;
@@ -73,7 +85,7 @@ Extent compose(const Model& model, std::span<const Id> bodies, const Frame& fram
     upper = max(upper, position);
     putColumn(3, {position, 1}, matrices);
 
-    const Vec3x4 scale = gather([&](int lane) { return loadRow(body[lane]->scale); }).xyz;
+    const Vec3x4 scale = gather([&](int lane) { return loadRow(*from[lane].scale); }).xyz;
     largestScale = max(largestScale, maxComponent(abs(scale)));
     Matrix3<Float4> axes = toMatrix(rotation);
     axes = {axes.x * scale.x, axes.y * scale.y, axes.z * scale.z};

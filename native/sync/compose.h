@@ -4,6 +4,7 @@
 
 #include "math/bounds.h"
 #include "model/model.h"
+#include "sync/motions.h"
 
 namespace engine {
 
@@ -37,6 +38,8 @@ struct Extent {
 };
 
 /// Writes each body's drawn pose and scale, as seen from `frame`. `matrices` must have room for a multiple of four.
-Extent compose(const Model& model, std::span<const Id> bodies, const Frame& frame, float alpha, Matrix4* matrices);
+/// A body that has a place among the `motions` must be in their stretch.
+Extent compose(const Model& model, std::span<const Id> bodies, const Frame& frame, float alpha, Matrix4* matrices,
+               const Motions& motions = {});
 
 }  // namespace engine

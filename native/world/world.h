@@ -12,6 +12,7 @@
 #include "graph/contact_graph.h"
 #include "graph/islands.h"
 #include "solver/solver.h"
+#include "sync/motions.h"
 
 namespace engine {
 
@@ -182,12 +183,12 @@ class World {
   void reportRested(Array<std::byte>& bytes);
   /// Appends which bodies are awake, and those of them that have joints or are characters. Only the latest is needed.
   void reportAwake(Array<std::byte>& bytes);
-  /// Appends each awake body, in that order. To adopt them all would be most of a frame's cost, so the host draws from
-  /// these as they are, and has a body adopted only when it is asked about.
+  /// Appends the Motion of each awake body, in that order, and then the remainder of each one's report.
   void reportMotions(Array<std::byte>& bytes) const;
   /// From the rested, or from some of the motions.
   void adoptBodies(std::span<const std::byte> bytes);
-  void adoptAwake(std::span<const std::byte> bytes);
+  [[nodiscard]] bool adoptAwake(std::span<const std::byte> bytes);
+  Motions& motions() { return motions_; }
 
   // For snapshots, threads and tests.
 
@@ -251,6 +252,7 @@ class World {
   /// Nothing is awake, or the solver found no memory, so the rest of this step is left out.
   bool stalled_ = false;
   Array<Id> sleepersNearby_;
+  Motions motions_;
 };
 
 }  // namespace engine

@@ -15,22 +15,14 @@ struct Handle {
   int32_t generation;
 };
 
-/// Its joints' reports may follow, and then its character's. packages/worker/src/motions.ts reads it too.
-struct BodyReport {
-  Vec3d position;
-  Quat rotation;
-  Quat previousRotation;
-  Vec3 shift;
-  Vec3 scale;
-  Vec3 center;
-  Handle body;
+/// What a body's report has beside its motion. Its joints' reports may follow, and then its character's.
+struct Remainder {
+  int32_t generation;
   Vec3 velocity;
   Vec3 angularVelocity;
   int jointCount : 31;
   bool isCharacter : 1;
 };
-
-static_assert(sizeof(BodyReport) == 128);
 
 struct JointReport {
   Id id;
@@ -58,21 +50,17 @@ T take(std::span<const std::byte>& bytes) {
   return value;
 }
 
-BodyReport reportOf(const Model& model, Id id, int jointCount, bool isCharacter) {
+Motion motionOf(const Model& model, Id id) {
   const Body& body = model.bodies[id];
   const AwakeBodies& awake = model.awake.bodies;
   const int slot = awake.slotOf(id);
-  return {body.position,
-          body.rotation,
-          slot != 0 ? awake.records[slot].previousRotation : body.rotation,
-          awake.travels[slot].shift,
-          body.scale,
-          body.center,
-          {id, body.generation},
-          xyz(awake.velocities[slot].linear),
-          xyz(awake.velocities[slot].angular),
-          jointCount,
-          isCharacter};
+  const Quat& previous = slot != 0 ? awake.records[slot].previousRotation : body.rotation;
+  return {body.position, body.rotation, previous, awake.travels[slot].shift, body.scale, body.center, id};
+}
+
+Remainder remainderOf(const Model& model, Id id, int jointCount, bool isCharacter) {
+  const Twist& velocity = model.velocityOf(id);
+  return {model.bodies[id].generation, xyz(velocity.linear), xyz(velocity.angular), jointCount, isCharacter};
 }
 
 bool lives(const Model& model, const Handle& body) {
@@ -93,7 +81,8 @@ void World::reportBody(Id id, Array<std::byte>& bytes) {
   forEachJoint([&](Id, const Joint&) { ++jointCount; });
 
   const bool isCharacter = characters_.has(id);
-  put(bytes, reportOf(model_, id, jointCount, isCharacter));
+  put(bytes, motionOf(model_, id));
+  put(bytes, remainderOf(model_, id, jointCount, isCharacter));
   forEachJoint([&](Id number, const Joint& joint) {
     put(bytes, JointReport{number, joint.generation, joint.force, joint.torque, joint.winding});
   });
@@ -110,7 +99,9 @@ void World::reportRested(Array<std::byte>& bytes) {
 
 void World::reportMotions(Array<std::byte>& bytes) const {
   const AwakeBodies& awake = model_.awake.bodies;
-  for (int slot = 1; slot < awake.slotLimit(); ++slot) put(bytes, reportOf(model_, awake.records[slot].body, 0, false));
+  for (int slot = 1; slot < awake.slotLimit(); ++slot) put(bytes, motionOf(model_, awake.records[slot].body));
+  for (int slot = 1; slot < awake.slotLimit(); ++slot)
+    put(bytes, remainderOf(model_, awake.records[slot].body, 0, false));
 }
 
 void World::reportAwake(Array<std::byte>& bytes) {
@@ -126,8 +117,9 @@ void World::reportAwake(Array<std::byte>& bytes) {
 void World::adoptBodies(std::span<const std::byte> bytes) {
   AwakeBodies& awake = model_.awake.bodies;
   while (!bytes.empty()) {
-    const auto report = take<BodyReport>(bytes);
-    const Id id = report.body.id;
+    const auto motion = take<Motion>(bytes);
+    const auto report = take<Remainder>(bytes);
+    const Id id = motion.body;
     for (int i = 0; i < report.jointCount; ++i) {
       const auto from = take<JointReport>(bytes);
       Joint& joint = model_.joints[from.id];
@@ -137,17 +129,17 @@ void World::adoptBodies(std::span<const std::byte> bytes) {
       joint.winding = from.winding;
     }
     const auto character = report.isCharacter ? take<CharacterReport>(bytes) : CharacterReport{};
-    if (!lives(model_, report.body)) continue;
+    if (!lives(model_, {id, report.generation})) continue;
 
     if (report.isCharacter) {
       characters_.of(id).position = character.position;
       characters_.of(id).footing = character.footing;
     }
-    model_.bodies[id].position = report.position;
-    model_.bodies[id].rotation = report.rotation;
+    model_.bodies[id].position = motion.position;
+    model_.bodies[id].rotation = motion.rotation;
     if (const int slot = awake.slotOf(id)) {
-      awake.records[slot].previousRotation = report.previousRotation;
-      awake.travels[slot].shift = report.shift;
+      awake.records[slot].previousRotation = motion.previousRotation;
+      awake.travels[slot].shift = motion.shift;
       awake.velocities[slot] = {pack(report.velocity), pack(report.angularVelocity)};
     } else {
       model_.requestRedraw(id);
@@ -155,11 +147,19 @@ void World::adoptBodies(std::span<const std::byte> bytes) {
   }
 }
 
-void World::adoptAwake(std::span<const std::byte> bytes) {
+bool World::adoptAwake(std::span<const std::byte> bytes) {
   AwakeBodies& awake = model_.awake.bodies;
   const auto newest = take<int32_t>(bytes);
-  for (int count = take<int>(bytes); count > 0; --count) {
+  const int count = take<int>(bytes);
+  motions_.bodies.clear();
+  if (!motions_.places.extend(model_.bodies.idLimit(), -1) || !motions_.stretch.resize(count) ||
+      !motions_.bodies.resize(count)) {
+    return false;
+  }
+  for (int place = 0; place < count; ++place) {
     const auto body = take<Handle>(bytes);
+    motions_.bodies[place] = body.id;
+    motions_.places[body.id] = place;
     // Notices are for steps, so here they are free to mark the bodies reported.
     if (awake.contains(body.id) || (lives(model_, body) && islands_.wake(body.id))) {
       awake.notices[awake.slotOf(body.id)] = 1;
@@ -177,6 +177,7 @@ void World::adoptAwake(std::span<const std::byte> bytes) {
     sleepersNearby_.push(id);
   }
   for (const Id id : sleepersNearby_) islands_.sleep(id);
+  return true;
 }
 
 }  // namespace engine

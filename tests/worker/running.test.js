@@ -101,10 +101,13 @@ test('instances are drawn between steps where the engine has them, however they 
   mesh.scale.setScalar(2);
   const set = world.addInstances(mesh, { centerOfMass: [0.4, -0.2, 0.3], collidesWith: [] });
   const random = seeded(1);
-  for (let i = 0; i < 300; i++) {
+  const count = 1500;
+  for (let i = 0; i < count; i++) {
     const motion = { velocity: random.vector(-50, 50), angularVelocity: random.vector(-20, 20) };
     set.spawn({ position: random.vector(-20, 20), scale: random.vector(0.5, 2), ...motion });
   }
+  // The last rows fill the gaps, so that a batch's bodies lie far apart in a frame.
+  for (let i = 0; i < 50; i++) set.at(256 + 3 * i).remove();
   await drawUntil(world, () => world.stepCount > 3);
   world.paused = true;
   await world.fixedStep();

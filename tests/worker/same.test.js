@@ -18,29 +18,20 @@ function plain(value) {
 }
 
 describe.each(transports)('with %s', (transport) => {
-  /** `script` notes what it sees, and both worlds must show it the same. Matrices may differ by a float's rounding. */
+  /** `script` notes what it sees, and both worlds must show it the same. */
   async function compare(script, options) {
     const logs = [];
-    const drawn = [];
     for (const world of [await createWorld(options), (await open(transport, options)).world]) {
       const log = [];
-      const pictures = [];
-      await script(
-        world,
-        (...values) => log.push(plain(values)),
-        (mesh) => pictures.push(...mesh.instanceMatrix.array.subarray(0, 16 * mesh.count)),
-      );
-      drawn.push(pictures);
+      await script(world, (...values) => log.push(plain(values)));
       logs.push([...log, world.hash(), world.stepCount, world.bodyCount, world.awakeCount, world.stats.contacts]);
     }
     expect(logs[1]).toEqual(logs[0]);
-    expect(drawn[1].length).toBe(drawn[0].length);
-    expect(drawn[1].reduce((most, cell, i) => Math.max(most, Math.abs(cell - drawn[0][i])), 0)).toBeLessThan(1e-5);
     return JSON.stringify(logs[0]);
   }
 
   test('scenery, instances, objects, joints and a character move, are drawn and report the same', async () => {
-    const seen = await compare(async (world, note, noteMatrices) => {
+    const seen = await compare(async (world, note) => {
       for (const name of eventNames) world.on(name, (event) => note(name, event));
       addScenery(world, new Group().add(new Mesh(new PlaneGeometry(40, 40, 8, 8).rotateX(-Math.PI / 2))));
       world.addBody({ type: 'static', shape: box(20, 0.2, 3), position: [0, 1.5, 0], sensor: true });
@@ -69,7 +60,7 @@ describe.each(transports)('with %s', (transport) => {
         if (step === 90) hinge.motor = { speed: -1, maxForce: 1e5 };
         await world.fixedStep();
         world.sync();
-        noteMatrices(mesh);
+        note(mesh.instanceMatrix.array.slice(0, 16 * mesh.count).join());
         note(door.quaternion.toArray(), figure.position);
         note(hinge.angle, hinge.getTorque(), weld.isRemoved, walker.isGrounded, walker.ground, walker.getVelocity());
         note(world.stats.matricesWritten, crates.at(0).isSleeping, crates.at(0).mass);
@@ -115,6 +106,8 @@ describe.each(transports)('with %s', (transport) => {
         ground.colliders[0].friction = 0.1;
         await steps(world, 40);
         note(await world.castRay([10, 20, 300], down), await world.castRay([2000, 500, 0], down));
+        note(await world.castShape(ring, [300, 400, 0], down), await world.overlap(ring, [0, 20, 0]));
+        note(await world.castRayAll([-300, 40, 0], [1, 0, 0]));
         note(new PhysicsHelper(world).children[1].geometry.attributes.position.array.join());
       },
       { unitsPerMetre: 100, solver: 'xpbd', timestep: 1 / 120, gravity: [0, -500, 0] },

@@ -48,16 +48,23 @@ function hitAt({ core, past }: Replica, stamp: number, numbers: Float64Array, at
   return hit;
 }
 
-export function readClosest(replica: Replica, [{ stamp, result, exchange }]: Answer[]): Hit | null {
-  return result === 0 ? null : hitAt(replica, stamp, exchange, ExchangeRecord.hit);
+/** A shape of several parts has an answer for each. */
+export function readClosest(replica: Replica, answers: Answer[]): Hit | null {
+  const found = answers.filter(({ result }) => result > 0);
+  const hits = found.map(({ stamp, exchange }) => hitAt(replica, stamp, exchange, ExchangeRecord.hit));
+  return hits.sort((a, b) => a.distance - b.distance)[0] ?? null;
 }
 
+/** Of a collider with several parts, only the nearest hit is kept. */
 export function readHits(replica: Replica, [{ stamp, result, records }]: Answer[]): Hit[] {
-  return Array.from({ length: result }, (_, i) => hitAt(replica, stamp, records, i * HitRecord.stride));
+  const seen = new Set<unknown>();
+  const hits = Array.from({ length: result }, (_, i) => hitAt(replica, stamp, records, i * HitRecord.stride));
+  return hits.filter(({ collider }) => !seen.has(collider) && seen.add(collider));
 }
 
-export function readBodies({ past }: Replica, [{ stamp, records }]: Answer[]): Body[] {
-  return Array.from(records, (index) => past.asOf(stamp).stateAt(index).body);
+export function readBodies({ past }: Replica, answers: Answer[]): Body[] {
+  const read = ({ stamp, records }: Answer) => Array.from(records, (index) => past.asOf(stamp).stateAt(index).body);
+  return [...new Set(answers.flatMap(read))];
 }
 
 /** There is an answer for each call of `queryRays`, whose arguments say where its results lie. */

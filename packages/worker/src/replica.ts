@@ -29,7 +29,7 @@ export class Replica {
 
   constructor(core: Core) {
     this.core = core;
-    this.motions = new Motions(core);
+    this.motions = new Motions(core.wasm);
     const { wasm } = this.motions;
     this.link = new Link(wasm);
     this.past = new Past(core);
@@ -66,11 +66,10 @@ export class Replica {
     const awakeAt = 8 * motionsAt + frame[Frame.motionBytes];
     const restedAt = awakeAt + frame[Frame.awakeBytes];
     const motions = this.motions;
-    motions.clear();
     motions.adopt(Report.rested, new Uint8Array(frame.buffer, restedAt, frame[Frame.restedBytes]));
     if (isLast) {
       motions.adopt(Report.awake, new Uint8Array(frame.buffer, awakeAt, restedAt - awakeAt));
-      motions.show(frame.buffer, 8 * motionsAt, awakeAt);
+      motions.show(new Int32Array(frame.buffer, 8 * motionsAt, frame[Frame.motionBytes] / 4));
       this.past.forEachBodySince(frame[Frame.stamp], motions.forget);
       this.#overrides.repeatFrom(frame[Frame.stamp]);
     }
@@ -123,6 +122,8 @@ export class Replica {
     };
     // The worker keeps its own time.
     wasm.worldStep = () => 1;
+    // That way leaves its checks to the engine, and so to the worker. This answer sends a ray by the other.
+    wasm.queryPlainRay = () => -1;
     wasm.worldContactCount = () => this.header[Frame.contacts];
     wasm.worldIslandCount = () => {
       const islands = this.#islands;

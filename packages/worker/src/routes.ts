@@ -26,11 +26,11 @@ const inReplica = anyOf(
   /^(exchange|memory|outline|seat|survey|sync)/,
   /(Get|Is|Has|Read)[A-Z]|(Address|Count|Generation|Hash)$/,
   /^(bodyMass|characterGround|collider(First|Geometry|Next)|joint(FirstEdge|Measure|NextEdge))$/,
-  /^replica(Adopt|Resize)$/,
+  /^(queryFirstBadRay|replica(Adopt|Resize|TakePlace))$/,
 );
 
 /** The replica has no contacts, and its broad phase knows only where bodies were put. */
-const inWorker = /^(query(?!Read|Exclude)|touchesFind|worldStep|worldIslandCount)/;
+const inWorker = /^(query(?!Read|Exclude|FirstBadRay)|touchesFind|worldStep|worldIslandCount)/;
 
 /** These read what the engine works out only when it is needed. */
 export const needsEdits = /^(bodyMass|bodyGetCenterOfMass|bodyGetInertia|outlineTrace)/;
