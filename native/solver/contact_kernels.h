@@ -32,6 +32,11 @@ void projectContacts(const ContactPass& pass, Range range);
 template <bool Pair>
 void settleContacts(const ContactPass& pass, bool first, Range range);
 
+/// Of XPBD, after the last substep. A loaded point ends each one a few microns up and on its way down, at a speed that
+/// would keep a parked car awake. Only the speed at the end of a step is seen, so it is taken away there.
+template <bool Pair>
+void calmContacts(const ContactPass& pass, Range range);
+
 /// Of the soft step, after the bodies have moved: measures the separations, takes away the speed that pushing out gave,
 /// and rubs.
 template <bool Pair>
