@@ -31,10 +31,11 @@ if(EMSCRIPTEN)
     # A standalone module grows by exactly the pages it lacks. The stack lies first, so overflowing it traps.
     -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sMAXIMUM_MEMORY=2GB -sSTACK_SIZE=256KB -Wl,--stack-first
     # Out of memory is a null pointer, which the engine turns into an error.
-    -sMALLOC=dlmalloc -sABORTING_MALLOC=0
+    -sMALLOC=emmalloc -sABORTING_MALLOC=0
     # Binaryen would merge a whole step into one function, which V8 is slow to optimise and no profile can see into.
-    # It may fold small offsets into loads, since the first kilobyte is the far end of the stack.
-    -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=100,--low-memory-unused
+    # It may fold small offsets into loads, since the first kilobyte is the far end of the stack. A second round of its
+    # passes saves another kilobyte.
+    -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=100,--low-memory-unused,-Os
     # conda-forge has Binaryen 121, which works, where this Emscripten asks for 123.
     -Wno-version-check
     $<$<BOOL:${ENGINE_PROFILE}>:--profiling-funcs>)

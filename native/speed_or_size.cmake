@@ -2,13 +2,13 @@
 
 # What a profile of the bench finds near its top.
 set(fastestSources
-  "collide/(box_pair|collide|convex_pair|core|distance|feature|landmarks|patch|simplex)"
+  "collide/(box_pair|collide|convex_pair|core|distance|feature|simplex)"
   "contacts/(manifold_update|narrowphase)"
   mesh/mesh_ray
   model/placement
   query/rays
-  "solver/(contact_kernels|joint_kernels|soft_step)"
-  "tree/(builder|cast)")
+  "solver/(contact_kernels|soft_step)"
+  tree/cast)
 
 # What runs for many bodies, pairs or rays in a step.
 set(fastSources
@@ -21,11 +21,11 @@ set(fastSources
   "geometry/(shape|wrap)"
   graph/
   "mesh/(collide_mesh|contact_merger|edges|face_clip|mesh_cache|placed_mesh|triangle_mesh)"
-  "model/(awake_bodies|body_shape)"
+  "model/(awake_bodies|body_shape|separation)"
   "particles/(cloth|collisions|fluid|grid)"
   "query/(search|shapes)"
   solver/
-  sync/
+  "sync/(compose|decompose|seating)"
   tree/
   "world/world_(bodies|replica)")
 

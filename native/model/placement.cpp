@@ -1,6 +1,5 @@
 #include "model/placement.h"
 
-#include "collide/distance.h"
 #include "math/gather.h"
 
 namespace engine {
@@ -46,37 +45,6 @@ Convex boxNear(const Placed& box, const Ball& ball) {
   Shape part = box.shape;
   part.size = Vec3((upper - lower) * 0.5);
   return {part, axes, ball.center + axes * Vec3((upper + lower) * 0.5 - local)};
-}
-
-/// Calls `visit(const Convex&)` with the collider, or with those of its triangles that meet `bounds`.
-template <class Visit>
-void forEachConvex(const Placed& placed, const Bounds& bounds, Visit&& visit) {
-  if (!placed.isMesh()) {
-    visit(placed.asConvexNear({bounds.center(), length(bounds.halfSize())}));
-    return;
-  }
-  placed.asMesh().forEachTriangle(bounds, [&](const Vec3* corners, int) { visit(triangleAt(corners)); });
-}
-
-Bounds boundsOf(const Convex& convex) {
-  if (convex.shape.type == ShapeType::triangle) {
-    const Vec3* corners = convex.shape.corners;
-    return {min(corners[0], min(corners[1], corners[2])), max(corners[0], max(corners[1], corners[2]))};
-  }
-  const Bounds bounds = boundsOf(convex.shape, convex.rotation);
-  return {bounds.lower + convex.position, bounds.upper + convex.position};
-}
-
-bool isBuried(const Placed& solid, const Placed& ground) {
-  if (!ground.isMesh() || solid.isMesh() || solid.shape.type == ShapeType::plane) return false;
-  return ground.buries(Vec3(solid.position) + rotate(solid.rotation, innerBall(solid.shape).center));
-}
-
-/// Two half spaces overlap unless they face each other squarely.
-float separationOfPlanes(const Convex& a, const Convex& b) {
-  const Vec3 normal = a.rotation.y * a.shape.size.y;
-  const bool facing = dot(normal, b.rotation.y * b.shape.size.y) < -0.999999F;
-  return facing ? dot(normal, b.position - a.position) : -farAway;
 }
 
 }  // namespace
@@ -154,20 +122,6 @@ Bounds boundsOf(const Model& model, const Body& body) {
     return bounds;
   }
   return transform(model.geometry.compound(body.compound).tree.bounds(), toMatrix(body.rotation), {});
-}
-
-float separationBetween(const Placed& a, const Placed& b, float limit) {
-  if (a.shape.type == ShapeType::plane && b.shape.type == ShapeType::plane) {
-    return separationOfPlanes(a.asConvex(), b.asConvex());
-  }
-  if (isBuried(a, b) || isBuried(b, a)) return -farAway;
-  float least = a.isMesh() || b.isMesh() ? limit : max(limit, nearbyRange);
-  forEachConvex(a, inflate(b.bounds(), limit), [&](const Convex& partA) {
-    forEachConvex(b, inflate(boundsOf(partA), limit), [&](const Convex& partB) {
-      least = min(least, separation(partA, partB, min(least, limit)).distance);
-    });
-  });
-  return least;
 }
 
 }  // namespace engine
