@@ -1,6 +1,11 @@
 packages:
   - packages/*
   - bench
+  - scripts/api
 
 # Siblings are peers of one another and none is on npm, so a missing peer must never be fetched.
 autoInstallPeers: false
+
+# Its binary comes as an optional dependency, and needs no script.
+allowBuilds:
+  esbuild: false

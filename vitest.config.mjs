@@ -15,7 +15,7 @@ export default defineConfig({
         test: {
           name: 'node',
           include: [`{packages/*/test,tests,bench}/${testFiles}`],
-          exclude: ['**/node_modules/**', 'tests/browser/**'],
+          exclude: ['**/node_modules/**', 'tests/{browser,install}/**'],
         },
       },
       {
@@ -23,6 +23,11 @@ export default defineConfig({
         // Software rendering takes every core by itself.
         test: { name: 'browser', include: [`tests/browser/${testFiles}`], fileParallelism: false },
       },
+      {
+        extends: true,
+        test: { name: 'install', include: ['tests/install/*.test.js'], globalSetup: 'tests/install/tarballs.js' },
+      },
+      { extends: true, test: { name: 'git', include: ['tests/install/git/*.test.js'], testTimeout: 1_800_000 } },
     ],
   },
 });

@@ -1,19 +1,15 @@
-import { copyFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { compile, inBuildFolder } from './lib/cmake.mjs';
 import { useEmscripten } from './lib/emscripten.mjs';
-import { withLock, writeIfChanged } from './lib/files.mjs';
-import { buildFolder, generatedFolder, root, threadsWasmFile, wasmFile } from './lib/paths.mjs';
-import { announce, Failure, run, runPackage } from './lib/process.mjs';
+import { writeIfChanged } from './lib/files.mjs';
+import { generatedFolder, root, threadsWasmFile, wasmFile } from './lib/paths.mjs';
+import { announce, Failure, run } from './lib/process.mjs';
 import { shareMemory } from './lib/share-memory.mjs';
-import { writeWorkerScript } from './lib/worker-script.mjs';
 
 /** The most that the engine may add to a page, in gzipped bytes. */
 const sizeBudget = 200_000;
-
-/** In order of dependency: each compiles against the declarations of those before it. */
-const packageNames = ['core', 'three', 'bvh', 'gltf', 'worker'];
 
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
 
@@ -28,39 +24,26 @@ function embed(wasm, file, sourceName) {
   return gzipped;
 }
 
-/** Compiles the engine and writes it into @engine/core's source. `--profile` and `--quick` may be among `args`. */
-export async function buildWasm(args = []) {
+export const generateLayouts = () => run(process.execPath, [join(root, 'scripts/generate-layouts.mjs')]);
+
+/**
+ * Compiles the engine and writes it into @engine/core's source. `--profile` and `--quick` may be among `args`. An
+ * install has no budget, since a user's own Emscripten may make a larger module.
+ */
+export async function buildWasm(args = [], { isInstall = false } = {}) {
   const [profile, quick] = [args.includes('--profile'), args.includes('--quick')];
   await useEmscripten();
   announce('Building the wasm (the first build on a machine also compiles system libraries, for a minute or two)');
   const options = [`-DENGINE_PROFILE=${profile}`, `-DENGINE_QUICK=${quick}`];
   await inBuildFolder(quick ? 'wasm-quick' : 'wasm', { wrapper: 'emcmake', options }, async (folder) => {
-    const layouts = join(root, 'scripts/generate-layouts.mjs');
-    if (existsSync(layouts)) await run(process.execPath, [layouts]);
+    await generateLayouts();
     await compile(folder);
     const wasm = readFileSync(join(folder, 'native/engine.wasm'));
     const shared = shareMemory(wasm);
     writeIfChanged(join(generatedFolder, 'pages.ts'), `export const pages = ${JSON.stringify(shared.pages)};\n`);
     const sizes = [embed(wasm, wasmFile, 'wasm.ts'), embed(shared.bytes, threadsWasmFile, 'wasm-threads.ts')];
-    if (Math.max(...sizes) > sizeBudget && !profile && !quick) {
+    if (Math.max(...sizes) > sizeBudget && !profile && !quick && !isInstall) {
       throw new Failure(`The wasm is over its budget of ${kilobytes(sizeBudget)}.`);
     }
-  });
-}
-
-/** Compiles each package into its `dist` folder. The wasm must have been built. */
-export async function buildPackages() {
-  announce('Building the packages');
-  await withLock(join(buildFolder, 'packages'), async () => {
-    for (const name of packageNames) {
-      const folder = join(root, 'packages', name);
-      rmSync(join(folder, 'dist'), { recursive: true, force: true });
-      await runPackage('typescript', 'tsc', ['--project', folder]);
-      copyFileSync(join(root, 'LICENSE'), join(folder, 'dist/LICENSE'));
-    }
-    for (const file of [wasmFile, threadsWasmFile]) {
-      copyFileSync(file, join(root, 'packages/core/dist', basename(file)));
-    }
-    await writeWorkerScript();
   });
 }

@@ -68,3 +68,14 @@ export async function testBrowser(args = []) {
   announce('Running the Chromium tests');
   await vitest('browser', args);
 }
+
+export async function testInstall(args = [], project = 'install') {
+  await useTool('chromium');
+  announce('Installing the packages outside the checkout');
+  await vitest(project, args);
+}
+
+export async function testApi(args = []) {
+  announce('Comparing the public API with its reports');
+  await run(process.execPath, ['scripts/api/report.mjs', ...args]);
+}

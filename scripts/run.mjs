@@ -1,10 +1,14 @@
 // The commands behind `npm run`. These scripts import only Node's own modules, since they run before any install.
 import { existsSync } from 'node:fs';
-import { buildPackages, buildWasm } from './build.mjs';
-import { format, lint, testBrowser, testNative, testNode, typecheck } from './check.mjs';
+import { basename, join, resolve } from 'node:path';
+import { buildWasm, generateLayouts } from './build.mjs';
+import { format, lint, testApi, testBrowser, testInstall, testNative, testNode, typecheck } from './check.mjs';
 import { installDependencies } from './lib/dependencies.mjs';
-import { wasmFile } from './lib/paths.mjs';
+import { buildFolder, wasmFile } from './lib/paths.mjs';
 import { announce, Failure, run, runAll, runPackage } from './lib/process.mjs';
+import { useTool } from './lib/tools.mjs';
+import { buildPackages, pack } from './packages.mjs';
+import { checkSnippets } from './snippets.mjs';
 
 async function build(args = []) {
   await buildWasm(args);
@@ -22,19 +26,44 @@ const withAnyWasm = (command) => async (args) => {
   await command(args);
 };
 
+const withPackages = (command) =>
+  withAnyWasm(async (args) => {
+    await buildPackages();
+    await command(args);
+  });
+
 const commands = {
   build,
   'build:wasm': buildWasm,
   'build:site': (args) => vite(['build', 'examples', ...args]),
+  'build:reference': withPackages(() => run(process.execPath, ['scripts/api/reference.mjs'])),
+  async pack([folder]) {
+    await build();
+    // npm runs a script at the root, wherever it was called.
+    const destination = folder ? resolve(process.env.INIT_CWD ?? '.', folder) : join(buildFolder, 'packs');
+    console.log(Object.values(await pack(destination)).join('\n'));
+  },
+  /** Each package from a git URL is built in a clone of its own, and only the core's has to compile C++. */
+  async prepack() {
+    await (basename(process.cwd()) === 'core' ? buildWasm([], { isInstall: true }) : generateLayouts());
+    await buildPackages();
+  },
+  thumbnails: withAnyWasm(async (args) => {
+    await useTool('chromium');
+    await run(process.execPath, ['scripts/thumbnails.mjs', ...args]);
+  }),
   start: (args) => vite(['examples', ...(process.stdout.isTTY ? ['--open'] : []), ...args]),
   async test() {
     await buildWasm();
     await runAll({
       build: buildPackages,
       types: typecheck,
+      snippets: checkSnippets,
+      'API reports': testApi,
       lint,
       'Google Test': testNative,
       'Node tests': testNode,
+      'install tests': testInstall,
       'Chromium tests': testBrowser,
     });
     announce('Everything passed');
@@ -43,6 +72,11 @@ const commands = {
   'test:races': (args) => testNative(['--races', '--only=threads', ...args]),
   'test:node': withAnyWasm(testNode),
   'test:browser': withAnyWasm(testBrowser),
+  'test:install': withPackages(testInstall),
+  'test:git': (args) => testInstall(args, 'git'),
+  'test:docs': withAnyWasm(checkSnippets),
+  'test:api': withPackages(testApi),
+  api: withPackages(() => testApi(['--write'])),
   typecheck: withAnyWasm(typecheck),
   lint,
   format,

@@ -11,3 +11,9 @@ export function findChromium() {
     macApplications.find(existsSync)
   );
 }
+
+/** For Playwright. Graphics are in software, so that every machine draws the same. */
+export const launchOptions = () => ({
+  executablePath: findChromium(),
+  args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--enable-unsafe-webgpu'],
+});

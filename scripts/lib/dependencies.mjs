@@ -4,11 +4,16 @@ import { hashOf, holds, withLock, writeIfChanged } from './files.mjs';
 import { buildFolder, root } from './paths.mjs';
 import { announce, run } from './process.mjs';
 
-const pnpm = 'pnpm@12.30.1';
+export const pnpm = 'pnpm@12.30.1';
 const stamp = join(root, 'node_modules/.installed');
 
 function manifestHash() {
-  const projects = ['.', 'bench', ...readdirSync(join(root, 'packages')).map((name) => `packages/${name}`)];
+  const projects = [
+    '.',
+    'bench',
+    'scripts/api',
+    ...readdirSync(join(root, 'packages')).map((name) => `packages/${name}`),
+  ];
   const files = ['pnpm-lock.yaml', 'pnpm-workspace.yaml', ...projects.map((project) => `${project}/package.json`)];
   return hashOf(
     files

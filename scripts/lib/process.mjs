@@ -49,12 +49,15 @@ export function versionOf(program) {
     .map(Number);
 }
 
-/** Runs the command `command` of the installed npm package `name`. */
-export function runPackage(name, command, args, options) {
+/** The script behind the command `command` of the installed npm package `name`. */
+export function packageCommand(name, command) {
   const manifest = join(root, 'node_modules', name, 'package.json');
   const { bin } = JSON.parse(readFileSync(manifest, 'utf8'));
-  return run(process.execPath, [join(dirname(manifest), bin[command] ?? bin), ...args], options);
+  return join(dirname(manifest), bin[command] ?? bin);
 }
+
+export const runPackage = (name, command, args, options) =>
+  run(process.execPath, [packageCommand(name, command), ...args], options);
 
 /** Runs every job even if some fail, so that one run reports everything that is wrong. */
 export async function runAll(jobs) {

@@ -9,14 +9,11 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { chromium } from 'playwright-core';
 import { createServer } from 'vite';
-import { afterAll, beforeAll, onTestFinished } from 'vitest';
-import { findChromium } from '../../scripts/lib/chromium.mjs';
+import { afterAll, beforeAll } from 'vitest';
 import { root } from '../../scripts/lib/paths.mjs';
 import { sourceAliases } from '../../scripts/lib/source-aliases.mjs';
-
-const softwareGraphics = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--enable-unsafe-webgpu'];
+import { useChromium } from './chromium.js';
 
 export const repositoryConfig = { configFile: false, root, resolve: { alias: sourceAliases } };
 
@@ -24,7 +21,7 @@ export const repositoryConfig = { configFile: false, root, resolve: { alias: sou
 export function useBrowser(viteConfig = repositoryConfig) {
   let cacheDir;
   let server;
-  let browser;
+  const open = useChromium();
 
   beforeAll(async () => {
     cacheDir = mkdtempSync(join(tmpdir(), 'engine-vite-'));
@@ -37,33 +34,12 @@ export function useBrowser(viteConfig = repositoryConfig) {
       ...viteConfig,
     });
     await server.listen();
-    browser = await chromium.launch({ executablePath: findChromium(), args: softwareGraphics });
   });
 
   afterAll(async () => {
-    await browser?.close();
     await server?.close();
     rmSync(cacheDir, { recursive: true, force: true });
   });
 
-  return {
-    /**
-     * Opens `path` until the end of the test. `errors` gathers console errors and uncaught exceptions as text.
-     * `initScript` is a function to run in the page before its own scripts.
-     */
-    async open(path, { viewport = { width: 480, height: 320 }, initScript } = {}) {
-      const page = await browser.newPage({ viewport });
-      onTestFinished(() => page.close());
-      page.setDefaultTimeout(90_000);
-      const errors = [];
-      page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
-      page.on('console', (message) => {
-        if (message.type() === 'error') errors.push(`${message.text()} (${message.location().url})`);
-      });
-      await page.route('**/favicon.ico', (route) => route.fulfill({ status: 204 }));
-      if (initScript) await page.addInitScript(initScript);
-      await page.goto(new URL(path, server.resolvedUrls.local[0]).href);
-      return { page, errors };
-    },
-  };
+  return { open: (path, options) => open(new URL(path, server.resolvedUrls.local[0]).href, options) };
 }

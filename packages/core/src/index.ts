@@ -1,3 +1,6 @@
+// World has a `Symbol.dispose`, which a project whose target is older would not know.
+/// <reference lib="esnext.disposable" preserve="true" />
+
 export type { Body } from './body.ts';
 export type { Axes, BodyOptions, BodyType, MassProperties } from './body-spec.ts';
 export type { Character, CharacterOptions } from './character.ts';

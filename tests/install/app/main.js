@@ -1,0 +1,3 @@
+import { runJobs } from './jobs.js';
+
+globalThis.outcome = runJobs();
