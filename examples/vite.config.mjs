@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { defineConfig } from 'vite';
 import { sourceAliases } from '../scripts/lib/source-aliases.mjs';
 import { courtyardPlugin } from './demo/courtyard-plugin.mjs';
@@ -7,6 +8,9 @@ export default defineConfig({
   appType: 'mpa',
   plugins: [courtyardPlugin()],
   resolve: { alias: sourceAliases },
-  // three.js alone is past the default limit.
-  build: { chunkSizeWarningLimit: 1000 },
+  build: {
+    // three.js alone is past the default limit.
+    chunkSizeWarningLimit: 1000,
+    rolldownOptions: { input: ['index.html', 'source.html'].map((page) => join(import.meta.dirname, page)) },
+  },
 });

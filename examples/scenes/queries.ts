@@ -26,7 +26,7 @@ const rays = new Float32Array(6 * directions.length);
 const ends = new THREE.BufferAttribute(new Float32Array(rays.length), 3);
 const beams = new THREE.LineSegments(
   new THREE.BufferGeometry().setAttribute('position', ends),
-  new THREE.LineBasicMaterial({ color: colors.coral, transparent: true, opacity: 0.45 }),
+  new THREE.LineBasicMaterial({ color: colors.coral, transparent: true, opacity: 0.3, depthWrite: false }),
 );
 beams.frustumCulled = false;
 

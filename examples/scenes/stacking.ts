@@ -5,7 +5,7 @@ import { instancedMesh, palette } from '../site/props.ts';
 import { createStage } from '../site/stage.ts';
 
 export const world = await createWorld();
-const stage = createStage(world, { eye: [7, 8, 24], target: [0, 4, 0], radius: 18 });
+const stage = createStage(world, { eye: [-9, 12, 23], target: [0, 4, 0], radius: 18 });
 world.addBody({ type: 'static', shape: plane() });
 
 // One unit cube serves for every block: scale belongs to the instance.

@@ -1,4 +1,4 @@
-/** The examples, in the menu's order. Each is the file `scenes/<name>.ts`, and the first is the front page. */
+/** The examples, in the gallery's order. Each is the file `scenes/<name>.ts`, and the first is the front page. */
 export const catalogue = [
   {
     name: 'demo',
@@ -69,3 +69,11 @@ export const catalogue = [
     about: 'Blue props are asleep and cost nothing. A ball ploughs through, and those it wakes turn red.',
   },
 ];
+
+export type Example = (typeof catalogue)[number];
+
+/** The example that a page's query names, or else the first. */
+export function chosenExample(query: string): Example {
+  const wanted = new URLSearchParams(query).get('example');
+  return catalogue.find(({ name }) => name === wanted) ?? catalogue[0];
+}

@@ -1,18 +1,13 @@
-import { catalogue } from './catalogue.ts';
+import { chosenExample } from './catalogue.ts';
+import { fillGallery } from './gallery.ts';
 import { element, showMessage } from './panel.ts';
 
-const wanted = new URLSearchParams(location.search).get('example');
-const example = catalogue.find(({ name }) => name === wanted) ?? catalogue[0];
-
-for (const { name, title } of catalogue) {
-  const link = Object.assign(document.createElement('a'), { href: `?example=${name}`, textContent: title });
-  if (name === example.name) link.ariaCurrent = 'page';
-  element('menu').append(link);
-}
+const example = chosenExample(location.search);
+fillGallery(example);
 document.title = `${example.title} · Physics for three.js`;
 element('title').textContent = example.title;
 element('about').textContent = example.about;
-element('source').textContent = `examples/scenes/${example.name}.ts`;
+element('source').setAttribute('href', `source.html?example=${example.name}`);
 
 // Not awaited: a bundled example may import this module's chunk, and would then wait for itself.
 import(`../scenes/${example.name}.ts`).then(

@@ -1,0 +1,16 @@
+// The page that shows an example's source.
+import 'highlight.js/styles/github.css';
+import highlighter from 'highlight.js/lib/core';
+import typescript from 'highlight.js/lib/languages/typescript';
+import { chosenExample } from './catalogue.ts';
+import { element } from './panel.ts';
+
+const sources = import.meta.glob<string>('../scenes/*.ts', { query: '?raw', import: 'default', eager: true });
+const { name, title } = chosenExample(location.search);
+
+document.title = `${title}: source · Physics for three.js`;
+element('title').textContent = title;
+element('path').textContent = `examples/scenes/${name}.ts`;
+element('play').setAttribute('href', `./?example=${name}`);
+highlighter.registerLanguage('typescript', typescript);
+element('code').innerHTML = highlighter.highlight(sources[`../scenes/${name}.ts`], { language: 'typescript' }).value;
