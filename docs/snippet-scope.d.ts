@@ -14,6 +14,7 @@ import {
   PhysicsHelper,
   plane,
   type SceneWorld,
+  type Snapshot,
   sphere,
 } from '@engine/three';
 import * as THREE from 'three';
@@ -33,3 +34,4 @@ export declare const hoopMesh: THREE.InstancedMesh, woodMesh: THREE.InstancedMes
 export declare const direction: THREE.Vector3, origin: THREE.Vector3, point: THREE.Vector3, position: THREE.Vector3;
 export declare const target: THREE.Vector3, walk: THREE.Vector3;
 export declare const delta: number, radius: number, heights: Float32Array, jumpKey: boolean, rocks: object[];
+export declare function applyInputs(step: number): void;
