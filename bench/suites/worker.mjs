@@ -1,5 +1,6 @@
 // What a frame of 10,000 awake instances costs the main thread, with the world there and in a worker. Frames come 60
-// times a second, and all the time in which the event loop is not idle counts, so messages do too.
+// times a second, and all the time in which the event loop is not idle counts, so messages do too. What the
+// loop's own timers take is measured with no world, and left out.
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createWorld, plane } from '@engine/three';
@@ -9,14 +10,16 @@ import { stacks } from '../scenes/instances.mjs';
 import { timestep } from '../scenes/parts.mjs';
 import { cell, figure, ratio } from '../table.mjs';
 
-const [settlingFrames, timedFrames] = [60, 120];
+const [emptyFrames, settlingFrames, timedFrames] = [30, 90, 120];
 
+/** Returns the milliseconds for which the thread was busy. */
 async function play(world, frames) {
-  const start = performance.now();
+  const [start, before] = [performance.now(), performance.eventLoopUtilization()];
   for (let frame = 1; frame <= frames; frame++) {
     world.update(timestep);
     await sleep(Math.max(start + 1000 * timestep * frame - performance.now(), 0));
   }
+  return performance.eventLoopUtilization(before).active;
 }
 
 async function measure(create, isIsolated) {
@@ -26,14 +29,15 @@ async function measure(create, isIsolated) {
   world.addInstances(stacks().instances[0].mesh);
   await play(world, settlingFrames);
 
-  const [before, stepsBefore] = [performance.eventLoopUtilization(), world.stepCount];
-  await play(world, timedFrames);
-  const { active } = performance.eventLoopUtilization(before);
+  const stepsBefore = world.stepCount;
+  const busyMs = await play(world, timedFrames);
   const steps = world.stepCount - stepsBefore;
   const sanity = `${steps} steps, ${world.stats.matricesWritten} written`;
   world.dispose();
+  await sleep(100);
+  const loopMs = (await play({ update() {} }, emptyFrames)) / emptyFrames;
   // A worker that falls behind gains nothing by it.
-  return { frameMs: active / Math.min(steps, timedFrames), sanity };
+  return { frameMs: (busyMs - loopMs * timedFrames) / Math.min(steps, timedFrames), sanity };
 }
 
 const places = {
