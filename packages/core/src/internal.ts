@@ -32,8 +32,8 @@
  * - An export that reads a body's pose takes that body first, and has a name that begins with `body`.
  * - Exports that only read are not repeated if their names have `Get`, `Is`, `Has`, `Count` or `Address` in them.
  *
- * The hooks still run on the main thread, once for each step's worth of time. So does a plugin that is added by
- * `World.prototype.use.call(world, plugin)`, which a worker world's own `use()` would refuse.
+ * The hooks still run on the main thread, once for each step's worth of time. So do plugins and behaviours that are
+ * added through `World.prototype.use` and `Body.prototype.addBehavior`, which a worker world's own methods refuse.
  *
  * @module
  */
