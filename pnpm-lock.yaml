@@ -23,6 +23,9 @@ importers:
       '@engine/gltf':
         specifier: workspace:*
         version: link:packages/gltf
+      '@engine/particles':
+        specifier: workspace:*
+        version: link:packages/particles
       '@engine/three':
         specifier: workspace:*
         version: link:packages/three
@@ -104,6 +107,9 @@ importers:
       '@engine/gltf':
         specifier: workspace:*
         version: link:../packages/gltf
+      '@engine/particles':
+        specifier: workspace:*
+        version: link:../packages/particles
       '@engine/three':
         specifier: workspace:*
         version: link:../packages/three
@@ -161,6 +167,18 @@ importers:
       '@types/draco3dgltf':
         specifier: ^1.4.3
         version: 1.4.3
+      three:
+        specifier: ^0.188.0
+        version: 0.188.0
+
+  packages/particles:
+    devDependencies:
+      '@engine/core':
+        specifier: workspace:*
+        version: link:../core
+      '@engine/three':
+        specifier: workspace:*
+        version: link:../three
       three:
         specifier: ^0.188.0
         version: 0.188.0

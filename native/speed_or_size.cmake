@@ -6,6 +6,7 @@ set(fastestSources
   "contacts/(manifold_update|narrowphase)"
   mesh/mesh_ray
   model/placement
+  "particles/(cloth|fluid|grid)"
   query/rays
   "solver/(contact_kernels|soft_step)"
   tree/cast)
@@ -22,7 +23,7 @@ set(fastSources
   graph/
   "mesh/(collide_mesh|contact_merger|edges|face_clip|mesh_cache|placed_mesh|triangle_mesh)"
   "model/(awake_bodies|body_shape|separation)"
-  "particles/(cloth|collisions|fluid|grid)"
+  "particles/(collisions|drawing|motion|planes|proxy|springs)"
   "query/(search|shapes)"
   solver/
   "sync/(compose|decompose|seating)"

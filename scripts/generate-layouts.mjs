@@ -8,6 +8,7 @@ import { generatedFolder, nativeFiles, root } from './lib/paths.mjs';
 /** Declared anywhere in native/. */
 const sharedEnums = [
   'BodyType',
+  'Column',
   'CombineRule',
   'EventType',
   'Ink',
@@ -15,6 +16,7 @@ const sharedEnums = [
   'Measure',
   'Method',
   'OutlineLayer',
+  'Picture',
   'Report',
   'ShapeType',
   'Stage',
@@ -28,6 +30,7 @@ function codeOf(isWanted) {
 
 const headers = codeOf((path) => path.endsWith('.h') && !path.startsWith('native/tests/'));
 const abi = codeOf((path) => path.startsWith('native/abi/')).replace(/^#.*/gm, '');
+const particles = codeOf((path) => path === 'native/particles/layout.h');
 
 function find(text, pattern) {
   const match = text.match(pattern);
@@ -49,15 +52,15 @@ function constant(name) {
   return `export const ${name} = ${value};`;
 }
 
-/** Offsets count doubles, and `stride` is the whole record's. */
-function records() {
-  const strides = new Map(Object.entries({ double: 1, Vec3d: 3, Quatd: 4 }));
-  return [...abi.matchAll(/struct (\w+Record) {([^}]*)}/g)].map(([, name, members]) => {
+/** The structs in `code` whose names end in `suffix`. `sizes` has their members' types, in the unit of the offsets. */
+function structs(code, suffix, sizes) {
+  const strides = new Map(Object.entries(sizes));
+  return [...code.matchAll(new RegExp(`struct (\\w+${suffix}) {([^}]*)}`, 'g'))].map(([, name, members]) => {
     const entries = [];
     let offset = 0;
     for (const member of split(members, ';')) {
       const [type, field, count = 1] = find(member, /^(\w+) (\w+)(?:\[(\d+)\])?$/);
-      if (!strides.has(type)) throw new Error(`${name}::${field} is not made of doubles`);
+      if (!strides.has(type)) throw new Error(`${name}::${field} is not made of ${Object.keys(sizes).join(', ')}`);
       entries.push(`${field}: ${offset}`);
       offset += strides.get(type) * count;
     }
@@ -92,7 +95,9 @@ const lines = [
   '// Written by scripts/generate-layouts.mjs.',
   ...sharedConstants.map(constant),
   ...sharedEnums.map(enumeration),
-  ...records(),
+  // A record's offsets count doubles, and a layout's count words of four bytes. `stride` is the size of the whole.
+  ...structs(abi, 'Record', { double: 1, Vec3d: 3, Quatd: 4 }),
+  ...structs(particles, 'Layout', { float: 1, int32_t: 1, uint32_t: 1, Id: 1, Vec3: 3, Float4: 4, Vec3d: 6 }),
   addressParameters(),
   'export interface Exports {',
   '  readonly memory: WebAssembly.Memory;',

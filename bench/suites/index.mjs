@@ -6,6 +6,7 @@ const list = {
   accuracy: { about: 'errors against closed forms' },
   steadiness: { about: 'the worst steps, growth with size, and what listening costs' },
   instancing: { about: 'sleepers, creation, memory, sync and garbage', isOwn: true },
+  particles: { about: 'cloth and fluid' },
   scenery: { about: 'building meshes, their memory, rays and height edits' },
   solvers: { about: 'our two solvers by substeps', isOwn: true },
   rollback: { about: 'snapshots and restores beside a step', isOwn: true },

@@ -62,6 +62,16 @@ export const catalogue = [
     title: 'Rewind',
     about: 'Cannonballs bring a tower down. Rewind it, and it falls the same way again unless you click to push.',
   },
+  {
+    name: 'cloth',
+    title: 'Cloth',
+    about: 'A flag in the wind, a drape, a hammock and a rope. Click to throw the crate or swing the weight.',
+  },
+  {
+    name: 'fluid',
+    title: 'Fluid',
+    about: 'A dam of 4,800 particles breaks. The wooden crates float, and the stone one sinks.',
+  },
   { name: '2d', title: '2D', about: 'Axis locks keep every body in one plane. Click to push.' },
   {
     name: 'sleeping',

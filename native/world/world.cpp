@@ -21,7 +21,7 @@ void World::step() {
 
 void World::runStage(Stage stage) {
   if (stalled_ && stage != Stage::broadphase) return;
-  jobs_.setSolo(model_.awake.bodies.count() < leastAwakeToShare);
+  jobs_.setSolo(stage != Stage::particles && model_.awake.bodies.count() < leastAwakeToShare);
   switch (stage) {
     case Stage::broadphase:
       stalled_ = false;
@@ -31,6 +31,9 @@ void World::runStage(Stage stage) {
     case Stage::narrowphase:
       collide();
       touches_.noteApproaches();
+      break;
+    case Stage::particles:
+      if (!particles_.empty()) particles_.step();
       break;
     case Stage::prepare:
       characters_.lend();
@@ -110,6 +113,7 @@ void World::settle() {
 void World::setGravity(const Vec3& gravity) {
   if (gravity == model_.settings.gravity) return;
   model_.settings.gravity = gravity;
+  particles_.wakeAll();
   for (Id id = 0; id < model_.bodies.idLimit(); ++id) {
     const Body& record = model_.bodies[id];
     if (record.inUse && record.isDynamic() && record.gravityScale != 0) islands_.wake(id);
@@ -167,6 +171,7 @@ void World::registerState(StateRegistry& state) {
   contacts_.registerState(state);
   islands_.registerState(state);
   characters_.registerState(state);
+  particles_.registerState(state);
   state.add(edited_);
   state.addValue(lastGeneration_);
 }

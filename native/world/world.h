@@ -11,6 +11,7 @@
 #include "contacts/touches.h"
 #include "graph/contact_graph.h"
 #include "graph/islands.h"
+#include "particles/particles.h"
 #include "solver/solver.h"
 #include "sync/motions.h"
 
@@ -69,6 +70,7 @@ struct JointDefinition {
 enum class Stage : uint8_t {
   broadphase,
   narrowphase,
+  particles,
   prepare,
   solve,
   integrate,
@@ -168,6 +170,10 @@ class World {
   void jump(Id body, float speed);
   Footing footingOf(Id body) { return characters_.footingOf(body); }
 
+  // Cloth and fluid.
+
+  Particles& particles() { return particles_; }
+
   // Joints. A body's joints go with it.
 
   Id addJoint(const JointDefinition& definition, const JointTuning& tuning, std::span<const JointRow> rows);
@@ -245,6 +251,7 @@ class World {
   Solver solver_{jobs_};
   Continuous continuous_{model_, contacts_, broadphase_, jobs_};
   Characters characters_{model_, contacts_, broadphase_};
+  Particles particles_{model_, broadphase_, islands_, jobs_};
 
   /// The bodies with `edited`. An id may be here twice, or be free.
   Array<Id> edited_;

@@ -26,7 +26,7 @@ uint64_t World::hash() const {
     mix(record.rotation.w);
     mix(double(model_.isAwake(id)));
   }
-  return hash;
+  return particles_.hash(hash);
 }
 
 bool World::isValid() {

@@ -40,6 +40,9 @@ bool World::areWithin(Id a, Id b, float distance) const {
 // Goes by geometry and not by contacts, since a body that was made asleep has none.
 void World::wakeAround(Id id, const Collider& collider, float separation) {
   const Body& owner = model_.bodies[id];
+  if (!particles_.empty() && owner.enabled && !collider.sensor) {
+    particles_.wakeWithin(toWorld(place(model_, owner, collider, owner.position).bounds(), owner.position));
+  }
   // Whatever an awake dynamic body touches is awake, or will be by the next step.
   if (!owner.enabled || (owner.isDynamic() && model_.isAwake(id))) return;
   if (broadphase_.tree(TreeKind::sleeping).count() == 0) return;
@@ -153,6 +156,7 @@ void World::disturbCells(Id body, const Collider& collider, const GridRange& cel
   const Placed placed = place(model_, owner, collider, owner.position);
   const Bounds own = placed.mesh->grid().boundsOf(cells);
   const Bounds around = toWorld(inflate(placed.boundsOfPart(own), 2 * speculativeDistance), owner.position);
+  particles_.wakeWithin(around);
   sleepersNearby_.clear();
   for (const TreeKind kind : {TreeKind::fixed, TreeKind::kinematic, TreeKind::sleeping, TreeKind::awake}) {
     broadphase_.tree(kind).query(around, [&](Id other) {

@@ -48,6 +48,7 @@ export type { Core, Hooks } from './core.ts';
 export { invalid, isList, outOfMemory, show } from './errors.ts';
 export { contactAt, type Finder } from './events.ts';
 export * from './generated/abi.ts';
+export { checkLayers, defaultGroups, noLayers } from './layers.ts';
 export { limits, type Range, range } from './limits.ts';
 export { moduleFrom } from './load.ts';
 export { Memory } from './memory.ts';

@@ -1,0 +1,68 @@
+// Steps the cloths and fluids, one after another. All of them take the same substep: predict where each particle goes,
+// relax that by the system's own rules, collide, and take the velocity from the move.
+//
+// A system has no island. It keeps awake the bodies that it touches for as long as it moves, and sleeps once it has
+// rested and nothing near it is awake.
+#pragma once
+
+#include "graph/islands.h"
+#include "particles/cloth.h"
+#include "particles/collisions.h"
+#include "particles/drawing.h"
+#include "particles/fluid.h"
+
+namespace engine {
+
+class Particles {
+ public:
+  Particles(Model& model, Broadphase& broadphase, Islands& islands, const Jobs& jobs)
+      : model_(model),
+        broadphase_(broadphase),
+        islands_(islands),
+        swarm_{store_, jobs},
+        obstacles_(model, broadphase) {}
+
+  particles::Store& store() { return store_; }
+  particles::Drawing& drawing() { return drawing_; }
+  bool empty() const { return store_.slotLimit() == 0; }
+
+  /// Between finding the bodies' contacts and solving them.
+  void step();
+
+  /// For when something there has changed.
+  void wakeWithin(const Bounds& region);
+  void wakeAll();
+  /// Wakes the bodies that a system may be holding up.
+  void wakeBodies(Id slot);
+
+  /// Of every particle's exact position and velocity.
+  uint64_t hash(uint64_t seed) const;
+
+  void registerState(StateRegistry& state) { store_.registerState(state); }
+
+ private:
+  void step(Id slot);
+  bool sleeps(float pinTravel);
+  void survey(float pinTravel);
+  void predict(Range range);
+  void publish(Range vertices);
+  /// Along each axis, in the step just taken.
+  Float4 farthestMove();
+  void finish();
+
+  Model& model_;
+  Broadphase& broadphase_;
+  Islands& islands_;
+  particles::Store store_;
+  particles::Swarm swarm_;
+  particles::Obstacles obstacles_;
+  particles::Grid grid_;
+  particles::Collisions collisions_{swarm_, obstacles_};
+  particles::Cloth cloth_{model_, swarm_, obstacles_, grid_};
+  particles::Fluid fluid_{swarm_, grid_};
+  particles::Drawing drawing_;
+  /// The farthest that any body will move in this step. Negative until it is needed.
+  float bodyTravel_ = -1;
+};
+
+}  // namespace engine

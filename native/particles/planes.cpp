@@ -1,0 +1,149 @@
+// From shapes to the planes around a particle.
+#include "collide/core.h"
+#include "particles/obstacles.h"
+
+namespace engine::particles {
+namespace {
+
+/// A particle this near, in metres, is on the surface, and the way from it to there has no direction.
+constexpr float onSurface = 1e-6F;
+
+// Out of line, since they are wanted in many places and the wasm is to be small.
+[[gnu::noinline]] float heightOver(const Vec3& normal, const Vec3& base, const Vec3& point) {
+  return dot(normal, point - base);
+}
+[[gnu::noinline]] Vec3 turned(const Mat3& rotation, const Vec3& v) { return rotation * v; }
+[[gnu::noinline]] Vec3 unturned(const Mat3& rotation, const Vec3& v) { return mulTransposed(rotation, v); }
+
+}  // namespace
+
+void Obstacles::measureConvex(const Convex& convex, const Vec3& point, float reach, Candidate& candidate) {
+  const Shape& shape = convex.shape;
+  const bool isBox = shape.type == ShapeType::box;
+  if (shape.type == ShapeType::plane) {
+    candidate.normal = planeNormal(convex);
+    candidate.distance = heightOver(candidate.normal, convex.position, point);
+  } else if (isBox || isRound(shape)) {
+    // A ball and a capsule are thin boxes with a radius.
+    const Float4 local = pack(unturned(convex.rotation, point - convex.position));
+    const Float4 gaps = abs(local) - (isBox ? pack(shape.size, infinity) : Float4(0, shape.halfHeight, 0, infinity));
+    Float4 way = max(gaps, 0);
+    float distance = sqrt(dotRows(way, way));
+    if (distance > onSurface) {
+      way = way / distance;
+    } else {
+      distance = maxAcross(gaps)[0];
+      const int axis = largestAxis(xyz(gaps));
+      way = keep(Float4(0, 1, 2, 3) == float(axis), 1);
+    }
+    candidate.normal = turned(convex.rotation, xyz(mulSign(way, local)));
+    candidate.distance = distance - coreRadius(shape);
+  } else {
+    const Separation gap = separation(convex, {{ShapeType::sphere, {}, 0, {}}, Mat3::identity(), point}, reach);
+    candidate.normal = gap.normal;
+    candidate.distance = gap.distance;
+  }
+}
+
+void Obstacles::measureTriangle(const Vec3* corners, const Vec3& point, float reach, Candidate& candidate) {
+  const Vec3 face = normalize(cross(corners[1] - corners[0], corners[2] - corners[0]));
+  const float height = heightOver(face, corners[0], point);
+  candidate.distance = abs(height);
+  if (candidate.distance > reach) return;
+  candidate.face = candidate.normal = face * mulSign(1, height);
+  std::memcpy(candidate.corners, corners, sizeof candidate.corners);
+
+  // An edge in each lane.
+  const Vec3x4 from = engine::gather([&](int i) { return pack(corners[i % 3]); }).xyz;
+  const Vec3x4 edge =
+      Vec3x4{shuffle<1, 2, 0, 1>(from.x), shuffle<1, 2, 0, 1>(from.y), shuffle<1, 2, 0, 1>(from.z)} - from;
+  const Vec3x4 offset = Vec3x4(point) - from;
+  if (all(dot(cross(edge, offset), Vec3x4(face)) > 0)) return;
+  const Vec3x4 ways = offset - edge * clamp(dot(offset, edge) / (lengthSquared(edge) + tiny), 0, 1);
+  const Float4 distances = length(ways);
+  const Float4 least = minAcross(distances);
+  candidate.distance = least[0];
+  int nearest = bits(distances == least) | 0b1000;
+  if (candidate.distance > onSurface) candidate.normal = laneAt(ways, popLane(nearest)) / candidate.distance;
+}
+
+void Obstacles::measure(const Obstacle& obstacle, const Vec3& point, float reach, Array<Candidate>& candidates) const {
+  Candidate candidate;
+  candidate.obstacle = &obstacle;
+  candidate.face = {};
+  const auto keepIfNear = [&] {
+    if (!(candidate.distance <= reach)) return;
+    candidate.point = point - candidate.normal * candidate.distance;
+    candidates.push(candidate);
+  };
+  if (obstacle.mesh == noId) {
+    measureConvex(obstacle.convex, point, reach, candidate);
+    keepIfNear();
+    return;
+  }
+  const PlacedMesh& mesh = meshes_[obstacle.mesh];
+  const PlacedMesh::Footing footing = mesh.footingOf(point);
+  if (footing.place == PlacedMesh::Footing::buried) {
+    candidate.normal = footing.up;
+    candidate.distance = -footing.depth;
+    keepIfNear();
+    return;
+  }
+  mesh.forEachTriangle(Bounds::around(point, uniform(reach)), [&](const Vec3* corners, int) {
+    measureTriangle(corners, point, reach, candidate);
+    keepIfNear();
+  });
+}
+
+// The plane through an edge that is flush with a nearer surface would be a bump in it. If all of the candidate lies
+// behind that surface, it is not needed. If it is a triangle that rises from there, its face is what will be met.
+bool Obstacles::isHidden(Candidate& candidate, const Candidate& nearer, float tolerance) {
+  const auto isBehind = [&](const Vec3& point) { return heightOver(nearer.normal, nearer.point, point) < tolerance; };
+  const Obstacle& obstacle = *candidate.obstacle;
+  if (obstacle.proxy != nearer.obstacle->proxy || nearer.distance < 0 || !isBehind(candidate.point)) return false;
+  if (candidate.face == Vec3{}) {
+    return obstacle.mesh == noId && obstacle.convex.shape.type != ShapeType::plane &&
+           isBehind(support(obstacle.convex, nearer.normal));
+  }
+  if (std::all_of(candidate.corners, candidate.corners + 3, isBehind)) return true;
+  if (dot(candidate.face, candidate.normal) * candidate.distance > nearer.distance - tolerance) {
+    candidate.normal = candidate.face;
+  }
+  return false;
+}
+
+[[gnu::noinline]] int Obstacles::findPlanes(const Vec3& point, float reach, float tolerance, int worker,
+                                            Plane* planes) {
+  Array<Candidate>& candidates = scratch_[worker].candidates;
+  candidates.clear();
+  tree_.query(Bounds::around(point, uniform(reach)), [&](Id index) {
+    const Obstacle& obstacle = obstacles_[index];
+    Vec3 local = point;
+    if (obstacle.proxy != 0) {
+      const Proxy& proxy = proxies[obstacle.proxy];
+      const Vec3 arm = point - proxy.center + proxy.shift;
+      local = proxy.startCenter + unturned(proxy.rotation, arm + cross(proxy.spin, arm));
+    }
+    measure(obstacle, local, reach, candidates);
+  });
+
+  int count = 0;
+  for (; count < maxPlanes && !candidates.empty(); ++count) {
+    int best = 0;
+    for (int i = 1; i < candidates.size(); ++i) best = candidates[i].distance < candidates[best].distance ? i : best;
+    const Candidate nearest = candidates[best];
+    candidates.swapRemove(best);
+    for (int i = candidates.size() - 1; i >= 0; --i) {
+      if (isHidden(candidates[i], nearest, tolerance)) candidates.swapRemove(i);
+    }
+
+    const Obstacle& obstacle = *nearest.obstacle;
+    float likeness = 0;
+    for (int i = 0; i < count; ++i) likeness = max(likeness, dot(planes[i].normal, nearest.normal));
+    const float offset = heightOver(nearest.normal, proxies[obstacle.proxy].startCenter, nearest.point);
+    planes[count] = {nearest.normal, offset, obstacle.proxy, obstacle.friction, 1 - likeness};
+  }
+  return count;
+}
+
+}  // namespace engine::particles

@@ -1,0 +1,223 @@
+import type { Vec3, World } from '@engine/core';
+import {
+  checkBoolean,
+  checkObject,
+  checkOptions,
+  checkVec3,
+  ExchangeRecord,
+  invalid,
+  outOfMemory,
+  Picture,
+  range,
+  readVec3,
+} from '@engine/core/internal';
+import {
+  BufferAttribute,
+  BufferGeometry,
+  IcosahedronGeometry,
+  InstancedMesh,
+  type Material,
+  MeshStandardMaterial,
+  Points,
+  PointsMaterial,
+} from 'three';
+import { type FluidOptions, type FluidSettings, parseFluid } from './fluid-options.ts';
+import { checkWorld, maxParticles, System } from './system.ts';
+
+/** A box along the world's axes. A three.js `Box3` is one. */
+export interface Region {
+  min: Vec3;
+  max: Vec3;
+}
+
+const emitKeys: ReadonlySet<string> = new Set(['position', 'velocity']);
+const fillKeys: ReadonlySet<string> = new Set(['min', 'max', 'velocity', 'isBox3']);
+const drainKeys: ReadonlySet<string> = new Set(['min', 'max', 'outside', 'isBox3']);
+const anywhere = range(-Infinity, Infinity);
+const still = [0, 0, 0] as const;
+const pagePoints = Math.floor((ExchangeRecord.stride - ExchangeRecord.page) / 3);
+const color = 0x2b8fe0;
+
+/** In spacings: `fill()` puts no particle nearer than this to a solid. */
+const clearance = 0.3;
+/** `fill()` stops once it has found this many places taken, which bounds its time in a vast solid. */
+const mostPassedOver = 4 * maxParticles;
+/** A side that is this share of a spacing short of a whole number of them is that number. */
+const rounding = 1e-4;
+
+/**
+ * Particles of one material. They keep their order: new ones come last, and the rest close up when some are drained.
+ * After `remove()`, only `isRemoved` can be read.
+ */
+export class Fluid {
+  readonly #system: System;
+  readonly #settings: FluidSettings;
+
+  /** Fluids come from `addFluid()`. */
+  constructor(system: System, settings: FluidSettings) {
+    this.#system = system;
+    this.#settings = settings;
+  }
+
+  /** Of its particles. */
+  get count(): number {
+    return this.#system.count('Fluid.count');
+  }
+
+  /** The most particles that it holds. */
+  get capacity(): number {
+    this.#system.enter('Fluid.capacity');
+    return this.#settings.capacity;
+  }
+
+  /**
+   * Three coordinates in the world for each particle, as of the last step. It is a view on the engine's memory, for
+   * reading, and holds until the next call to the engine.
+   */
+  get positions(): Float32Array {
+    return this.#system.positions('Fluid.positions');
+  }
+
+  /** Whether the last step left it out, because it and all near it are at rest. */
+  get isSleeping(): boolean {
+    return this.#system.isSleeping('Fluid.isSleeping');
+  }
+
+  /** Whether it or its world is gone. */
+  get isRemoved(): boolean {
+    return this.#system.isRemoved;
+  }
+
+  /** Adds one particle, at rest by default. Returns false, and adds nothing, if the fluid is full. */
+  emit(particle: { position: Vec3; velocity?: Vec3 }): boolean {
+    const call = 'Fluid.emit';
+    const system = this.#system;
+    const wasm = system.enter(call);
+    const { limits, memory } = system.core;
+    checkOptions(call, 'particle', particle, emitKeys);
+    const { position, velocity = still } = particle;
+    readVec3(call, 'position', position, limits.coordinate, memory.exchange, ExchangeRecord.page);
+    readVec3(call, 'velocity', velocity, limits.speed, memory.exchange, ExchangeRecord.vector);
+    if (this.count === this.#settings.capacity) return false;
+    if (!wasm.fluidReserve(system.slot, 1)) throw outOfMemory(call);
+    wasm.fluidAdd(system.slot, 1, -1);
+    return true;
+  }
+
+  /**
+   * Fills a box from the bottom up, with a particle for each cube of `spacing` that is in no solid and holds none yet.
+   * Returns how many it added. It stops when the fluid is full, and `count` then equals `capacity`.
+   */
+  fill(region: Region & { velocity?: Vec3 }): number {
+    const call = 'Fluid.fill';
+    const system = this.#system;
+    const wasm = system.enter(call);
+    const { limits, memory } = system.core;
+    const { spacing, capacity, freeAxes } = this.#settings;
+    checkOptions(call, 'region', region, fillKeys);
+    const [min, max] = [
+      checkVec3(call, 'min', region.min, limits.coordinate),
+      checkVec3(call, 'max', region.max, limits.coordinate),
+    ];
+    checkOrder(call, min, max, 0, 0);
+    const velocity = checkVec3(call, 'velocity', region.velocity ?? still, limits.speed);
+
+    const sides = min.map((low, axis) =>
+      Math.max(freeAxes[axis] * Math.floor((max[axis] - low) / spacing + rounding), 1),
+    );
+    const first = min.map((low, axis) => (low + max[axis] - (sides[axis] - 1) * spacing) / 2);
+    const taken = this.#cellsTaken(first, sides);
+    const [before, cellCount] = [this.count, sides[0] * sides[1] * sides[2]];
+    if (!wasm.fluidReserve(system.slot, Math.min(cellCount, capacity))) throw outOfMemory(call);
+    for (let cell = 0; cell < cellCount && this.count < capacity && cell - this.count < mostPassedOver; ) {
+      const { exchange } = memory;
+      let count = 0;
+      for (; cell < cellCount && count < pagePoints; cell++) {
+        if (taken.has(cell)) continue;
+        const at = ExchangeRecord.page + 3 * count++;
+        exchange[at] = first[0] + spacing * (cell % sides[0]);
+        exchange[at + 1] = first[1] + spacing * Math.floor(cell / (sides[0] * sides[2]));
+        exchange[at + 2] = first[2] + spacing * (Math.floor(cell / sides[0]) % sides[2]);
+      }
+      exchange.set(velocity, ExchangeRecord.vector);
+      wasm.fluidAdd(system.slot, count, clearance * spacing);
+    }
+    return this.count - before;
+  }
+
+  /** Removes the particles in a box, which may be endless, or with `outside` all the others. Returns how many. */
+  drain(region: Region & { outside?: boolean }): number {
+    const call = 'Fluid.drain';
+    const system = this.#system;
+    const wasm = system.enter(call);
+    const { exchange } = system.core.memory;
+    checkOptions(call, 'region', region, drainKeys);
+    const { min, max, outside = false } = region;
+    readVec3(call, 'min', min, anywhere, exchange, ExchangeRecord.point);
+    readVec3(call, 'max', max, anywhere, exchange, ExchangeRecord.vector);
+    checkOrder(call, exchange, exchange, ExchangeRecord.point, ExchangeRecord.vector);
+    const count = wasm.fluidDrain(system.slot, !checkBoolean(call, 'outside', outside));
+    if (count < 0) throw outOfMemory(call);
+    return count;
+  }
+
+  /** Makes Points that show the particles from now on, for you to add to a scene. */
+  createPoints(material: Material = new PointsMaterial({ color, size: 3 * this.#settings.spacing })): Points {
+    const call = 'Fluid.createPoints';
+    checkObject(call, 'material', material);
+    const position = new BufferAttribute(new Float32Array(3 * this.#room(call)), 3);
+    const points = new Points(new BufferGeometry().setAttribute('position', position), material);
+    this.#system.canvas.show(points, Picture.points);
+    return points;
+  }
+
+  /** Makes an InstancedMesh that shows the particles from now on, as balls by default, for you to add to a scene. */
+  createMesh(
+    material: Material = new MeshStandardMaterial({ color, roughness: 0.3 }),
+    geometry: BufferGeometry = new IcosahedronGeometry(0.7 * this.#settings.spacing, 1),
+  ): InstancedMesh {
+    const call = 'Fluid.createMesh';
+    checkObject(call, 'material', material);
+    if (!geometry?.isBufferGeometry) throw invalid(call, 'geometry', 'a BufferGeometry', geometry);
+    const mesh = new InstancedMesh(geometry, material, this.#room(call));
+    this.#system.canvas.show(mesh, Picture.matrices);
+    return mesh;
+  }
+
+  /** Takes it out of the world, and empties what shows it. A second call does nothing. */
+  remove(): void {
+    this.#system.remove();
+  }
+
+  #room(call: string): number {
+    this.#system.enter(call);
+    return this.#settings.capacity;
+  }
+
+  /** The cells of a lattice that have a particle in them, numbered along x, then z, then y. */
+  #cellsTaken(first: number[], sides: number[]): Set<number> {
+    const { spacing, freeAxes } = this.#settings;
+    const { positions } = this;
+    const taken = new Set<number>();
+    for (let i = 0; i < positions.length; i += 3) {
+      const cell = first.map((from, axis) => freeAxes[axis] * Math.round((positions[i + axis] - from) / spacing));
+      if (cell.every((at, axis) => at >= 0 && at < sides[axis]))
+        taken.add(cell[0] + sides[0] * (cell[2] + sides[2] * cell[1]));
+    }
+    return taken;
+  }
+}
+
+function checkOrder(call: string, min: ArrayLike<number>, max: ArrayLike<number>, minAt: number, maxAt: number): void {
+  for (let axis = 0; axis < 3; axis++) {
+    if (max[maxAt + axis] >= min[minAt + axis]) continue;
+    throw invalid(call, `max.${'xyz'[axis]}`, `at least min.${'xyz'[axis]}, ${min[minAt + axis]}`, max[maxAt + axis]);
+  }
+}
+
+/** Adds an empty fluid, for `fill()` and `emit()` to put particles in. */
+export function addFluid(world: World, options: FluidOptions): Fluid {
+  const call = 'addFluid';
+  const settings = parseFluid(checkWorld(call, world), call, options);
+  return new Fluid(new System(call, world, options, settings.header), settings);
+}

@@ -1,0 +1,132 @@
+// Reads what a cloth or a rope is made from, and readies a three.js object to be drawn by it.
+import { EngineError } from '@engine/core';
+import {
+  type Core,
+  checkObject,
+  invalid,
+  isList,
+  outOfRange,
+  Picture,
+  readVec3,
+  SystemLayout,
+} from '@engine/core/internal';
+import { badMatrix, kindOf, nameOf, worldMatrixOf } from '@engine/three/internal';
+import { BufferAttribute, type BufferGeometry, Matrix4, Vector3 } from 'three';
+import type { Shown } from './canvas.ts';
+import { maxParticles, type System } from './system.ts';
+
+export interface Source {
+  /** In the world, in metres. */
+  readonly positions: Float64Array;
+  /** Of triangles. A rope has none. */
+  readonly indices: Uint32Array | undefined;
+  readonly object?: Shown;
+}
+
+/** The geometries that are being drawn into, and the shapes that they had before. */
+const inUse = new WeakMap<BufferGeometry, { system: System; object: Shown; rest: BufferAttribute }>();
+
+function useOf(geometry: BufferGeometry) {
+  const use = inUse.get(geometry);
+  return use?.system.isRemoved ? undefined : use;
+}
+
+function checkCount(call: string, name: string, count: number, most: number): void {
+  if (count > most) throw invalid(call, `the number of ${name}`, `at most ${most}`, count, 'limit-exceeded');
+}
+
+/** Flat numbers or Vec3s. */
+function readPoints(core: Core, call: string, name: string, value: unknown): Float64Array {
+  if (!isList(value)) throw invalid(call, name, 'an array of numbers or of points', value);
+  const isFlat = typeof value[0] !== 'object';
+  const count = isFlat ? value.length / 3 : value.length;
+  checkCount(call, 'vertices', count, maxParticles);
+  if (!Number.isInteger(count)) throw invalid(call, `${name}.length`, 'a multiple of 3', value.length);
+  const allowed = core.limits.coordinate;
+  const points = new Float64Array(3 * count);
+  for (let i = 0; i < value.length; i++) {
+    const item = value[i];
+    if (!isFlat) readVec3(call, `${name}[${i}]`, item, allowed, points, 3 * i);
+    else if (typeof item === 'number' && Math.abs(item) <= allowed.max) points[i] = item;
+    else throw outOfRange(call, `${name}[${i}]`, item, allowed);
+  }
+  return points.map((coordinate) => coordinate / core.unitsPerMetre);
+}
+
+/** Without indices, each three vertices are a triangle. */
+function readIndices(call: string, value: unknown, vertexCount: number): Uint32Array {
+  if (value === undefined) return Uint32Array.from({ length: vertexCount - (vertexCount % 3) }, (_, i) => i);
+  if (!isList(value) || value.length % 3 !== 0)
+    throw invalid(call, 'indices', 'an array of three for each triangle', value);
+  checkCount(call, 'triangles', value.length / 3, 2 * maxParticles);
+  return Uint32Array.from(value, (index, i) => checkVertex(call, 'indices', index, vertexCount, i));
+}
+
+/** `place` is where the value is in the list called `name`, if it is in one. */
+export function checkVertex(call: string, name: string, value: unknown, count: number, place?: number): number {
+  if (typeof value === 'number' && Number.isInteger(value) && value >= 0 && value < count) return value;
+  throw invalid(call, place === undefined ? name : `${name}[${place}]`, `a vertex, from 0 to ${count - 1}`, value);
+}
+
+function readObject(core: Core, call: string, object: Shown): Float64Array {
+  const name = nameOf(object);
+  if (['isInstancedMesh', 'isBatchedMesh', 'isSkinnedMesh', 'isLineSegments'].some((flag) => flag in object)) {
+    throw new EngineError('unsupported', `${call}: ${name} must be a plain Mesh or Line, but is a ${object.type}.`);
+  }
+  const use = useOf(object.geometry);
+  if (use?.object === object) throw new EngineError('invalid-argument', `${call}: ${name} is cloth already.`);
+  const position = use?.rest ?? object.geometry.getAttribute('position');
+  const count = position?.count ?? 0;
+  checkCount(call, 'vertices', count, maxParticles);
+  const matrix = worldMatrixOf(object, new Matrix4());
+  if (kindOf(matrix) !== 'regular') throw badMatrix(call, name, kindOf(matrix));
+
+  const [points, vertex] = [new Float64Array(3 * count), new Vector3()];
+  for (let i = 0; i < count; i++)
+    vertex
+      .fromBufferAttribute(position, i)
+      .applyMatrix4(matrix)
+      .toArray(points, 3 * i);
+  return readPoints(core, call, `the positions of ${name}`, points);
+}
+
+export function readCloth(core: Core, call: string, source: unknown): Source {
+  checkObject(call, 'mesh', source);
+  const given = source as { isMesh?: boolean; positions?: unknown; indices?: unknown };
+  if (given.isMesh) {
+    const object = source as Shown;
+    const positions = readObject(core, call, object);
+    return { positions, indices: readIndices(call, object.geometry.index?.array, positions.length / 3), object };
+  }
+  if (given.positions === undefined) throw invalid(call, 'mesh', 'a Mesh or { positions, indices }', source);
+  const positions = readPoints(core, call, 'positions', given.positions);
+  return { positions, indices: readIndices(call, given.indices, positions.length / 3) };
+}
+
+export function readRope(core: Core, call: string, source: unknown): Source {
+  const object = (source as { isLine?: boolean } | undefined)?.isLine ? (source as Shown) : undefined;
+  const positions = object ? readObject(core, call, object) : readPoints(core, call, 'points', source);
+  return { positions, indices: undefined, object };
+}
+
+/** Whether it is three floats for each vertex, and nothing else. A glTF file's may be interleaved or quantised. */
+function isPlain(attribute: BufferGeometry['attributes'][string] | undefined, count: number): boolean {
+  return attribute?.array instanceof Float32Array && attribute.itemSize === 3 && attribute.array.length === 3 * count;
+}
+
+export function show(system: System, object: Shown, isSurface: boolean): void {
+  const count = system.read(SystemLayout.vertexCount);
+  const use = useOf(object.geometry);
+  if (use) object.geometry = object.geometry.clone();
+  const { geometry } = object;
+  const names = isSurface ? ['position', 'normal'] : ['position'];
+  const rest = use?.rest ?? geometry.getAttribute('position');
+  const isKept = isPlain(rest, count) && !use;
+  inUse.set(geometry, { system, object, rest: isKept ? rest.clone() : (rest as BufferAttribute) });
+  for (const name of names.filter((name) => !isPlain(geometry.getAttribute(name), count))) {
+    geometry.setAttribute(name, new BufferAttribute(new Float32Array(3 * count), 3));
+  }
+  // Without tangents, three.js works out its own for a normal map.
+  geometry.deleteAttribute('tangent');
+  system.canvas.show(object, isSurface ? Picture.surface : Picture.points);
+}
