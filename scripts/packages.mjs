@@ -7,8 +7,6 @@ import { buildFolder, root, threadsWasmFile, wasmFile } from './lib/paths.mjs';
 import { announce, run, runPackage } from './lib/process.mjs';
 import { writeWorkerScript } from './lib/worker-script.mjs';
 
-const stamp = join(buildFolder, 'packages.built');
-
 function inputHash() {
   const folders = [join(root, 'scripts/lib'), ...packages.map(({ folder }) => join(folder, 'src'))];
   const files = [
@@ -19,28 +17,36 @@ function inputHash() {
   return hashOf(files.filter((file) => statSync(file).isFile()).flatMap((file) => [file, readFileSync(file)]));
 }
 
-/**
- * Compiles each package into its `dist` folder. Without the wasm, the core gets only the declarations that its siblings
- * compile against. Folders that are up to date are left alone, since another process may be packing them.
- */
-export async function buildPackages() {
+/** Without the wasm, the core gets only the declarations that its siblings compile against. */
+async function compile({ name, folder }) {
+  const isBare = name === 'core' && !existsSync(wasmFile);
+  rmSync(join(folder, 'dist'), { recursive: true, force: true });
+  await runPackage('typescript', 'tsc', ['--project', folder, ...(isBare ? ['--noCheck', '--emitDeclarationOnly'] : [])]);
+  copyFileSync(join(root, 'LICENSE'), join(folder, 'dist/LICENSE'));
+  if (name === 'core' && !isBare) {
+    for (const file of [wasmFile, threadsWasmFile]) copyFileSync(file, join(folder, 'dist', basename(file)));
+  }
+  if (name === 'worker') await writeWorkerScript();
+}
+
+/** The package called `name`, after the siblings that it needs. */
+export function neededBy(name) {
+  const { peerDependencies = {} } = packages.find((each) => each.name === name).manifest;
+  return packages.filter((each) => each.name === name || each.manifest.name in peerDependencies);
+}
+
+/** Compiles packages into their `dist` folders. One that is up to date is left alone, since it may be being packed. */
+export async function buildPackages(wanted = packages) {
   announce('Building the packages');
   await withLock(join(buildFolder, 'packages'), async () => {
     const hash = inputHash();
-    if (holds(stamp, hash) && packages.every(({ folder }) => existsSync(join(folder, 'dist')))) return;
-    rmSync(stamp, { force: true });
-    const hasWasm = existsSync(wasmFile);
-    for (const { name, folder } of packages) {
-      const flags = name === 'core' && !hasWasm ? ['--noCheck', '--emitDeclarationOnly'] : [];
-      rmSync(join(folder, 'dist'), { recursive: true, force: true });
-      await runPackage('typescript', 'tsc', ['--project', folder, ...flags]);
-      copyFileSync(join(root, 'LICENSE'), join(folder, 'dist/LICENSE'));
+    for (const each of wanted) {
+      const stamp = join(buildFolder, `${each.name}.built`);
+      if (holds(stamp, hash) && existsSync(join(each.folder, 'dist'))) continue;
+      rmSync(stamp, { force: true });
+      await compile(each);
+      writeIfChanged(stamp, hash);
     }
-    for (const file of hasWasm ? [wasmFile, threadsWasmFile] : []) {
-      copyFileSync(file, join(root, 'packages/core/dist', basename(file)));
-    }
-    await writeWorkerScript();
-    writeIfChanged(stamp, hash);
   });
 }
 

@@ -7,7 +7,7 @@ import { installDependencies } from './lib/dependencies.mjs';
 import { buildFolder, wasmFile } from './lib/paths.mjs';
 import { announce, Failure, run, runAll, runPackage } from './lib/process.mjs';
 import { useTool } from './lib/tools.mjs';
-import { buildPackages, pack } from './packages.mjs';
+import { buildPackages, neededBy, pack } from './packages.mjs';
 import { checkSnippets } from './snippets.mjs';
 
 async function build(args = []) {
@@ -45,8 +45,9 @@ const commands = {
   },
   /** Each package from a git URL is built in a clone of its own, and only the core's has to compile C++. */
   async prepack() {
-    await (basename(process.cwd()) === 'core' ? buildWasm([], { isInstall: true }) : generateLayouts());
-    await buildPackages();
+    const name = basename(process.cwd());
+    await (name === 'core' ? buildWasm([], { isInstall: true }) : generateLayouts());
+    await buildPackages(neededBy(name));
   },
   thumbnails: withAnyWasm(async (args) => {
     await useTool('chromium');
