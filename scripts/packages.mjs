@@ -21,7 +21,11 @@ function inputHash() {
 async function compile({ name, folder }) {
   const isBare = name === 'core' && !existsSync(wasmFile);
   rmSync(join(folder, 'dist'), { recursive: true, force: true });
-  await runPackage('typescript', 'tsc', ['--project', folder, ...(isBare ? ['--noCheck', '--emitDeclarationOnly'] : [])]);
+  await runPackage('typescript', 'tsc', [
+    '--project',
+    folder,
+    ...(isBare ? ['--noCheck', '--emitDeclarationOnly'] : []),
+  ]);
   copyFileSync(join(root, 'LICENSE'), join(folder, 'dist/LICENSE'));
   if (name === 'core' && !isBare) {
     for (const file of [wasmFile, threadsWasmFile]) copyFileSync(file, join(folder, 'dist', basename(file)));

@@ -2,6 +2,7 @@
 import '@engine/core/threads';
 import { addScenery } from '@engine/bvh';
 import { addGLTF } from '@engine/gltf';
+import { addCloth } from '@engine/particles';
 import { createWorld } from '@engine/three';
 import { createWorkerWorld } from '@engine/worker';
 import * as THREE from 'three';
@@ -48,6 +49,12 @@ async function addBall(world) {
   return () => bodies[0].getPosition().y;
 }
 
+function addSheet(world) {
+  const geometry = new THREE.PlaneGeometry(1, 1, 4, 4).rotateX(-Math.PI / 2).translate(0, 1.5, 0);
+  const cloth = addCloth(world, new THREE.Mesh(geometry));
+  return () => cloth.positions[1];
+}
+
 /** The height at which each thing came to rest, and the number of threads that one of the worlds had. */
 export async function runJobs({ wasm, threaded = { threads: 2 }, workerUrl } = {}) {
   const threadedWorld = await createWorld(threaded);
@@ -57,5 +64,6 @@ export async function runJobs({ wasm, threaded = { threads: 2 }, workerUrl } = {
     crate: await drop(await createWorld({ wasm }), addCrates),
     workerCrate: await drop(await createWorkerWorld({ wasm, workerUrl }), addCrates),
     ball: await drop(await createWorld({ wasm }), addBall),
+    sheet: await drop(await createWorld({ wasm }), addSheet),
   };
 }

@@ -2,12 +2,14 @@ import '@engine/core/threads';
 import { addScenery } from '@engine/bvh';
 import { addGLTF } from '@engine/gltf';
 import { readGLTF } from '@engine/gltf/node';
+import { addFluid } from '@engine/particles';
 import { createWorld } from '@engine/three';
 import { createWorkerWorld } from '@engine/worker';
 import type { Object3D } from 'three';
 
 const [world, gltf] = [await createWorld({ threads: 2 }), await readGLTF('level.glb')];
 await addGLTF(world, gltf);
+addFluid(world, { spacing: 0.1 });
 addScenery(await createWorkerWorld(), gltf.scene);
 export const object: Object3D | undefined = world.castRay([0, 9, 0], [0, -1, 0])?.object;
 // @ts-expect-error A type that failed to resolve would take this.
