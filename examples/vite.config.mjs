@@ -3,10 +3,15 @@ import { defineConfig } from 'vite';
 import { sourceAliases } from '../scripts/lib/source-aliases.mjs';
 import { courtyardPlugin } from './demo/courtyard-plugin.mjs';
 
+/** Threads need shared memory, and so a page that is cross-origin isolated. */
+const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
+
 export default defineConfig({
   base: './',
   appType: 'mpa',
   plugins: [courtyardPlugin()],
+  server: { headers },
+  preview: { headers },
   resolve: { alias: sourceAliases },
   build: {
     // three.js alone is past the default limit.

@@ -74,6 +74,11 @@ export const catalogue = [
   },
   { name: '2d', title: '2D', about: 'Axis locks keep every body in one plane. Click to push.' },
   {
+    name: 'parallel',
+    title: 'Threads and worker',
+    about: 'A paddle stirs 6,144 boxes. Choose where the physics runs, and compare what it leaves of each frame.',
+  },
+  {
     name: 'sleeping',
     title: '100,000 sleepers',
     about: 'Blue props are asleep and cost nothing. A ball ploughs through, and those it wakes turn red.',

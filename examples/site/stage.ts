@@ -17,7 +17,7 @@ export interface Stage {
   camera: THREE.Camera;
   renderer: THREE.WebGLRenderer;
   /** Starts the loop. `animate` runs before each update, with the time so far and that since the last frame. */
-  start(animate?: (seconds: number, delta: number) => void): void;
+  start(animate?: (seconds: number, delta: number) => void, onUpdated?: (milliseconds: number) => void): void;
   /** Makes a click throw the bodies within `radius` of the point under the pointer. */
   pushOnClick(radius: number): void;
   /** Fills the view with an object, or with `room` times as much. */
@@ -71,7 +71,7 @@ export function createStage(world: SceneWorld, { eye, target, radius }: View): S
     camera,
     renderer,
 
-    start(animate) {
+    start(animate, onUpdated) {
       const timer = new THREE.Timer();
       const record = createReadout(world);
       let seconds = 0;
@@ -82,7 +82,9 @@ export function createStage(world: SceneWorld, { eye, target, radius }: View): S
         animate?.(seconds, delta);
         const before = performance.now();
         const steps = world.update(delta);
-        record(time, steps, performance.now() - before);
+        const milliseconds = performance.now() - before;
+        record(time, steps, milliseconds);
+        onUpdated?.(milliseconds);
         controls.update();
         renderer.render(scene, camera);
       });
