@@ -13,7 +13,9 @@ export function compareFrameTimes<T>(ways: Record<string, T>): { choice: T; reco
   const list = Object.assign(document.createElement('ul'), { id: 'frame-times' });
   const show = (): void => {
     const lineOf = (name: string) => `${name}: ${sessionStorage.getItem(`frame times of ${name}`) ?? 'not run yet'}`;
-    list.replaceChildren(...names.map((name) => Object.assign(document.createElement('li'), { textContent: lineOf(name) })));
+    list.replaceChildren(
+      ...names.map((name) => Object.assign(document.createElement('li'), { textContent: lineOf(name) })),
+    );
   };
   show();
   element('actions').after(list);

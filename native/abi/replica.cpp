@@ -59,6 +59,9 @@ ENGINE_EXPORT int replicaTakePlace(Id body) {
   return place;
 }
 
+ENGINE_EXPORT void replicaRenewSystem(Id slot) { world().systemReports().renew(slot); }
+ENGINE_EXPORT int replicaAdoptionCount(Id slot) { return world().systemReports().adoptionCount(slot); }
+
 // A joint is given in the world as the replica shows it. The bodies have moved on in the other, which takes it as the
 // replica's bodies see it.
 

@@ -12,6 +12,7 @@
 #include "graph/contact_graph.h"
 #include "graph/islands.h"
 #include "particles/particles.h"
+#include "particles/reports.h"
 #include "solver/solver.h"
 #include "sync/motions.h"
 
@@ -194,6 +195,7 @@ class World {
   /// From the rested, or from some of the motions.
   void adoptBodies(std::span<const std::byte> bytes);
   [[nodiscard]] bool adoptAwake(std::span<const std::byte> bytes);
+  particles::Reports& systemReports() { return systemReports_; }
   Motions& motions() { return motions_; }
 
   // For snapshots, threads and tests.
@@ -238,6 +240,7 @@ class World {
   /// Acts on what the solver found out about the joints.
   void heedJoints();
 
+  void reportSystems(bool awake, Array<std::byte>& bytes);
   void reportBody(Id id, Array<std::byte>& bytes);
 
   Model model_;
@@ -260,6 +263,7 @@ class World {
   bool stalled_ = false;
   Array<Id> sleepersNearby_;
   Motions motions_;
+  particles::Reports systemReports_;
 };
 
 }  // namespace engine

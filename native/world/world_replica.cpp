@@ -89,12 +89,24 @@ void World::reportBody(Id id, Array<std::byte>& bytes) {
   if (isCharacter) put(bytes, CharacterReport{characters_.of(id).position, characters_.of(id).footing});
 }
 
+void World::reportSystems(bool awake, Array<std::byte>& bytes) {
+  for (Id slot = 0; slot < particles_.store().slotLimit(); ++slot) {
+    if (!systemReports_.isDue(particles_.store(), slot, awake)) continue;
+    // The motion of no body says that a system follows.
+    Motion none{};
+    none.body = noId;
+    put(bytes, none);
+    systemReports_.write(particles_.store(), slot, bytes);
+  }
+}
+
 void World::reportRested(Array<std::byte>& bytes) {
   for (const Id id : model_.redraws) {
     model_.bodies[id].inRedraws = false;
     if (model_.bodies[id].inUse && !model_.isAwake(id)) reportBody(id, bytes);
   }
   model_.redraws.clear();
+  reportSystems(false, bytes);
 }
 
 void World::reportMotions(Array<std::byte>& bytes) const {
@@ -112,12 +124,17 @@ void World::reportAwake(Array<std::byte>& bytes) {
   for (const AwakeBody& record : awake) {
     if (model_.joints.isJointed(record.body) || characters_.has(record.body)) reportBody(record.body, bytes);
   }
+  reportSystems(true, bytes);
 }
 
 void World::adoptBodies(std::span<const std::byte> bytes) {
   AwakeBodies& awake = model_.awake.bodies;
   while (!bytes.empty()) {
     const auto motion = take<Motion>(bytes);
+    if (motion.body == noId) {
+      systemReports_.adopt(particles_.store(), bytes);
+      continue;
+    }
     const auto report = take<Remainder>(bytes);
     const Id id = motion.body;
     for (int i = 0; i < report.jointCount; ++i) {

@@ -1,4 +1,5 @@
 // A worker that keeps its own time. Nothing here depends on how fast it is: only on what never happens, or will.
+import { addFluid } from '@engine/particles';
 import { box } from '@engine/three';
 import { BoxGeometry, Matrix4, Mesh, Quaternion, Vector3 } from 'three';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -150,6 +151,21 @@ test('events and hits name a body that has been removed since, and not its heir'
     ['contactEnd', true],
   ]);
   expect(log[0][1].colliderB).toBe(collider);
+});
+
+test('an older frame neither takes new particles away nor gives them to the next fluid', async () => {
+  const { world } = await open(undefined, weightless);
+  const [kept, removed] = [0, 1].map(() => addFluid(world, { spacing: 0.1 }));
+  for (const fluid of [kept, removed]) fluid.fill({ min: [0, 0, 0], max: [0.2, 0.2, 0.2] });
+  const stepped = world.fixedStep();
+  await null;
+  kept.emit({ position: [5, 0, 0] });
+  removed.remove();
+  const heir = addFluid(world, { spacing: 0.1 });
+  await stepped;
+  expect([kept.count, heir.count]).toEqual([9, 0]);
+  await drawUntil(world, () => world.stepCount > 3);
+  expect([kept.count, heir.count]).toEqual([9, 0]);
 });
 
 test('a joint that has broken in the worker stays broken, whatever is done before that is known', async () => {

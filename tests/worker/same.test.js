@@ -1,5 +1,6 @@
 // Stepped by hand, a worker world must do to the last bit what a plain one does.
 import { addScenery, convexParts, heightfield, setHeights } from '@engine/bvh';
+import { addCloth, addFluid } from '@engine/particles';
 import { box, convexHull, createWorld, PhysicsHelper, sphere } from '@engine/three';
 import { BoxGeometry, Group, Mesh, PlaneGeometry, TorusGeometry } from 'three';
 import { describe, expect, test } from 'vitest';
@@ -112,6 +113,37 @@ describe.each(transports)('with %s', (transport) => {
       },
       { unitsPerMetre: 100, solver: 'xpbd', timestep: 1 / 120, gravity: [0, -500, 0] },
     );
+  });
+
+  test('cloth and fluid are stepped, changed, drawn and put to sleep', async () => {
+    await compare(async (world, note) => {
+      addFloor(world);
+      const crate = world.addBody({ shape: box(0.3, 0.3, 0.3), position: [0, 0.15, 0], mass: 1 });
+      const [flag, rug] = [1, 0.03].map(
+        (y) => new Mesh(new PlaneGeometry(1, 1, 6, 6).rotateX(-Math.PI / 2).translate(3 * y, y, 3)),
+      );
+      const cloths = [addCloth(world, flag, { pinned: [0, 6] }), addCloth(world, rug)];
+      let fluid = addFluid(world, { spacing: 0.1, capacity: 300 });
+      const drops = fluid.createMesh();
+      note(fluid.fill({ min: [-0.3, 0.4, -0.3], max: [0.3, 0.8, 0.3] }));
+      for (let step = 0; step < 90; step++) {
+        if (step < 20) note(fluid.emit({ position: [0, 1.5, 0], velocity: [0, -6, 0] }));
+        if (step === 10) cloths[0].setWind([3, 0, 0]);
+        if (step === 20) cloths[0].movePin(0, [2.5, 1.1, 2.5]);
+        if (step === 30) cloths[0].pin([48]);
+        if (step === 40) note(fluid.drain({ min: [0, -1, -9], max: [9, 9, 9] }));
+        if (step === 60) {
+          fluid.remove();
+          fluid = addFluid(world, { spacing: 0.2 });
+          fluid.emit({ position: [0, 1, 0] });
+        }
+        await world.fixedStep();
+        world.sync();
+        note(fluid.positions.join(), drops.count, drops.instanceMatrix.array[13], crate.getPosition());
+        note(flag.geometry.attributes.position.array.join(), rug.geometry.attributes.position.array.join());
+      }
+      expect([cloths[0].isSleeping, cloths[1].isSleeping]).toEqual([false, true]);
+    });
   });
 
   test.each([1, 2])('random changes keep their order, many to a step (seed %i)', async (seed) => {

@@ -1,5 +1,6 @@
 // Makes a core the replica of a world in a worker: its calls are sent there, and the worker's frames are laid over it.
 import { type Core, EventRecord, EventType, Memory, noId, Report, Stage } from '@engine/core/internal';
+import { FluidChanges } from './fluids.ts';
 import { Link } from './link.ts';
 import { Motions } from './motions.ts';
 import { Overrides } from './overrides.ts';
@@ -22,6 +23,7 @@ export class Replica {
   readonly askForStep: () => void;
 
   readonly #overrides: Overrides;
+  readonly #fluidChanges: FluidChanges;
   /** The frames' events, until they have been looked through. */
   readonly #events: Float64Array[] = [];
   #isListening = false;
@@ -37,6 +39,7 @@ export class Replica {
     core.wasm = recorder.wasm;
     core.memory = new Memory(recorder.wasm);
     this.#overrides = new Overrides(wasm, core.memory, recorder);
+    this.#fluidChanges = new FluidChanges(wasm, core.memory, recorder);
     this.askForStep = recorder.wasm.worldStep;
     this.#intercept();
   }
@@ -72,6 +75,7 @@ export class Replica {
       motions.show(new Int32Array(frame.buffer, 8 * motionsAt, frame[Frame.motionBytes] / 4));
       this.past.forEachBodySince(frame[Frame.stamp], motions.forget);
       this.#overrides.repeatFrom(frame[Frame.stamp]);
+      this.#fluidChanges.repeatFrom(frame[Frame.stamp]);
     }
     if (motionsAt > Frame.events) this.#events.push(frame.slice(Frame.events, motionsAt));
     for (let i = 0; i < Frame.events; i++) this.header[i] = frame[i];

@@ -43,6 +43,9 @@ const reaches: [RegExp, Reach][] = [
   ],
   [/^(jointSet[A-Z]|replicaApplyEdits|worldStep)/, () => ExchangeRecord.body],
   [/^(body[A-Z]|bodiesReserve|collider|query|touches)/, () => ExchangeRecord.page],
+  [/^(fluidReserve|fluidDrain|particlesResize|particlesWakeBodies)/, () => ExchangeRecord.body],
+  [/^fluidAdd/, ([, count]) => ExchangeRecord.page + 3 * count],
+  [/^particlesWrite/, ([, , , bytes]) => ExchangeRecord.page + Math.ceil(bytes / 8)],
   [/^bodiesAdd/, ([count]) => ExchangeRecord.page + count * PlacementRecord.stride],
 ];
 
