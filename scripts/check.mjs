@@ -72,7 +72,8 @@ export async function testBrowser(args = []) {
 export async function testInstall(args = [], project = 'install') {
   await useTool('chromium');
   announce('Installing the packages outside the checkout');
-  await vitest(project, args);
+  // vitest would leave one of two cores idle.
+  await vitest(project, ['--maxWorkers=100%', ...args]);
 }
 
 export async function testApi(args = []) {
