@@ -87,6 +87,8 @@ ENGINE_EXPORT int bodiesAdd(int count, int colliderCount) {
 
 ENGINE_EXPORT void bodyRemove(Id id) { world().removeBody(id); }
 
+ENGINE_EXPORT void bodiesSkipSerials(double count) { world().skipSerials(int64_t(count)); }
+ENGINE_EXPORT double bodyGetSerial(Id id) { return double(stored(id).serial()); }
 ENGINE_EXPORT int bodyGeneration(Id id) { return stored(id).generation; }
 ENGINE_EXPORT bool bodyHasId(Id id, int generation) {
   return id < world().model().bodies.idLimit() && stored(id).inUse && stored(id).generation == generation;

@@ -50,7 +50,7 @@ struct Body {
   /// A list through Contact::edges.
   Id firstEdge = noId;
   union {
-    /// Counts the bodies that the world has made, so a handle with it never names another body.
+    /// The low bits of serial(), which are enough to tell it from the other bodies that have had its id.
     int32_t generation = 0;
     Id next;  ///< while the record is free
   };
@@ -77,7 +77,11 @@ struct Body {
   /// Scratch for walks over the contact graph. False between them.
   bool visited : 1 = false;
   bool restless : 1 = false;
+  /// The high bits of serial().
+  uint16_t era = 0;
 
+  /// Counts the bodies that the world has made. At 60,000 a second, its 48 bits last for 148 years.
+  int64_t serial() const { return int64_t(era) << 32 | uint32_t(generation); }
   bool isDynamic() const { return type == BodyType::dynamic; }
   /// From the origin to the centre of mass, along the world's axes.
   Vec3 centerOffset() const { return rotate(rotation, center); }

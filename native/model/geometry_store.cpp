@@ -20,7 +20,8 @@ Id GeometryStore::adopt(T& value) {
     static_cast<T*>(object)->~T();
     memory::release(object);
   };
-  return entries_.add({new (block) T(std::move(value)), destroy, 1, ++lastGeneration_, noId});
+  lastGeneration_ = nextGeneration(lastGeneration_);
+  return entries_.add({new (block) T(std::move(value)), destroy, 1, lastGeneration_, noId});
 }
 
 Id GeometryStore::add(Hull&& hull) { return adopt(hull); }

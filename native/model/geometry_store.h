@@ -36,7 +36,7 @@ class GeometryStore {
   bool isShared(Id id) const { return entries_[id].references > 1; }
   /// For a mesh that is not shared. To whoever remembers its id, it is then another geometry.
   TriangleMesh& editMesh(Id id) {
-    entries_[id].generation = ++lastGeneration_;
+    entries_[id].generation = lastGeneration_ = nextGeneration(lastGeneration_);
     return *static_cast<TriangleMesh*>(entries_[id].object);
   }
 

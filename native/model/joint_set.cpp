@@ -21,7 +21,7 @@ void JointSet::countWheel(const Joint& joint, int change) {
 
 Id JointSet::add(const Joint& joint) {
   const Id id = joints_.add(joint);
-  joints_[id].generation = ++lastGeneration_;
+  joints_[id].generation = lastGeneration_ = nextGeneration(lastGeneration_);
   countWheel(joint, 1);
   for (int side = 0; side < 2; ++side) {
     JointEnd& end = joints_[id].ends[side];

@@ -173,7 +173,7 @@ void World::registerState(StateRegistry& state) {
   characters_.registerState(state);
   particles_.registerState(state);
   state.add(edited_);
-  state.addValue(lastGeneration_);
+  state.addValue(lastSerial_);
 }
 
 }  // namespace engine

@@ -202,6 +202,8 @@ class World {
 
   /// Lists all state but the geometry, which is immutable.
   void registerState(StateRegistry& state);
+  /// Numbers the next bodies as if so many more had come and gone.
+  void skipSerials(int64_t count) { lastSerial_ += count; }
   Jobs& jobs() { return jobs_; }
   /// The contacts that a step visits.
   int activeContactCount() { return contacts_.active().size(); }
@@ -258,7 +260,7 @@ class World {
 
   /// The bodies with `edited`. An id may be here twice, or be free.
   Array<Id> edited_;
-  int32_t lastGeneration_ = 0;
+  int64_t lastSerial_ = 0;
   /// Nothing is awake, or the solver found no memory, so the rest of this step is left out.
   bool stalled_ = false;
   Array<Id> sleepersNearby_;

@@ -51,7 +51,8 @@ Id World::addBody(const BodyDefinition& definition, std::span<const Collider> co
   made.inRedraws = id < model_.bodies.idLimit() && model_.bodies[id].inRedraws;
   made.inUse = true;
   made.enabled = false;
-  made.generation = ++lastGeneration_;
+  made.generation = int32_t(++lastSerial_);
+  made.era = uint16_t(lastSerial_ >> 32);
   made.type = definition.type;
   made.position = definition.position;
   made.rotation = definition.rotation;

@@ -118,7 +118,7 @@ void World::reportMotions(Array<std::byte>& bytes) const {
 
 void World::reportAwake(Array<std::byte>& bytes) {
   const std::span<const AwakeBody> awake = model_.awake.bodies.records.span().last(model_.awake.bodies.count());
-  put(bytes, lastGeneration_);
+  put(bytes, lastSerial_);
   put(bytes, int(awake.size()));
   for (const AwakeBody& record : awake) put(bytes, Handle{record.body, model_.bodies[record.body].generation});
   for (const AwakeBody& record : awake) {
@@ -166,7 +166,7 @@ void World::adoptBodies(std::span<const std::byte> bytes) {
 
 bool World::adoptAwake(std::span<const std::byte> bytes) {
   AwakeBodies& awake = model_.awake.bodies;
-  const auto newest = take<int32_t>(bytes);
+  const auto newest = take<int64_t>(bytes);
   const int count = take<int>(bytes);
   motions_.bodies.clear();
   if (!motions_.places.extend(model_.bodies.idLimit(), -1) || !motions_.stretch.resize(count) ||
@@ -188,7 +188,7 @@ bool World::adoptAwake(std::span<const std::byte> bytes) {
   for (int slot = 1; slot < awake.slotLimit(); ++slot) {
     if (std::exchange(awake.notices[slot], 0) != 0) continue;
     const Id id = awake.records[slot].body;
-    if (model_.bodies[id].generation > newest) continue;
+    if (model_.bodies[id].serial() > newest) continue;
     // A kinematic body that seemed to move would keep what is jointed to it awake.
     awake.velocities[slot] = {0, 0};
     sleepersNearby_.push(id);

@@ -97,7 +97,7 @@ export class Bodies implements Rewindable<SavedBodies> {
     let state = this.#states.get(index);
     if (!state) {
       const core = this.#core;
-      const id = index === this.#leaving.index ? this.#leaving.id : core.wasm.bodyGeneration(index);
+      const id = index === this.#leaving.index ? this.#leaving.id : core.wasm.bodyGetSerial(index);
       const { spec, made } = this.#leaveTemplate(index);
       state = new BodyState(core, index, id, spec);
       made?.push(state.save());
@@ -155,7 +155,7 @@ export class Bodies implements Rewindable<SavedBodies> {
   remove(index: number): void {
     const core = this.#core;
     core.hooks.beforeBodyRemoved?.(index);
-    this.#leaving.id = core.wasm.bodyGeneration(index);
+    this.#leaving.id = core.wasm.bodyGetSerial(index);
     this.#leaving.index = index;
     core.wasm.bodyRemove(index);
     core.events.collect();

@@ -47,8 +47,9 @@ function settingsOf(core: Core, call: string, options: JointOptions, frames: Fra
   return { ...settings, maxForce: settings.maxForce ?? options.body.mass * dragAcceleration * core.unitsPerMetre };
 }
 
-/** Both by index. */
 interface SavedJoints {
+  readonly lastId: number;
+  /** Both by index. */
   readonly objects: readonly (Joint | undefined)[];
   readonly settings: readonly (Settings | undefined)[];
 }
@@ -58,6 +59,7 @@ export class Joints implements Rewindable<SavedJoints> {
   readonly #core: Core;
   /** By index. One that the engine has removed may stay until its index is used again. */
   #objects: (Joint | undefined)[] = [];
+  #lastId = 0;
 
   constructor(core: Core) {
     this.#core = core;
@@ -89,7 +91,7 @@ export class Joints implements Rewindable<SavedJoints> {
     }
     const index = wasm.jointAdd(base?.index ?? noId, body.index);
     if (index === noId) throw outOfMemory(call);
-    const state = new JointState(core, index, options, settings, frames.baseQuaternion);
+    const state = new JointState(core, index, ++this.#lastId, options, settings, frames.baseQuaternion);
     const joint = new classes[type](state);
     joint.userData = options.userData;
     this.#objects[index] = state.joint = joint;
@@ -118,12 +120,14 @@ export class Joints implements Rewindable<SavedJoints> {
 
   save(): SavedJoints {
     return {
+      lastId: this.#lastId,
       objects: [...this.#objects],
       settings: this.#objects.map((joint) => joint && stateOfJoint(joint).settings),
     };
   }
 
-  restore({ objects, settings }: SavedJoints): void {
+  restore({ lastId, objects, settings }: SavedJoints): void {
+    this.#lastId = lastId;
     this.#objects = [...objects];
     for (let index = 0; index < objects.length; index++) {
       const joint = objects[index];

@@ -37,6 +37,8 @@ export class JointState {
   /** In the engine's arrays. */
   readonly index: number;
   readonly id: number;
+  /** Tells it from the other joints that have had its index. */
+  readonly #generation: number;
   readonly type: JointOptions['type'];
   readonly body: Body;
   readonly base: Body | undefined;
@@ -45,10 +47,11 @@ export class JointState {
   settings: Settings;
   joint: object | undefined;
 
-  constructor(core: Core, index: number, options: JointOptions, settings: Settings, frame: Quadruple) {
+  constructor(core: Core, index: number, id: number, options: JointOptions, settings: Settings, frame: Quadruple) {
     this.core = core;
     this.index = index;
-    this.id = core.wasm.jointGeneration(index);
+    this.id = id;
+    this.#generation = core.wasm.jointGeneration(index);
     this.type = options.type;
     this.body = options.body;
     this.base = options.base;
@@ -58,8 +61,8 @@ export class JointState {
 
   get isRemoved(): boolean {
     const { core, index } = this;
-    // After a restore, another joint may be given the same index and id.
-    return core.isDisposed || core.wasm.jointGeneration(index) !== this.id || core.joints.at(index) !== this.joint;
+    // After a restore, another joint may be given the same index and generation.
+    return core.isDisposed || core.wasm.jointGeneration(index) !== this.#generation || core.joints.at(index) !== this.joint;
   }
 
   /** Every public call begins with this. It throws if the joint is gone. */
