@@ -8,6 +8,14 @@ namespace {
 /// With fewer bodies awake, waking a thread and passing data between cores cost more than sharing the work saves.
 constexpr int leastAwakeToShare = 200;
 
+/// What the joint of a body at fault has stored is not finite either, and would spoil the first step after its return.
+void forgetLoads(JointSet& joints, Joint& joint) {
+  joint.force = joint.torque = {};
+  for (float& force : joint.lockForces) force = 0;
+  for (Id row = joint.firstRow; row != noId; row = joints.row(row).next) joints.row(row).force = 0;
+  if (!isFinite(joint.winding)) joint.winding = 0;
+}
+
 }  // namespace
 
 World::World(const Settings& settings) { model_.settings = settings; }
@@ -96,6 +104,7 @@ void World::disableFaults() {
     if (awake.notices[slot] != notice::notFinite) continue;
     const Id id = awake.records[slot].body;
     leave(id);
+    model_.joints.forEachOf(id, [&](Id joint, Id) { forgetLoads(model_.joints, model_.joints[joint]); });
     model_.events.emit(EventType::bodyFault, id);
   }
 }
