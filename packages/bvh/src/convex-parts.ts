@@ -2,6 +2,7 @@ import { EngineError, type Shape } from '@engine/core';
 import { checkInteger, checkNumber, checkOptions, invalid, limits, measurePoints, range } from '@engine/core/internal';
 import {
   badMatrix,
+  checkTriangleCount,
   hasArea,
   isMesh,
   joined,
@@ -28,11 +29,6 @@ const maxTriangles = 1_000_000;
 /** How long the work may keep the page from its frames and its input, in milliseconds. */
 const timeSlice = 25;
 
-function checkCount(count: number): void {
-  if (count > maxTriangles)
-    throw invalid(call, 'the number of triangles', `at most ${maxTriangles}`, count, 'limit-exceeded');
-}
-
 /** All that the object and its descendants draw, in the object's own space. */
 function trianglesUnder(root: Object3D): Triangles {
   const list: Triangles[] = [];
@@ -44,9 +40,9 @@ function trianglesUnder(root: Object3D): Triangles {
       const kind = kindOf(matrix);
       if (kind === 'not finite') throw badMatrix(call, nameOf(node, piece.instanceId), kind);
       if (kind === 'hidden') continue;
-      const triangles = piece.read(call);
+      const triangles = piece.read(call, maxTriangles);
       count += triangles.indices.length / 3;
-      checkCount(count);
+      checkTriangleCount(call, count, maxTriangles);
       list.push(transformed(triangles, matrix));
     }
     for (const child of node.children)
@@ -60,9 +56,7 @@ function trianglesOf(source: BufferGeometry | Object3D): Triangles {
   if ((source as Object3D)?.isObject3D) return trianglesUnder(source as Object3D);
   if (!(source as BufferGeometry)?.isBufferGeometry)
     throw invalid(call, 'source', 'a BufferGeometry or an Object3D', source);
-  const triangles = readTriangles(call, 'the geometry', source as BufferGeometry);
-  checkCount(triangles.indices.length / 3);
-  return triangles;
+  return readTriangles(call, 'the geometry', source as BufferGeometry, undefined, undefined, maxTriangles);
 }
 
 /** By a message, since timers crawl in a hidden tab and stand still in a test that fakes them. */

@@ -92,7 +92,11 @@ function samplesOfPicture(source: Picture): Samples {
   checkNumber(kind, 'minHeight', minHeight, limits.shapeCoordinate);
   checkNumber(kind, 'maxHeight', maxHeight, limits.shapeCoordinate);
   const step = (maxHeight - minHeight) / whiteOf(data);
-  const heights = new Float32Array(columns * rows).map((_, i) => minHeight + step * data[i * channels]);
+  const heights = new Float32Array(columns * rows).map((_, i) => {
+    const value = data[i * channels];
+    if (!Number.isFinite(value)) throw invalid(kind, `image.data[${i * channels}]`, 'a finite number', value);
+    return minHeight + step * value;
+  });
   return { ...rest, heights, columns, rows };
 }
 

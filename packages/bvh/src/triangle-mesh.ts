@@ -7,10 +7,11 @@ import {
   defineShape,
   invalid,
   isList,
+  limits,
   measurePoints,
   ShapeType,
 } from '@engine/core/internal';
-import { hasArea, readTriangles } from '@engine/three/internal';
+import { checkTriangleCount, hasArea, readTriangles } from '@engine/three/internal';
 import type { BufferGeometry } from 'three';
 import { type MeshSource, meshSources } from './sources.ts';
 
@@ -23,8 +24,6 @@ interface Arrays {
 
 const kind = 'triangleMesh';
 const arrayKeys: ReadonlySet<string> = new Set(['positions', 'indices']);
-/** The engine numbers a triangle in 25 bits. */
-export const maxTriangles = 2 ** 25;
 
 /** Where the first index lies that names no vertex, or -1. */
 export function firstStray(indices: Uint16Array | Uint32Array, vertexCount: number): number {
@@ -41,7 +40,7 @@ function checkArrays(source: Arrays): MeshSource {
   const length = given?.length ?? count;
   const name = given ? 'indices.length' : 'the number of positions, without indices,';
   if (length % 3 !== 0) throw invalid(kind, name, 'a multiple of 3', length);
-  if (length > 3 * maxTriangles) throw invalid(kind, name, `at most ${3 * maxTriangles}`, length, 'limit-exceeded');
+  checkTriangleCount(kind, length / 3, limits.triangles);
 
   const isUnsigned = given instanceof Uint32Array || given instanceof Uint16Array;
   if (isUnsigned && firstStray(given, count) < 0) return { positions, indices: new Uint32Array(given) };

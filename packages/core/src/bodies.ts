@@ -114,6 +114,13 @@ export class Bodies implements Rewindable<SavedBodies> {
     return this.colliders.get(index) as Collider;
   }
 
+  /** Throws if so many more would be past the limit. */
+  checkRoom(call: string, count: number): void {
+    const total = this.#core.wasm.worldBodyCount() + count;
+    if (total <= limits.bodies) return;
+    throw invalid(call, 'the number of bodies', `at most ${limits.bodies}`, total, 'limit-exceeded');
+  }
+
   /** One body, placed as its spec says. Returns its index. */
   add(call: string, spec: BodySpec): number {
     const place: Place = (_item, out, at) => {
@@ -286,10 +293,7 @@ export class Bodies implements Rewindable<SavedBodies> {
 
   #reserve(call: string, spec: BodySpec, count: number): void {
     const wasm = this.#core.enter(call);
-    const total = wasm.worldBodyCount() + count;
-    if (total > limits.bodies) {
-      throw invalid(call, 'the number of bodies', `at most ${limits.bodies}`, total, 'limit-exceeded');
-    }
+    this.checkRoom(call, count);
     writeBody(this.#core, spec);
     // The product may not fit the engine's integers, and then it could never fit its memory.
     const colliderCount = count * countParts(spec.colliders);

@@ -1,5 +1,5 @@
 // Each check takes the name of the call and of the argument, and allocates nothing unless it fails.
-import { EngineError, invalid, isList, show } from './errors.ts';
+import { builtInKindOf, EngineError, invalid, isList, show } from './errors.ts';
 import { limits, type Range } from './limits.ts';
 
 export type Triple = readonly [number, number, number];
@@ -44,7 +44,7 @@ export function checkChoice<T extends object>(call: string, name: string, value:
 }
 
 export function checkObject(call: string, name: string, value: unknown): void {
-  if (typeof value !== 'object' || value === null || Array.isArray(value))
+  if (typeof value !== 'object' || value === null || Array.isArray(value) || builtInKindOf(value))
     throw invalid(call, name, 'an object', value);
 }
 

@@ -42,9 +42,19 @@ export function show(value: unknown, depth = 0): string {
     const items = Array.from({ length: Math.min(value.length, shownItems) }, (_, i) => show(value[i], 1));
     return `[${list(items, value.length)}]`;
   }
+  const kind = builtInKindOf(value);
+  if (kind) return kind === 'Promise' ? 'a Promise, which needs an await' : `[object ${kind}]`;
   const keys = Object.keys(value);
   const items = keys.slice(0, shownItems).map((key) => `${key}: ${show(Reflect.get(value, key), 1)}`);
   return `{${list(items, keys.length)}}`;
+}
+
+const keylessKinds = /^(Promise|Map|Set|DataView|\w+Array|\w*ArrayBuffer)$/;
+
+/** For a Promise, a Map and their like, of any realm. They have no keys of their own, and would pass for `{}`. */
+export function builtInKindOf(value: object): string | undefined {
+  const tag = (value as { [Symbol.toStringTag]?: string })[Symbol.toStringTag];
+  return typeof tag === 'string' && keylessKinds.test(tag) ? tag : undefined;
 }
 
 /** An array or a typed array, of this realm or another. */

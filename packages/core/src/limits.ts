@@ -22,6 +22,8 @@ export const limits = {
   layers: 64,
   /** Of a hull or a mesh. */
   points: 30_000_000,
+  /** The engine numbers a mesh's triangles in 25 bits. */
+  triangles: 2 ** 25,
   /** In any unit, since a shape belongs to no world. Its size in metres is checked when it is used. */
   shapeLength: range(1e-12, 1e12),
   shapeCoordinate: either(1e12),

@@ -1,5 +1,5 @@
 // Makes the bodies for the instances that a mesh already has: in bulk, and all of them or none.
-import { type BodySpec, checkOptions, InstanceKind, invalid } from '@engine/core/internal';
+import { type BodySpec, type Core, checkOptions, InstanceKind, invalid } from '@engine/core/internal';
 import { type BatchedMesh, type InstancedMesh, Matrix4 } from 'three';
 import { BatchedRows } from './batched-rows.ts';
 import type { Drawing } from './drawing.ts';
@@ -63,7 +63,8 @@ export class Recipe {
     let fitting = this.#fittings.get(geometryId);
     if (!fitting) {
       const { meshes } = this;
-      const pieces = () => meshes.map((mesh) => (isBatched(mesh) ? batchedPiece(mesh, geometryId) : wholePiece(mesh)));
+      const pieces = () =>
+        meshes.map((mesh) => (isBatched(mesh) ? batchedPiece(call, mesh, geometryId) : wholePiece(call, mesh)));
       fitting = new Fitting(call, nameOf(meshes[0]), pieces);
       this.#fittings.set(geometryId, fitting);
     }
@@ -78,12 +79,13 @@ interface Group {
   rows: Int32Array;
 }
 
-function rowsOf(mesh: InstancedMesh | BatchedMesh): Int32Array {
+function rowsOf(core: Core, mesh: InstancedMesh | BatchedMesh): Int32Array {
   if (isBatched(mesh)) return Int32Array.from(instanceIdsOf(call, mesh));
   const { count, instanceMatrix } = mesh;
   if (!Number.isInteger(count) || count < 0 || count > instanceMatrix.count) {
     throw invalid(call, 'mesh.count', `a whole number from 0 to ${instanceMatrix.count}`, count);
   }
+  core.bodies.checkRoom(call, count);
   const rows = new Int32Array(count);
   for (let row = 0; row < count; row++) rows[row] = row;
   return rows;
@@ -127,7 +129,7 @@ export function addInstances(drawing: Drawing, recipe: Recipe): InstanceTable {
   const { core } = drawing;
   const { meshes } = recipe;
   const [first] = meshes;
-  const rows = rowsOf(first);
+  const rows = rowsOf(core, first);
   // An empty mesh has its options checked now rather than at its first spawn.
   if (rows.length === 0 && recipe.isUniform && !isBatched(first)) {
     specOf(core, call, recipe.optionsOf(call, 0), recipe.fittingOf(0), false);

@@ -10,4 +10,4 @@ export { SceneBody } from './scene-body.ts';
 export { drawingOf, SceneWorld } from './scene-world.ts';
 export type { DrawnTable, Table } from './table.ts';
 export { badMatrix, isSheared, kindOf, localMatrixOf, Pose, sameScale, worldMatrixOf } from './transform.ts';
-export { hasArea, joined, readTriangles, type Triangles, transformed } from './triangles.ts';
+export { checkTriangleCount, hasArea, joined, readTriangles, type Triangles, transformed } from './triangles.ts';

@@ -13,7 +13,8 @@ export interface Piece {
   key: string;
   /** Whether it draws all of the mesh's geometry, as that is stored. */
   isPlain: boolean;
-  read(call: string): Triangles;
+  /** Refuses more than `most` triangles. */
+  read(call: string, most?: number): Triangles;
 }
 
 // Flags rather than `instanceof`, which fails when a page has two copies of three.js.
@@ -48,8 +49,9 @@ export function instanceIdsOf(call: string, mesh: BatchedMesh): number[] {
 }
 
 /** What a mesh draws once, or once for each instance. */
-export function wholePiece(mesh: Mesh): Piece {
+export function wholePiece(call: string, mesh: Mesh): Piece {
   const { geometry } = mesh;
+  if (!geometry?.isBufferGeometry) throw invalid(call, `the geometry of ${nameOf(mesh)}`, 'a BufferGeometry', geometry);
   const { start, count } = geometry.drawRange;
   const deformed = isDeformed(mesh) ? mesh : undefined;
   const drawsAll = start === 0 && count >= ((geometry.index ?? geometry.getAttribute('position'))?.count ?? 0);
@@ -59,18 +61,20 @@ export function wholePiece(mesh: Mesh): Piece {
     matrix: new Matrix4(),
     key: deformed ? `mesh ${mesh.id}` : `geometry ${geometry.id}`,
     isPlain: drawsAll && !deformed,
-    read: (call) => readTriangles(call, nameOf(mesh), geometry, geometry.drawRange, deformed),
+    read: (call, most) => readTriangles(call, nameOf(mesh), geometry, geometry.drawRange, deformed, most),
   };
 }
 
 /** One of a batch's geometries. */
-export function batchedPiece(mesh: BatchedMesh, geometryId: number): Piece {
+export function batchedPiece(call: string, mesh: BatchedMesh, geometryId: number): Piece {
   return {
-    ...wholePiece(mesh),
+    ...wholePiece(call, mesh),
     key: `batch ${mesh.id} ${geometryId}`,
     isPlain: false,
-    read: (call) =>
-      readTriangles(call, nameOf(mesh), mesh.geometry, mesh.getGeometryRangeAt(geometryId) ?? { start: 0, count: 0 }),
+    read(call, most) {
+      const range = mesh.getGeometryRangeAt(geometryId) ?? { start: 0, count: 0 };
+      return readTriangles(call, nameOf(mesh), mesh.geometry, range, undefined, most);
+    },
   };
 }
 
@@ -83,9 +87,9 @@ export function piecesOf(call: string, mesh: Mesh): Piece[] {
     return { ...piece, instanceId, matrix };
   };
   if (isBatched(mesh)) {
-    return instanceIdsOf(call, mesh).map((id) => instance(mesh, batchedPiece(mesh, geometryIdAt(mesh, id)), id));
+    return instanceIdsOf(call, mesh).map((id) => instance(mesh, batchedPiece(call, mesh, geometryIdAt(mesh, id)), id));
   }
-  const whole = wholePiece(mesh);
+  const whole = wholePiece(call, mesh);
   if (!isInstanced(mesh)) return [whole];
   return Array.from({ length: Math.min(mesh.count, mesh.instanceMatrix.count) }, (_, id) => instance(mesh, whole, id));
 }

@@ -93,6 +93,7 @@ export class SceneWorld<B extends SceneBody = SceneBody> extends World<B, SceneH
     const { core, owners } = this.#drawing;
     core.enter(call);
     checkObject3D(call, 'object', object);
+    if (!Number.isInteger(instanceId ?? 0)) throw invalid(call, 'instanceId', 'a whole number', instanceId);
     let index = owners.get(object)?.indexOf(object, instanceId);
     for (let node = object.parent; node && index === undefined; node = node.parent) {
       if (owners.get(node) === this.#objects) index = this.#objects.indexOf(node);

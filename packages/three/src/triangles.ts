@@ -1,5 +1,5 @@
 // Reads what a mesh draws, however its geometry is stored.
-import { invalid } from '@engine/core/internal';
+import { invalid, limits } from '@engine/core/internal';
 import { type BufferGeometry, type Matrix4, type Mesh, type SkinnedMesh, Vector3 } from 'three';
 
 export interface Triangles {
@@ -27,6 +27,10 @@ function hasSkeleton(mesh: Mesh): mesh is SkinnedMesh {
   return isSkinnedMesh === true && skeleton !== undefined && geometry.hasAttribute('skinWeight');
 }
 
+export function checkTriangleCount(call: string, count: number, most: number): void {
+  if (count > most) throw invalid(call, 'the number of triangles', `at most ${most}`, count, 'limit-exceeded');
+}
+
 /** `name` is what messages call the geometry. With `deformed`, the vertices are in that mesh's present pose. */
 export function readTriangles(
   call: string,
@@ -34,12 +38,15 @@ export function readTriangles(
   geometry: BufferGeometry,
   range: DrawRange = geometry.drawRange,
   deformed?: Mesh,
+  most: number = limits.triangles,
 ): Triangles {
   const { index } = geometry;
   const position = geometry.getAttribute('position');
   const start = Math.max(range.start, 0);
   const end = position ? Math.min(start + range.count, (index ?? position).count) : 0;
-  const indices = new Uint32Array(3 * Math.floor(Math.max(end - start, 0) / 3));
+  const count = Math.floor(Math.max(end - start, 0) / 3);
+  checkTriangleCount(call, count, most);
+  const indices = new Uint32Array(3 * count);
 
   let lowest = Infinity;
   let highest = -1;

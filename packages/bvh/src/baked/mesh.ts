@@ -11,7 +11,7 @@ import {
 } from '@engine/core/internal';
 import { hasArea } from '@engine/three/internal';
 import { type MeshSource, meshSources } from '../sources.ts';
-import { firstStray, maxTriangles, meshShape } from '../triangle-mesh.ts';
+import { firstStray, meshShape } from '../triangle-mesh.ts';
 import { damaged, type Field, type Reader } from './file.ts';
 
 /**
@@ -58,7 +58,7 @@ function compileCached(core: Core, call: string, { positions, indices }: MeshSou
 
 export function readMesh(reader: Reader): Shape {
   const vertexCount = reader.word('number of vertices', range(3, limits.points));
-  const triangleCount = reader.word('number of triangles', range(1, maxTriangles));
+  const triangleCount = reader.word('number of triangles', range(1, limits.triangles));
   const firstFace = reader.word('first face');
   const positions = reader.floats('positions', 3 * vertexCount);
   const indices = reader.words('indices', 3 * triangleCount);

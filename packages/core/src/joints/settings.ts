@@ -73,7 +73,10 @@ const limitsIn =
 const checkLimits = limitsIn(anyNumber);
 
 const byFrequency = record<Spring>({ hertz: numberIn(range(0, 1e6)), dampingRatio: numberIn(limits.damping) }, 'hertz');
-const byStiffness = record<Spring>({ stiffness: checkStrength, damping: checkStrength, perMass: checkBoolean });
+const byStiffness = record<Spring>(
+  { stiffness: checkStrength, damping: checkStrength, perMass: checkBoolean },
+  'stiffness',
+);
 const checkSpring: Check<Spring> = (call, name, value) =>
   (typeof value === 'object' && value !== null && 'stiffness' in value ? byStiffness : byFrequency)(call, name, value);
 

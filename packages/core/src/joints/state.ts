@@ -62,7 +62,9 @@ export class JointState {
   get isRemoved(): boolean {
     const { core, index } = this;
     // After a restore, another joint may be given the same index and generation.
-    return core.isDisposed || core.wasm.jointGeneration(index) !== this.#generation || core.joints.at(index) !== this.joint;
+    return (
+      core.isDisposed || core.wasm.jointGeneration(index) !== this.#generation || core.joints.at(index) !== this.joint
+    );
   }
 
   /** Every public call begins with this. It throws if the joint is gone. */

@@ -45,7 +45,7 @@ const scaleAbove = (rig: Rig, { parent }: Object3D): number =>
 function findBones(call: string, rig: Rig, wanted: readonly (Object3D | string)[]): Object3D[] {
   if (!Array.isArray(wanted) || wanted.length === 0) throw invalid(call, 'bones', 'an array of bones or names', wanted);
   checkCount(call, wanted.length);
-  const found = wanted.map((item, i) => {
+  const found = Array.from(wanted, (item, i) => {
     const bone = rig.bones.find((candidate) => candidate === item || candidate.name === item);
     if (!bone) throw invalid(call, `bones[${i}]`, 'a bone of the skeleton, or its name', item);
     return bone;
