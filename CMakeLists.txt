@@ -9,6 +9,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(ENGINE_SANITIZE "Build the native tests with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(ENGINE_RACES "Build the native tests with ThreadSanitizer" OFF)
+option(ENGINE_FUZZ "Build the libFuzzer targets instead of the tests, with Clang" OFF)
+option(ENGINE_CHECKED "Keep assertions in the wasm, and validate the world after each step" OFF)
 option(ENGINE_PROFILE "Keep function names in the wasm, for V8 profiles" OFF)
 
 enable_testing()

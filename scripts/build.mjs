@@ -27,15 +27,17 @@ function embed(wasm, file, sourceName) {
 export const generateLayouts = () => run(process.execPath, [join(root, 'scripts/generate-layouts.mjs')]);
 
 /**
- * Compiles the engine and writes it into @engine/core's source. `--profile` and `--quick` may be among `args`. An
- * install has no budget, since a user's own Emscripten may make a larger module.
+ * Compiles the engine and writes it into @engine/core's source. `args` may have `--profile`, `--quick` and `--checked`.
+ * An install has no budget, since a user's own Emscripten may make a larger module.
  */
 export async function buildWasm(args = [], { isInstall = false } = {}) {
-  const [profile, quick] = [args.includes('--profile'), args.includes('--quick')];
+  const checked = args.includes('--checked');
+  const [profile, quick] = [checked || args.includes('--profile'), checked || args.includes('--quick')];
   await useEmscripten();
   announce('Building the wasm (the first build on a machine also compiles system libraries, for a minute or two)');
-  const options = [`-DENGINE_PROFILE=${profile}`, `-DENGINE_QUICK=${quick}`];
-  await inBuildFolder(quick ? 'wasm-quick' : 'wasm', { wrapper: 'emcmake', options }, async (folder) => {
+  const options = [`-DENGINE_PROFILE=${profile}`, `-DENGINE_QUICK=${quick}`, `-DENGINE_CHECKED=${checked}`];
+  const name = checked ? 'wasm-checked' : quick ? 'wasm-quick' : 'wasm';
+  await inBuildFolder(name, { wrapper: 'emcmake', options }, async (folder) => {
     await generateLayouts();
     await compile(folder);
     const wasm = readFileSync(join(folder, 'native/engine.wasm'));

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { buildWasm, generateLayouts } from './build.mjs';
 import { format, lint, testApi, testBrowser, testInstall, testNative, testNode, typecheck } from './check.mjs';
+import { fuzz } from './fuzz.mjs';
 import { installDependencies } from './lib/dependencies.mjs';
 import { buildFolder, wasmFile } from './lib/paths.mjs';
 import { announce, Failure, run, runAll, runPackage } from './lib/process.mjs';
@@ -72,6 +73,11 @@ const commands = {
   'test:native': testNative,
   'test:races': (args) => testNative(['--races', '--only=threads', ...args]),
   'test:node': withAnyWasm(testNode),
+  async 'test:long'(args) {
+    process.env.ENGINE_LONG = '1';
+    await withAnyWasm(testNode)(args.length > 0 ? args : ['tests/robustness']);
+  },
+  fuzz,
   'test:browser': withAnyWasm(testBrowser),
   'test:install': withPackages(testInstall),
   'test:git': (args) => testInstall(args, 'git'),

@@ -32,7 +32,7 @@ function joinTests(paths, database) {
   writeIfChanged(joined, paths.map(text).join('\n'));
   const commands = JSON.parse(readFileSync(join(database, 'compile_commands.json'), 'utf8'));
   const flags = commands[0].command.match(/(?<= )(-isystem \S+|-std=\S+|-m\S+)/g).flatMap((flag) => flag.split(' '));
-  const compiler = [...flags, `-I${join(root, 'native')}`, '-DENGINE_GOLDEN_FILE=""'];
+  const compiler = [...flags, `-I${join(root, 'native')}`, '-DENGINE_GOLDEN_FILE=""', '-DENGINE_FOUND_FOLDER=""'];
   return ['--checks=-readability-duplicate-include', joined, '--', ...compiler];
 }
 

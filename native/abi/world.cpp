@@ -2,6 +2,11 @@
 
 #include "abi/abi.h"
 
+#if defined(__wasm__) && !defined(NDEBUG)
+/// The C library's would print, and the module has no imports to print with. The trap's stack names the place.
+extern "C" void __assert_fail(const char*, const char*, int, const char*) { __builtin_trap(); }
+#endif
+
 namespace engine::abi {
 
 Instance* instance = nullptr;
@@ -28,6 +33,7 @@ ENGINE_EXPORT void worldCreate(Method method, float timestep, double units) {
 ENGINE_EXPORT bool worldStep() {
   const int refusals = memory::refusals();
   world().step();
+  ENGINE_ASSERT(memory::refusals() != refusals || world().isValid());
   return memory::refusals() == refusals;
 }
 

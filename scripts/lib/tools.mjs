@@ -1,5 +1,5 @@
 // Each tool is taken from PATH if it will do, else from conda-forge, else from apt.
-import { rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { findChromium } from './chromium.mjs';
 import { fromApt, fromCondaForge } from './installers.mjs';
@@ -28,6 +28,13 @@ function hasCompilerAndGoogleTest() {
 const findClangTool = (name) =>
   [which(`${name}-${clangMajor}`), which(name)].find((path) => path && versionOf(path)?.[0] === clangMajor);
 
+/** Apple's Clang comes without libFuzzer, and Debian's has it in a package of its own. */
+const findFuzzingClang = () =>
+  [which('clang++'), which(`clang++-${clangMajor}`)].find((path) => {
+    const runtimes = path && outputOf(path, ['--print-runtime-dir'])?.trim();
+    return runtimes && existsSync(runtimes) && readdirSync(runtimes).some((file) => file.includes('fuzzer'));
+  });
+
 const clangTool = (name) => ({
   title: `${name} ${clangMajor}`,
   find: () => findClangTool(name),
@@ -54,6 +61,12 @@ const tools = {
     conda: { name: 'compiler', packages: [...condaCompiler, 'gtest'] },
     activate: (prefix) => Object.assign(process.env, { CXX: join(prefix, 'bin/c++'), CMAKE_PREFIX_PATH: prefix }),
     apt: ['g++', 'libgtest-dev'],
+  },
+  fuzzer: {
+    title: 'Clang with libFuzzer',
+    find: findFuzzingClang,
+    conda: { name: 'fuzzer', packages: [`clangxx=${clangMajor}`, `compiler-rt=${clangMajor}`, ...condaCompiler] },
+    apt: [`clang-${clangMajor}`, `libclang-rt-${clangMajor}-dev`],
   },
   'clang-format': clangTool('clang-format'),
   'clang-tidy': clangTool('clang-tidy'),
