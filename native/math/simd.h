@@ -83,7 +83,7 @@ inline bool all(Mask4 mask) { return bits(mask) == 0b1111; }
 /// Takes the lowest lane out of a non-empty set from bits(), and returns it.
 inline int popLane(int& set) {
   const int lane = __builtin_ctz(unsigned(set));
-  set &= set - 1;
+  set = int(unsigned(set) & (unsigned(set) - 1));
   return lane;
 }
 
