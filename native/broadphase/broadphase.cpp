@@ -154,10 +154,14 @@ std::span<const uint64_t> Broadphase::findPairs(const PairMap& known) {
       if (model_.bodies[seekers_[i]].seeksPairs) findPairsOf(seekers_[i], known, worker);
     }
   });
-  for (const Id id : seekers_) model_.bodies[id].seeksPairs = false;
-  seekers_.clear();
+  forgetSeekers();
   // Sorted, they owe nothing to the shape of the trees, which depends on when the user ran queries.
   return newPairs_.collect([](uint64_t key) { return key; });
+}
+
+void Broadphase::forgetSeekers() {
+  for (const Id id : seekers_) model_.bodies[id].seeksPairs = false;
+  seekers_.clear();
 }
 
 void Broadphase::registerState(StateRegistry& state) {

@@ -51,6 +51,8 @@ class Broadphase {
   std::span<const uint64_t> findPairs(const PairMap& known);
   /// For when memory ran out and pairs were lost: every body looks again next time.
   void seekAllPairs() { allSeek_ = true; }
+  /// For a world that never steps, whose list of seekers would only grow.
+  void forgetSeekers();
 
   void registerState(StateRegistry& state);
 

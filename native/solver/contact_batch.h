@@ -52,6 +52,7 @@ struct ContactBatch {
   /// The most that any lane has.
   int pointCount;
   /// Against scenery only B answers, and A is read only if some lane's is an awake kinematic body.
+  bool isPair;
   bool aMoves;
   bool rolls;
   bool bounces;
@@ -80,8 +81,12 @@ struct BatchExtras {
   Vec3x4 sticks, travel;
 };
 
-/// The velocities, or displacements, of a batch's bodies. `Pair` is false against scenery.
-template <bool Pair>
+/// How many of a batch's two sides answer. Only the busiest kernels are worth compiling for each case.
+enum class Sides : uint8_t { one, two, asBatchSays };
+constexpr Sides sidesOf(bool pair) { return pair ? Sides::two : Sides::one; }
+
+/// The velocities, or displacements, of a batch's bodies.
+template <Sides Answering = Sides::asBatchSays>
 struct BatchMotion {
   const ContactBatch& batch;
   Twistx4 a, b;
@@ -90,7 +95,8 @@ struct BatchMotion {
     if (hasA()) a = batch.a.read(twists);
   }
 
-  bool hasA() const { return Pair || batch.aMoves; }
+  bool isPair() const { return Answering == Sides::asBatchSays ? batch.isPair : Answering == Sides::two; }
+  bool hasA() const { return isPair() || batch.aMoves; }
 
   ENGINE_INLINE Vec3x4 relativeAngular() const { return hasA() ? b.angular - a.angular : b.angular; }
 
@@ -122,29 +128,29 @@ struct BatchMotion {
     const Vec3x4 tilt = batch.tangent * load.y + batch.bitangent * load.z;
     applyLinear(batch.normal * load.x);
     b.angular += batch.b.inverseInertia * (batch.b.arm * load.x + tilt);
-    if constexpr (Pair) a.angular -= batch.a.inverseInertia * (batch.a.arm * load.x + tilt);
+    if (isPair()) a.angular -= batch.a.inverseInertia * (batch.a.arm * load.x + tilt);
   }
 
   /// An impulse at the centre, and an angular one.
   ENGINE_INLINE void apply(const Vec3x4& linear, const Vec3x4& angular) {
     applyLinear(linear);
     b.angular += batch.b.inverseInertia * (cross(batch.b.anchor, linear) + angular);
-    if constexpr (Pair) a.angular -= batch.a.inverseInertia * (cross(batch.a.anchor, linear) + angular);
+    if (isPair()) a.angular -= batch.a.inverseInertia * (cross(batch.a.anchor, linear) + angular);
   }
 
   ENGINE_INLINE void applyLinear(const Vec3x4& impulse) {
     b.linear += batch.b.inverseMass * impulse;
-    if constexpr (Pair) a.linear -= batch.a.inverseMass * impulse;
+    if (isPair()) a.linear -= batch.a.inverseMass * impulse;
   }
 
   ENGINE_INLINE void applyAngular(const Vec3x4& impulse) {
     b.angular += batch.b.inverseInertia * impulse;
-    if constexpr (Pair) a.angular -= batch.a.inverseInertia * impulse;
+    if (isPair()) a.angular -= batch.a.inverseInertia * impulse;
   }
 
   ENGINE_INLINE void write(Twist* twists) const {
     batch.b.write(twists, b);
-    if constexpr (Pair) batch.a.write(twists, a);
+    if (isPair()) batch.a.write(twists, a);
   }
 };
 

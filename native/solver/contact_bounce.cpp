@@ -27,7 +27,6 @@ Float4 reboundVelocity(const BatchPoint& point, Float4 firstVelocity, const Batc
 
 }  // namespace
 
-template <bool Pair>
 void bounceContacts(const ContactPass& pass, float timestep, Range range) {
   for (int index = range.begin; index < range.end; ++index) {
     ContactBatch& batch = pass.batches[index];
@@ -43,7 +42,7 @@ void bounceContacts(const ContactPass& pass, float timestep, Range range) {
     if (!any(anyBounce)) continue;
 
     // These impulses are their own sum: the next step must not start from them.
-    BatchMotion<Pair> motion(batch, pass.velocities);
+    BatchMotion<> motion(batch, pass.velocities);
     Vec3x4 velocity = motion.inLoadSpace();
     Vec3x4 load{};
     Float4 impulses[4] = {0, 0, 0, 0};
@@ -59,8 +58,5 @@ void bounceContacts(const ContactPass& pass, float timestep, Range range) {
     batch.stepImpulse += load.x;
   }
 }
-
-template void bounceContacts<false>(const ContactPass&, float, Range);
-template void bounceContacts<true>(const ContactPass&, float, Range);
 
 }  // namespace engine

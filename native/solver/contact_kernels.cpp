@@ -22,7 +22,7 @@ void pushContacts(const ContactPass& pass, Range range) {
   const Stiffness soft = Stiffness::ofSpring(hertz, contactDampingRatio, pass.substep);
   Twist* const velocities = pass.velocities;
   for (ContactBatch& batch : std::span(pass.batches + range.begin, pass.batches + range.end)) {
-    BatchMotion<Pair> motion(batch, velocities);
+    BatchMotion<sidesOf(Pair)> motion(batch, velocities);
     Vec3x4 velocity = motion.inLoadSpace();
     Vec3x4 load{};
     for (BatchPoint& point : pointsOf(batch)) {
@@ -48,8 +48,8 @@ void relaxContacts(const ContactPass& pass, Range range) {
   const Twist* const displacements = pass.integrator.displacements.data();
   for (int index = range.begin; index < range.end; ++index) {
     ContactBatch& batch = pass.batches[index];
-    const Vec3x4 displacement = BatchMotion<Pair>(batch, displacements).inLoadSpace();
-    BatchMotion<Pair> motion(batch, velocities);
+    const Vec3x4 displacement = BatchMotion<sidesOf(Pair)>(batch, displacements).inLoadSpace();
+    BatchMotion<sidesOf(Pair)> motion(batch, velocities);
     const Bearing bearing = relaxPoints(motion, batch, displacement, rate);
     if (batch.rolls) resistRolling(motion, pass.extras[index], bearing.impulse);
     Vec3x4& grip = batch.friction.grip;

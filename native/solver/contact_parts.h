@@ -23,8 +23,8 @@ ENGINE_INLINE void setImpulse(const BatchPoint& point, Float4& impulse, Float4 w
 /// The factor that brings a vector of this squared length within `limit`.
 ENGINE_INLINE Float4 shrinkTo(Float4 limit, Float4 lengthSquared) { return min(1, limit / sqrt(lengthSquared)); }
 
-template <bool Pair>
-ENGINE_INLINE void resistRolling(BatchMotion<Pair>& motion, BatchExtras& extras, Float4 normalImpulse) {
+template <Sides Answering>
+ENGINE_INLINE void resistRolling(BatchMotion<Answering>& motion, BatchExtras& extras, Float4 normalImpulse) {
   Vec3x4 impulse = extras.rollingImpulse - motion.relativeAngular() * extras.rollingMass;
   impulse *= shrinkTo(extras.rollingLever * normalImpulse, lengthSquared(impulse) + tiny * tiny);
   motion.applyAngular(impulse - extras.rollingImpulse);
@@ -67,8 +67,8 @@ struct Bearing {
 };
 
 /// Measures the separations, and takes away whatever speed pushing out gave.
-template <bool Pair>
-ENGINE_INLINE Bearing relaxPoints(BatchMotion<Pair>& motion, ContactBatch& batch, const Vec3x4& displacement,
+template <Sides Answering>
+ENGINE_INLINE Bearing relaxPoints(BatchMotion<Answering>& motion, ContactBatch& batch, const Vec3x4& displacement,
                                   float rate) {
   Vec3x4 velocity = motion.inLoadSpace();
   Vec3x4 load{};

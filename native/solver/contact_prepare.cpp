@@ -78,10 +78,9 @@ ENGINE_INLINE Vec3x4 preparePoints(ContactBatch& batch, const Manifolds& manifol
 }
 
 /// Returns the stored impulse.
-template <bool Pair>
 Vec3x4 prepareRolling(const ContactBatch& batch, BatchExtras& extras, const Manifolds& manifolds, Float4 lever) {
   // One mass for every direction, from a bound on the greatest eigenvalue (Gershgorin).
-  const Symmetric3<Float4> w = Pair ? batch.a.inverseInertia + batch.b.inverseInertia : batch.b.inverseInertia;
+  const Symmetric3<Float4> w = batch.isPair ? batch.a.inverseInertia + batch.b.inverseInertia : batch.b.inverseInertia;
   const Vec3x4 rows{w.xx + abs(w.xy) + abs(w.xz), w.yy + abs(w.xy) + abs(w.yz), w.zz + abs(w.xz) + abs(w.yz)};
   extras.rollingMass = massFrom(maxComponent(rows));
   extras.rollingLever = lever;
@@ -89,10 +88,9 @@ Vec3x4 prepareRolling(const ContactBatch& batch, BatchExtras& extras, const Mani
   return extras.rollingImpulse;
 }
 
-template <bool Pair>
 void prepareBounce(const ContactPass& pass, const ContactBatch& batch, BatchExtras& extras, Float4 restitution) {
-  const Vec3x4 velocity = BatchMotion<Pair>(batch, pass.velocities).inLoadSpace();
-  const BatchMotion<Pair> drives(batch, pass.integrator.drives.data());
+  const Vec3x4 velocity = BatchMotion<>(batch, pass.velocities).inLoadSpace();
+  const BatchMotion<> drives(batch, pass.integrator.drives.data());
   extras.restitution = restitution;
   extras.drive = dot(batch.normal, drives.b.linear - drives.a.linear);
   for (int i = 0; i < batch.pointCount; ++i) extras.firstVelocities[i] = batch.points[i].measure(velocity);
@@ -100,9 +98,8 @@ void prepareBounce(const ContactPass& pass, const ContactBatch& batch, BatchExtr
 
 }  // namespace
 
-template <bool Pair>
 void prepareContacts(const ContactPass& pass, const Model& model, const AwakeBodies& awake, Twist* warmStarts,
-                     Range range) {
+                     bool pair, Range range) {
   const Response* responses = pass.integrator.responses.data();
   for (int index = range.begin; index < range.end; ++index) {
     ContactBatch& batch = pass.batches[index];
@@ -113,6 +110,7 @@ void prepareContacts(const ContactPass& pass, const Model& model, const AwakeBod
       slotsOfA |= batch.a.slots[i] = awake.slotOf(manifolds[i]->bodyA);
       batch.b.slots[i] = awake.slotOf(manifolds[i]->bodyB);
     }
+    batch.isPair = pair;
     batch.aMoves = slotsOfA != 0;
 
     const Rows normal = gatherRow(manifolds, &Manifold::normal);
@@ -124,7 +122,7 @@ void prepareContacts(const ContactPass& pass, const Model& model, const AwakeBod
     batch.bitangent = cross(batch.normal, tangent);
     batch.b.anchor = gatherRow(manifolds, &Manifold::anchorB).xyz;
     batch.b.arm = cross(batch.b.anchor, batch.normal);
-    if (Pair || batch.aMoves) {
+    if (pair || batch.aMoves) {
       batch.a.anchor = anchorA;
       batch.a.arm = cross(anchorA, batch.normal);
     }
@@ -134,7 +132,7 @@ void prepareContacts(const ContactPass& pass, const Model& model, const AwakeBod
 
     Responses k = prepareSide(batch.b, batch, responses);
     Vec3x4 inverseMass = batch.b.inverseMass;
-    if constexpr (Pair) {
+    if (pair) {
       const Responses ofA = prepareSide(batch.a, batch, responses);
       k = {k.load + ofA.load, k.friction + ofA.friction};
       inverseMass += batch.a.inverseMass;
@@ -145,22 +143,19 @@ void prepareContacts(const ContactPass& pass, const Model& model, const AwakeBod
     k.friction.yy += dot(batch.bitangent, inverseMass * batch.bitangent);
     prepareFriction(batch.friction, k.friction);
     const Vec3x4 load = preparePoints(batch, manifolds, k.load);
-    if (batch.bounces) prepareBounce<Pair>(pass, batch, pass.extras[index], restitution);
+    if (batch.bounces) prepareBounce(pass, batch, pass.extras[index], restitution);
 
     const Rows rubbed = gatherRow(manifolds, &Manifold::frictionImpulse);
     const Vec3x4 grip{dot(rubbed.xyz, batch.tangent), dot(rubbed.xyz, batch.bitangent), rubbed.w};
     batch.friction.grip = grip;
 
     Vec3x4 angular = batch.normal * rubbed.w + batch.tangent * load.y + batch.bitangent * load.z;
-    if (batch.rolls) angular += prepareRolling<Pair>(batch, pass.extras[index], manifolds, rollingLever);
-    BatchMotion<Pair> warm(batch, warmStarts);
+    if (batch.rolls) angular += prepareRolling(batch, pass.extras[index], manifolds, rollingLever);
+    BatchMotion<> warm(batch, warmStarts);
     warm.apply(batch.normal * load.x + batch.tangent * grip.x + batch.bitangent * grip.y, angular);
     warm.write(warmStarts);
   }
 }
-
-template void prepareContacts<false>(const ContactPass&, const Model&, const AwakeBodies&, Twist*, Range);
-template void prepareContacts<true>(const ContactPass&, const Model&, const AwakeBodies&, Twist*, Range);
 
 void storeContacts(const ContactPass& pass, Pool<Manifold>& manifolds, Range range) {
   for (int index = range.begin; index < range.end; ++index) {

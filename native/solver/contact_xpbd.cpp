@@ -23,8 +23,7 @@ std::pair<Float4, Float4> frictionLimits(ContactBatch& batch) {
 
 /// A sliding contact was rubbed for all of its push, but settling takes back the part that only mended an overlap.
 /// The friction for that part must go back with it, or a box would slide as if it weighed half as much again.
-template <bool Pair>
-ENGINE_INLINE void easeFriction(BatchMotion<Pair>& motion, ContactBatch& batch, const Vec3x4& sticks, Float4 rubbed,
+ENGINE_INLINE void easeFriction(BatchMotion<>& motion, ContactBatch& batch, const Vec3x4& sticks, Float4 rubbed,
                                 Float4 twisted) {
   const Mask4 slides = (sticks.x == 0) & (rubbed > 0);
   const Mask4 twists = (sticks.z == 0) & (twisted > 0);
@@ -41,12 +40,11 @@ ENGINE_INLINE void easeFriction(BatchMotion<Pair>& motion, ContactBatch& batch, 
 
 }  // namespace
 
-template <bool Pair>
 void projectContacts(const ContactPass& pass, Range range) {
   const float rate = 1 / pass.substep;
   for (int index = range.begin; index < range.end; ++index) {
     ContactBatch& batch = pass.batches[index];
-    BatchMotion<Pair> motion(batch, pass.velocities);
+    BatchMotion<> motion(batch, pass.velocities);
     Vec3x4 velocity = motion.inLoadSpace();
     Vec3x4 load{};
     Float4 leverage = 0;
@@ -54,7 +52,7 @@ void projectContacts(const ContactPass& pass, Range range) {
       // The last substep's impulse is not applied again. It only tells a load, which must be borne, from an overlap.
       const Float4 greatestLoad = select(point.separation < -overlapDepth, point.mass * greatestLoadSpeed, infinity);
       const Float4 borne = min(std::exchange(point.impulse, 0), greatestLoad);
-      const Float4 most = borne + point.mass * (Pair ? pairPushOutSpeed : sceneryPushOutSpeed);
+      const Float4 most = borne + point.mass * (batch.isPair ? pairPushOutSpeed : sceneryPushOutSpeed);
       const Float4 wanted = min(-point.mass * point.separation * rate, most) - point.mass * point.measure(velocity);
       setImpulse(point, point.impulse, wanted, velocity, load);
       leverage += point.impulse * point.radius;
@@ -75,17 +73,16 @@ void projectContacts(const ContactPass& pass, Range range) {
   }
 }
 
-template <bool Pair>
 void settleContacts(const ContactPass& pass, bool first, Range range) {
   for (int index = range.begin; index < range.end; ++index) {
     ContactBatch& batch = pass.batches[index];
     BatchExtras& extras = pass.extras[index];
-    const BatchMotion<Pair> displacement(batch, pass.integrator.displacements.data());
+    const BatchMotion<> displacement(batch, pass.integrator.displacements.data());
     const Vec3x4 travel = displacement.inFrictionSpace();
     batch.friction.grip = (batch.friction.grip + (first ? travel : travel - extras.travel)) * extras.sticks;
     extras.travel = travel;
 
-    BatchMotion<Pair> motion(batch, pass.velocities);
+    BatchMotion<> motion(batch, pass.velocities);
     const auto [rubbed, twisted] = frictionLimits(batch);
     relaxPoints(motion, batch, displacement.inLoadSpace(), 1 / pass.substep);
     easeFriction(motion, batch, extras.sticks, rubbed, twisted);
@@ -93,11 +90,10 @@ void settleContacts(const ContactPass& pass, bool first, Range range) {
   }
 }
 
-template <bool Pair>
 void calmContacts(const ContactPass& pass, Range range) {
   for (int index = range.begin; index < range.end; ++index) {
     ContactBatch& batch = pass.batches[index];
-    BatchMotion<Pair> motion(batch, pass.velocities);
+    BatchMotion<> motion(batch, pass.velocities);
     Vec3x4 velocity = motion.inLoadSpace();
     Vec3x4 load{};
     // A push that came with no friction would let a sliding body go too far.
@@ -114,12 +110,5 @@ void calmContacts(const ContactPass& pass, Range range) {
     motion.write(pass.velocities);
   }
 }
-
-template void projectContacts<false>(const ContactPass&, Range);
-template void projectContacts<true>(const ContactPass&, Range);
-template void settleContacts<false>(const ContactPass&, bool, Range);
-template void settleContacts<true>(const ContactPass&, bool, Range);
-template void calmContacts<false>(const ContactPass&, Range);
-template void calmContacts<true>(const ContactPass&, Range);
 
 }  // namespace engine

@@ -107,7 +107,7 @@ bool Solver::prepare(Model& model, IslandSet& islands, int substeps) {
   forEachColor([&](Range range) { prepareJoints(joints, model, awake, warmStarts_.data(), range); },
                [&](auto pair, Range range) {
                  fillBatches(range);
-                 prepareContacts<pair>(contacts, model, awake, warmStarts_.data(), range);
+                 prepareContacts(contacts, model, awake, warmStarts_.data(), pair, range);
                });
   return true;
 }
@@ -126,7 +126,7 @@ void Solver::solve(IslandSet& islands, Method method) {
     softStep(islands);
   }
   const ContactPass contacts = contactPass(islands);
-  forEachColor([](Range) {}, [&](auto pair, Range range) { bounceContacts<pair>(contacts, timestep_, range); });
+  forEachColor([](Range) {}, [&](bool, Range range) { bounceContacts(contacts, timestep_, range); });
 }
 
 void Solver::finish(Model& model, IslandSet& islands) {

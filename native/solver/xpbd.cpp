@@ -21,12 +21,12 @@ void Solver::xpbd(IslandSet& islands) {
   for (int substep = 0; substep < substeps_; ++substep) {
     jobs_.forEachRange({1, awake.slotLimit()}, bodyGrain, predict);
     forEachColor([&](Range range) { projectJoints(joints, range); },
-                 [&](auto pair, Range range) { projectContacts<pair>(contacts, range); });
+                 [&](bool, Range range) { projectContacts(contacts, range); });
     displace(awake);
     forEachColor([&](Range range) { dampJoints(joints, range); },
-                 [&](auto pair, Range range) { settleContacts<pair>(contacts, substep == 0, range); });
+                 [&](bool, Range range) { settleContacts(contacts, substep == 0, range); });
   }
-  forEachColor([](Range) {}, [&](auto pair, Range range) { calmContacts<pair>(contacts, range); });
+  forEachColor([](Range) {}, [&](bool, Range range) { calmContacts(contacts, range); });
 }
 
 }  // namespace engine

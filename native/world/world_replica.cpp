@@ -168,6 +168,7 @@ bool World::adoptAwake(std::span<const std::byte> bytes) {
   AwakeBodies& awake = model_.awake.bodies;
   const auto newest = take<int64_t>(bytes);
   const int count = take<int>(bytes);
+  broadphase_.forgetSeekers();
   motions_.bodies.clear();
   if (!motions_.places.extend(model_.bodies.idLimit(), -1) || !motions_.stretch.resize(count) ||
       !motions_.bodies.resize(count)) {

@@ -1,11 +1,13 @@
 // Stepped by hand, a worker world must do to the last bit what a plain one does.
 import { addScenery, convexParts, heightfield, setHeights } from '@engine/bvh';
 import { addCloth, addFluid } from '@engine/particles';
-import { box, convexHull, createWorld, PhysicsHelper, sphere } from '@engine/three';
+import { addRagdoll, box, convexHull, createWorld, PhysicsHelper, sphere } from '@engine/three';
 import { BoxGeometry, Group, Mesh, PlaneGeometry, TorusGeometry } from 'three';
 import { describe, expect, test } from 'vitest';
 import { addFloor, ball, corners, cube, down } from '../../packages/core/test/support.js';
 import { seeded } from '../instancing/support.js';
+import { alongZ } from '../joints/support.js';
+import { person, turn } from '../ragdoll/rigs.js';
 import { cubes, open, steps, transports } from './support.js';
 
 const eventNames = ['contactBegin', 'contactEnd', 'sensorEnter', 'sensorExit', 'sleep', 'wake', 'jointBreak'];
@@ -30,6 +32,22 @@ describe.each(transports)('with %s', (transport) => {
     expect(logs[1]).toEqual(logs[0]);
     return JSON.stringify(logs[0]);
   }
+
+  test('a driven ragdoll follows its bones the same', async () => {
+    await compare(async (world, note) => {
+      addFloor(world);
+      const { model, bones } = person();
+      const { bodies } = addRagdoll(world, model, { strength: 1, balance: 1 });
+      const before = bodies[3].getPosition().y;
+      for (let step = 0; step < 40; step++) {
+        turn(bones.arm, alongZ, -0.03);
+        await world.fixedStep();
+        world.sync();
+      }
+      expect(bodies[3].getPosition().y).not.toBeCloseTo(before, 2);
+      note(bodies.map((body) => body.getPosition()));
+    });
+  });
 
   test('scenery, instances, objects, joints and a character move, are drawn and report the same', async () => {
     const seen = await compare(async (world, note) => {

@@ -386,3 +386,8 @@ export function stateOf(core: Core, call: string, name: string, value: unknown):
   if (state.core !== core) throw new EngineError('wrong-world', `${call}: ${name} belongs to another world.`);
   return state;
 }
+
+/** For a package's own behaviour, which in a worker world runs on the main thread, once for each step's worth of time. */
+export function addOwnBehavior(body: Body, behavior: () => void): () => void {
+  return Body.prototype.addBehavior.call(body, behavior);
+}

@@ -38,7 +38,7 @@
  * @module
  */
 export type { Place, PlacementRange, Placements } from './bodies.ts';
-export { Body, stateOf } from './body.ts';
+export { addOwnBehavior, Body, stateOf } from './body.ts';
 export { type BodySpec, bodyKeys, parseBody } from './body-spec.ts';
 export type { BodyState } from './body-state.ts';
 export { addCharacter, characterKeys } from './character.ts';

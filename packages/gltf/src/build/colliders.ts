@@ -1,5 +1,6 @@
 // Finds the shape and the place of each collider and trigger, and keeps the animated ones in place.
 import type { Collider, ColliderOptions } from '@engine/core';
+import { addOwnBehavior } from '@engine/core/internal';
 import type { SceneBody } from '@engine/three';
 import { kindOf, type Pose, sameScale } from '@engine/three/internal';
 import { Matrix4, type Vector3 } from 'three';
@@ -87,7 +88,7 @@ export function follow(body: SceneBody, pose: Pose, fitting: Fitting, collider: 
   const seen = new Matrix4().makeScale(0, 0, 0);
   let { scale } = fitting.options;
 
-  body.addBehavior(() => {
+  addOwnBehavior(body, () => {
     if (matrixIn(object, fitting.node.object, latest).equals(seen)) return;
     seen.copy(latest);
     const placement =

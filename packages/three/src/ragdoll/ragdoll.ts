@@ -1,6 +1,6 @@
 import type { BallJoint, Spring } from '@engine/core';
 import { EngineError } from '@engine/core';
-import { checkNumber, range } from '@engine/core/internal';
+import { addOwnBehavior, checkNumber, range } from '@engine/core/internal';
 import { Quaternion } from 'three';
 import type { SceneBody } from '../scene-body.ts';
 import type { SceneWorld } from '../scene-world.ts';
@@ -66,7 +66,7 @@ export class Ragdoll {
     this.#puppet = puppet;
     this.#parts = parts;
     this.#gravity = gravity;
-    parts[0].body.addBehavior(() => this.#aim());
+    addOwnBehavior(parts[0].body, () => this.#aim());
   }
 
   /** Whether all of its bodies are gone. */
