@@ -141,3 +141,19 @@ test.each(['auto', 'box'])('things lie on a wide flat floor that is fitted by %s
   settle(world);
   for (const prop of props) expect(prop.getPosition().y).toBeCloseTo(0.5, 2);
 });
+
+test.each([
+  ['auto', [100, 100, 100]],
+  ['auto', [-30, 60, 40]],
+  ['box', [40, 40, 40]],
+  ['cylinder', [20, 20, 20]],
+])('a flat floor that is fitted by %s does not thicken with a scale of %j', async (shape, scale) => {
+  for (const inGroup of [false, true]) {
+    const world = await openSpace();
+    const floor = new THREE.Mesh(new THREE.PlaneGeometry()).rotateX(-PI / 2);
+    floor.scale.fromArray(scale);
+    world.add(inGroup ? new THREE.Group().add(floor) : floor, { type: 'static', shape });
+    expect(world.castRay([0.45 * scale[0], 1, 0], [0, -1, 0]).distance).toBeCloseTo(1, 2);
+    expect(world.castRay([0.75 * scale[0], 1, 0], [0, -1, 0])).toBeNull();
+  }
+});

@@ -32,7 +32,8 @@ export function addObject(drawing: Drawing, objects: Objects, object: Object3D, 
   const pose = new Pose().setFromMatrix(matrix, object.scale);
   const shear = isSheared(matrix) ? pose.remainderOf(matrix) : undefined;
 
-  const fitting = new Fitting(call, nameOf(object), () => gather(drawing, call, object, shear ?? new Matrix4()));
+  const pieces = (): Piece[] => gather(drawing, call, object, shear ?? new Matrix4());
+  const fitting = new Fitting(call, nameOf(object), pieces, pose.scale);
   const spec = specOf(core, call, options, fitting, !isEven(pose.scale));
   drawing.reserveSeats(call, 1);
   const [index] = core.bodies.addMany(call, spec, 1, (_item, out, at) => pose.place(out, at));

@@ -1,17 +1,20 @@
 // Finds colliders for what is drawn.
 import { type ColliderOptions, EngineError, type Shape } from '@engine/core';
-import { type BufferGeometry, Matrix4 } from 'three';
+import { type BufferGeometry, Matrix4, type Vector3 } from 'three';
 import { hullOf } from './hull.ts';
 import { nameOf, type Piece } from './pieces.ts';
 import { type Primitive, type PrimitiveKind, recognise, wrap } from './primitives.ts';
 import { badMatrix, isAligned, isEven, isSheared, kindOf, Pose } from './transform.ts';
-import { hasArea, isClosed, joined, type Triangles, transformed } from './triangles.ts';
+import { hasArea, isClosed, isFlat, joined, type Triangles, transformed } from './triangles.ts';
 
 /**
  * How a shape is found for what is drawn. `'auto'` gives each mesh the exact primitive if its geometry is one of
  * three.js's own, and else a simplified hull. The others put one shape of that kind round the whole object.
  */
 export type Fit = 'auto' | 'box' | 'sphere' | 'capsule' | 'cylinder' | 'cone' | 'hull';
+
+/** Up to this scale a flat geometry shares one shape, whose thickness is scaled too. */
+const greatestSheetScale = 2;
 
 /** A shape, and the matrix that takes it to its body's space. */
 interface Part {
@@ -24,12 +27,14 @@ class Survey {
   readonly triangles: Triangles;
   readonly primitive: Primitive | undefined;
   readonly isClosed: boolean;
+  readonly isFlat: boolean;
   readonly #parts = new Map<Fit, Part>();
 
   constructor(triangles: Triangles, geometry?: BufferGeometry) {
     this.triangles = triangles;
     this.primitive = geometry && recognise(geometry);
     this.isClosed = isClosed(triangles);
+    this.isFlat = isFlat(triangles);
   }
 
   part(kind: PrimitiveKind | 'hull'): Part {
@@ -96,6 +101,15 @@ function staysSquare({ shape, matrix }: Part, uneven: boolean): boolean {
   return !uneven || isAligned(matrix) || (shape.kind === 'sphere' && isEven(new Pose().setFromMatrix(matrix).scale));
 }
 
+/** The thickness that a flat thing is given must not grow with its scale, or things would hover over a floor. */
+function flatPartOf({ survey, matrix }: Placed, fit: Fit, scale: Matrix4): Part | undefined {
+  if (!survey.isFlat) return undefined;
+  const whole = scale.clone().multiply(matrix);
+  if (whole.getMaxScaleOnAxis() <= greatestSheetScale) return undefined;
+  const own = new Survey(transformed(survey.triangles, whole)).part(fit === 'auto' ? 'hull' : fit);
+  return { shape: own.shape, matrix: scale.clone().invert().multiply(own.matrix) };
+}
+
 function partOf({ survey, matrix }: Placed, fit: Fit, uneven: boolean): Part {
   const own = survey.part(fit === 'auto' ? (survey.primitive?.kind ?? 'hull') : fit);
   const part = { shape: own.shape, matrix: matrix.clone().multiply(own.matrix) };
@@ -108,11 +122,13 @@ export class Fitting {
   readonly #call: string;
   readonly #name: string;
   readonly #pieces: () => Piece[];
+  readonly #scale = new Matrix4();
   #placed: Placed[] | undefined;
   readonly #parts = new Map<string, Part[]>();
 
-  /** `pieces` is not called unless a shape has to be found. */
-  constructor(call: string, name: string, pieces: () => Piece[]) {
+  /** `pieces` is not called unless a shape has to be found. `scale` is the body's, if there is to be only one. */
+  constructor(call: string, name: string, pieces: () => Piece[], scale?: Vector3) {
+    if (scale) this.#scale.scale(scale);
     this.#call = call;
     this.#name = name;
     this.#pieces = pieces;
@@ -124,8 +140,8 @@ export class Fitting {
     let parts = this.#parts.get(key);
     if (!parts) {
       this.#placed ??= this.#place();
-      parts = (fit === 'auto' ? mergeOpen(this.#placed) : [merged(this.#placed)]).map((placed) =>
-        partOf(placed, fit, uneven),
+      parts = (fit === 'auto' ? mergeOpen(this.#placed) : [merged(this.#placed)]).map(
+        (placed) => flatPartOf(placed, fit, this.#scale) ?? partOf(placed, fit, uneven),
       );
       this.#parts.set(key, parts);
     }

@@ -116,6 +116,30 @@ export function hasArea({ positions, indices }: Pick<Triangles, 'positions' | 'i
   return false;
 }
 
+/** A vertex may be this share of a mesh's size out of its plane. Files keep five or six digits. */
+const flatness = 3e-5;
+
+/** Whether all the triangles lie in the plane of the largest. */
+export function isFlat({ positions, indices }: Triangles): boolean {
+  const [a, b, origin, normal] = Array.from({ length: 4 }, () => new Vector3());
+  for (let i = 0; i < indices.length; i += 3) {
+    vertex.fromArray(positions, 3 * indices[i]);
+    a.fromArray(positions, 3 * indices[i + 1]).sub(vertex);
+    b.fromArray(positions, 3 * indices[i + 2]).sub(vertex);
+    if (a.cross(b).lengthSq() <= normal.lengthSq()) continue;
+    normal.copy(a);
+    origin.copy(vertex);
+  }
+  normal.normalize();
+  let [reach, height] = [0, 0];
+  for (const index of indices) {
+    vertex.fromArray(positions, 3 * index).sub(origin);
+    reach = Math.max(reach, vertex.length());
+    height = Math.max(height, Math.abs(vertex.dot(normal)));
+  }
+  return height <= flatness * reach;
+}
+
 /** Gaps up to this share of a solid are put down to rounding and quantised seams. */
 const leak = 1e-3;
 
