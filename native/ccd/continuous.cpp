@@ -1,5 +1,7 @@
 #include "ccd/continuous.h"
 
+#include "model/joint_pose.h"
+
 namespace engine {
 
 void Continuous::sweepPair(Id other, bool blocks, Impact& impact, int worker) {
@@ -66,6 +68,40 @@ void Continuous::stop(const Stop& where) {
   broadphase_.cover(where.body, Bounds::empty());
 }
 
+void Continuous::holdNeighbours(Stop where) {
+  const AwakeBodies& awake = model_.awake.bodies;
+  model_.joints.forEachOf(where.body, [&](Id id, Id other) {
+    const Joint& joint = model_.joints[id];
+    if (other == noId || (joint.tuning.locks & linearLocks) == 0) return;
+    const Body& body = model_.bodies[other];
+    const int slot = awake.slotOf(other);
+    if (slot == 0 || !body.isDynamic() || stopTimes_[slot] <= where.time) return;
+
+    const Vec3 arm = Vec3(JointFrames(model_, joint).anchors[int(joint.ends[1].body == other)] - body.worldCenter());
+    const Vec3 armBefore = rotate(awake.records[slot].previousRotation, unrotate(body.rotation, arm));
+    const Vec3 gap = (awake.travels[slot].shift + arm - armBefore) * (stopTimes_[slot] - where.time) - where.carry;
+    if (lengthSquared(gap) > square(slop) && stops_.push({other, where.time, where.carry}))
+      stopTimes_[slot] = where.time;
+  });
+}
+
+// A body that is put back alone is torn from its joints, and closing them would fling it. So a stop spreads through
+// every joint that it would open. The earliest goes first, so that no body is reached twice.
+void Continuous::spreadStops() {
+  const AwakeBodies& awake = model_.awake.bodies;
+  stopTimes_.clear();
+  if (model_.joints.count() == 0 || stops_.empty() || !stopTimes_.extend(awake.slotLimit(), 1)) return;
+  sortBy(stops_.span(), [](const Stop& item) { return std::pair(item.time, item.body); });
+  for (int i = 0, count = stops_.size(); i < count; ++i) {
+    float& time = stopTimes_[awake.slotOf(stops_[i].body)];
+    if (time <= stops_[i].time) continue;
+    time = stops_[i].time;
+    int next = stops_.size();
+    holdNeighbours(stops_[i]);
+    while (next < stops_.size()) holdNeighbours(stops_[next++]);
+  }
+}
+
 void Continuous::stopAtImpacts() {
   stops_.clear();
   for (const Impact& impact : impacts_.collect([](const Impact& item) { return item.body; })) {
@@ -82,6 +118,7 @@ void Continuous::stopAtImpacts() {
     }
     stops_.push({impact.body, impact.time, carry});
   }
+  spreadStops();
   sortBy(stops_.span(), [](const Stop& item) { return std::pair(item.body, item.time); });
   for (int i = 0; i < stops_.size(); ++i) {
     if (i == 0 || stops_[i].body != stops_[i - 1].body) stop(stops_[i]);

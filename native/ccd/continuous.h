@@ -38,6 +38,9 @@ class Continuous {
   void sweepBody(Id id, int worker);
   void sweepPair(Id other, bool blocks, Impact& impact, int worker);
   void stopAtImpacts();
+  void spreadStops();
+  /// By value, since it adds to the stops.
+  void holdNeighbours(Stop where);
   void stop(const Stop& where);
   void reportPassages();
   bool senses(const Body& sensor, const Body& visitor) const;
@@ -51,6 +54,8 @@ class Continuous {
   Outbox<Passage> passages_;
   /// By body, and then by time.
   Array<Stop> stops_;
+  /// By slot, while stops spread.
+  Array<float> stopTimes_;
 };
 
 }  // namespace engine
