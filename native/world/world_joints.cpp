@@ -122,10 +122,11 @@ bool World::setJoint(Id id, const JointTuning& tuning, std::span<const JointRow>
 }
 
 void World::removeJoint(Id id) {
-  const Joint& joint = model_.joints[id];
+  const Joint joint = model_.joints[id];
   suspendJoint(id);
-  addVetoes(joint.ends[0].body, joint.ends[1].body, -vetoOf(joint));
   model_.joints.remove(id);
+  // Last, since it may wake a body, which would bring the joint back among those being solved.
+  addVetoes(joint.ends[0].body, joint.ends[1].body, -vetoOf(joint));
 }
 
 void World::slackenJoint(Id id) {
