@@ -16,12 +16,13 @@ const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
 /** Writes a module as a file and as TypeScript, and returns its gzipped size. */
 function embed(wasm, file, sourceName) {
   writeIfChanged(file, wasm);
+  // Base64 hides the repeats that a server's compression would find, so the module is compressed first.
+  const gzipped = gzipSync(wasm, { level: 9 });
   // The annotation keeps the text out of the declaration file.
-  const source = `const base64: string = '${wasm.toString('base64')}';\nexport default base64;\n`;
+  const source = `const base64: string = '${gzipped.toString('base64')}';\nexport default base64;\n`;
   writeIfChanged(join(generatedFolder, sourceName), source);
-  const gzipped = gzipSync(wasm, { level: 9 }).length;
-  console.log(`${basename(file)}: ${kilobytes(wasm.length)}, ${kilobytes(gzipped)} gzipped`);
-  return gzipped;
+  console.log(`${basename(file)}: ${kilobytes(wasm.length)}, ${kilobytes(gzipped.length)} gzipped`);
+  return gzipped.length;
 }
 
 export const generateLayouts = () => run(process.execPath, [join(root, 'scripts/generate-layouts.mjs')]);

@@ -21,11 +21,10 @@ function inputHash() {
 async function compile({ name, folder }) {
   const isBare = name === 'core' && !existsSync(wasmFile);
   rmSync(join(folder, 'dist'), { recursive: true, force: true });
-  await runPackage('typescript', 'tsc', [
-    '--project',
-    folder,
-    ...(isBare ? ['--noCheck', '--emitDeclarationOnly'] : []),
-  ]);
+  const tsc = (...flags) => runPackage('typescript', 'tsc', ['--project', folder, ...flags]);
+  await tsc('--emitDeclarationOnly', ...(isBare ? ['--noCheck'] : []));
+  // The declarations keep the comments. A page with an import map would fetch them with the code.
+  if (!isBare) await tsc('--noCheck', '--removeComments', '--declaration', 'false');
   copyFileSync(join(root, 'LICENSE'), join(folder, 'dist/LICENSE'));
   if (name === 'core' && !isBare) {
     for (const file of [wasmFile, threadsWasmFile]) copyFileSync(file, join(folder, 'dist', basename(file)));

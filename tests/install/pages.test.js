@@ -159,12 +159,16 @@ describe("the README's snippet", () => {
     expect(bytes).toBeLessThanOrEqual(340_000);
   });
 
-  test('by an import map, fetches nothing of the other packages or of threads', async () => {
+  test('by an import map, fetches no more than that, and nothing of the other packages or of threads', async () => {
     const { url, requests } = await serveLibraries();
     writePage('out/unbundled', './snippet.js', importMap(url));
     copySnippet('out/unbundled/snippet.js');
     await runSnippet('out/unbundled');
     expect(packagesIn(requests)).toEqual(['bvh', 'core', 'three']);
     expect(requests.filter((path) => path.includes('threads'))).toEqual([]);
+    const own = requests.filter((path) => path.includes('/@engine/'));
+    const bytes = gzippedBytes(own.map((path) => join('node_modules', path.slice(path.indexOf('/@engine/')))));
+    console.log(`Unbundled, it fetches ${(bytes / 1000).toFixed(1)} kB.`);
+    expect(bytes).toBeLessThanOrEqual(340_000);
   });
 });

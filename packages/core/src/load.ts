@@ -22,7 +22,7 @@ export const threadSupport: {
   startCrew?(source: WasmSource | undefined, wanted: number): Promise<Crew | undefined>;
 } = {};
 
-/** Imports a module that is embedded in the JavaScript, as Base64. */
+/** Imports a module that is embedded in the JavaScript, gzipped and then as Base64. */
 type Embedded = () => Promise<{ default: string }>;
 
 const plainBuild: Embedded = () => import('./generated/wasm.ts');
@@ -34,7 +34,10 @@ async function embeddedBytes(embedded: Embedded): Promise<BufferSource> {
   const text = atob((await embedded()).default);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return bytes;
+  // Node's own comes first, since jsdom and its kind replace some of the streams.
+  const zlib = nodeModule('node:zlib');
+  if (zlib) return zlib.gunzipSync(bytes);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer();
 }
 
 interface NodeWorker {
@@ -48,6 +51,7 @@ interface NodeModules {
   'node:os': { availableParallelism(): number };
   'node:worker_threads': { Worker: new (code: string, options: object) => NodeWorker };
   'node:fs/promises': { readFile(path: string): Promise<BufferSource> };
+  'node:zlib': { gunzipSync(bytes: Uint8Array): BufferSource };
   'node:url': { fileURLToPath(url: string): string };
 }
 
