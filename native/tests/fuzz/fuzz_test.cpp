@@ -1,12 +1,12 @@
-// The targets check for themselves, and abort. This replays what libFuzzer has saved, and needs no libFuzzer.
+// The targets check for themselves, and abort. These tests keep them running where there is no libFuzzer.
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
-#include <vector>
 
 #include "tests/fuzz/targets.h"
+#include "tests/support/random.h"
 
 namespace engine::fuzz {
 
@@ -19,6 +19,17 @@ TEST(Fuzz, InputsThatOnceFailedPass) {
     ASSERT_TRUE(target != targets().end()) << name << " is named after no target";
     std::ifstream file(entry.path(), std::ios::binary);
     target->run(std::vector<uint8_t>(std::istreambuf_iterator<char>(file), {}));
+  }
+}
+
+TEST(Fuzz, RandomBytesPass) {
+  Random random(1);
+  for (const Target& target : targets()) {
+    for (int round = 0; round < 300; ++round) {
+      std::vector<uint8_t> bytes(size_t(random.below(400)));
+      for (uint8_t& byte : bytes) byte = uint8_t(random.next());
+      target.run(bytes);
+    }
   }
 }
 
