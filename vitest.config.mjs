@@ -9,6 +9,8 @@ export default defineConfig({
     // Timeouts only catch hangs: no test measures time, and a busy machine must not fail one.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    // By default one core is left idle, which on a small machine is half of it.
+    maxWorkers: '100%',
     projects: [
       {
         extends: true,

@@ -4,7 +4,7 @@ import os from 'node:os';
 import { promisify } from 'node:util';
 import '@engine/core/threads';
 import { box, createWorld } from '@engine/core';
-import { coreOf } from '@engine/core/internal';
+import { coreOf, Stage } from '@engine/core/internal';
 import * as THREE from 'three';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { threadsWasmFile, wasmFile } from '../../scripts/lib/paths.mjs';
@@ -36,7 +36,12 @@ test('the broad phase, the narrow phase, the solver and ray batches are each sha
   scenes.sleep.build(world);
   const { wasm } = coreOf(world);
   const shares = (work) => sharedJobs(world) < (work() ?? sharedJobs(world));
-  expect([0, 1, 2, 3].map((stage) => shares(() => wasm.worldRunStage(stage)))).toEqual([true, true, true, true]);
+  for (const stage of ['broadphase', 'narrowphase', 'prepare', 'solve']) {
+    expect(
+      shares(() => wasm.worldRunStage(Stage[stage])),
+      stage,
+    ).toBe(true);
+  }
   const rays = new Float32Array(6000).map((_, i) => [i / 400, 9, 0, 0, -1, 0][i % 6]);
   expect(shares(() => void world.castRays(rays))).toBe(true);
 });
@@ -101,9 +106,10 @@ test('the wasm may be given as a file, if it is the right one', async () => {
 });
 
 test('a bundle has the threaded build only if it imports it', async () => {
+  const gzipInBase64 = 'H4sIA';
   const buildsIn = async (program) => {
     const { chunks } = await bundle(`${program}; import { createWorld } from '@engine/core'; await createWorld();`);
-    return chunks.filter(({ code }) => code.includes('AGFzbQ')).length;
+    return chunks.filter(({ code }) => code.includes(gzipInBase64)).length;
   };
   expect([await buildsIn(''), await buildsIn(`import '@engine/core/threads'`)]).toEqual([1, 2]);
 });
