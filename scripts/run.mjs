@@ -5,6 +5,7 @@ import { buildWasm, generateLayouts } from './build.mjs';
 import { format, lint, testApi, testBrowser, testInstall, testNative, testNode, typecheck } from './check.mjs';
 import { fuzz } from './fuzz.mjs';
 import { installDependencies } from './lib/dependencies.mjs';
+import { useEmscripten } from './lib/emscripten.mjs';
 import { buildFolder, wasmFile } from './lib/paths.mjs';
 import { announce, Failure, run, runAll, runPackage } from './lib/process.mjs';
 import { useTool } from './lib/tools.mjs';
@@ -56,18 +57,26 @@ const commands = {
   }),
   start: (args) => vite(['examples', ...(process.stdout.isTTY ? ['--open'] : []), ...args]),
   async test() {
-    await buildWasm();
-    await runAll({
-      build: buildPackages,
-      types: typecheck,
-      snippets: checkSnippets,
-      'API reports': testApi,
-      lint,
-      'Google Test': testNative,
-      'Node tests': testNode,
-      'install tests': testInstall,
-      'Chromium tests': testBrowser,
-    });
+    // First, since two installs cannot run at once.
+    await useEmscripten();
+    for (const tool of ['cmake', 'ninja', 'compiler', 'clang-format', 'clang-tidy', 'chromium']) await useTool(tool);
+    const testWasm = async () => {
+      await buildWasm();
+      await runAll({
+        build: buildPackages,
+        types: typecheck,
+        snippets: checkSnippets,
+        'API reports': testApi,
+        'Node tests': testNode,
+        'install tests': testInstall,
+        'Chromium tests': testBrowser,
+      });
+    };
+    // Side by side, since linking and Chromium leave a core idle.
+    const lanes = await Promise.allSettled([testWasm(), runAll({ lint, 'Google Test': testNative })]);
+    const errors = lanes.flatMap(({ reason }) => reason ?? []);
+    const unexpected = errors.find((error) => !(error instanceof Failure));
+    if (errors.length > 0) throw unexpected ?? new Failure(errors.map(({ message }) => message).join('\n'));
     announce('Everything passed');
   },
   'test:native': testNative,
