@@ -9,7 +9,8 @@ set(fastestSources
   "particles/(cloth|fluid|grid)"
   query/rays
   "solver/(contact_kernels|soft_step)"
-  tree/cast)
+  sync/compose
+  "tree/(builder|cast)")
 
 # What runs for many bodies, pairs or rays in a step.
 set(fastSources
@@ -21,12 +22,12 @@ set(fastSources
   contacts/
   "geometry/(shape|wrap)"
   graph/
-  "mesh/(collide_mesh|contact_merger|edges|face_clip|mesh_cache|placed_mesh|triangle_mesh)"
+  "mesh/(collide_mesh|contact_merger|edges|face_clip|height_grid|mesh_cache|placed_mesh|triangle_mesh)"
   "model/(awake_bodies|body_shape|separation)"
   "particles/(collisions|drawing|motion|planes|proxy|springs)"
   "query/(search|shapes)"
   solver/
-  "sync/(compose|decompose|seating)"
+  "sync/(decompose|seating)"
   tree/
   "world/world_(bodies|replica)")
 
