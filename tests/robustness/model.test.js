@@ -2,7 +2,7 @@
 import { createWorld } from '@engine/three';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { boxOf, load } from '../../packages/gltf/test/support.js';
-import { Session } from './session.js';
+import { Player } from './player.js';
 import { strangersTo } from './stage.js';
 import { isLong } from './support.js';
 
@@ -16,12 +16,12 @@ afterAll(() => void vi.restoreAllMocks());
 async function run(seed, turn) {
   const world = await createWorld({ solver: seed % 3 === 2 ? 'xpbd' : 'soft-step' });
   const gltf = await load([{ motion: {}, collider: { shape: boxOf(1, 1, 1) } }]);
-  const session = new Session(world, { gltf, hasJoints: seed % 4 !== 3, strangers: await strangersTo(world) });
+  const player = new Player(world, { gltf, hasJoints: seed % 4 !== 3, strangers: await strangersTo(world) });
   try {
-    for (let i = 0; i < length; i++) await turn(i, (options) => session.play(seed * 1e6 + i + 1, options));
+    for (let i = 0; i < length; i++) await turn(i, (options) => player.play(seed * 1e6 + i + 1, options));
     return world.hash();
   } catch (error) {
-    error.message += `\nThe last calls:\n${session.log.slice(-12).join('\n')}`;
+    error.message += `\nThe last calls:\n${player.log.slice(-12).join('\n')}`;
     throw error;
   } finally {
     world.dispose();

@@ -26,7 +26,7 @@ const bodiesOf = (thing) => {
 };
 
 /** A stage for the calls, which chooses afresh each time that it is asked for something. */
-export class Session extends Dice {
+export class Player extends Dice {
   /** The calls so far, for a failure's message. */
   log = [];
   #pools = Object.fromEntries(poolNames.map((name) => [name, []]));
