@@ -53,6 +53,7 @@ export { limits, type Range, range } from './limits.ts';
 export { moduleFrom } from './load.ts';
 export { Memory } from './memory.ts';
 export { checkPoints, compileMesh, measurePoints } from './points.ts';
+export { hitAt, oncePerCollider } from './queries.ts';
 export { createCore } from './settings.ts';
 export { defineShape, definitionOf, faceOf, hasVolume, isShape, type ShapeDefinition } from './shape.ts';
 export { copyOf, type Rewindable } from './snapshots.ts';

@@ -7,6 +7,7 @@ import type { Collider } from './collider.ts';
 import { writeShape } from './collider-spec.ts';
 import type { Core } from './core.ts';
 import { invalid, outOfMemory } from './errors.ts';
+import type { Finder } from './events.ts';
 import { ExchangeRecord, type Exports, HitRecord, noId, QueryRecord } from './generated/abi.ts';
 import { limits } from './limits.ts';
 import { castPlainRay, directionAt, originAt } from './plain-ray.ts';
@@ -218,25 +219,28 @@ export class Queries {
   }
 
   #hitAt(at: number): Hit {
-    const { bodies, hooks, memory } = this.#core;
-    const numbers = memory.exchange;
-    const collider = bodies.colliderAt(numbers[at + HitRecord.body] | 0, numbers[at + HitRecord.collider] | 0);
-    const face = numbers[at + HitRecord.face] | 0;
-    const hit = {
-      body: collider.body,
-      collider,
-      distance: numbers[at + HitRecord.distance],
-      point: vec3At(numbers, at + HitRecord.point),
-      normal: vec3At(numbers, at + HitRecord.normal),
-      face: faceOf(collider.shape, face),
-    };
-    hooks.decorateHit?.(hit);
-    return hit;
+    const core = this.#core;
+    return hitAt(core, core.bodies, core.memory.exchange, at);
   }
 }
 
+/** From the HitRecord at `numbers[at]`. */
+export function hitAt({ hooks }: Core, bodies: Finder, numbers: Float64Array, at: number): Hit {
+  const collider = bodies.colliderAt(numbers[at + HitRecord.body] | 0, numbers[at + HitRecord.collider] | 0);
+  const hit = {
+    body: collider.body,
+    collider,
+    distance: numbers[at + HitRecord.distance],
+    point: vec3At(numbers, at + HitRecord.point),
+    normal: vec3At(numbers, at + HitRecord.normal),
+    face: faceOf(collider.shape, numbers[at + HitRecord.face] | 0),
+  };
+  hooks.decorateHit?.(hit);
+  return hit;
+}
+
 /** The engine reports each part of a shape, but a user's collider is hit once, at the first of them. */
-function oncePerCollider(hits: Hit[]): Hit[] {
+export function oncePerCollider(hits: Hit[]): Hit[] {
   if (hits.length < 2) return hits;
   const seen = new Set<Collider>();
   return hits.filter(({ collider }) => !definitionOf(collider.shape).parts || seen.size < seen.add(collider).size);

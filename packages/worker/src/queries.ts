@@ -10,12 +10,12 @@ import {
 import {
   checkInteger,
   ExchangeRecord,
-  faceOf,
   HitRecord,
+  hitAt,
   noId,
+  oncePerCollider,
   outOfMemory,
   range,
-  vec3At,
 } from '@engine/core/internal';
 import type { Answer } from './protocol.ts';
 import type { Replica } from './replica.ts';
@@ -34,32 +34,16 @@ export function checkNoFilter(call: string, options: QueryOptions | undefined): 
   if (options?.filter !== undefined) throw cannotCross(call, 'a filter', 'Use collidesWith or exclude.');
 }
 
-function hitAt({ core, past }: Replica, stamp: number, numbers: Float64Array, at: number): Hit {
-  const collider = past.asOf(stamp).colliderAt(numbers[at + HitRecord.body], numbers[at + HitRecord.collider]);
-  const hit = {
-    body: collider.body,
-    collider,
-    distance: numbers[at + HitRecord.distance],
-    point: vec3At(numbers, at + HitRecord.point),
-    normal: vec3At(numbers, at + HitRecord.normal),
-    face: faceOf(collider.shape, numbers[at + HitRecord.face]),
-  };
-  core.hooks.decorateHit?.(hit);
-  return hit;
-}
-
 /** A shape of several parts has an answer for each. */
-export function readClosest(replica: Replica, answers: Answer[]): Hit | null {
+export function readClosest({ core, past }: Replica, answers: Answer[]): Hit | null {
   const found = answers.filter(({ result }) => result > 0);
-  const hits = found.map(({ stamp, exchange }) => hitAt(replica, stamp, exchange, ExchangeRecord.hit));
+  const hits = found.map(({ stamp, exchange }) => hitAt(core, past.asOf(stamp), exchange, ExchangeRecord.hit));
   return hits.sort((a, b) => a.distance - b.distance)[0] ?? null;
 }
 
-/** Of a collider with several parts, only the nearest hit is kept. */
-export function readHits(replica: Replica, [{ stamp, result, records }]: Answer[]): Hit[] {
-  const seen = new Set<unknown>();
-  const hits = Array.from({ length: result }, (_, i) => hitAt(replica, stamp, records, i * HitRecord.stride));
-  return hits.filter(({ collider }) => !seen.has(collider) && seen.add(collider));
+export function readHits({ core, past }: Replica, [{ stamp, result, records }]: Answer[]): Hit[] {
+  const read = (_: unknown, i: number): Hit => hitAt(core, past.asOf(stamp), records, i * HitRecord.stride);
+  return oncePerCollider(Array.from({ length: result }, read));
 }
 
 export function readBodies({ past }: Replica, answers: Answer[]): Body[] {
