@@ -5,7 +5,7 @@ import { BoxGeometry, BufferAttribute, BufferGeometry, InstancedMesh, Mesh } fro
 import { describe, expect, test } from 'vitest';
 import { expectError } from '../../packages/core/test/support.js';
 import { run } from '../physics/support.js';
-import { tetrahedron } from './calls.js';
+import { tetrahedron } from './valid.js';
 
 const cube = box(1, 1, 1);
 

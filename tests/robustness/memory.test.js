@@ -4,8 +4,8 @@ import { triangleMesh } from '@engine/bvh';
 import { coreOf } from '@engine/core/internal';
 import { box, convexHull, createWorld, plane, sphere } from '@engine/three';
 import { expect, test } from 'vitest';
-import { instancedMesh, tetrahedron } from './calls.js';
 import { Dice, isLong } from './support.js';
+import { instancedMesh, tetrahedron } from './valid.js';
 
 setFlagsFromString('--expose-gc');
 const gc = runInNewContext('gc');

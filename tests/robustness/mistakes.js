@@ -2,6 +2,7 @@
 import { heightfield } from '@engine/bvh';
 import { box, plane, sphere } from '@engine/core';
 import * as THREE from 'three';
+import { creature, skeletonOf } from './valid.js';
 
 const isPlain = (value) => value?.constructor === Object && !('parser' in value);
 
@@ -52,8 +53,10 @@ export const misplacings = [
 ];
 
 function brokenObjects(good) {
-  const make = (geometry = new THREE.BoxGeometry()) =>
-    good.isInstancedMesh ? new THREE.InstancedMesh(geometry, undefined, 2) : new THREE.Mesh(geometry);
+  const make = (geometry = new THREE.BoxGeometry()) => {
+    if (good.isInstancedMesh) return new THREE.InstancedMesh(geometry, undefined, 2);
+    return good.isLine ? new THREE.Line(geometry) : new THREE.Mesh(geometry);
+  };
   const instanced = (edit) => edited(new THREE.InstancedMesh(new THREE.BoxGeometry(), undefined, 2), edit);
   return [
     ...brokenGeometries().map(make),
@@ -63,17 +66,41 @@ function brokenObjects(good) {
     edited(make(), (mesh) => Object.assign(mesh, { geometry: undefined })),
     new THREE.Group(),
     new THREE.Points(new THREE.BoxGeometry()),
+    new THREE.LineSegments(new THREE.BoxGeometry()),
     new THREE.SkinnedMesh(new THREE.BoxGeometry()),
     new THREE.BoxGeometry(),
     { scene: good },
   ];
 }
 
+/** Each is a copy of the creature, with one bone or the skin spoilt. */
+function brokenCreatures() {
+  const spoilt = (edit) => edited(creature(), (model) => edit(skeletonOf(model), model));
+  return [
+    ...misplacings.flatMap((misplace) => [0, 1, 2].map((i) => spoilt(({ bones }) => misplace(bones[i])))),
+    spoilt(({ bones }) => bones[1].removeFromParent()),
+    spoilt(({ bones }) => bones.push(undefined)),
+    spoilt(({ boneInverses }) => boneInverses.pop()),
+    spoilt(({ boneInverses }) => boneInverses[1].elements.fill(NaN)),
+    spoilt(({ boneInverses }) => boneInverses[1].elements.fill(0)),
+  ];
+}
+
+function brokenGLTFs(good) {
+  const { scene, parser } = good;
+  const scenes = [undefined, null, 'scene', {}, new THREE.Group(), scene.clone()];
+  const parts = [...scenes.map((other) => ({ scene: other })), { scenes: null }, { parser: { json: parser.json } }];
+  return [scene, parser.json, ...parts.map((part) => ({ ...good, ...part }))];
+}
+
 /** Those that are near enough to `good` to get past the first check. */
 function nearMisses(s, good) {
   if (typeof good === 'number') return extremes;
   if (good?.isBufferGeometry) return brokenGeometries();
-  if (good?.isObject3D) return brokenObjects(good);
+  if (good?.isObject3D) return [...brokenObjects(good), ...(skeletonOf(good) ? brokenCreatures() : [])];
+  if (good instanceof THREE.Skeleton) return [new THREE.Skeleton(), ...brokenCreatures().map(skeletonOf)];
+  if (good?.parser) return brokenGLTFs(good);
+  if (good instanceof URL) return s.files.strays;
   if (ArrayBuffer.isView(good)) {
     const filled = [NaN, 0, 1e38, 255].map((value) => good.slice().fill(value));
     return [...filled, good.slice(1), good.slice(0, 0), good.buffer, new DataView(good.buffer), [...good]];

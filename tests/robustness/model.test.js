@@ -1,21 +1,22 @@
 // Random calls, valid and not, with the world checked after each. ENGINE_SEED runs one seed alone.
 import { createWorld } from '@engine/three';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { boxOf, load } from '../../packages/gltf/test/support.js';
 import { Player } from './player.js';
-import { strangersTo } from './stage.js';
+import { crateFile, strangersTo } from './stage.js';
 import { isLong } from './support.js';
 
 const [seedCount, length] = isLong ? [100, 2000] : [4, 500];
 const seeds = process.env.ENGINE_SEED ? [Number(process.env.ENGINE_SEED)] : [...Array(seedCount).keys()];
 
-beforeAll(() => void vi.spyOn(console, 'warn').mockImplementation(() => {}));
+beforeAll(() => {
+  for (const level of ['warn', 'error']) vi.spyOn(console, level).mockImplementation(() => {});
+});
 afterAll(() => void vi.restoreAllMocks());
 
 /** `turn` is given a function that plays that turn. Resolves to the world's last hash. */
 async function run(seed, turn) {
   const world = await createWorld({ solver: seed % 3 === 2 ? 'xpbd' : 'soft-step' });
-  const gltf = await load([{ motion: {}, collider: { shape: boxOf(1, 1, 1) } }]);
+  const gltf = await crateFile();
   const player = new Player(world, { gltf, hasJoints: seed % 4 !== 3, strangers: await strangersTo(world) });
   try {
     for (let i = 0; i < length; i++) await turn(i, (options) => player.play(seed * 1e6 + i + 1, options));

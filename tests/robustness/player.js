@@ -1,23 +1,44 @@
-// Random use of one world, beside a model of it: which bodies, colliders and joints there should be.
+// Random use of one world, beside a model of it: which bodies, colliders, joints and particles there should be.
 import { EngineError } from '@engine/core';
 import { coreOf, show } from '@engine/core/internal';
-import { callerOf, jointTypes, worldCalls } from './calls.js';
+import { callerOf, worldCalls } from './calls.js';
 import { misplacings, mistakesFor, pathsIn, valueAt, withValue } from './mistakes.js';
-import { Dice, fingerprintOf, hasFiniteState, isFiniteVector } from './support.js';
+import { check, Dice, fingerprintOf, isFiniteVector, isWhole } from './support.js';
+import { jointTypes } from './valid.js';
 
-const required = new Set('type shape body anchor baseAnchor axis suspensionAxis radius height position'.split(' '));
-const groupNames = ['instances', 'scenery', 'ragdoll'];
-const poolNames = ['body', 'collider', 'terrain', 'character', 'rayHits', 'stop', ...groupNames, ...jointTypes];
+const required = new Set([
+  ...'type shape body anchor baseAnchor axis suspensionAxis radius height position'.split(' '),
+  ...'positions indices spacing capacity min max'.split(' '),
+]);
+/** The pool for what each of these calls makes. */
+const makers = {
+  'world.addInstances': 'instances',
+  'world.addCharacter': 'character',
+  addScenery: 'scenery',
+  addRagdoll: 'ragdoll',
+  addGLTF: 'gltfPhysics',
+  addCloth: 'cloth',
+  addRope: 'cloth',
+  addFluid: 'fluid',
+  PhysicsHelper: 'helper',
+};
+const poolNames = new Set(['body', 'collider', 'terrain', 'rayHits', 'stop', ...Object.values(makers), ...jointTypes]);
 
 /** Above this many bodies, they are removed as fast as they are made. */
 const crowd = 60;
+/** Likewise for cloths and fluids. */
+const mostSystems = 5;
+
+/** Which calls are chosen from, by the roll of 0 to 100 that each lies below. */
+const families = [
+  [28, /^world\.(update|fixedStep)/],
+  [40, /^(world\.)?add(?!GLTF)/],
+  [48, /^(cloth|fluid)\.(?!remove)/],
+  [100, /./],
+];
 
 class ListenerError extends Error {}
 class NothingToUse extends Error {}
-
-function check(condition, claim) {
-  if (!condition) throw new Error(`It is not true that ${claim}.`);
-}
 
 const bodiesOf = (thing) => {
   if (thing.getContacts) return [thing];
@@ -29,9 +50,11 @@ const bodiesOf = (thing) => {
 export class Player extends Dice {
   /** The calls so far, for a failure's message. */
   log = [];
-  #pools = Object.fromEntries(poolNames.map((name) => [name, []]));
+  #pools = Object.fromEntries(Array.from(poolNames, (name) => [name, []]));
   /** The model. Joints and colliders stay in it when they go with their bodies. */
   #live = new Set();
+  /** The cloths and fluids that are there, each with its number of particles. */
+  #systems = new Map();
   #moments = [];
   #joints = [];
   #isMeddling = false;
@@ -75,12 +98,15 @@ export class Player extends Dice {
     const wasRefused = await this.#act();
     wasm.memoryRefuseAfter(-1);
     this.#checkWorld();
+    this.#checkParticles();
     return wasRefused === true;
   }
 
   /** Mostly something that is still there. */
   #choose(pool) {
-    const choices = this.chance(0.95) ? pool.filter((thing) => !thing.isRemoved && thing.count !== 0) : pool;
+    const choices = this.chance(0.95)
+      ? pool.filter((thing) => !thing.isRemoved && !(thing.spawn && thing.count === 0))
+      : pool;
     if (choices.length === 0) throw new NothingToUse();
     return this.pick(choices);
   }
@@ -92,7 +118,8 @@ export class Player extends Dice {
       if (roll < 7) return this.stop();
       if (roll < 10) return this.#moveObject();
       if (this.world.bodyCount > crowd) return this.#call('body.remove', () => []);
-      const family = roll < 28 ? /^world\.(update|fixedStep)/ : roll < 40 ? /^(world\.)?add(?!GLTF)/ : /./;
+      if (this.#systems.size > mostSystems) return this.#call(this.pick(['cloth.remove', 'fluid.remove']), () => []);
+      const [, family] = families.find(([below]) => roll < below);
       const [name, argsOf] = this.pick(worldCalls.filter(([name]) => family.test(name)));
       if (/addJoint|addRagdoll/.test(name) && !this.hasJoints) return false;
       if (name === 'world.restore' || (name === 'addGLTF' && this.#isMeddling)) return false;
@@ -120,7 +147,11 @@ export class Player extends Dice {
 
     const succeed = (result) => {
       for (const thing of leaving) this.#live.delete(thing);
-      if (/add|spawn|\.on$|\.use$|castRays/.test(name)) this.#adopt(name, result);
+      if (name.endsWith('.remove')) this.#systems.delete(target);
+      if (/fluid\.(emit|fill|drain)/.test(name)) {
+        this.#systems.set(target, this.#systems.get(target) + (name === 'fluid.drain' ? -result : Number(result)));
+      }
+      if (/add|spawn|Helper|\.on$|\.use$|castRays/.test(name)) this.#adopt(name, result);
       else if (/cast|closest|overlap/.test(name) && meddlings === this.#meddlings) this.#checkFound(result);
     };
     const fail = (error) => {
@@ -157,7 +188,8 @@ export class Player extends Dice {
       this.#live.add(made);
       return pools.collider.push(made);
     }
-    pools[[...groupNames, 'character'].find((kind) => name.toLowerCase().endsWith(`add${kind}`))]?.push(made);
+    pools[makers[name]]?.push(made);
+    if (made.positions) this.#systems.set(made, made.count);
     for (const body of bodiesOf(made)) {
       for (const thing of [body, ...body.colliders]) this.#live.add(thing);
       pools.body.push(body);
@@ -172,13 +204,19 @@ export class Player extends Dice {
       const slot = Math.min(this.pick([0, 1, 2]), this.#moments.length);
       this.log.push(`world.snapshot to ${slot}`);
       const snapshot = world.snapshot(this.#moments[slot]?.snapshot);
-      this.#moments[slot] = { snapshot, live: new Set(this.#live), hash: world.hash() };
+      this.#moments[slot] = {
+        snapshot,
+        live: new Set(this.#live),
+        systems: new Map(this.#systems),
+        hash: world.hash(),
+      };
       return;
     }
     const moment = this.pick(this.#moments);
     this.log.push(`world.restore from ${this.#moments.indexOf(moment)}`);
     world.restore(moment.snapshot);
     this.#live = new Set(moment.live);
+    this.#systems = new Map(moment.systems);
     check(world.hash() === moment.hash, 'a restore brings back the hash');
   }
 
@@ -201,6 +239,17 @@ export class Player extends Dice {
       if (item === body) continue;
       check(body.colliders.includes(item.collider), "a hit's collider is its body's");
       check(item.distance >= 0 && [item.point, item.normal].every(isFiniteVector), 'a hit is finite');
+    }
+  }
+
+  #checkParticles() {
+    for (const system of [...this.#pools.cloth, ...this.#pools.fluid]) {
+      check(system.isRemoved !== this.#systems.has(system), 'cloths and fluids go only when they are removed');
+    }
+    for (const [system, count] of this.#systems) {
+      check(system.count === count && system.positions.length === 3 * count, 'every particle is counted');
+      check(count <= (system.capacity ?? count), 'a fluid keeps to its capacity');
+      check(isWhole(system), 'particles are finite');
     }
   }
 
@@ -235,7 +284,7 @@ export class Player extends Dice {
     }
 
     for (const body of bodies) {
-      check(hasFiniteState(body) && body.mass > 0, `body ${body.id} is finite`);
+      check(isWhole(body) && body.mass > 0, `body ${body.id} is finite`);
       check(Math.abs(Math.hypot(...Object.values(body.getQuaternion())) - 1) < 1e-4, 'a quaternion has unit length');
       if (body.object) check(world.bodyOf(body.object, body.instanceId) === body, 'an object leads to its body');
     }

@@ -1,9 +1,16 @@
 // A world with one of everything, under the names that calls.js uses.
+import { readFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { addScenery, bake, heightfield } from '@engine/bvh';
-import { addRagdoll, box, createWorld, plane } from '@engine/three';
+import { addGLTF } from '@engine/gltf';
+import { addCloth, addFluid } from '@engine/particles';
+import { addRagdoll, box, createWorld, PhysicsHelper, plane } from '@engine/three';
+import { data, gltf, scratchFolders } from '../../packages/gltf/test/fixtures.js';
 import { boxOf, load } from '../../packages/gltf/test/support.js';
-import { creature, hills, instancedMesh, jointOptions, jointTypes, mesh } from './calls.js';
+import { source } from '../../packages/worker/src/source.ts';
+import { wasmFile } from '../../scripts/lib/paths.mjs';
 import { Dice } from './support.js';
+import { creature, hills, instancedMesh, jointOptions, jointTypes, mesh, sheet } from './valid.js';
 
 /** Things of the right kinds that no call may take, since they are gone or belong to another world. */
 export async function strangersTo(world) {
@@ -15,11 +22,31 @@ export async function strangersTo(world) {
   return [...bodies, ...others];
 }
 
+export const crateFile = () => load([{ motion: {}, collider: { shape: boxOf(1, 1, 1) } }]);
+
+/** As URLs. The `strays` lead to nothing, or to what no call can use. */
+function writeFiles() {
+  const contents = {
+    'a.gltf': gltf('a.bin'),
+    'a.bin': data,
+    'worker.js': source,
+    'cut.wasm': readFileSync(wasmFile).subarray(0, 1000),
+    'other.wasm': Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0),
+    'empty.js': '',
+  };
+  const model = pathToFileURL(scratchFolders()(contents));
+  const beside = (name) => new URL(name, model);
+  const strays = ['absent', 'a.bin', 'cut.wasm', 'other.wasm', 'empty.js', 'a%00', 'a%2Fb', '.', 'data:,'].map(beside);
+  return { model, folder: beside('.'), worker: beside('worker.js'), wasm: pathToFileURL(wasmFile), strays };
+}
+
+const files = writeFiles();
+
+/** `world` may be a worker world. */
 export async function stage(world) {
-  const s = Object.assign(new Dice(), { world: world ?? (await createWorld()), meddle: () => true });
-  world = s.world;
+  const s = Object.assign(new Dice(), { world, files, meddle: () => true });
   s.strangers = await strangersTo(world);
-  s.gltf = await load([{ motion: {}, collider: { shape: boxOf(1, 1, 1) } }]);
+  s.gltf = await crateFile();
   s.seed(1);
   const ground = heightfield(hills(s));
   s.baked = await bake(ground);
@@ -40,8 +67,18 @@ export async function stage(world) {
   s.instances = world.addInstances(instancedMesh(s));
   s.scenery = addScenery(world, mesh(s));
   s.ragdoll = addRagdoll(world, creature());
+  s.gltfPhysics = await addGLTF(world, await crateFile());
+  s.cloth = addCloth(world, sheet(s), { pinned: [0] });
+  s.cloth.pin(8, s.body);
+  s.fluid = addFluid(world, { spacing: 0.25, capacity: 40 });
+  s.fluid.fill({ min: [1, 0, 1], max: [1.5, 0.5, 1.5] });
+  s.helper = new PhysicsHelper(world);
   s.rayHits = await world.castRays(Float32Array.of(0, 9, 0, 0, -1, 0));
   for (let i = 0; i < 3; i++) await world.fixedStep();
-  s.snapshot = world.snapshot();
   return s;
+}
+
+export async function plainStage() {
+  const s = await stage(await createWorld());
+  return Object.assign(s, { snapshot: s.world.snapshot() });
 }

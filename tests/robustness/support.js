@@ -51,5 +51,23 @@ export function fingerprintOf(world) {
 
 export const isFiniteVector = (vector) => Object.values(vector).every(Number.isFinite);
 
-export const hasFiniteState = (body) =>
-  [body.getPosition(), body.getQuaternion(), body.getVelocity(), body.getAngularVelocity()].every(isFiniteVector);
+/** False for a body, a cloth or a fluid that has a number which is not finite. */
+export function isWhole(thing) {
+  if (thing?.isRemoved !== false) return true;
+  if (!thing.getContacts) return thing.positions?.every(Number.isFinite) ?? true;
+  return [thing.getPosition(), thing.getQuaternion(), thing.getVelocity(), thing.getAngularVelocity()].every(
+    isFiniteVector,
+  );
+}
+
+export function check(condition, claim) {
+  if (!condition) throw new Error(`It is not true that ${claim}.`);
+}
+
+export async function attempt(work) {
+  try {
+    return { result: await work() };
+  } catch (error) {
+    return { error };
+  }
+}

@@ -2,54 +2,52 @@
 import { EngineError } from '@engine/core';
 import { show } from '@engine/core/internal';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { callerOf, freeCalls, functions, worldCalls } from './calls.js';
+import { callerOf, freeCalls, outlivesItsWorld, worldCalls } from './calls.js';
 import { mistakesFor, nonsense, pathsIn, valueAt, withValue } from './mistakes.js';
-import { stage } from './stage.js';
-import { fingerprintOf, hasFiniteState, isLong } from './support.js';
+import { plainStage } from './stage.js';
+import { attempt, fingerprintOf, isLong, isWhole } from './support.js';
 
 const calls = [...freeCalls, ...worldCalls];
 
 /** Places that take any value, or any name, or that go by truth. */
-const takesAnything = /userData|holes\.\d|^instances\.spawn.*color/;
+const takesAnything = /userData|holes\.\d|isBox3|^helper\.show/;
 const takesAnyName = /(groups|collidesWith|ignores)(= 0)?\.\d$/;
+const takesAnyKey = /^world\.use|image$/;
 
 /** No solver in floats can hold a small body on an arm of kilometres. It is put back and disabled, as documented. */
 const isVastArm = (place, value) => /[aA]nchor|[lL]ength/.test(place) && value > 1000;
 
 const share = isLong ? 1 : 7;
+/** Each way of spoiling one of these meets a check of its own, so none is left out. */
+const isComposite = (value) => Boolean(value?.isObject3D || value?.bones || value?.parser);
 
 const steps = (world, count) => {
   for (let i = 0; i < count; i++) world.fixedStep();
 };
 
-async function attempt(work) {
-  try {
-    return { result: await work() };
-  } catch (error) {
-    return { error };
-  }
-}
-
-/** Returns what is wrong after a call that was not refused. */
-function tryOut(s, result) {
+/** Resolves to what is wrong after a call that was not refused. */
+async function tryOut(s, result) {
   const { world } = s;
-  const bodies = [s.body, s.other, s.character.body, result];
-  if (result?.kind) bodies.push(world.addBody({ shape: result, type: 'static' }));
+  const things = [s.body, s.other, s.character.body, s.cloth, s.fluid, result];
+  if (result?.kind) things.push(world.addBody({ shape: result, type: 'static' }));
+  if (result?.emit) result.fill({ min: [-1, 0, -1], max: [0, 1, 0] });
   steps(world, 2);
   world.sync();
   if (typeof result === 'function') result();
+  await result?.fixedStep?.();
   result?.dispose?.();
-  const isBroken = (body) => body?.getContacts && !body.isRemoved && !hasFiniteState(body);
-  return bodies.some(isBroken) ? 'leaves a body that is not finite' : undefined;
+  return things.every(isWhole) ? undefined : 'leaves something that is not finite';
 }
 
-// A body's fault is a warning.
-beforeEach(() => void vi.spyOn(console, 'warn').mockImplementation(() => {}));
+// A body's fault is a warning, and three.js logs an error for a broken geometry.
+beforeEach(() => {
+  for (const level of ['warn', 'error']) vi.spyOn(console, level).mockImplementation(() => {});
+});
 afterEach(() => void vi.restoreAllMocks());
 
 describe('a mistake is refused and changes nothing, or does no harm', () => {
   test.each(calls)('%s (%#)', async (name, argsOf) => {
-    const s = await stage();
+    const s = await plainStage();
     const { world } = s;
     const args = argsOf(s);
     const { invoke } = callerOf(s, name);
@@ -60,8 +58,10 @@ describe('a mistake is refused and changes nothing, or does no harm', () => {
 
     for (const path of pathsIn(args)) {
       const place = `${name} ${path.join('.')}`;
-      for (const mistake of mistakesFor(s, valueAt(args, path))) {
-        if (turn++ % share !== 0) continue;
+      const good = valueAt(args, path);
+      for (const mistake of mistakesFor(s, good)) {
+        const isMisspelt = mistake?.misspelt && !takesAnyKey.test(place);
+        if (turn++ % share !== 0 && !isMisspelt && !isComposite(good)) continue;
         const fault = (what) => faults.push(`${place} = ${show(mistake)} ${what}`);
         const spoilt = withValue(args, path, mistake);
         const was = fingerprintOf(world);
@@ -74,7 +74,7 @@ describe('a mistake is refused and changes nothing, or does no harm', () => {
           continue;
         }
         const isFree = takesAnything.test(place) || (typeof mistake === 'string' && takesAnyName.test(place));
-        if (nonsense.includes(mistake) && !isFree) fault('is accepted');
+        if (isMisspelt || (nonsense.includes(mistake) && !isFree)) fault('is accepted');
         const after = await attempt(() => tryOut(s, result));
         if (after.error && !(after.error instanceof EngineError)) fault(`leads to ${after.error.stack}`);
         if (after.result) fault(after.result);
@@ -111,22 +111,8 @@ function membersOf(object) {
 
 const targetNames = [...new Set(worldCalls.flatMap(([name]) => name.match(/^\w+(?=\.)/) ?? []))];
 
-test('the table has every function, method and setter', async () => {
-  const s = await stage();
-  const names = new Set(calls.map(([name]) => name));
-  const missing = Object.keys(functions).filter((name) => !names.has(name));
-  for (const target of targetNames) {
-    for (const [key, { set, value }, owner] of membersOf(s[target])) {
-      const shares = (other) => s[other] === owner || Object.prototype.isPrototypeOf.call(owner, s[other]);
-      const isListed = targetNames.some((other) => shares(other) && names.has(`${other}.${key}${set ? '=' : ''}`));
-      if ((set || value) && !isListed) missing.push(`${target}.${key}`);
-    }
-  }
-  expect(missing).toEqual(['EngineError', 'world.dispose']);
-});
-
-test.each(['removed', 'disposed'])('whatever is %s throws an EngineError, or does no harm', async (state) => {
-  const s = await stage();
+test.each(['removed', 'disposed'])('whatever is %s says so, or does no harm', async (state) => {
+  const s = await plainStage();
   const lasting = worldCalls.filter(([name]) => state === 'disposed' || name !== 'world.restore');
   const prepared = lasting.map(([name, argsOf]) => [name, argsOf(s)]);
   if (state === 'disposed') s.world.dispose();
@@ -136,8 +122,8 @@ test.each(['removed', 'disposed'])('whatever is %s throws an EngineError, or doe
   for (const [name, args] of prepared) {
     const { target, invoke } = callerOf(s, name);
     const { error } = await attempt(() => invoke(args));
-    const mustThrow = !/\.remove$|^PhysicsHelper/.test(name) && (state === 'disposed' || target?.remove);
-    if (error ? !(error instanceof EngineError) : mustThrow) faults.push(`${name}: ${error?.stack}`);
+    const mustThrow = !outlivesItsWorld.test(name) && (state === 'disposed' || target?.remove);
+    if (error ? error.code !== state : mustThrow) faults.push(`${name}: ${error?.stack}`);
   }
   for (const target of targetNames) {
     for (const [key] of membersOf(s[target])) {

@@ -122,7 +122,7 @@ export async function loading<T>(source: WasmSource | undefined, work: () => Pro
   } catch (cause) {
     if (cause instanceof EngineError) throw cause;
     const place = typeof source === 'string' || tagOf(source) === 'URL' ? ` from ${source}` : '';
-    const reason = (cause as Partial<Error>).message ?? cause;
-    throw new EngineError('load-failed', `${call}: could not load the wasm${place}: ${reason}`, { cause });
+    const reason = String((cause as Partial<Error>).message ?? cause).replace(/\.$/, '');
+    throw new EngineError('load-failed', `${call}: could not load the wasm${place}: ${reason}.`, { cause });
   }
 }

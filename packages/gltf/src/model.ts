@@ -1,5 +1,7 @@
 // A loaded file's nodes: what its JSON says of each, beside the object that GLTFLoader made for it.
+
 import { invalid, show } from '@engine/core/internal';
+import { checkObject3D } from '@engine/three/internal';
 import type { Object3D } from 'three';
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
 
@@ -90,9 +92,13 @@ export class Model {
   }
 
   static async of(gltf: GLTF): Promise<Model> {
-    if (!gltf?.parser?.json) throw invalid(call, 'gltf', 'the whole result of GLTFLoader, not its scene', gltf);
+    if (!gltf?.parser?.json || !gltf.parser.getDependency) {
+      throw invalid(call, 'gltf', 'the whole result of GLTFLoader, not its scene', gltf);
+    }
+    // A file may have no scene.
+    if (gltf.scene) checkObject3D(call, 'gltf.scene', gltf.scene);
     const model = new Model(gltf);
-    if (gltf.scene) await model.#findScene(gltf.scene, gltf.scenes);
+    if (gltf.scene) await model.#findScene(gltf.scene, gltf.scenes ?? []);
     return model;
   }
 
@@ -123,7 +129,7 @@ export class Model {
   }
 
   /** The scene may hold clones: the user's, or those that GLTFLoader makes of nodes that two scenes share. */
-  async #findScene(scene: Object3D, scenes: Object3D[] = []): Promise<void> {
+  async #findScene(scene: Object3D, scenes: Object3D[]): Promise<void> {
     const isOriginal = scenes.includes(scene);
     const index = isOriginal ? scenes.indexOf(scene) : (this.json.scene ?? 0);
     for (const [place, rootIndex] of (this.json.scenes?.[index]?.nodes ?? []).entries()) {

@@ -1,7 +1,6 @@
 import type { Vec3, World } from '@engine/core';
 import {
   checkBoolean,
-  checkObject,
   checkOptions,
   checkVec3,
   ExchangeRecord,
@@ -164,7 +163,7 @@ export class Fluid {
   /** Makes Points that show the particles from now on, for you to add to a scene. */
   createPoints(material: Material = new PointsMaterial({ color, size: 3 * this.#settings.spacing })): Points {
     const call = 'Fluid.createPoints';
-    checkObject(call, 'material', material);
+    checkMaterial(call, material);
     const position = new BufferAttribute(new Float32Array(3 * this.#room(call)), 3);
     const points = new Points(new BufferGeometry().setAttribute('position', position), material);
     this.#system.canvas.show(points, Picture.points);
@@ -177,7 +176,7 @@ export class Fluid {
     geometry: BufferGeometry = new IcosahedronGeometry(0.7 * this.#settings.spacing, 1),
   ): InstancedMesh {
     const call = 'Fluid.createMesh';
-    checkObject(call, 'material', material);
+    checkMaterial(call, material);
     if (!geometry?.isBufferGeometry) throw invalid(call, 'geometry', 'a BufferGeometry', geometry);
     const mesh = new InstancedMesh(geometry, material, this.#room(call));
     this.#system.canvas.show(mesh, Picture.matrices);
@@ -206,6 +205,10 @@ export class Fluid {
     }
     return taken;
   }
+}
+
+function checkMaterial(call: string, material: Material): void {
+  if (!material?.isMaterial) throw invalid(call, 'material', 'a Material', material);
 }
 
 function checkOrder(call: string, min: ArrayLike<number>, max: ArrayLike<number>, minAt: number, maxAt: number): void {

@@ -3,6 +3,7 @@ import { EngineError } from '@engine/core';
 import {
   type Core,
   checkObject,
+  checkOptions,
   invalid,
   isList,
   outOfRange,
@@ -22,6 +23,8 @@ export interface Source {
   readonly indices: Uint32Array | undefined;
   readonly object?: Shown;
 }
+
+const arrayKeys: ReadonlySet<string> = new Set(['positions', 'indices']);
 
 /** The geometries that are being drawn into, and the shapes that they had before. */
 const inUse = new WeakMap<BufferGeometry, { system: System; object: Shown; rest: BufferAttribute }>();
@@ -73,6 +76,8 @@ function readObject(core: Core, call: string, object: Shown): Float64Array {
   if (['isInstancedMesh', 'isBatchedMesh', 'isSkinnedMesh', 'isLineSegments'].some((flag) => flag in object)) {
     throw new EngineError('unsupported', `${call}: ${name} must be a plain Mesh or Line, but is a ${object.type}.`);
   }
+  if (!object.geometry?.isBufferGeometry)
+    throw invalid(call, `the geometry of ${name}`, 'a BufferGeometry', object.geometry);
   const use = useOf(object.geometry);
   if (use?.object === object) throw new EngineError('invalid-argument', `${call}: ${name} is cloth already.`);
   const position = use?.rest ?? object.geometry.getAttribute('position');
@@ -99,6 +104,7 @@ export function readCloth(core: Core, call: string, source: unknown): Source {
     return { positions, indices: readIndices(call, object.geometry.index?.array, positions.length / 3), object };
   }
   if (given.positions === undefined) throw invalid(call, 'mesh', 'a Mesh or { positions, indices }', source);
+  checkOptions(call, 'mesh', source, arrayKeys);
   const positions = readPoints(core, call, 'positions', given.positions);
   return { positions, indices: readIndices(call, given.indices, positions.length / 3) };
 }

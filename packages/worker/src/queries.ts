@@ -12,6 +12,7 @@ import {
   ExchangeRecord,
   HitRecord,
   hitAt,
+  isList,
   noId,
   oncePerCollider,
   outOfMemory,
@@ -31,7 +32,9 @@ export function cannotCross(call: string, what: string, instead: string): Engine
 }
 
 export function checkNoFilter(call: string, options: QueryOptions | undefined): void {
-  if (options?.filter !== undefined) throw cannotCross(call, 'a filter', 'Use collidesWith or exclude.');
+  // Anything else that is no valid filter is for the plain world's checks, as is an array, which has that method.
+  if (typeof options?.filter === 'function' && !isList(options))
+    throw cannotCross(call, 'a filter', 'Use collidesWith or exclude.');
 }
 
 /** A shape of several parts has an answer for each. */

@@ -19,6 +19,7 @@ const bodyKeys = [
   'restitution',
   'groups',
   'collidesWith',
+  'ignores',
   'linearDamping',
   'angularDamping',
   'gravityScale',
@@ -43,7 +44,6 @@ export interface RagdollOptions extends Pick<BodyOptions, (typeof bodyKeys)[numb
 
 const call = 'addRagdoll';
 const keys: ReadonlySet<string> = new Set([...bodyKeys, 'mass', 'strength', 'balance', 'bones']);
-const earthGravity = 9.81;
 
 /** Where the limb is now that its bone has left the rest pose. */
 function poseOf(rig: Rig, { bone, frame }: Limb): Pose {
@@ -156,7 +156,7 @@ export function addRagdoll(world: SceneWorld, source: Skeleton | Object3D, optio
     excuseOverlaps(world, parts, flesh);
     sumLoads(parts, limbs, flesh);
     for (const { body } of parts) body.type = type;
-    return Object.assign(new Ragdoll(world, puppet, parts, earthGravity * core.unitsPerMetre), { strength, balance });
+    return Object.assign(new Ragdoll(world, core, puppet, parts), { strength, balance });
   } catch (error) {
     if (parts.length === 0) puppet.close();
     for (const { body } of parts) body.remove();

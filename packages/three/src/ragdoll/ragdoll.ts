@@ -1,6 +1,6 @@
 import type { BallJoint, Spring } from '@engine/core';
 import { EngineError } from '@engine/core';
-import { addOwnBehavior, checkNumber, range } from '@engine/core/internal';
+import { addOwnBehavior, type Core, checkNumber, range } from '@engine/core/internal';
 import { Quaternion } from 'three';
 import type { SceneBody } from '../scene-body.ts';
 import type { SceneWorld } from '../scene-world.ts';
@@ -24,6 +24,8 @@ export interface Part {
 
 export const shares = range(0, 1);
 
+/** In m/s². */
+const earthGravity = 9.81;
 /** Critically damped at 6 Hz, a muscle trails the animation by 2 / ω, which is 53 ms. */
 const omega = 2 * Math.PI * 6;
 /** At full strength a muscle holds out this many times the weight of its limb, and the hold lifts as many ragdolls. */
@@ -51,6 +53,7 @@ export class Ragdoll {
   readonly joints: readonly BallJoint<SceneBody>[];
 
   readonly #world: SceneWorld;
+  readonly #core: Core;
   readonly #puppet: Puppet;
   readonly #parts: readonly Part[];
   /** That of the Earth, in the world's units. */
@@ -59,13 +62,14 @@ export class Ragdoll {
   #aimedAt = -1;
 
   /** Ragdolls come from `addRagdoll()`. */
-  constructor(world: SceneWorld, puppet: Puppet, parts: readonly Part[], gravity: number) {
+  constructor(world: SceneWorld, core: Core, puppet: Puppet, parts: readonly Part[]) {
     this.bodies = Object.freeze(parts.map(({ body }) => body));
     this.joints = Object.freeze(parts.flatMap(({ joint }) => joint ?? []));
     this.#world = world;
+    this.#core = core;
     this.#puppet = puppet;
     this.#parts = parts;
-    this.#gravity = gravity;
+    this.#gravity = earthGravity * core.unitsPerMetre;
     addOwnBehavior(parts[0].body, () => this.#aim());
   }
 
@@ -143,6 +147,7 @@ export class Ragdoll {
   }
 
   #enter(call: string): void {
+    this.#core.enter(call);
     if (this.isRemoved) throw new EngineError('removed', `${call}: the ragdoll has been removed.`);
   }
 

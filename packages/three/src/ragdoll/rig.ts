@@ -99,7 +99,7 @@ export class Rig {
         for (let j = 1; j < 4; j++) if (skinWeight.getComponent(i, j) > skinWeight.getComponent(i, most)) most = j;
         const index = skinIndex.getComponent(i, most);
         const bone = skeleton.bones[index];
-        if (!this.#restMatrices.has(bone)) continue;
+        if (!this.#restMatrices.has(bone) || !skeleton.boneInverses[index]) continue;
         const point = new Vector3().fromBufferAttribute(position, i).applyMatrix4(bindMatrix);
         point.applyMatrix4(skeleton.boneInverses[index]).applyMatrix4(this.restMatrixOf(bone));
         if (!samples.has(bone)) samples.set(bone, []);
@@ -117,7 +117,7 @@ function bindMatrices(skeletons: readonly Skeleton[]): Map<Object3D, Matrix4> {
     const inverses = new Map<Object3D | null, Matrix4>(bones.map((bone, i) => [bone, boneInverses[i]]));
     for (const [i, bone] of bones.entries()) {
       const ofParent = inverses.get(bone.parent);
-      if (ofParent) locals.set(bone, boneInverses[i].clone().invert().premultiply(ofParent));
+      if (ofParent && boneInverses[i]) locals.set(bone, boneInverses[i].clone().invert().premultiply(ofParent));
     }
   }
   return locals;
