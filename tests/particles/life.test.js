@@ -117,6 +117,43 @@ describe('without memory', () => {
     run(world, 0.2);
     expect([fluid.count, fluid.positions.every((coordinate) => coordinate > 0)]).toEqual([120, true]);
   });
+
+  test('a cloth that is refused at any point leaves its mesh and the layers as they were', async () => {
+    const world = await emptyWorld();
+    const { wasm, layers } = coreOf(world);
+    const mesh = levelSheet(1, 4);
+    mesh.geometry.computeTangents();
+    const attributes = { ...mesh.geometry.attributes };
+    let grants = 0;
+    for (; ; grants++) {
+      wasm.memoryRefuseAfter(grants);
+      try {
+        addCloth(world, mesh, { groups: ['flags'] });
+        break;
+      } catch (error) {
+        expect(error.message).toBe('addCloth: the engine ran out of memory.');
+        expect([mesh.geometry.attributes, layers.count]).toEqual([attributes, 1]);
+      }
+    }
+    expect(grants).toBeGreaterThan(0);
+  });
+
+  test('a restore that cannot draw a fluid is still whole', async () => {
+    const world = await sceneWorld();
+    const fluid = addFluid(world, { spacing: 0.1 });
+    const points = fluid.createPoints();
+    fluid.fill({ min: [0, 0, 0], max: [1, 1, 1] });
+    const snapshot = world.snapshot();
+    const body = world.addBody({ shape: box(1, 1, 1) });
+    const { wasm } = coreOf(world);
+    wasm.memoryRefuseAfter(0);
+    world.restore(snapshot);
+    expect(body.isRemoved).toBe(true);
+    expectError(() => world.sync(), 'out-of-memory');
+    wasm.memoryRefuseAfter(-1);
+    world.sync();
+    expect(points.geometry.drawRange.count).toBe(1000);
+  });
 });
 
 describe('misuse is refused, and changes nothing', () => {

@@ -208,6 +208,22 @@ test.each([30, 60, 144])('it follows an AnimationMixer 53 ms behind at %i frames
   expectSamePose(rig.bones, twin.bones, 0.04);
 });
 
+test('a new balance replaces a hold that the user has broken', async () => {
+  const world = await floored();
+  const { model } = person();
+  model.position.y = 50;
+  const ragdoll = addRagdoll(world, model, driven);
+  const [root] = ragdoll.bodies;
+  root
+    .getJoints()
+    .find(({ type }) => type === 'drag')
+    .remove();
+  ragdoll.balance = 0.125;
+  expect(world.jointCount).toBe(12);
+  play(world, 1);
+  expectNear(velocityOf(root).y, -g / 2, 0.1);
+});
+
 test('balance holds up no more than it says, and strength alone keeps the pose as it topples', async () => {
   const world = await floored();
   const { model, bones } = person();

@@ -29,7 +29,7 @@ const matches = (text, pattern) => Array.from(text.matchAll(pattern), ([, name])
 
 /** Every method, setter and writable field, as calls.js names them. An interface's fields are options or results. */
 function reportedMembers() {
-  return [...reports.matchAll(/^(?:export )?(class|interface) ([A-Za-z]+).*\{$([^]*?)^\}/gm)].flatMap(
+  return [...reports.matchAll(/^(?:export )?(class|interface) ([A-Za-z]+).*\{$([\s\S]*?)^\}/gm)].flatMap(
     ([, kind, owner, text]) => {
       const writable = kind === 'class' ? matches(text, /^ {4}(?:set (?=\w+\()|(?=\w+: ))(\w+)/gm) : [];
       const members = [...matches(text, /^ {4}(?!constructor)(\w+)[<(]/gm), ...writable.map((name) => `${name}=`)];

@@ -159,7 +159,8 @@ export class Player extends Dice {
       if (!(error instanceof EngineError || error instanceof ListenerError)) throw error;
       // A step goes on to its end, whatever it has to report.
       if (meddlings !== this.#meddlings || /update|fixedStep/.test(name)) return false;
-      check(fingerprintOf(this.world) === before, 'a refused call changes nothing');
+      const after = fingerprintOf(this.world);
+      check(after === before, `a refused call changes nothing: ${before} became ${after}`);
       return true;
     };
     let result;

@@ -45,8 +45,10 @@ export class Dice {
 
 /** What a refused call must leave as it was. */
 export function fingerprintOf(world) {
-  const { wasm, layers } = coreOf(world);
-  return [world.hash(), world.bodyCount, world.jointCount, world.stepCount, layers.count, wasm.eventsCount()].join();
+  const { events, layers } = coreOf(world);
+  // An event is the same whether the engine or JavaScript holds it.
+  events.collect();
+  return [world.hash(), world.bodyCount, world.jointCount, world.stepCount, layers.count, events.save().length].join();
 }
 
 export const isFiniteVector = (vector) => Object.values(vector).every(Number.isFinite);

@@ -45,8 +45,8 @@ test.for([...batches].map(([key, calls], i) => [key, transports[i % 2], calls]))
     const stages = [await workerStage(transport), await stage(await createWorld())];
     const faults = [];
     let turn = 0;
-    /** `argsIn` is asked once for each stage. */
-    const compare = async (name, place, argsIn) => {
+    /** `argsIn` is asked once for each stage. What a mistake adds is removed, or it would pile up and slow every step. */
+    const compare = async (name, place, argsIn, isKept = false) => {
       const outcomes = [];
       for (const [side, s] of stages.entries()) {
         const { result, error } = await attempt(() => callerOf(s, name).invoke(argsIn(side)));
@@ -54,6 +54,10 @@ test.for([...batches].map(([key, calls], i) => [key, transports[i % 2], calls]))
         s.world.sync();
         if (typeof result === 'function') result();
         outcomes.push(`${error?.code ?? error?.stack} ${step.error?.message} ${s.world.hash()}`);
+        if (isKept || !/add|spawn/.test(name) || !result) continue;
+        result.remove();
+        // Only the worker knows what the removal wakes.
+        await s.world.fixedStep();
       }
       if (outcomes[0] !== outcomes[1]) faults.push(`${name} ${place}: ${outcomes.join(', but plainly ')}`);
     };
@@ -69,7 +73,7 @@ test.for([...batches].map(([key, calls], i) => [key, transports[i % 2], calls]))
           await compare(name, `${path.join('.')} = ${show(mistake)}`, fresh);
         }
       }
-      await compare(name, 'used rightly', (side) => args[side]);
+      await compare(name, 'used rightly', (side) => args[side], true);
     }
     expect(faults).toEqual([]);
   },

@@ -250,11 +250,12 @@ export function addCharacter<B extends Body>(
     ignores,
     userData,
   });
-  const index = core.bodies.add(call, spec);
-  if (!wasm.characterAdd(index)) {
-    core.bodies.remove(index);
+  const index = core.change(() => {
+    const added = core.bodies.add(call, spec);
+    if (wasm.characterAdd(added)) return added;
+    core.bodies.remove(added);
     throw outOfMemory(call);
-  }
+  });
   onAdded?.(index);
   return new Character(core.bodies.stateAt(index), tuning);
 }

@@ -39,19 +39,20 @@ class View {
     this.#picture = picture;
   }
 
-  draw(system: System, isInFrame: boolean): void {
+  /** False without memory, and the object then keeps its last picture. */
+  draw(system: System, isInFrame: boolean): boolean {
     const object = this.#object;
     const revision = system.read(SystemLayout.isAsleep) ? system.read(SystemLayout.revision) : undefined;
     worldMatrixOf(object, world);
     if (!world.equals(this.#matrix) && kindOf(world) === 'regular') {
       this.#inverse.copy(this.#matrix.copy(world)).invert();
     } else if (revision !== undefined && revision === this.restingRevision) {
-      return;
+      return true;
     }
 
     this.#writeFrame(system, isInFrame);
     const first = system.core.wasm.particlesGetPicture(system.slot, this.#picture) / 4;
-    if (first === 0) throw outOfMemory('World.update');
+    if (first === 0) return false;
     const count = system.read(SystemLayout.vertexCount);
     const { geometry } = object;
     if (this.#picture === Picture.matrices) {
@@ -69,6 +70,7 @@ class View {
       setBounds(system, geometry, count, point);
     }
     this.restingRevision = revision;
+    return true;
   }
 
   /** A cloth keeps its last shape, but particles that are gone should not hang in the air. */
@@ -154,24 +156,28 @@ export class Canvas implements DrawnTable {
       this.close = () => drawing.close(number);
       return;
     }
-    const plugin = { afterStep: () => this.draw(false), dispose: () => this.release() };
+    const afterStep = (): void => {
+      if (!this.#drawViews(false)) throw outOfMemory('World.update');
+    };
+    const plugin = { afterStep, dispose: () => this.release() };
     this.close = world.use(plugin);
     this.reopen = () => {
       this.close();
       this.close = world.use(plugin);
       this.restore();
-      this.draw(false);
+      this.#drawViews(false);
     };
   }
 
-  show(object: Shown, picture: number): void {
+  show(call: string, object: Shown, picture: number): void {
     const view = new View(object, picture);
-    view.draw(this.#system, false);
+    if (!view.draw(this.#system, false)) throw outOfMemory(call);
     this.#views.push(view);
   }
 
-  draw(isInFrame = true): number {
-    for (let i = 0; i < this.#views.length; i++) this.#views[i].draw(this.#system, isInFrame);
+  /** It cannot throw, since a restore draws too. A scene's world sees for itself that memory was refused. */
+  draw(): number {
+    this.#drawViews(true);
     return 0;
   }
 
@@ -182,6 +188,12 @@ export class Canvas implements DrawnTable {
 
   release(): void {
     for (const view of this.#views) view.release();
+  }
+
+  #drawViews(isInFrame: boolean): boolean {
+    let hadMemory = true;
+    for (let i = 0; i < this.#views.length; i++) hadMemory = this.#views[i].draw(this.#system, isInFrame) && hadMemory;
+    return hadMemory;
   }
 
   // No body has a seat here, so none of these is ever asked.

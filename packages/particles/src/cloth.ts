@@ -77,13 +77,16 @@ export class Cloth {
     ]);
     this.#fabric = fabric;
     this.#settings = settings;
-    this.#system = new System(call, world, options, settings.header, columns);
-    try {
-      if (source.object) show(this.#system, source.object, !fabric.isRope);
-    } catch (error) {
-      this.#system.remove();
-      throw error;
-    }
+    this.#system = core.change(() => {
+      const system = new System(call, world, options, settings.header, columns);
+      try {
+        if (source.object) show(call, system, source.object, !fabric.isRope);
+        return system;
+      } catch (error) {
+        system.remove();
+        throw error;
+      }
+    });
   }
 
   /** Of its vertices. */

@@ -166,7 +166,7 @@ export class Fluid {
     checkMaterial(call, material);
     const position = new BufferAttribute(new Float32Array(3 * this.#room(call)), 3);
     const points = new Points(new BufferGeometry().setAttribute('position', position), material);
-    this.#system.canvas.show(points, Picture.points);
+    this.#system.canvas.show(call, points, Picture.points);
     return points;
   }
 
@@ -179,7 +179,7 @@ export class Fluid {
     checkMaterial(call, material);
     if (!geometry?.isBufferGeometry) throw invalid(call, 'geometry', 'a BufferGeometry', geometry);
     const mesh = new InstancedMesh(geometry, material, this.#room(call));
-    this.#system.canvas.show(mesh, Picture.matrices);
+    this.#system.canvas.show(call, mesh, Picture.matrices);
     return mesh;
   }
 

@@ -120,7 +120,20 @@ function isPlain(attribute: BufferGeometry['attributes'][string] | undefined, co
   return attribute?.array instanceof Float32Array && attribute.itemSize === 3 && attribute.array.length === 3 * count;
 }
 
-export function show(system: System, object: Shown, isSurface: boolean): void {
+/** If this throws, the object is as it was. */
+export function show(call: string, system: System, object: Shown, isSurface: boolean): void {
+  const { geometry } = object;
+  const attributes = { ...geometry.attributes };
+  try {
+    takeOver(system, object, isSurface);
+    system.canvas.show(call, object, isSurface ? Picture.surface : Picture.points);
+  } catch (error) {
+    object.geometry = Object.assign(geometry, { attributes });
+    throw error;
+  }
+}
+
+function takeOver(system: System, object: Shown, isSurface: boolean): void {
   const count = system.read(SystemLayout.vertexCount);
   const use = useOf(object.geometry);
   if (use) object.geometry = object.geometry.clone();
@@ -134,5 +147,4 @@ export function show(system: System, object: Shown, isSurface: boolean): void {
   }
   // Without tangents, three.js works out its own for a normal map.
   geometry.deleteAttribute('tangent');
-  system.canvas.show(object, isSurface ? Picture.surface : Picture.points);
 }

@@ -141,7 +141,7 @@ export function addInstances(drawing: Drawing, recipe: Recipe): InstanceTable {
   if (!recipe.isUniform) survey = new InstanceSurvey(call, drawing, first, rows);
 
   drawing.reserveSeats(call, rows.length);
-  const made = createBodies(drawing, groups, survey);
+  const made = core.change(() => createBodies(drawing, groups, survey));
   const extent = survey.hasShear ? undefined : survey.extent;
   const table = new InstanceTable(
     drawing,

@@ -167,13 +167,15 @@ export class Drawing implements Rewindable<SavedDrawing> {
 
   /** Objects come first, as table 0, since they may be the parents of instanced meshes. False without memory. */
   #draw(interpolated: boolean): boolean {
-    if (!this.core.wasm.syncPlan()) return false;
+    const { wasm } = this.core;
+    if (!wasm.syncPlan()) return false;
+    const refusals = wasm.memoryRefusals();
     this.#isInterpolated = interpolated;
     this.batch.setInterpolated(interpolated);
     let written = 0;
     for (let i = 0; i < this.#drawn.length; i++) written += this.#drawn[i].draw();
     this.core.matricesWritten = written;
     this.followers.afterDraw();
-    return true;
+    return wasm.memoryRefusals() === refusals;
   }
 }

@@ -146,7 +146,7 @@ export function addRagdoll(world: SceneWorld, source: Skeleton | Object3D, optio
 
   const puppet = new Puppet(drawing, limbs[0].bone, rig.meshes, reachOf(rig, limbs, parents));
   const parts: Part[] = [];
-  try {
+  const assemble = (): Ragdoll => {
     for (const [i, limb] of limbs.entries()) {
       const part = addPart(drawing, puppet, limb, specs[i], poses[i], parts[parents[i]]);
       parts.push(part);
@@ -157,6 +157,9 @@ export function addRagdoll(world: SceneWorld, source: Skeleton | Object3D, optio
     sumLoads(parts, limbs, flesh);
     for (const { body } of parts) body.type = type;
     return Object.assign(new Ragdoll(world, core, puppet, parts), { strength, balance });
+  };
+  try {
+    return core.change(assemble);
   } catch (error) {
     if (parts.length === 0) puppet.close();
     for (const { body } of parts) body.remove();

@@ -50,11 +50,17 @@ class Link {
   }
 }
 
-/** How hard the animation pulls. `hold` ties the root to it, for as long as there is any balance. */
+/** Ties the root to the animation, for as long as there is any balance. */
+export interface Hold {
+  readonly place: DragJoint;
+  readonly attitude: GenericJoint;
+}
+
+/** How hard the animation pulls. */
 interface Control {
   readonly strength: number;
   readonly balance: number;
-  readonly hold: { readonly place: DragJoint; readonly attitude: GenericJoint } | undefined;
+  readonly hold: Hold | undefined;
 }
 
 interface SavedPuppet {

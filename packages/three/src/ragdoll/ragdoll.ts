@@ -5,7 +5,7 @@ import { Quaternion } from 'three';
 import type { SceneBody } from '../scene-body.ts';
 import type { SceneWorld } from '../scene-world.ts';
 import type { Pose } from '../transform.ts';
-import type { Puppet } from './puppet.ts';
+import type { Hold, Puppet } from './puppet.ts';
 
 /** A body, and how it hangs from the one above. The root hangs from the world. */
 export interface Part {
@@ -38,6 +38,8 @@ const springFor = (inertia: number, share: number): Spring => ({
   stiffness: share * inertia * omega * omega,
   damping: 2 * Math.sqrt(share) * inertia * omega,
 });
+
+const isWhole = ({ place, attitude }: Hold): boolean => !place.isRemoved && !attitude.isRemoved;
 
 const turn = new Quaternion();
 const still = [0, 0, 0] as const;
@@ -104,27 +106,14 @@ export class Ragdoll {
   set balance(value: number) {
     this.#enter('Ragdoll.balance');
     checkNumber('Ragdoll.balance', 'balance', value, shares);
-    const { strength, hold } = this.#puppet.control;
-    this.#aimedAt = -1;
-    const { body, load } = this.#parts[0];
-    if (value === 0 || body.isRemoved) {
-      hold?.place.remove();
-      hold?.attitude.remove();
-      this.#puppet.control = { strength, balance: value, hold: undefined };
-      return;
+    const { strength, hold: old } = this.#puppet.control;
+    const hold = value > 0 && !this.#parts[0].body.isRemoved ? this.#hold(value, old) : undefined;
+    if (hold !== old) {
+      old?.place.remove();
+      old?.attitude.remove();
     }
-    const anchor = body.getPosition();
-    // With the world's axes as the base's frame, the drive's target is the body's rotation in the world.
-    const frames = { quaternion: body.getQuaternion(), baseQuaternion: [0, 0, 0, 1] as const };
-    const { place, attitude } = hold ?? {
-      place: this.#world.addJoint({ type: 'drag', body, anchor }),
-      attitude: this.#world.addJoint({ type: 'generic', body, anchor, ...frames }),
-    };
-    this.#puppet.control = { strength, balance: value, hold: { place, attitude } };
-    const lift = holdLoad * value * this.#gravity;
-    place.spring = springFor(load.mass, value);
-    place.maxForce = lift * load.mass;
-    attitude.drive = { spring: springFor(load.inertia, value), maxForce: lift * load.moment };
+    this.#puppet.control = { strength, balance: value, hold };
+    this.#aimedAt = -1;
   }
 
   /** Teleports it into the animation's pose, at rest. Call it after moving the model far. */
@@ -151,6 +140,29 @@ export class Ragdoll {
     if (this.isRemoved) throw new EngineError('removed', `${call}: the ragdoll has been removed.`);
   }
 
+  /** The user can reach these joints through the root, so `old` may have lost one, and is then replaced. */
+  #hold(balance: number, old: Hold | undefined): Hold {
+    const { body, load } = this.#parts[0];
+    const lift = holdLoad * balance * this.#gravity;
+    const pull = { spring: springFor(load.mass, balance), maxForce: lift * load.mass };
+    const drive = { spring: springFor(load.inertia, balance), maxForce: lift * load.moment };
+    if (old && isWhole(old)) {
+      Object.assign(old.place, pull);
+      old.attitude.drive = drive;
+      return old;
+    }
+    const anchor = body.getPosition();
+    // With the world's axes as the base's frame, the drive's target is the body's rotation in the world.
+    const frames = { quaternion: body.getQuaternion(), baseQuaternion: [0, 0, 0, 1] as const };
+    const place = this.#world.addJoint({ type: 'drag', body, anchor, ...pull });
+    try {
+      return { place, attitude: this.#world.addJoint({ type: 'generic', body, anchor, ...frames, drive }) };
+    } catch (error) {
+      place.remove();
+      throw error;
+    }
+  }
+
   #aim(): void {
     const puppet = this.#puppet;
     const { strength, hold } = puppet.control;
@@ -166,7 +178,7 @@ export class Ragdoll {
       turn.copy(parent.aim.quaternion).conjugate().multiply(aim.quaternion);
       joint.setDriveTarget(turn.premultiply(before).multiply(after));
     }
-    if (!hold || hold.place.isRemoved || hold.attitude.isRemoved) return;
+    if (!hold || !isWhole(hold)) return;
     hold.place.setTarget(this.#parts[0].aim.position);
     hold.attitude.setDriveTarget(this.#parts[0].aim.quaternion);
   }
