@@ -1,11 +1,14 @@
 // The figures of docs/limits.md, and the misuses that break other engines.
+
 import { convexParts, heightfield, triangleMesh } from '@engine/bvh';
-import { box, convexHull, createWorld, EngineError, plane, sphere } from '@engine/three';
+import { coreOf } from '@engine/core/internal';
+import { addCloth, addFluid, addRope } from '@engine/particles';
+import { addRagdoll, box, convexHull, createWorld, EngineError, plane, sphere } from '@engine/three';
 import { BoxGeometry, BufferAttribute, BufferGeometry, InstancedMesh, Mesh } from 'three';
 import { describe, expect, test } from 'vitest';
 import { expectError } from '../../packages/core/test/support.js';
 import { run } from '../physics/support.js';
-import { tetrahedron } from './valid.js';
+import { creature, tetrahedron } from './valid.js';
 
 const cube = box(1, 1, 1);
 
@@ -86,6 +89,13 @@ function claiming(count) {
   return new BufferGeometry().setAttribute('position', position);
 }
 
+/** Making so many would take a gigabyte. */
+function withJointCount(world, count) {
+  const core = coreOf(world);
+  core.wasm = { ...core.wasm, jointCount: () => count };
+  return world;
+}
+
 describe('what is past a limit is refused before it is read', () => {
   const crowd = () => {
     const mesh = new InstancedMesh(new BoxGeometry(), undefined, 1);
@@ -104,11 +114,26 @@ describe('what is past a limit is refused before it is read', () => {
     ['triangles to cut into parts', () => convexParts(claiming(3_000_003))],
     ["a mesh's triangles to cut into parts", () => convexParts(new Mesh(claiming(3_000_003)))],
     ['samples', () => heightfield({ ...grid, columns: 6000, rows: 5001, heights: [] })],
+    ['corners', () => convexHull(tetrahedron(), { maxCorners: 256 })],
+    ['parts', () => convexParts(new BoxGeometry(), { maxParts: 257 })],
+    ["a cloth's particles", (s) => addCloth(s.world, new Mesh(claiming(1_000_001)))],
+    ["a rope's particles", (s) => addRope(s.world, new Array(3 * 1_000_001))],
+    ["a fluid's particles", (s) => addFluid(s.world, { spacing: 1, capacity: 1_000_001 })],
+    ["a ragdoll's bodies", (s) => addRagdoll(s.world, creature(), { bones: new Array(257) })],
+    ['joints', (s) => withJointCount(s.world, 2_000_000).addJoint({ type: 'weld', body: s.body })],
+    ['substeps', (s) => Object.assign(s.world, { substeps: 257 })],
     ['coordinates', add({ position: [1.001e7, 0, 0] })],
     ['size', add({ shape: box(2.001e6, 1, 1) })],
     ['speed', add({ velocity: [10_100, 0, 0] })],
     ['angular speed', add({ angularVelocity: [505, 0, 0] })],
   ])('%s', async (_, misuse) => expect((await errorOf(misuse)).code).toBe('limit-exceeded'));
+});
+
+test('a body flies true at the greatest coordinate and speed', async () => {
+  const world = await createWorld({ gravity: [0, 0, 0] });
+  const body = world.addBody({ shape: cube, position: [1e7, -1e7, 1e7], velocity: [-10_000, 0, 0] });
+  run(world, 1);
+  expect(body.getPosition().x).toBeCloseTo(1e7 - 10_000, 1);
 });
 
 test('a body that a joint has brought to a fault works again once it is enabled', async () => {
