@@ -264,6 +264,17 @@ describe('meshes', () => {
     expectNear(positionOf(probe), [20, 0.1, 3], 0.005);
   });
 
+  test.each([
+    ['tilted in its own space', 0.5, undefined],
+    ['on a dynamic body', 0, { gravityFactor: 0 }],
+  ])('so is one that is %s', async (_, tilt, motion) => {
+    const mesh = new PlaneGeometry(2, 2).rotateX(tilt - Math.PI / 2);
+    const { world } = await play([
+      { name: 'It', mesh, scale: [25, 25, 25], motion, collider: { node: 'It', convexHull: true } },
+    ]);
+    expect(Math.abs(heightAt(world, 20, 0))).toBeLessThan(0.002);
+  });
+
   test('a morphed mesh collides as it is posed', async () => {
     const mesh = new BoxGeometry();
     const edit = ({ meshes, nodes }) => {

@@ -101,11 +101,16 @@ function staysSquare({ shape, matrix }: Part, uneven: boolean): boolean {
   return !uneven || isAligned(matrix) || (shape.kind === 'sphere' && isEven(new Pose().setFromMatrix(matrix).scale));
 }
 
-/** The thickness that a flat thing is given must not grow with its scale, or things would hover over a floor. */
+/**
+ * Whether a flat thing needs a shape of its own, made at full size. The thickness that it is given must not grow with
+ * its scale, or things would hover over a floor.
+ */
+export const outgrowsSheet = (matrix: Matrix4): boolean => matrix.getMaxScaleOnAxis() > greatestSheetScale;
+
 function flatPartOf({ survey, matrix }: Placed, fit: Fit, scale: Matrix4): Part | undefined {
   if (!survey.isFlat) return undefined;
   const whole = scale.clone().multiply(matrix);
-  if (whole.getMaxScaleOnAxis() <= greatestSheetScale) return undefined;
+  if (!outgrowsSheet(whole)) return undefined;
   const own = new Survey(transformed(survey.triangles, whole)).part(fit === 'auto' ? 'hull' : fit);
   return { shape: own.shape, matrix: scale.clone().invert().multiply(own.matrix) };
 }

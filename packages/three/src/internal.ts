@@ -5,9 +5,18 @@
  * @module
  */
 export type { Drawing } from './drawing.ts';
+export { outgrowsSheet } from './fit.ts';
 export { checkObject3D, isMesh, nameOf, type Piece, piecesOf } from './pieces.ts';
 export { SceneBody } from './scene-body.ts';
 export { drawingOf, SceneWorld } from './scene-world.ts';
 export type { DrawnTable, Table } from './table.ts';
 export { badMatrix, isSheared, kindOf, localMatrixOf, Pose, sameScale, worldMatrixOf } from './transform.ts';
-export { checkTriangleCount, hasArea, joined, readTriangles, type Triangles, transformed } from './triangles.ts';
+export {
+  checkTriangleCount,
+  hasArea,
+  isFlat,
+  joined,
+  readTriangles,
+  type Triangles,
+  transformed,
+} from './triangles.ts';

@@ -1,13 +1,15 @@
 // The engine's shapes for geometry that a file's meshes give.
 import { convexParts, triangleMesh } from '@engine/bvh';
 import { convexHull, EngineError, type Shape } from '@engine/core';
-import { maxHullCorners, measurePoints } from '@engine/core/internal';
+import { maxHullCorners } from '@engine/core/internal';
 import {
   hasArea,
+  isFlat,
   isMesh,
   joined,
   kindOf,
   localMatrixOf,
+  outgrowsSheet,
   piecesOf,
   readTriangles,
   type Triangles,
@@ -40,24 +42,12 @@ function hasTooManyPoints({ positions }: Triangles): boolean {
   return points.size > maxHullCorners;
 }
 
-/** As a share of its length: about the thinnest slab that the engine keeps as it is. */
-const leastThickness = 1e-4;
-
-/** The engine gives a flat hull the thickness of a prop, over which things would hover once it is scaled to a floor. */
-function asThinSlab(positions: Float32Array): ArrayLike<number> {
-  const { extent } = measurePoints(positions);
-  const thickness = leastThickness * Math.max(...extent);
-  const axis = extent.findIndex((side) => side < thickness);
-  if (axis < 0) return positions;
-  return [-0.5, 0.5].flatMap((side) => Array.from(positions, (x, i) => (i % 3 === axis ? x + side * thickness : x)));
-}
-
 async function shapeOf(triangles: Triangles, isHull: boolean, needsVolume: boolean): Promise<Omit<Part, 'matrix'>> {
   const { positions, indices } = triangles;
   if (isHull) {
     const approximation = hasTooManyPoints(triangles) ? `Its hull keeps at most ${maxHullCorners} corners.` : undefined;
     return {
-      shape: convexHull(needsVolume ? positions : asThinSlab(positions), { maxCorners: maxHullCorners }),
+      shape: convexHull(positions, { maxCorners: maxHullCorners }),
       approximation,
     };
   }
@@ -73,6 +63,7 @@ export class MeshShapes {
   /** The objects that move by themselves, and so are no part of an ancestor's geometry. */
   readonly #bodies: Set<Object3D>;
   readonly #sources = new Map<ModelNode | number, Source | undefined>();
+  readonly #flatness = new Map<string, boolean>();
   readonly #known = new Map<string, Omit<Part, 'matrix'> | undefined>();
 
   constructor(model: Model, descriptions: Descriptions) {
@@ -97,7 +88,8 @@ export class MeshShapes {
     this.#sources.set(origin, source);
     if (source.canDeform) node.approximations.add('Its mesh collides as it is posed now, whatever deforms it later.');
 
-    const baked = needsBaking(matrix) ? matrix.clone().setPosition(0, 0, 0) : undefined;
+    const isLargeSheet = isHull && outgrowsSheet(matrix) && this.#isFlat(source);
+    const baked = needsBaking(matrix) || isLargeSheet ? matrix.clone().setPosition(0, 0, 0) : undefined;
     const key = `${source.key} ${needsVolume} ${isHull} ${baked?.elements}`;
     if (!this.#known.has(key)) {
       const triangles = baked ? transformed(joined(source.read()), baked) : joined(source.read());
@@ -105,6 +97,12 @@ export class MeshShapes {
     }
     const known = this.#known.get(key);
     return known && { ...known, matrix: baked ? new Matrix4().copyPosition(matrix) : matrix };
+  }
+
+  #isFlat(source: Source): boolean {
+    const isSheet = this.#flatness.get(source.key) ?? isFlat(joined(source.read()));
+    this.#flatness.set(source.key, isSheet);
+    return isSheet;
   }
 
   async #ofMesh(index: number): Promise<Source> {
