@@ -8,7 +8,7 @@ import {
   checkOptions,
   parseBody,
 } from '@engine/core/internal';
-import type { SceneBody, SceneWorld } from '@engine/three';
+import type { Body as SceneBody, SceneWorld } from '@engine/three';
 import { badMatrix, checkObject3D, type Drawing, drawingOf, isMesh, kindOf, nameOf } from '@engine/three/internal';
 import type { Mesh, Object3D } from 'three';
 import { type Fixture, fixturesOf, trianglesOf } from './fixtures.ts';

@@ -1,5 +1,4 @@
 import type { Core } from './core.ts';
-import type { StageName } from './stepper.ts';
 
 /** Figures about a world, each worked out when it is read. */
 export interface Stats {
@@ -11,8 +10,11 @@ export interface Stats {
   readonly memoryBytes: number;
   /** By the last `update()` or `sync()`. Always 0 in a world with no scene. */
   readonly matricesWritten: number;
-  /** The milliseconds that each stage took in the last step taken while `World.profiling` was on. */
-  readonly stageMs: Readonly<Record<StageName, number>>;
+  /**
+   * The milliseconds that each stage took in the last step taken while `World.profiling` was on. The stages and their
+   * names may change with any release.
+   */
+  readonly stageMs: Readonly<Record<string, number>>;
 }
 
 export function statsOf(core: Core): Stats {

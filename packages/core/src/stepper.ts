@@ -27,7 +27,7 @@ interface SavedTime {
 }
 
 /** The stages of a step. */
-export type StageName = Exclude<keyof typeof Stage, 'count'>;
+type StageName = Exclude<keyof typeof Stage, 'count'>;
 
 const stageNames = Object.keys(Stage).slice(0, Stage.count) as StageName[];
 

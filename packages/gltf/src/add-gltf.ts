@@ -1,6 +1,6 @@
 // A file is read and checked whole, and its shapes are made, before the world is touched.
 import type { GenericJoint } from '@engine/core';
-import type { SceneBody, SceneWorld } from '@engine/three';
+import type { Body as SceneBody, SceneWorld } from '@engine/three';
 import { drawingOf, kindOf } from '@engine/three/internal';
 import type { Object3D } from 'three';
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';

@@ -6,5 +6,5 @@ export type { ObjectOptions } from './options.ts';
 export { PhysicsHelper } from './physics-helper.ts';
 export { addRagdoll, type RagdollOptions } from './ragdoll/add-ragdoll.ts';
 export type { Ragdoll } from './ragdoll/ragdoll.ts';
-export type { SceneBody, SceneBody as Body } from './scene-body.ts';
-export { createWorld, type SceneHit, type SceneHit as Hit, type SceneWorld } from './scene-world.ts';
+export type { SceneBody as Body } from './scene-body.ts';
+export { createWorld, type SceneHit as Hit, type SceneWorld } from './scene-world.ts';

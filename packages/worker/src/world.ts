@@ -4,7 +4,7 @@
 // SceneWorld, such as addScenery(), though the first returns a promise.
 import { EngineError, type RayHits, type Shape, type Vec3, type WorldOptions } from '@engine/core';
 import { checkBoolean, checkObject, createCore, invalid, Method, moduleFrom } from '@engine/core/internal';
-import type { SceneHit } from '@engine/three';
+import type { Hit as SceneHit } from '@engine/three';
 import { drawingOf, SceneWorld } from '@engine/three/internal';
 import { WorkerBody } from './body.ts';
 import { Pace } from './pace.ts';

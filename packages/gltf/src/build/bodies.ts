@@ -1,7 +1,7 @@
 // Makes a planned body.
 import type { BodyOptions } from '@engine/core';
 import { stateOf } from '@engine/core/internal';
-import type { SceneBody, SceneWorld } from '@engine/three';
+import type { Body as SceneBody, SceneWorld } from '@engine/three';
 import { drawingOf, kindOf, type Pose } from '@engine/three/internal';
 import { call } from '../model.ts';
 import { type Fitting, follow } from './colliders.ts';

@@ -1,7 +1,7 @@
 // Finds the shape and the place of each collider and trigger, and keeps the animated ones in place.
 import type { Collider, ColliderOptions } from '@engine/core';
 import { addOwnBehavior } from '@engine/core/internal';
-import type { SceneBody } from '@engine/three';
+import type { Body as SceneBody } from '@engine/three';
 import { kindOf, type Pose, sameScale } from '@engine/three/internal';
 import { Matrix4, type Vector3 } from 'three';
 import type { Model } from '../model.ts';
