@@ -51,7 +51,7 @@ export function withGrid<T>(
   return memory.borrow(call, heights.byteLength + (holes?.length ?? 0), (address) => {
     const holesAt = address + heights.byteLength;
     memory.f32.set(heights, address / 4);
-    if (holes) new Uint8Array(memory.f32.buffer).set(holes, holesAt);
+    if (holes) memory.u8.set(holes, holesAt);
     return use(address, holes ? holesAt : 0);
   });
 }

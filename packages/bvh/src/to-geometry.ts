@@ -33,7 +33,7 @@ function presentGrid({ owner, index }: ColliderState, grid: GridSource): GridSou
   return memory.borrow(call, byteLength + length, (address) => {
     wasm.geometryReadHeights(wasm.colliderGeometry(index), address, address + byteLength);
     const heights = memory.f32.slice(address / 4, address / 4 + length);
-    return { ...grid, heights, holes: new Uint8Array(memory.f32.buffer, address + byteLength, length).slice() };
+    return { ...grid, heights, holes: memory.u8.slice(address + byteLength, address + byteLength + length) };
   });
 }
 

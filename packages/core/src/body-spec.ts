@@ -2,6 +2,7 @@
 import {
   checkBoolean,
   checkChoice,
+  checkCount,
   checkNumber,
   checkOptions,
   checkQuat,
@@ -208,8 +209,7 @@ export function parseMass(core: Core, call: string, properties: MassProperties):
 }
 
 export function checkColliderCount(call: string, count: number): void {
-  if (count <= limits.collidersPerBody) return;
-  throw invalid(call, "a body's colliders", `at most ${limits.collidersPerBody}`, count, 'limit-exceeded');
+  checkCount(call, "a body's colliders", count, limits.collidersPerBody);
 }
 
 /** `name` is what messages call `options`. */

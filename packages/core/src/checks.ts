@@ -26,6 +26,11 @@ export function checkInteger(call: string, name: string, value: unknown, range: 
   return checkNumber(call, name, value, range);
 }
 
+/** `things` is a plural, such as 'triangles'. */
+export function checkCount(call: string, things: string, count: number, most: number): void {
+  if (count > most) throw invalid(call, `the number of ${things}`, `at most ${most}`, count, 'limit-exceeded');
+}
+
 export function checkBoolean(call: string, name: string, value: unknown): boolean {
   if (typeof value !== 'boolean') throw invalid(call, name, 'true or false', value);
   return value;

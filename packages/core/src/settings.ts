@@ -44,6 +44,9 @@ export interface WorldOptions {
   wasm?: WasmSource;
 }
 
+/** In m/s². */
+export const earthGravity = 9.81;
+
 const methods = { 'soft-step': Method.softStep, xpbd: Method.xpbd };
 
 /** XPBD carries nothing from one substep to the next, so it needs more of them. */

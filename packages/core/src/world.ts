@@ -12,7 +12,14 @@ import type { JointTypes } from './joints/types.ts';
 import { limits } from './limits.ts';
 import { type Hit, Queries, type QueryOptions, type ShapeQueryOptions } from './queries.ts';
 import { castRays, type RayHits } from './ray-batch.ts';
-import { applySleep, createCore, defaultSubsteps, type SleepOptions, type WorldOptions } from './settings.ts';
+import {
+  applySleep,
+  createCore,
+  defaultSubsteps,
+  earthGravity,
+  type SleepOptions,
+  type WorldOptions,
+} from './settings.ts';
 import type { Shape } from './shape.ts';
 import type { Snapshot } from './snapshots.ts';
 import { type Stats, statsOf } from './stats.ts';
@@ -27,8 +34,6 @@ export interface Plugin<W = World> {
   /** When the plugin is taken off, or the world is disposed of. */
   dispose?(): void;
 }
-
-const standardGravity = 9.81;
 
 let readCore: (value: object) => Core | undefined;
 
@@ -47,7 +52,7 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
   /** Worlds come from `createWorld()`. */
   constructor(core: Core, options: WorldOptions) {
     const call = 'createWorld';
-    const { gravity = [0, -standardGravity * core.unitsPerMetre, 0] } = options;
+    const { gravity = [0, -earthGravity * core.unitsPerMetre, 0] } = options;
     const { substeps = defaultSubsteps[options.solver ?? 'soft-step'], maxStepsPerFrame = 8, sleep = true } = options;
     this.#core = core;
     this.#queries = new Queries(core);

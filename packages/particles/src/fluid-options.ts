@@ -5,6 +5,7 @@ import {
   checkInteger,
   checkNumber,
   checkOptions,
+  earthGravity,
   FluidLayout,
   limits,
   range,
@@ -71,7 +72,6 @@ const materials = {
 };
 const planes = { xy: [1, 1, 0], xz: [1, 0, 1], yz: [0, 1, 1] };
 
-const gravity = 9.81;
 /** In spacings. */
 const [reach, bondReach, margin] = [2, 1.5, 0.35];
 /** The square of the fastest wave's angle in a substep. Above 4/3 it would grow, and viscosity needs a part of that. */
@@ -129,10 +129,10 @@ export function parseFluid(core: Core, call: string, options: FluidOptions): Flu
 
   const s = checkNumber(call, 'spacing', options.spacing, range(1e-3 * units, 100 * units)) / units;
   const density = read('density', material.density, 0.01, 1e6, 1 / (units * units * units));
-  const viscosityUnit = density * s * Math.sqrt(gravity * s);
+  const viscosityUnit = density * s * Math.sqrt(earthGravity * s);
   const viscosity =
     read('viscosity', material.viscosity * viscosityUnit, 0, 1e9, 1 / units) + eddyViscosity * viscosityUnit;
-  const elasticity = read('elasticity', material.elasticity * density * gravity * s, 0, 1e12, 1 / units);
+  const elasticity = read('elasticity', material.elasticity * density * earthGravity * s, 0, 1e12, 1 / units);
   const thickness = read('thickness', s, 1e-3, 1e3, units);
   const freeAxes = plane === undefined ? [1, 1, 1] : planes[checkChoice(call, 'plane', plane, planes)];
 
@@ -141,14 +141,14 @@ export function parseFluid(core: Core, call: string, options: FluidOptions): Flu
   const stiffness = (waveLimit * s) / (densityPerCompression * sums.slope);
   const pairViscosity = viscosity / (density * s * s * sums.shear);
   const springStiffness = elasticity / (3 * density * s * s * sums.bondShear);
-  const cohesion = (material.tension * gravity) / sums.slope;
+  const cohesion = (material.tension * earthGravity) / sums.slope;
 
   // Sound crosses √waveLimit spacings in a substep, and a depth d is compressed by g d / 2c² on average.
   const { timestep } = core.stepper;
   const substepsForDepth = timestep / (s * Math.sqrt(2 * bearableCompression * waveLimit));
   const most = Math.min(Math.ceil(mostSubstepRate * timestep), limits.substeps.max);
   const wanted = Math.max(
-    substepsForDepth * Math.sqrt(gravity * leastDepth * s),
+    substepsForDepth * Math.sqrt(earthGravity * leastDepth * s),
     Math.min((pairViscosity * timestep) / viscosityLimit, most / 2),
     timestep * Math.sqrt(springStiffness / springLimit),
   );
@@ -178,7 +178,7 @@ export function parseFluid(core: Core, call: string, options: FluidOptions): Flu
     // With no slip, the speed falls to nothing over half a spacing.
     grip: (2 * viscosity) / (density * s * s),
     // The paper's pull is greatest at half its range, where it is a quarter of this.
-    stickiness: 4 * gravity * read('stickiness', material.stickiness, 0, 1e3),
+    stickiness: 4 * earthGravity * read('stickiness', material.stickiness, 0, 1e3),
   });
   header.setFloats(FluidLayout, SystemLayout.fluid, {
     inverseMass: 1 / (density * s * s * (plane === undefined ? s : thickness)),

@@ -2,6 +2,7 @@
 import { EngineError } from '@engine/core';
 import {
   type Core,
+  checkCount,
   checkObject,
   checkOptions,
   invalid,
@@ -32,10 +33,6 @@ const inUse = new WeakMap<BufferGeometry, { system: System; object: Shown; rest:
 function useOf(geometry: BufferGeometry) {
   const use = inUse.get(geometry);
   return use?.system.isRemoved ? undefined : use;
-}
-
-function checkCount(call: string, name: string, count: number, most: number): void {
-  if (count > most) throw invalid(call, `the number of ${name}`, `at most ${most}`, count, 'limit-exceeded');
 }
 
 /** Flat numbers or Vec3s. */

@@ -1,39 +1,12 @@
 // How far each particle is from its nearest anchor, measured over the cloth. It is Dijkstra's search, but a path may
 // also cross a triangle in a straight line: along edges alone, the way over a grid is up to 41% too long.
+import { Heap } from '@engine/core/internal';
 import type { Fabric } from './fabric.ts';
 
 export interface Reaches {
   /** By particle: its place in the anchors, or -1 where none can be reached. */
   readonly sources: Int32Array;
   readonly distances: Float64Array;
-}
-
-/** A binary heap of particles, nearest first. A particle may be in it several times. */
-class Queue {
-  readonly #entries: { particle: number; distance: number }[] = [];
-
-  push(particle: number, distance: number): void {
-    const entries = this.#entries;
-    let at = entries.length;
-    for (; at > 0 && entries[(at - 1) >> 1].distance > distance; at = (at - 1) >> 1)
-      entries[at] = entries[(at - 1) >> 1];
-    entries[at] = { particle, distance };
-  }
-
-  pop(): number | undefined {
-    const entries = this.#entries;
-    const [first] = entries;
-    const last = entries.pop();
-    if (!last || last === first) return first?.particle;
-    let at = 0;
-    for (let child = 1; child < entries.length; at = child, child = 2 * at + 1) {
-      if (child + 1 < entries.length && entries[child + 1].distance < entries[child].distance) child++;
-      if (entries[child].distance >= last.distance) break;
-      entries[at] = entries[child];
-    }
-    entries[at] = last;
-    return first.particle;
-  }
 }
 
 /** Lays a triangle flat, with a source `toA` and `toB` from two corners and beyond them, and measures from it to C. */
@@ -55,13 +28,14 @@ export function measureReaches(fabric: Fabric, anchors: readonly number[]): Reac
   const sources = new Int32Array(fabric.count).fill(-1);
   const distances = new Float64Array(fabric.count).fill(Infinity);
   const visits = new Uint8Array(fabric.count);
-  const queue = new Queue();
+  // A particle may be in it several times.
+  const queue = new Heap<{ particle: number; cost: number }>();
   const offer = (particle: number, distance: number, source: number): void => {
     if (!(distance < distances[particle] * (1 - 1e-6))) return;
     distances[particle] = distance;
     sources[particle] = source;
     visits[particle] &= ~1;
-    queue.push(particle, distance);
+    queue.push({ particle, cost: distance });
   };
   for (const [source, particle] of anchors.entries()) offer(particle, 0, source);
 
@@ -73,7 +47,7 @@ export function measureReaches(fabric: Fabric, anchors: readonly number[]): Reac
     heads[particle] = corner;
   });
 
-  for (let a = queue.pop(); a !== undefined; a = queue.pop()) {
+  for (let a = queue.pop()?.particle; a !== undefined; a = queue.pop()?.particle) {
     // The lowest bit tells that it has been visited since it last changed.
     if (visits[a] & 1 || visits[a] >= 2 * mostVisits) continue;
     visits[a] += 3;

@@ -1,5 +1,5 @@
 // Reads what a mesh draws, however its geometry is stored.
-import { invalid, limits } from '@engine/core/internal';
+import { checkCount, invalid, limits } from '@engine/core/internal';
 import { type BufferGeometry, type Matrix4, type Mesh, type SkinnedMesh, Vector3 } from 'three';
 
 export interface Triangles {
@@ -28,7 +28,7 @@ function hasSkeleton(mesh: Mesh): mesh is SkinnedMesh {
 }
 
 export function checkTriangleCount(call: string, count: number, most: number): void {
-  if (count > most) throw invalid(call, 'the number of triangles', `at most ${most}`, count, 'limit-exceeded');
+  checkCount(call, 'triangles', count, most);
 }
 
 /** `name` is what messages call the geometry. With `deformed`, the vertices are in that mesh's present pose. */

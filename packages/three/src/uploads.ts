@@ -12,7 +12,7 @@ interface Range {
 }
 
 /** An attribute is cut into at most this many zones, each of which gives at most one range. */
-export const maxRanges = 64;
+const maxRanges = 64;
 /** An upload call costs about as much as this many more matrices, so smaller gaps are uploaded too. */
 const worthSkipping = 16;
 

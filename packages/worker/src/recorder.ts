@@ -151,7 +151,7 @@ export class Recorder {
       if (address < start || address > start + bytes) continue;
       if (!copied.has(start)) {
         copied.set(start, this.#blocks.length);
-        this.#blocks.push(new Uint8Array(this.#memory.f64.buffer, start, bytes).slice().buffer);
+        this.#blocks.push(this.#memory.u8.slice(start, start + bytes).buffer);
       }
       return [copied.get(start) as number, address - start];
     }

@@ -1,7 +1,7 @@
 // Joins pieces again, always the two whose joint hull leaves the narrowest gap. This undoes the cuts that only opened
 // the way for others, such as those through the floor of a pot.
+import { Heap } from '@engine/core/internal';
 import { negligibleGap, widestGap } from './gap.ts';
-import { Heap } from './heap.ts';
 import { type Hull, hullOf } from './hull.ts';
 import { type Cluster, workingFineness } from './piece.ts';
 import type { Solid } from './solid.ts';

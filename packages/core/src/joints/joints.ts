@@ -1,5 +1,5 @@
 import { stateOf } from '../body.ts';
-import { checkChoice, checkObject, checkOptions } from '../checks.ts';
+import { checkChoice, checkCount, checkObject, checkOptions } from '../checks.ts';
 import type { Core } from '../core.ts';
 import { EngineError, outOfMemory } from '../errors.ts';
 import { ExchangeRecord, JointFramesRecord, JointRecord, noId } from '../generated/abi.ts';
@@ -78,9 +78,7 @@ export class Joints implements Rewindable<SavedJoints> {
     if (body === base) {
       throw new EngineError('invalid-argument', `${call}: body and base must differ, but both are body ${body.id}.`);
     }
-    if (wasm.jointCount() >= limits.joints) {
-      throw new EngineError('limit-exceeded', `${call}: a world holds at most ${limits.joints} joints.`);
-    }
+    checkCount(call, 'joints', wasm.jointCount() + 1, limits.joints);
     const frames = framesOf(core, call, options);
     const settings = settingsOf(core, call, options, frames);
     const target = 'drive' in options ? targetOf(call, options.drive) : undefined;

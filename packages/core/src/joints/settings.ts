@@ -1,5 +1,5 @@
 // Checks what can change on a live joint. Each check returns a frozen copy, which a getter can hand out as it is.
-import { checkBoolean, checkChoice, checkNumber, checkOptions } from '../checks.ts';
+import { checkBoolean, checkChoice, checkCount, checkNumber, checkOptions } from '../checks.ts';
 import { EngineError, invalid, isList } from '../errors.ts';
 import { limits, range } from '../limits.ts';
 import type { AxisOptions, CoupledLimit, JointAxis, Limits, Motor, OrientationDrive, Spring } from './options.ts';
@@ -107,9 +107,7 @@ const coupledFields = record<CoupledLimit>(
 );
 const checkCoupledLimits: Check<readonly CoupledLimit[]> = (call, name, value) => {
   if (!Array.isArray(value)) throw invalid(call, name, 'an array', value);
-  if (value.length > maxCoupledLimits) {
-    throw invalid(call, `${name}.length`, `at most ${maxCoupledLimits}`, value.length, 'limit-exceeded');
-  }
+  checkCount(call, name, value.length, maxCoupledLimits);
   const check = (item: unknown, i: number): CoupledLimit => {
     const limit = coupledFields(call, `${name}[${i}]`, item);
     if (!limit.linear === !limit.angular) throw invalid(call, `${name}[${i}]`, 'either linear or angular', item);

@@ -1,6 +1,6 @@
 // Which bones of a rig get bodies, and how large those are.
 import { EngineError } from '@engine/core';
-import { invalid } from '@engine/core/internal';
+import { checkCount, invalid } from '@engine/core/internal';
 import { Box3, type Object3D, Vector3 } from 'three';
 import { humanoidLimbs, wordsOf } from './humanoid.ts';
 import { Limb } from './limb.ts';
@@ -44,7 +44,7 @@ const scaleAbove = (rig: Rig, { parent }: Object3D): number =>
 
 function findBones(call: string, rig: Rig, wanted: readonly (Object3D | string)[]): Object3D[] {
   if (!Array.isArray(wanted) || wanted.length === 0) throw invalid(call, 'bones', 'an array of bones or names', wanted);
-  checkCount(call, wanted.length);
+  checkCount(call, 'bodies', wanted.length, mostLimbs);
   const found = Array.from(wanted, (item, i) => {
     const bone = rig.bones.find((candidate) => candidate === item || candidate.name === item);
     if (!bone) throw invalid(call, `bones[${i}]`, 'a bone of the skeleton, or its name', item);
@@ -52,10 +52,6 @@ function findBones(call: string, rig: Rig, wanted: readonly (Object3D | string)[
   });
   if (found.includes(commonAncestor(found) as Object3D)) return rig.bones.filter((bone) => found.includes(bone));
   throw new EngineError('invalid-argument', `${call}: one of bones must lie above all the others.`);
-}
-
-function checkCount(call: string, count: number): void {
-  if (count > mostLimbs) throw invalid(call, 'the number of bodies', `at most ${mostLimbs}`, count, 'limit-exceeded');
 }
 
 /** For each bone, the nearest of `chosen` at or above it. */
@@ -93,7 +89,7 @@ export function limbsOf(call: string, rig: Rig, wanted: readonly (Object3D | str
   let limbs = wanted === undefined ? humanoidLimbs(rig) : undefined;
   if (!limbs) {
     const bones = wanted === undefined ? chooseBones(rig, shortest) : findBones(call, rig, wanted);
-    checkCount(call, bones.length);
+    checkCount(call, 'bodies', bones.length, mostLimbs);
     limbs = plainLimbs(rig, bones, shortest);
   }
 

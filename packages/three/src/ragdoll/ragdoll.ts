@@ -1,6 +1,6 @@
 import type { BallJoint, Spring } from '@engine/core';
 import { EngineError } from '@engine/core';
-import { addOwnBehavior, type Core, checkNumber, range } from '@engine/core/internal';
+import { addOwnBehavior, type Core, checkNumber, earthGravity, range } from '@engine/core/internal';
 import { Quaternion } from 'three';
 import type { SceneBody } from '../scene-body.ts';
 import type { SceneWorld } from '../scene-world.ts';
@@ -24,8 +24,6 @@ export interface Part {
 
 export const shares = range(0, 1);
 
-/** In m/s². */
-const earthGravity = 9.81;
 /** Critically damped at 6 Hz, a muscle trails the animation by 2 / ω, which is 53 ms. */
 const omega = 2 * Math.PI * 6;
 /** At full strength a muscle holds out this many times the weight of its limb, and the hold lifts as many ragdolls. */
