@@ -1,5 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { readGLTF } from '@engine/gltf/node';
 import { expect, test } from 'vitest';
 import { compressed } from './compressed.js';
@@ -22,6 +23,10 @@ test.each([
   ['an empty file', { 'a.glb': '' }, /empty/],
   ['a web page', { 'a.glb': '<!doctype html>' }, /HTML/],
   ['another format', { 'a.glb': 'v 0 0 0' }, /not a glTF/],
+  ['a comment above the JSON', { 'a.gltf': '// Mine\n{}' }, /begins with "\/\/ Mine/],
+  ['a gzipped file', { 'a.glb': gzipSync(glb()) }, /compressed with gzip/],
+  ['a .glb saved as UTF-16', { 'a.glb': Buffer.from(`\ufeff${glb().toString('latin1')}`, 'utf16le') }, /as text/],
+  ['an index in quotes', { 'a.gltf': gltf(dataURI, { scenes: [{ nodes: ['0'] }] }) }, /whole number, but is '0'/],
   ['other JSON', { 'a.gltf': '{}' }, /asset\.version/],
   ['glTF 1', changed({ asset: { version: '1.0' } }), /glTF 1\.0/],
   [

@@ -8,6 +8,8 @@ const headerBytes = 12;
 const chunkHeaderBytes = 8;
 /** Some tools pad a whole file to a multiple of eight bytes. */
 const mostPadding = 7;
+/** In characters: enough to recognise a comment or another format by. */
+const shownStart = 16;
 
 export function unpack(bytes: Uint8Array): { json: Document; binary?: Uint8Array } {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -46,14 +48,20 @@ function parseJSON(bytes: Uint8Array): Document {
   if (bytes[0] !== 0xff) while (bytes[end - 1] === 0) end--;
   const text = decode(bytes.subarray(0, end)).trim();
   if (text === '') throw new Error('the file is empty');
+  if (bytes[0] === 0x1f && bytes[1] === 0x8b) throw new Error('it is compressed with gzip; decompress it first');
   if (text.startsWith('<')) throw new Error('it is HTML or XML, not glTF; was a web page saved in its place?');
-  if (!text.startsWith('{')) throw new Error('it is not a glTF file');
+  if (text.startsWith('glTF')) throw new Error('the file is damaged: it has been converted as text');
+  if (!text.startsWith('{')) {
+    throw new Error(`it is not a glTF file, since it begins with ${JSON.stringify(text.slice(0, shownStart))}`);
+  }
   try {
     return JSON.parse(text);
   } catch (error) {
     const { message } = error as SyntaxError;
     const position = Number(message.match(/position (\d+)/)?.[1] ?? text.length);
     const isCutOff = !text.endsWith('}') || message.includes('end of JSON') || position >= text.length;
-    throw new Error(`${isCutOff ? 'the file is cut off, or ' : ''}its JSON is malformed (${message})`);
+    throw new Error(
+      `${isCutOff ? 'the file is cut off, or ' : ''}its JSON is malformed (${message.replace(/\s+/g, ' ')})`,
+    );
   }
 }

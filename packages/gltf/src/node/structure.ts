@@ -36,7 +36,7 @@ const componentBytes: Record<number, number> = { 5120: 1, 5121: 1, 5122: 2, 5123
 const componentCounts: Record<string, number> = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 };
 
 function itemOf<T>(list: T[] | undefined, index: number, name: string): T {
-  const item = Number.isInteger(index) ? list?.[index] : undefined;
+  const item = list?.[sizeOf(index, name)];
   if (item === undefined) throw new Error(`${name} is ${show(index)}, which the file does not define`);
   return item;
 }
