@@ -155,6 +155,8 @@ class Narrowphase::Look {
     manifold->friction = surface.friction;
     manifold->restitution = surface.restitution;
     manifold->rollingLever = surface.rollingLever;
+    // A recycled push is out of place by the drift, which feeds a round body's rocking unless it loses more by rolling.
+    if (surface.rollingLever > 0) slack = min(slack, max(surface.rollingLever, slop / 2));
     manifold->triangle = triangle;
     if (manifold->constraint != noId) model_.awake.constraints[manifold->constraint].pointCount = uint8_t(patch.count);
     pressed |= !a_.isDynamic() && manifold->leastSeparation() < -pressedShare * b_.innerRadius;

@@ -4,7 +4,8 @@ namespace engine {
 
 bool AwakeBodies::reserve(int more, Id idLimit) {
   const int64_t slots = int64_t(count()) + 1 + more;
-  if (!(records.reserve(slots) && velocities.reserve(slots) && travels.reserve(slots) && notices.reserve(slots))) {
+  if (!(records.reserve(slots) && velocities.reserve(slots) && travels.reserve(slots) && leads.reserve(slots) &&
+        notices.reserve(slots))) {
     return false;
   }
   if (records.empty()) append(noId, Quat::identity());
@@ -18,6 +19,7 @@ void AwakeBodies::append(Id body, const Quat& rotation) {
   records.push(record);
   velocities.push({0, 0});
   travels.push({});
+  leads.push({0, 0});
   notices.push(0);
 }
 
@@ -35,6 +37,7 @@ void AwakeBodies::remove(Id body) {
   records.swapRemove(slot);
   velocities.swapRemove(slot);
   travels.swapRemove(slot);
+  leads.swapRemove(slot);
   notices.swapRemove(slot);
 }
 
@@ -42,6 +45,7 @@ void AwakeBodies::registerState(StateRegistry& state) {
   state.add(records);
   state.add(velocities);
   state.add(travels);
+  state.add(leads);
   state.add(notices);
   state.add(slots_);
 }

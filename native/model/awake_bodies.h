@@ -52,6 +52,8 @@ class AwakeBodies {
   Array<AwakeBody> records;
   Array<Twist> velocities;
   Array<Travel> travels;
+  /// How far each has got from where it might be resting. See RestTest.
+  Array<Twist> leads;
   Array<uint8_t> notices;
 
   int count() const { return max(records.size() - 1, 0); }

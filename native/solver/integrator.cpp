@@ -1,8 +1,12 @@
 #include "solver/integrator.h"
 
+#include <bit>
+
 #include "math/gather.h"
 #include "model/body_shape.h"
+#include "solver/body_lanes.h"
 #include "solver/gyroscope.h"
+#include "solver/rest.h"
 
 namespace engine {
 namespace {
@@ -38,6 +42,19 @@ Float4 limitSpeed(Vec3x4& velocity, float limit) {
 }
 
 Mask4 isFinite(const Vec3x4& v) { return engine::isFinite(dot(v, v)); }
+
+/// Adds a step's displacement to the bodies' leads, and returns those that are pinched and only tremble.
+int lanesTrembling(AwakeBodies& awake, const SlotLanes& lanes, const RestTest& test, Twistx4 way, Float4 pace) {
+  int pinched = 0;
+  for (int i = 0; i < laneCount; ++i) pinched |= int(std::popcount(awake.records[lanes.slots[i]].colors) > 1) << i;
+  const auto leadOf = [&](int i) -> Twist& { return awake.leads[lanes.slots[i]]; };
+  way.linear += gather([&](int i) { return leadOf(i).linear; }).xyz;
+  way.angular += gather([&](int i) { return leadOf(i).angular; }).xyz;
+  const int trembling = bits(test.onlyTrembles(way.linear, way.angular, pace));
+  scatter({way.linear, 0}, [&](int i, Float4 row) { leadOf(i).linear = row; });
+  scatter({way.angular, 0}, [&](int i, Float4 row) { leadOf(i).angular = row; });
+  return trembling & pinched;
+}
 
 }  // namespace
 
@@ -170,12 +187,17 @@ void Integrator::finish(Model& model, AwakeBodies& awake, Range slots) const {
 
     const Float4 distance = length(shift);
     const Float4 angle = length(spin.turn);
-    // Being pushed out of an overlap leaves no velocity, but is no rest either.
-    const Float4 speed = max(limitSpeed(linear, maxLinearSpeed), distance / timestep);
-    const Float4 angularSpeed = max(limitSpeed(spin.velocity, maxAngularSpeed), angle / timestep);
-    const int slow = bits(sleep.angularSpeed < 0 ? speed + angularSpeed * reach <= sleep.linearSpeed
-                                                 : (speed <= sleep.linearSpeed) & (angularSpeed <= sleep.angularSpeed));
-    const int still = bits(speed + angularSpeed == 0);
+    const Float4 speed = limitSpeed(linear, maxLinearSpeed);
+    const Float4 angularSpeed = limitSpeed(spin.velocity, maxAngularSpeed);
+    const int still = bits(speed + angularSpeed + distance + angle == 0);
+
+    int slow = 0;
+    if (sleep.enabled) {
+      const RestTest test(model.settings, reach);
+      // Being pushed out of an overlap leaves no velocity, but is no rest either.
+      slow = bits(test.overLimit(max(speed, distance / timestep), max(angularSpeed, angle / timestep)) <= 1);
+      slow |= lanesTrembling(awake, lanes, test, {shift, spin.turn}, test.overLimit(speed, angularSpeed));
+    }
 
     bool constrained[laneCount];
     for (int i = 0; i < laneCount; ++i) constrained[i] = awake.records[lanes.slots[i]].colors != 0;
@@ -199,7 +221,7 @@ void Integrator::finish(Model& model, AwakeBodies& awake, Range slots) const {
       record.previousRotation = body.rotation;
       if ((finite >> i & 1) == 0 || notices != 0) {
         notices = notice::notFinite;
-        velocityOf(i) = {0, 0};
+        velocityOf(i) = awake.leads[first + i] = {0, 0};
         awake.travels[first + i] = {};
         continue;
       }

@@ -41,13 +41,13 @@ describe.each([
 });
 
 test.each([
-  ['mesh', triangleMesh],
-  ['heightfield', heightfield],
-])('500 mixed props come to rest in a %s bowl within 10 s', async (_, shapeOf) => {
+  ...[15, 16, 17, 18, 19, 20].map((seed) => ['mesh', seed, triangleMesh]),
+  ...[15, 16].map((seed) => ['heightfield', seed, heightfield]),
+])('500 mixed props come to rest in a %s bowl within 10 s (seed %i)', async (_, seed, shapeOf) => {
   const bowl = (x, z) => 0.08 * (x * x + z * z);
   const world = await sceneWorld();
   world.addBody({ type: 'static', shape: shapeOf(sheet(32, 32, 64, 64, bowl)) });
-  const { between, rotation } = seeded(15);
+  const { between, rotation } = seeded(seed);
   const shapes = Object.values(propShapes(1));
   const bodies = times(500, (i) =>
     world.addBody({
