@@ -28,10 +28,11 @@ bool isRay(const Vec3d& origin, const Vec3d& direction, double farthest) {
   return out.x <= farthest && out.y <= farthest && out.z <= farthest && size > 0 && isFinite(size);
 }
 
-ENGINE_INLINE Ray ray() {
-  const Vec3d& direction = exchange.query.ray.direction;
-  return {origin(), Vec3(direction / length(direction)), maxDistance()};
+ENGINE_INLINE Ray rayFrom(const RayRecord& record, double maxDistance) {
+  return {toMetres(record.origin), Vec3(record.direction / length(record.direction)), float(toMetres(maxDistance))};
 }
+
+Ray ray() { return rayFrom(exchange.query.ray, exchange.query.maxDistance); }
 
 QueryShape shape() {
   const Placed placed = placeInBody(world().model().geometry, colliderFrom(exchange.collider), uniform(1.0F));
@@ -79,13 +80,14 @@ ENGINE_EXPORT int queryRay(bool all) {
       [](const QueryScope& scope) { castRayAll(scope, ray(), foundHits); });
 }
 
-/// The closest hit of a ray with no filter, which takes only the query's ray and distance. -1 also if the ray starts
-/// beyond `farthest` or has no direction.
-ENGINE_EXPORT int queryPlainRay(double farthest) {
-  if (!isRay(exchange.query.ray.origin, exchange.query.ray.direction, farthest)) return -1;
+/// The closest hit of a ray with no filter. -1 also if the ray starts beyond `farthest` or has no direction.
+ENGINE_EXPORT int queryPlainRay(double x, double y, double z, double dx, double dy, double dz, double maxDistance,
+                                double farthest) {
+  const RayRecord given{{x, y, z}, {dx, dy, dz}};
+  if (!isRay(given.origin, given.direction, farthest)) return -1;
   const int refusals = memory::refusals();
   world().settle();
-  const Hit hit = castRay({world().model(), world().broadphase(), {}}, ray());
+  const Hit hit = castRay({world().model(), world().broadphase(), {}}, rayFrom(given, maxDistance));
   if (memory::refusals() != refusals) return -1;
   if (hit) exchange.hit = describe(hit);
   return hit ? 1 : 0;

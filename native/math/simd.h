@@ -18,6 +18,7 @@ namespace engine {
 namespace lanes {
 using Floats = float __attribute__((vector_size(16)));
 using Ints = int32_t __attribute__((vector_size(16)));
+using Words = uint32_t __attribute__((vector_size(16)));
 }  // namespace lanes
 
 constexpr int laneCount = 4;
@@ -162,9 +163,13 @@ Float4 splat(Float4 a) {
   return shuffle<Lane, Lane, Lane, Lane>(a);
 }
 
-/// Four integers: indices, and keys to sort them by.
+/// Four integers: indices, keys to sort by, and sums that must not depend on their order. They wrap round.
 struct Int4 {
   lanes::Ints raw;
+
+  Int4() = default;
+  explicit Int4(lanes::Ints value) : raw(value) {}
+  Int4(int32_t value) : raw{value, value, value, value} {}
 
   static Int4 load(const int32_t* from) {
     Int4 value;
@@ -172,30 +177,41 @@ struct Int4 {
     return value;
   }
   void store(int32_t* to) const { std::memcpy(to, &raw, sizeof raw); }
+
+  friend Int4 operator+(Int4 a, Int4 b) { return Int4(lanes::Ints(lanes::Words(a.raw) + lanes::Words(b.raw))); }
+  friend Int4 operator-(Int4 a, Int4 b) { return Int4(lanes::Ints(lanes::Words(a.raw) - lanes::Words(b.raw))); }
+  friend Int4 operator&(Int4 a, Int4 b) { return Int4(a.raw & b.raw); }
+  friend Int4 operator|(Int4 a, Int4 b) { return Int4(a.raw | b.raw); }
+  Int4& operator+=(Int4 b) { return *this = *this + b; }
+  Int4& operator-=(Int4 b) { return *this = *this - b; }
+
+  friend Mask4 operator<(Int4 a, Int4 b) { return {a.raw < b.raw}; }
 };
 
-/// Sorts by `keys`, which are not negative. The lanes that are `wanted` come first, greatest first, and `values` go
-/// with them. The keys come back as the bits of floats, rounded down by up to 15 units in the last place.
-ENGINE_INLINE Int4 sortLanes(Float4 keys, Mask4 wanted, Int4& values) {
-  using lanes::Ints;
-  // A key carries in its last bits the byte at which its lane begins.
-  Ints sorted = (Ints(keys.raw) & ~15) | Ints{0, 4, 8, 12} | ~wanted.raw;
-  const auto high = [](Ints a, Ints b) { return a < b ? b : a; };
-  const auto low = [](Ints a, Ints b) { return a < b ? a : b; };
-  Ints other = __builtin_shufflevector(sorted, sorted, 1, 0, 3, 2);
-  sorted = __builtin_shufflevector(high(sorted, other), low(sorted, other), 0, 5, 2, 7);
-  other = __builtin_shufflevector(sorted, sorted, 2, 3, 0, 1);
-  sorted = __builtin_shufflevector(high(sorted, other), low(sorted, other), 0, 1, 6, 7);
-  other = __builtin_shufflevector(sorted, sorted, 0, 2, 1, 3);
-  sorted = __builtin_shufflevector(high(sorted, other), low(sorted, other), 0, 1, 6, 3);
+inline Int4 bitsOf(Float4 a) { return Int4(lanes::Ints(a.raw)); }
+inline Float4 toFloats(Int4 a) { return Float4(__builtin_convertvector(a.raw, lanes::Floats)); }
+
+template <int X, int Y, int Z, int W>
+Int4 shuffle(Int4 a) {
+  return Int4(__builtin_shufflevector(a.raw, a.raw, X, Y, Z, W));
+}
+
+/// A shuffle that is chosen at run time: where each byte comes from.
+struct alignas(16) LaneOrder {
+  uint8_t bytes[16];
+
+  constexpr void take(int lane, int from) {
+    for (int byte = 0; byte < 4; ++byte) bytes[4 * lane + byte] = uint8_t(4 * from + byte);
+  }
+};
+
+inline Int4 shuffle(Int4 a, const LaneOrder& order) {
 #if defined(__wasm_simd128__)
-  const v128_t starts = wasm_i8x16_shuffle(sorted, sorted, 0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12);
-  values.raw = wasm_i8x16_swizzle(values.raw, (starts & 0x0C0C0C0C) | 0x03020100);
+  return Int4(wasm_i8x16_swizzle(a.raw, wasm_v128_load(order.bytes)));
 #else
-  const Ints from = sorted >> 2 & 3;
-  values.raw = Ints{values.raw[from[0]], values.raw[from[1]], values.raw[from[2]], values.raw[from[3]]};
+  const auto lane = [&](int index) { return a.raw[order.bytes[4 * index] / 4]; };
+  return Int4(lanes::Ints{lane(0), lane(1), lane(2), lane(3)});
 #endif
-  return {sorted & ~15};
 }
 
 /// The least, the greatest and the sum of the lanes, in every lane.

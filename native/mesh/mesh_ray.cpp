@@ -74,8 +74,8 @@ CastHit PlacedMesh::castRay(const Vec3& origin, const Vec3& direction, float max
   const Trianglex4 triangles = mesh_.trianglesOf(hitLeaf);
   const Vec3d first(laneAt(triangles.a, hitLane));
   const Vec3d across = cross(Vec3d(laneAt(triangles.b, hitLane)) - first, Vec3d(laneAt(triangles.c, hitLane)) - first);
-  const Vec3 normal = normalize(mulTransposed(inverse_, Vec3(across / length(across))));
-  hit.normal = dot(normal, direction) > 0 ? -normal : normal;
+  const Vec3d normal{dot(Vec3d(inverse_.x), across), dot(Vec3d(inverse_.y), across), dot(Vec3d(inverse_.z), across)};
+  hit.normal = Vec3(normal / length(normal)) * mulSign(-1, float(dot(normal, Vec3d(direction))));
   hit.point = origin + direction * hit.t;
   sourceIndex = mesh_.sourceIndex(hitLeaf, hitLane);
   return hit;

@@ -1,39 +1,77 @@
 #include "tree/cast.h"
 
 #include <bit>
+#include <utility>
+
+#include "math/lane_order.h"
 
 namespace engine {
+namespace {
+
+constexpr TreeNode vacantNode = [] {
+  TreeNode node{};
+  for (int side = 0; side < 6; ++side) {
+    for (float& lane : node.sides[side]) lane = side < 3 ? infinity : -infinity;
+  }
+  return node;
+}();
+
+}  // namespace
 
 // How many children a ray meets, and in what order, is a toss of a coin, so neither is branched on. What is left is one
-// long chain from a node to the next, and the second nearest node is opened in its shadow for almost nothing.
-[[gnu::noinline]] Id TreeCast::next(const TreeNode* nodes, const TreeNode* node, float limit) {
-  int size = size_;
-  const auto open = [&](const TreeNode& parent, int lanes) {
+// long chain from a node to the next, and the other nodes of a round are opened in its shadow.
+[[gnu::noinline]] void TreeCast::findItems(const TreeNode* nodes, const TreeNode* root, float limit) {
+  const TreeRay ray = ray_;
+  int count = nodeCount_;
+  int first = itemCapacity;
+  const auto open = [&](const TreeNode& node) {
     Float4 entry;
-    const Mask4 met = ray_.enters(parent, limit, entry);
-    Int4 children = Int4::load(parent.children);
-    sortLanes(entry, met, children).store(entries_ + size);
-    children.store(children_ + size);
-    size += std::popcount(unsigned(bits(met) & lanes));
+    const Mask4 met = ray.enters(node, limit, entry);
+    const Int4 children = Int4::load(node.children);
+    // Nodes sort to the front, farthest first. Then come the lanes that are missed, and then items.
+    const Int4 keys = bitsOf(entry) | (children & INT32_MIN) | Int4((!met).raw);
+    const LaneOrder& order = descendingOrder(keys);
+    const Int4 sorted = shuffle(children, order);
+    sorted.store(stack_ + width + count);
+    sorted.store(items_ + first - laneCount);
+    shuffle(keys, order).store(entries_ + first - laneCount);
+    const int nodesMet = laneCount - std::popcount(unsigned(bits(keys < 0)));
+    count += nodesMet;
+    first -= std::popcount(unsigned(bits(met))) - nodesMet;
   };
-  // Floats that are not negative are in the order of their bits, and a negative limit is below them all.
-  const auto limitBits = std::bit_cast<int32_t>(limit + 0.0F);
-  while (true) {
-    if (node != nullptr) {
-      const int32_t second = children_[size - 1];
-      const int ifNode = ~(second >> 31);
-      size += ifNode;
-      open(second >= 0 ? nodes[second] : *node, ifNode);
-      open(*node, 0b1111);
-    }
-    do {
-      if (--size == 0) return noId;
-    } while (entries_[size] > limitBits);
-    if (children_[size] < 0) break;
-    node = nodes + children_[size];
+  if (root != nullptr) {
+    Int4(TreeNode::vacant).store(stack_);
+    open(*root);
   }
-  size_ = size;
-  return ~children_[size];
+  while (count > 0 && first == itemCapacity) {
+    const TreeNode* top[width];
+    for (int i = 0; i < width; ++i) {
+      const int32_t child = stack_[count + i];
+      top[i] = child != TreeNode::vacant ? nodes + child : &vacantNode;
+    }
+    count = max(count - width, 0);
+    for (const TreeNode* node : top) open(*node);
+  }
+  nodeCount_ = count;
+  firstItem_ = first;
+}
+
+[[gnu::noinline]] Id TreeCast::next(const TreeNode* nodes, const TreeNode* root, float limit) {
+  if (limit < 0) return noId;
+  const int32_t farthest = std::bit_cast<int32_t>(limit) | INT32_MIN;
+  for (;; root = nullptr) {
+    if (firstItem_ < itemCapacity) {
+      int nearest = firstItem_;
+      for (int i = nearest + 1; i < itemCapacity; ++i) nearest = entries_[i] < entries_[nearest] ? i : nearest;
+      if (entries_[nearest] <= farthest) {
+        entries_[nearest] = entries_[firstItem_];
+        return ~std::exchange(items_[nearest], items_[firstItem_++]);
+      }
+      firstItem_ = itemCapacity;
+    }
+    if (nodeCount_ == 0 && root == nullptr) return noId;
+    findItems(nodes, root, limit);
+  }
 }
 
 }  // namespace engine

@@ -54,9 +54,6 @@ class TreeCast {
   /// Calls `float visit(Id, float maxDistance)` for the items under `root`, and returns the limit that it left.
   template <class Visit>
   ENGINE_INLINE float run(const TreeNode* nodes, const TreeNode* root, float maxDistance, Visit& visit) {
-    // The bottom of the stack passes for an item, so that it is never opened.
-    children_[0] = -1;
-    size_ = 1;
     for (Id item; (item = next(nodes, root, min(maxDistance, largestFloat))) != noId; root = nullptr) {
       maxDistance = visit(item, maxDistance);
     }
@@ -64,17 +61,21 @@ class TreeCast {
   }
 
  private:
-  /// Two nodes are opened at a time, so a level leaves at most eight children waiting.
-  static constexpr int capacity = 2 * laneCount * (maxTreeDepth + 1);
+  /// How many nodes are opened at a time.
+  static constexpr int width = 3;
+  static constexpr int itemCapacity = width * laneCount;
 
-  /// Opens `node` first, if there is one.
-  Id next(const TreeNode* nodes, const TreeNode* node, float limit);
+  /// Begins at `root`, if there is one.
+  Id next(const TreeNode* nodes, const TreeNode* root, float limit);
+  /// Opens nodes until it has met some items, or there are none left.
+  void findItems(const TreeNode* nodes, const TreeNode* root, float limit);
 
   TreeRay ray_;
-  int size_;
-  /// A stack, with the nearest on top, and the bits of the distance at which each is entered.
-  int32_t children_[capacity];
-  int32_t entries_[capacity];
+  int nodeCount_ = 0, firstItem_ = itemCapacity;
+  /// Items fill these from the end. An entry is the bits of a distance with the sign set, which keeps their order.
+  int32_t items_[itemCapacity], entries_[itemCapacity];
+  /// The nodes that wait, with the nearest on top. They stand on `width` vacant ones.
+  int32_t stack_[width + width * laneCount * (maxTreeDepth + 1)];
 };
 
 }  // namespace engine

@@ -15,7 +15,7 @@ import type { Listeners } from './events.ts';
 import { ExchangeRecord, type Exports, noId } from './generated/abi.ts';
 import { partsOf } from './shape.ts';
 
-interface SavedCollider extends Readonly<ColliderState> {
+interface SavedCollider extends Readonly<Omit<ColliderState, 'owner'>> {
   readonly collider: Collider;
   readonly state: ColliderState;
 }
@@ -195,7 +195,12 @@ export class BodyState {
   }
 
   #saveColliders(): SavedCollider[] | undefined {
-    return this.#colliders && Array.from(this.#colliders, ([collider, state]) => ({ ...state, collider, state }));
+    if (!this.#colliders) return undefined;
+    const saved: SavedCollider[] = [];
+    this.#colliders.forEach((state, collider) => {
+      saved.push({ collider, state, index: state.index, parts: state.parts, spec: state.spec });
+    });
+    return saved;
   }
 
   #forgetColliders(): void {

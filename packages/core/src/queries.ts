@@ -8,9 +8,8 @@ import { writeShape } from './collider-spec.ts';
 import type { Core } from './core.ts';
 import { invalid, outOfMemory } from './errors.ts';
 import type { Finder } from './events.ts';
-import { ExchangeRecord, type Exports, HitRecord, noId, QueryRecord } from './generated/abi.ts';
+import { ExchangeRecord, type Exports, HitRecord, noId, QueryRecord, RayRecord } from './generated/abi.ts';
 import { limits } from './limits.ts';
-import { castPlainRay, directionAt, originAt } from './plain-ray.ts';
 import { checkShape, definitionOf, faceOf, hasVolume, type Shape, type ShapeDefinition } from './shape.ts';
 import { identity, one, put, type Quat, type Vec3, vec3At, type XYZ, zero } from './vectors.ts';
 
@@ -53,6 +52,8 @@ const shapeQueryKeys = new Set([...queryKeys, 'quaternion']);
 const noOptions: QueryOptions = {};
 
 const queryAt = ExchangeRecord.query;
+const originAt = queryAt + QueryRecord.ray + RayRecord.origin;
+const directionAt = queryAt + QueryRecord.ray + RayRecord.direction;
 
 /** Whether the three numbers at `numbers[at]` can be brought to unit length. */
 export function isDirection(numbers: ArrayLike<number>, at: number): boolean {
@@ -71,8 +72,6 @@ export class Queries {
   }
 
   castRay(origin: Vec3, direction: Vec3, options = noOptions, call = 'World.castRay'): Hit | null {
-    const count = castPlainRay(this.#core, origin, direction, options);
-    if (count >= 0) return count === 0 ? null : this.#hitAt(ExchangeRecord.hit);
     const wasm = this.writeOptions(call, options);
     this.#writeRay(call, origin, direction);
     return this.#closest(call, wasm.queryRay(options.filter !== undefined), options);

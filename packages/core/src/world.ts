@@ -10,6 +10,7 @@ import { ExchangeRecord } from './generated/abi.ts';
 import type { JointOptions } from './joints/options.ts';
 import type { JointTypes } from './joints/types.ts';
 import { limits } from './limits.ts';
+import { castPlainRay } from './plain-ray.ts';
 import { type Hit, Queries, type QueryOptions, type ShapeQueryOptions } from './queries.ts';
 import { castRays, type RayHits } from './ray-batch.ts';
 import {
@@ -202,7 +203,8 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
 
   /** The first thing along a ray. `direction` has any length but zero. A ray passes out of a solid that it starts in. */
   castRay(origin: Vec3, direction: Vec3, options?: QueryOptions<B>): H | null {
-    return this.#queries.castRay(origin, direction, options as QueryOptions) as H | null;
+    const hit = castPlainRay(this.#core, origin, direction, options as QueryOptions);
+    return (hit !== undefined ? hit : this.#queries.castRay(origin, direction, options as QueryOptions)) as H | null;
   }
 
   /** One hit for each collider along a ray, nearest first. */
