@@ -35,6 +35,8 @@ class Jobs {
 
   /// Counts worker 0. The others may come to serve() late, or never.
   void setWorkerCount(int count) { workerCount_ = count; }
+  /// Every `worker` is below this.
+  int workerCount() const { return scrambled_ ? maxWorkers : workerCount_; }
   /// Lends the calling thread until dismiss(). It sleeps whenever there has been nothing to do for a moment.
   void serve(int worker);
   void dismiss();

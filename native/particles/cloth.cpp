@@ -6,21 +6,10 @@ namespace {
 
 /// In fours.
 constexpr int linkGrain = 512;
-/// In fours: as many as keep their scratch in the nearest cache.
-constexpr int linkBlock = 32;
 /// Of their distance at rest: particles that are near each other in the cloth itself may come this much nearer.
 constexpr float puckerShare = 0.8F;
 /// All of a particle's overlaps are undone at once, so each gets only this share.
 constexpr float selfShare = 0.5F;
-
-/// Calls `visit(lane, value)` with each lane's number in all lanes.
-template <class Visit>
-ENGINE_INLINE void forEachLane(Float4 values, Visit&& visit) {
-  visit(0, splat<0>(values));
-  visit(1, splat<1>(values));
-  visit(2, splat<2>(values));
-  visit(3, splat<3>(values));
-}
 
 }  // namespace
 
@@ -66,47 +55,34 @@ bool Cloth::prepare() {
   const ClothLayout& cloth = swarm_.system->cloth;
   if (cloth.skinDrag > 0) sumNormals(swarm_.column<Id>(Column::triangles), swarm_.positions, accelerations_.span());
   swarm_.jobs.forEachRange({0, swarm_.count}, lightGrain, [&](Range particles, int) { blow(particles); });
-  return cloth.selfDistance == 0 || grid_.reserve(swarm_.count);
+  return cloth.selfDistance == 0 || grid_.prepare(swarm_);
 }
 
 // Only the lengths are worked out across lanes. The corrections stay in rows, which saves transposing them back.
-// In one loop, the processor would spend most of its time waiting for the root and the division, so there are three.
-[[gnu::noinline]] void Cloth::solveLinks(const LinksLayout* links, Range range) const {
-  char* const rows = reinterpret_cast<char*>(swarm_.positions);
-  const auto rowAt = [&](uint32_t offset) -> Float4& { return *reinterpret_cast<Float4*>(rows + offset); };
+[[gnu::noinline]] void Cloth::solveLinks(std::span<const LinksLayout> links) const {
+  Float4* const rows = swarm_.positions;
   const Float4 perSubstepSquared = 1 / square(swarm_.substep);
   // V8 makes a constant anew in each turn of a loop, and keeps a variable in a register.
   const Float4 least = tiny * swarm_.substep;
   struct Work {
     Float4 spans[laneCount];
-    Float4 squared;
-    float sharesA[laneCount], sharesB[laneCount];
+    Float4 pull;
   };
-  Work block[linkBlock];
-
-  for (int first = range.begin; first < range.end; first += linkBlock) {
-    const auto forEachFour = [&](auto&& visit) {
-      const LinksLayout* four = links + first;
-      for (Work& work : std::span(block, size_t(min(linkBlock, range.end - first)))) visit(*four++, work);
+  const auto measure = [&](const LinksLayout& four, Work& work) {
+    const Float4 length =
+        sqrt(squaredLengths([&](int i) { return work.spans[i] = rowAt(rows, four.b[i]) - rowAt(rows, four.a[i]); }));
+    const Float4 give = four.inverseMassA + four.inverseMassB + four.compliance * perSubstepSquared;
+    work.pull = (length - four.restLength) / (length * give + least);
+  };
+  const auto correct = [&](const LinksLayout& four, const Work& work) {
+    const auto move = [&](int i, Float4 shareA, Float4 shareB) {
+      const Float4 span = work.spans[i];
+      rowAt(rows, four.a[i]) += span * shareA;
+      rowAt(rows, four.b[i]) -= span * shareB;
     };
-    forEachFour([&](const LinksLayout& four, Work& work) {
-      work.squared = squaredLengths([&](int i) { return work.spans[i] = rowAt(four.b[i]) - rowAt(four.a[i]); });
-    });
-    forEachFour([&](const LinksLayout& four, Work& work) {
-      const Float4 length = sqrt(work.squared);
-      const Float4 give = four.inverseMassA + four.inverseMassB + four.compliance * perSubstepSquared;
-      const Float4 pull = (length - four.restLength) / (length * give + least);
-      (pull * four.inverseMassA).store(work.sharesA);
-      (pull * four.inverseMassB).store(work.sharesB);
-    });
-    forEachFour([&](const LinksLayout& four, const Work& work) {
-      for (int i = 0; i < laneCount; ++i) {
-        const Float4 span = work.spans[i];
-        rowAt(four.a[i]) += span * work.sharesA[i];
-        rowAt(four.b[i]) -= span * work.sharesB[i];
-      }
-    });
-  }
+    forEachLane(move, work.pull * four.inverseMassA, work.pull * four.inverseMassB);
+  };
+  inStages<Work>(links, measure, correct);
 }
 
 // The columns are filled up to a multiple of four with particles whose tethers are endless.
@@ -123,30 +99,36 @@ bool Cloth::prepare() {
     if (!any(isTaut)) continue;
     const Float4 length = sqrt(squared);
     const Float4 excess = keep(isTaut, (length - limit) / length);
-    forEachLane(excess, [&](int i, Float4 share) { positions[first + i] -= spans[i] * share; });
+    forEachLane([&](int i, Float4 share) { positions[first + i] -= spans[i] * share; }, excess);
   }
 }
 
-[[gnu::noinline]] void Cloth::keepApart(Range ranks) {
-  const Twin* twins = grid_.twins();
-  const float distance = swarm_.system->cloth.selfDistance;
-  for (int rank = ranks.begin; rank < ranks.end; ++rank) {
-    const Twin& own = twins[rank];
-    Float4 push = 0;
-    for (const uint32_t offset : grid_.neighboursOf(rank)) {
-      const Twin& other = twinAt(twins, offset);
-      const Float4 span = own.position - other.position;
+[[gnu::cold]] void Cloth::keepApart(float distance) {
+  if (swarm_.needsNeighbours(distance)) grid_.build(swarm_, 2 * distance);
+  grid_.copy(swarm_, swarm_.column<Float4>(Column::restShape).data());
+  const FixedPoint fixed(distance);
+  swarm_.jobs.forEachRange(grid_.blocks(), 1, [&](Range blocks, int worker) {
+    const Float4 *positions = grid_.positions(), *restShape = grid_.others();
+    Int4* const pushes = grid_.tally().sheetOf(worker);
+    grid_.forEachPair(blocks, [&](int a, int b) {
+      const Float4 span = positions[a] - positions[b];
       const float gapSquared = dotRows(span, span);
-      if (gapSquared >= square(distance)) continue;
-      const Float4 restSpan = own.other - other.other;
+      if (gapSquared >= square(distance)) return;
+      const Float4 restSpan = restShape[a] - restShape[b];
       const float least = min(distance, puckerShare * sqrt(dotRows(restSpan, restSpan)));
-      if (gapSquared >= square(least)) continue;
-      const float ownGive = swarm_.traits[grid_.particleAt(rank)].inverseMass;
-      const float give = ownGive + swarm_.traits[grid_.particleAt(int(&other - twins))].inverseMass;
-      push += span * ((least / (sqrt(gapSquared) + slop * distance) - 1) * ownGive / (give + tiny));
+      if (gapSquared >= square(least)) return;
+      const float giveA = swarm_.traits[grid_.particleAt(a)].inverseMass;
+      const float giveB = swarm_.traits[grid_.particleAt(b)].inverseMass;
+      const Float4 push = span * (least / (sqrt(gapSquared) + slop * distance) - 1);
+      pushes[a] += fixed(push * (giveA / (giveA + giveB + tiny)));
+      pushes[b] -= fixed(push * (giveB / (giveA + giveB + tiny)));
+    });
+  });
+  swarm_.jobs.forEachRange({0, swarm_.count}, lightGrain, [&](Range ranks, int) {
+    for (int rank = ranks.begin; rank < ranks.end; ++rank) {
+      swarm_.positions[grid_.particleAt(rank)] += grid_.tally().take(rank) * (fixed.step() * selfShare);
     }
-    swarm_.positions[grid_.particleAt(rank)] += push * selfShare;
-  }
+  });
 }
 
 void Cloth::relax() {
@@ -156,14 +138,12 @@ void Cloth::relax() {
   const LinksLayout* links = swarm_.column<LinksLayout>(Column::links).data();
   int begin = 0;
   for (const int end : swarm_.column<int>(Column::colorEnds)) {
-    jobs.forEachRange({std::exchange(begin, end), end}, linkGrain, [&](Range range, int) { solveLinks(links, range); });
+    jobs.forEachRange({std::exchange(begin, end), end}, linkGrain, [&](Range range, int) {
+      solveLinks({links + range.begin, links + range.end});
+    });
   }
 
-  if (const float distance = swarm_.system->cloth.selfDistance; distance > 0) {
-    if (swarm_.needsNeighbours(distance)) grid_.build(swarm_, 2 * distance);
-    grid_.copy(swarm_, swarm_.column<Float4>(Column::restShape).data());
-    jobs.forEachRange({0, swarm_.count}, heavyGrain, [&](Range ranks, int) { keepApart(ranks); });
-  }
+  if (const float distance = swarm_.system->cloth.selfDistance; distance > 0) keepApart(distance);
 
   holdPins();
   const std::span<const TetherLayout> tethers = swarm_.column<TetherLayout>(Column::tethers);

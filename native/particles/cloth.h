@@ -44,11 +44,11 @@ class Cloth {
 
   void blow(Range particles);
   void placePins();
-  void solveLinks(const LinksLayout* links, Range range) const;
+  void solveLinks(std::span<const LinksLayout> links) const;
   void holdPins();
   void pullTethers(const TetherLayout* tethers, Range particles) const;
   void pullTethersOnBodies(const TetherLayout* tethers);
-  void keepApart(Range ranks);
+  void keepApart(float distance);
 
   const Model& model_;
   Swarm& swarm_;

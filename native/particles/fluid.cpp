@@ -10,120 +10,133 @@ constexpr float mostViscosity = 0.15F;
 
 /// Of the rest density. Only particles that are put into each other get this dense.
 constexpr float crowdShare = 1.6F;
-/// How many particles' pairs are measured before any is used. In one loop, the processor would spend most of its time
-/// waiting for the root and the division.
-constexpr int pairBlock = 8;
+/// Of the reach: the farthest that a pair pushes in a substep. Only a crowd or a crash comes near it.
+constexpr float mostPush = 0.25F;
 
-/// Four pairs.
-struct Pairs {
-  Vec3x4 span;
-  Float4 perDistance, kernel, pressure;
-};
+/// The kernels are left as lengths, which needs no constants in the inner loops, and are scaled afterwards.
+Float4 kernelScales(float reach) { return square(reach) * Float4(1, reach, 1, 1); }
+
+/// Adds each pair's term to the owner's sum, and `Sign` times it to the partner's.
+template <int Sign>
+ENGINE_INLINE void addToBoth(Int4* sums, const Fan& fan, const Rows& terms, const FixedPoint& fixed) {
+  Int4 total = 0;
+  scatter(terms, [&](int i, Float4 row) {
+    Int4& sum = rowAt(sums, fan.partners[i]);
+    sum = Sign > 0 ? sum + fixed(row) : sum - fixed(row);
+    total += fixed(row);
+  });
+  rowAt(sums, fan.owner) += total;
+}
 
 }  // namespace
 
 // With q the distance over the reach, the density is the sum of (1 - q)², and the near density that of (1 - q)³.
-[[gnu::noinline]] void Fluid::measurePressures(Range ranks) {
-  const FluidLayout& fluid = swarm_.system->fluid;
-  const Twin* const twins = grid_.twins();
-  const Float4 reach = fluid.reach;
-  // The sums are of (reach - distance), which needs no constants in the inner loop, and are scaled afterwards.
-  const Float4 scales = 1 / (reach * reach * Float4(1, fluid.reach, 1, 1));
+[[gnu::noinline]] void Fluid::sumDensities(Range blocks, int worker) {
+  const Float4* const positions = grid_.positions();
+  Int4* const sums = grid_.tally().sheetOf(worker);
+  const Float4 reach = swarm_.system->fluid.reach;
+  const FixedPoint fixed(kernelScales(reach[0]));
+  const auto measure = [&](const Fan& fan, Float4& kernel) {
+    const Float4 own = rowAt(positions, fan.owner);
+    kernel = reach - min(sqrt(squaredLengths([&](int i) { return rowAt(positions, fan.partners[i]) - own; })), reach);
+  };
+  const auto add = [&](const Fan& fan, Float4 kernel) {
+    const Float4 density = kernel * kernel, nearDensity = density * kernel;
+    addToBoth<1>(sums, fan, {{density, nearDensity, density}, nearDensity}, fixed);
+  };
+  for (int block = blocks.begin; block < blocks.end; ++block) inStages<Float4>(grid_.fansOf(block), measure, add);
+}
+
+[[gnu::noinline]] void Fluid::findPressures(Range ranks) {
+  const FluidLayout fluid = swarm_.system->fluid;
+  Float4 *const positions = grid_.positions(), *const velocities = grid_.others();
+  const Float4 scales = FixedPoint(kernelScales(fluid.reach)).step() / kernelScales(fluid.reach);
   const float substepSquared = square(swarm_.substep);
-  const Float4 tension = -fluid.cohesion * substepSquared;
-  const Float4 crowded = crowdShare * fluid.restDensity;
+  // Tension as stiff as pressure would make every pool a rubber ball.
+  const float tension = -fluid.cohesion * substepSquared;
+  const float crowded = crowdShare * fluid.restDensity;
   const float nearStiffness = fluid.nearStiffness * substepSquared / fluid.reach;
   for (int rank = ranks.begin; rank < ranks.end; ++rank) {
-    const Float4 own = twins[rank].position;
-    Float4 density = 0, nearDensity = 0;
-    grid_.forEachFour(rank, [&](const uint32_t* four) {
-      const Float4 squared = squaredLengths([&](int i) { return twinAt(twins, four[i]).position - own; });
-      const Float4 kernel = reach - min(sqrt(squared), reach);
-      density += kernel * kernel;
-      nearDensity += kernel * kernel * kernel;
-    });
-    // Less the particle itself.
-    const Float4 sums = sumEach(density, nearDensity, density, nearDensity) * scales - 1;
+    const Float4 sums = grid_.tally().take(rank) * scales;
     TraitsLayout& traits = swarm_.traits[grid_.particleAt(rank)];
-    // Tension as stiff as pressure would make every pool a rubber ball.
     const Float4 pressure =
         clamp((sums + (traits.wallDensity - fluid.restDensity)) * fluid.stiffness, tension, fluid.mostPressure);
     traits.pressure = max(pressure, 0)[0];
-    pressures_[rank] = {pressure[0], sums[1] * nearStiffness, square(crowded / max(sums, crowded))[0]};
-  }
-}
-
-void Fluid::sharePressures(Range ranks) {
-  Twin* const twins = grid_.twins();
-  for (int rank = ranks.begin; rank < ranks.end; ++rank) {
-    twins[rank].position.set(3, pressures_[rank].plain);
-    twins[rank].other.set(3, pressures_[rank].near);
+    positions[rank].set(3, pressure[0]);
+    velocities[rank].set(3, sums[1] * nearStiffness);
+    calms_[rank] = square(crowded / max(sums, crowded)[0]);
   }
 }
 
 // The paper's viscosity acts only on pairs that approach. Here its linear part acts both ways, or honey would run like
 // water wherever it is drawn out.
-[[gnu::noinline]] void Fluid::displace(Range ranks) {
+[[gnu::noinline]] void Fluid::sumPushes(Range blocks, int worker) {
   const FluidLayout& fluid = swarm_.system->fluid;
-  const Twin* const twins = grid_.twins();
+  const Float4 *const positions = grid_.positions(), *const velocities = grid_.others();
+  Int4* const sums = grid_.tally().sheetOf(worker);
   const float substep = swarm_.substep;
-  // The kernel is left as a length, so other terms have the reach multiplied in or divided out.
   const Float4 reach = fluid.reach;
   const Float4 perReach = 1 / reach;
   const Float4 leastDistance = reach * 1e-9F;
   const Float4 linear = fluid.viscosity * square(substep) * reach;
   const Float4 quadratic = fluid.quadraticViscosity * square(substep * reach);
   const Float4 most = mostViscosity * substep * reach;
-  // Adding these to a neighbour's rows gives the differences of the vectors, and the sums of the pressures.
-  const Float4 signs(-1, -1, -1, 1);
-  Pairs block[pairBlock * maxNeighbours / laneCount];
+  const Float4 hardest = mostPush * reach;
+  const FixedPoint fixed(hardest);
+  // Adding these to a partner's rows gives the differences of the vectors, and the sums of the pressures.
+  const Float4 signs = mulSign(reach / reach, {-1, -1, -1, 1});
 
-  for (int first = ranks.begin; first < ranks.end; first += pairBlock) {
-    const int end = min(first + pairBlock, ranks.end);
-    Pairs* pairs = block;
-    for (int rank = first; rank < end; ++rank) {
-      const Float4 own = twins[rank].position * signs;
-      grid_.forEachFour(rank, [&](const uint32_t* four) {
-        const auto [span, pressure] = gather([&](int i) { return twinAt(twins, four[i]).position + own; });
-        const Float4 distance = length(span);
-        *pairs++ = {span, perReach / (distance + leastDistance), reach - min(distance, reach), pressure};
-      });
-    }
+  struct Pairs {
+    Vec3x4 span;
+    Float4 distance, spanRate, pressure, nearPressure, pull;
+  };
+  const auto measure = [&](const Fan& fan, Pairs& pairs) {
+    const auto relative = [&](const Float4* rows) {
+      const Float4 own = rowAt(rows, fan.owner) * signs;
+      return gather([&](int i) { return rowAt(rows, fan.partners[i]) + own; });
+    };
+    const auto [span, pressure] = relative(positions);
+    pairs.span = span;
+    pairs.distance = length(span);
+    pairs.pressure = pressure;
+    const auto [velocity, nearPressure] = relative(velocities);
+    pairs.spanRate = dot(velocity, span);
+    pairs.nearPressure = nearPressure;
+  };
+  const auto weigh = [&](const Fan&, Pairs& pairs) {
+    const Float4 perDistance = perReach / (pairs.distance + leastDistance);
+    const Float4 kernel = reach - min(pairs.distance, reach);
+    const Float4 parting = pairs.spanRate * perDistance;
+    const Float4 viscosity = clamp(linear - quadratic * parting, linear, most);
+    const Float4 pull = viscosity * parting - (pairs.pressure + pairs.nearPressure * kernel);
+    pairs.pull = clamp(pull, -hardest, hardest) * (kernel * perDistance);
+  };
+  const auto add = [&](const Fan& fan, const Pairs& pairs) {
+    const Vec3x4 pull = pairs.span * pairs.pull;
+    addToBoth<-1>(sums, fan, {pull, pull.z}, fixed);
+  };
+  for (int block = blocks.begin; block < blocks.end; ++block) inStages<Pairs>(grid_.fansOf(block), measure, weigh, add);
+}
 
-    pairs = block;
-    for (int rank = first; rank < end; ++rank) {
-      const Float4 own = twins[rank].other * signs;
-      Vec3x4 push = uniform(Float4(0));
-      grid_.forEachFour(rank, [&](const uint32_t* four) {
-        const auto [velocity, nearPressure] = gather([&](int i) { return twinAt(twins, four[i]).other + own; });
-        const auto& [span, perDistance, kernel, pressure] = *pairs++;
-        const Float4 parting = dot(velocity, span) * perDistance;
-        const Float4 viscosity = clamp(linear - quadratic * parting, linear, most);
-        push += span * ((viscosity * parting - (pressure + nearPressure * kernel)) * (kernel * perDistance));
-      });
-      swarm_.positions[grid_.particleAt(rank)] += sumEach(push.x, push.y, push.z, 0) * pressures_[rank].calm;
-    }
+[[gnu::noinline]] void Fluid::displace(Range ranks) {
+  const Float4 step = FixedPoint(mostPush * swarm_.system->fluid.reach).step() * Float4(1, 1, 1, 0);
+  for (int rank = ranks.begin; rank < ranks.end; ++rank) {
+    swarm_.positions[grid_.particleAt(rank)] += grid_.tally().take(rank) * step * calms_[rank];
   }
 }
 
 void Fluid::relax() {
-  const auto forEachRank = [&](int grain, auto&& pass) { swarm_.jobs.forEachRange({0, swarm_.count}, grain, pass); };
-  FluidLayout& fluid = swarm_.system->fluid;
+  const Jobs& jobs = swarm_.jobs;
+  const Range all{0, swarm_.count};
+  const FluidLayout& fluid = swarm_.system->fluid;
   if (swarm_.needsNeighbours(unnoticedShare * fluid.reach)) grid_.build(swarm_, fluid.reach);
   grid_.copy(swarm_, swarm_.velocities);
 
-  if (fluid.springStiffness > 0) {
-    SpringsLayout* const springs = swarm_.column<SpringsLayout>(Column::springs).data();
-    if (swarm_.substepsDone == 0) {
-      forEachRank(heavyGrain, [&](Range ranks, int) { adjustSprings(springs, ranks); });
-      matchSprings(springs);
-      fluid.bondedCount = swarm_.count;
-    }
-    forEachRank(heavyGrain, [&](Range ranks, int) { pullSprings(springs, ranks); });
-  }
-  forEachRank(heavyGrain, [&](Range ranks, int) { measurePressures(ranks); });
-  forEachRank(lightGrain, [&](Range ranks, int) { sharePressures(ranks); });
-  forEachRank(heavyGrain, [&](Range ranks, int) { displace(ranks); });
+  jobs.forEachRange(grid_.blocks(), 1, [&](Range blocks, int worker) { sumDensities(blocks, worker); });
+  jobs.forEachRange(all, lightGrain, [&](Range ranks, int) { findPressures(ranks); });
+  jobs.forEachRange(grid_.blocks(), 1, [&](Range blocks, int worker) { sumPushes(blocks, worker); });
+  jobs.forEachRange(all, lightGrain, [&](Range ranks, int) { displace(ranks); });
+  if (fluid.springStiffness > 0) relaxSprings();
 }
 
 // Compression goes with the inverse square of the substeps. But what the fluid's own weight cannot account for, as when

@@ -1,8 +1,8 @@
 // Clavet, Beaudoin and Poulin, "Particle-based Viscoelastic Fluid Simulation", 2005: positions are predicted, and then
 // relaxed by two densities, by viscosity and by springs whose rest lengths yield.
 //
-// The paper moves a particle and its neighbours at once, so its result depends on their order. Here each particle only
-// gathers what its neighbours do to it, four at a time. Every term is the same from both ends, which keeps momentum.
+// The paper moves a particle and its neighbours at once, so its result depends on their order. Here all that the pairs
+// do is summed first, four pairs at a time. What one end gains the other loses, which keeps momentum.
 #pragma once
 
 #include "particles/grid.h"
@@ -13,7 +13,7 @@ class Fluid {
  public:
   Fluid(Swarm& swarm, Grid& grid) : swarm_(swarm), grid_(grid) {}
 
-  [[nodiscard]] bool prepare() { return grid_.reserve(swarm_.count) && pressures_.resize(swarm_.count); }
+  [[nodiscard]] bool prepare() { return grid_.prepare(swarm_) && calms_.resize(swarm_.count); }
   /// Moves the predicted positions.
   void relax();
 
@@ -21,26 +21,23 @@ class Fluid {
   float wantedSubsteps() const;
 
  private:
-  void measurePressures(Range ranks);
-  /// Puts the pressure in the last lane of a twin's position, and the near pressure over the reach in that of its
+  void sumDensities(Range blocks, int worker);
+  /// Puts the pressure in the last lane of the grid's position, and the near pressure over the reach in that of its
   /// velocity.
-  void sharePressures(Range ranks);
+  void findPressures(Range ranks);
+  void sumPushes(Range blocks, int worker);
   void displace(Range ranks);
 
-  void adjustSprings(SpringsLayout* springs, Range ranks);
-  /// Drops the springs that the other end had no room for.
-  void matchSprings(SpringsLayout* springs) const;
+  void relaxSprings();
+  void yieldSprings(SpringsLayout* springs, Range ranks);
+  void formSprings(SpringsLayout* springs);
   void pullSprings(const SpringsLayout* springs, Range ranks);
 
   Swarm& swarm_;
   Grid& grid_;
-  struct Pressures {
-    float plain, near;
-    /// The share of its push that it takes: less than all in a crowd, whose many pairs would throw it ever faster.
-    float calm;
-  };
-  /// By rank. They wait here while other ranges are still reading the twins.
-  Array<Pressures> pressures_;
+  /// By rank, the share of its push that a particle takes: less than all in a crowd, whose many pairs would throw it
+  /// ever faster.
+  Array<float> calms_;
 };
 
 }  // namespace engine::particles

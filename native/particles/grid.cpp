@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "geometry/tolerances.h"
+#include "math/lane_order.h"
 
 namespace engine::particles {
 namespace {
@@ -14,16 +15,9 @@ constexpr uint32_t leastBuckets = 256;
 constexpr float shareY = 0.7548777F;
 constexpr float shareZ = 0.5698403F;
 
-/// Five times what lies near a cell at rest. It bounds the time that a crowd can take.
-constexpr int maxCandidates = 512;
-
-/// For each set of lanes, their numbers, moved to the front.
-constexpr lanes::Ints packedLanes[] = {{},  {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
-                                       {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
-
-/// Appends `first` plus the number of each lane in a set from bits(). It writes four numbers, however many that is.
-ENGINE_INLINE void append(int32_t*& next, lanes::Ints first, int set) {
-  Int4{first + packedLanes[set]}.store(next);
+/// Appends a set of lanes, from bits(). It writes four numbers, however many that is.
+ENGINE_INLINE void append(RowOffset*& next, Int4 offsets, int set) {
+  shuffle(offsets, packingOrder(set)).store(next);
   next += std::popcount(unsigned(set));
 }
 
@@ -31,7 +25,8 @@ uint32_t cellOf(float coordinate) { return uint32_t(int32_t(__builtin_floorf(coo
 
 }  // namespace
 
-[[gnu::cold]] bool Grid::reserve(int count) {
+[[gnu::cold]] bool Grid::prepare(const Swarm& swarm) {
+  const int count = swarm.count;
   const uint32_t buckets = std::bit_ceil(max(uint32_t(count), leastBuckets));
   mask_ = buckets - 1;
   strideY_ = uint32_t(float(buckets) * shareY) | 1;
@@ -40,10 +35,12 @@ uint32_t cellOf(float coordinate) { return uint32_t(int32_t(__builtin_floorf(coo
     if (!axis.extend(count + laneCount, 0)) return false;
   }
   if (!starts_.resize(int(buckets) + 1) || !buckets_.resize(count) || !ranks_.resize(count) || !order_.resize(count) ||
-      !twins_.resize(count + 1) || !neighbours_.resize(count) || !counts_.resize(count)) {
+      !positions_.resize(count + 1) || !others_.resize(count + 1) || !blocks_.resize((count - 1) / heavyGrain + 1) ||
+      !tally_.reset(count + 1, swarm.jobs)) {
     return false;
   }
-  twins_[count] = {pack(uniform(farAway)), 0};
+  positions_[count] = pack(uniform(farAway));
+  others_[count] = 0;
   return true;
 }
 
@@ -59,37 +56,39 @@ uint32_t cellOf(float coordinate) { return uint32_t(int32_t(__builtin_floorf(coo
   for (Id i = swarm.count - 1; i >= 0; --i) {
     const int rank = ranks_[i] = --starts_[int(buckets_[i])];
     order_[rank] = i;
-    twins_[rank].position = swarm.positions[i];
+    positions_[rank] = swarm.positions[i];
     coordinates_[0][rank] = swarm.positions[i][0];
     coordinates_[1][rank] = swarm.positions[i][1];
     coordinates_[2][rank] = swarm.positions[i][2];
   }
 }
 
-// Half of what is in the 27 cells is out of reach of the box around the bucket's own particles.
-int32_t* Grid::findCandidates(uint32_t bucket, const Vec3& freeAxes, float reach, int32_t* next) const {
+// A pair is owned by the particle whose cell comes first, along z, then y, then x; or in one cell, by the lower rank.
+// So there are five rows to look in, and half of what is in them is out of reach of the box around the ranks.
+RowOffset* Grid::findCandidates(Range ranks, const Vec3& freeAxes, float reach, RowOffset* next) const {
   const float *xs = coordinates_[0].data(), *ys = coordinates_[1].data(), *zs = coordinates_[2].data();
   Float4 least = infinity, most = -infinity;
-  for (int rank = starts_[int(bucket)]; rank < starts_[int(bucket) + 1]; ++rank) {
-    least = min(least, twins_[rank].position);
-    most = max(most, twins_[rank].position);
+  for (int rank = ranks.begin; rank < ranks.end; ++rank) {
+    least = min(least, positions_[rank]);
+    most = max(most, positions_[rank]);
   }
   const Vec3x4 lower(xyz(least)), upper(xyz(most));
+  const Int4 steps(lanes::Ints{0, 1, 2, 3} * rowSize);
 
-  const int32_t* const limit = next + maxCandidates;
-  const int spanY = int(freeAxes.y), spanZ = int(freeAxes.z);
-  for (int row = 0; row < (2 * spanY + 1) * (2 * spanZ + 1); ++row) {
-    const int y = spanY != 0 ? row % 3 - 1 : 0;
-    const int z = (spanY != 0 ? row / 3 : row) - spanZ;
+  const RowOffset* const limit = next + maxCandidates;
+  const uint32_t bucket = buckets_[order_[ranks.begin]];
+  const uint32_t rows[] = {0, freeAxes.y != 0 ? strideY_ : strideZ_, strideZ_ - strideY_, strideZ_,
+                           strideZ_ + strideY_};
+  for (int row = 0; row < (freeAxes.y * freeAxes.z != 0 ? 5 : 2); ++row) {
     // A run that goes over the end of the table is taken in two parts.
-    uint32_t first = (bucket - 1 + uint32_t(y) * strideY_ + uint32_t(z) * strideZ_) & mask_;
-    for (uint32_t left = 3; left > 0; first = 0) {
+    uint32_t first = row == 0 ? bucket : (bucket + rows[row] - 1) & mask_;
+    int at = row == 0 ? ranks.begin : starts_[int(first)];
+    for (uint32_t left = row == 0 ? 2 : 3; left > 0; first = at = 0) {
       const uint32_t taken = min(left, mask_ + 1 - first);
-      const int end = starts_[int(first + taken)];
-      for (int at = starts_[int(first)]; at < end && next < limit; at += laneCount) {
+      for (const int end = starts_[int(first + taken)]; at < end && next < limit; at += laneCount) {
         const Vec3x4 others{Float4::load(xs + at), Float4::load(ys + at), Float4::load(zs + at)};
         const int near = bits(lengthSquared(others - min(max(others, lower), upper)) < reach * reach);
-        append(next, lanes::Ints{} + at, near & ((1 << min(end - at, laneCount)) - 1));
+        append(next, steps + at * rowSize, near & ((1 << min(end - at, laneCount)) - 1));
       }
       left -= taken;
     }
@@ -97,54 +96,63 @@ int32_t* Grid::findCandidates(uint32_t bucket, const Vec3& freeAxes, float reach
   return next;
 }
 
-[[gnu::noinline]] void Grid::list(const Vec3& freeAxes, float reach, Range ranks) {
-  const Twin* const twins = twins_.data();
-  const lanes::Ints none{};
-  // The ranks of the candidates and then their offsets, and their positions.
-  int32_t candidates[maxCandidates + 2 * laneCount];
-  Vec3x4 positions[maxCandidates / laneCount + 2];
-  int32_t found[maxCandidates + 2 * laneCount];
+[[gnu::noinline]] void Grid::list(int block, const Vec3& freeAxes, float reach) {
+  const Float4* const rows = positions_.data();
+  const Int4 filler = nobody();
+  RowOffset candidates[maxCandidates + 2 * laneCount];
+  Vec3x4 positions[maxCandidates / laneCount + 1];
+  // Partners are packed here first, since to read what has just been written in overlapping pieces would stall.
+  RowOffset owners[heavyGrain * maxFans], partners[heavyGrain * maxFans * laneCount + maxCandidates];
+  int fanCount = 0;
 
-  for (int rank = ranks.begin; rank < ranks.end;) {
-    const uint32_t bucket = buckets_[order_[rank]];
-    int32_t* const last = findCandidates(bucket, freeAxes, reach, candidates);
-    Int4{none + order_.size()}.store(last);
-    const Int4 nobody{none + int(last - candidates)};
-    Vec3x4* end = positions;
-    for (int32_t* four = candidates; four <= last; four += laneCount) {
-      Int4{Int4::load(four).raw * int(sizeof(Twin))}.store(four);
-      *end++ = gather([&](int i) { return twinAt(twins, uint32_t(four[i])).position; }).xyz;
+  const int end = min((block + 1) * heavyGrain, order_.size());
+  for (int rank = block * heavyGrain; rank < end;) {
+    const Range ranks{rank, min(starts_[int(buckets_[order_[rank]]) + 1], end)};
+    RowOffset* const last = findCandidates(ranks, freeAxes, reach, candidates);
+    filler.store(last);
+    const int fourCount = int(last - candidates + laneCount - 1) / laneCount;
+    for (int four = 0; four < fourCount; ++four) {
+      positions[four] = gather([&](int i) { return rowAt(rows, candidates[four * laneCount + i]); }).xyz;
     }
 
-    for (const int next = min(starts_[int(bucket) + 1], ranks.end); rank < next; ++rank) {
-      const Vec3x4 own(xyz(twins[rank].position));
-      int32_t* tail = found;
-      lanes::Ints first = none;
-      for (const Vec3x4* four = positions; four != end; ++four, first += laneCount) {
-        append(tail, first, bits(lengthSquared(*four - own) < reach * reach));
+    for (; rank < ranks.end; ++rank) {
+      const Vec3x4 own(xyz(rows[rank]));
+      const int place = rank - ranks.begin;
+      RowOffset* const first = partners + fanCount * laneCount;
+      RowOffset* next = first;
+      for (int four = place >> 2, later = 0b1110 << (place & 3); four < fourCount; ++four, later = 0b1111) {
+        const int near = bits(lengthSquared(positions[four] - own) < reach * reach);
+        append(next, Int4::load(candidates + four * laneCount), near & later);
       }
-      nobody.store(tail);
-      const int count = min(int(tail - found + laneCount - 1) & -laneCount, maxNeighbours);
-      counts_[rank] = uint8_t(count);
-      uint32_t* const offsets = neighbours_[rank].offsets;
-      for (int four = 0; four < count; four += laneCount) {
-        for (int i = four; i < four + laneCount; ++i) offsets[i] = uint32_t(candidates[found[i]]);
-      }
+      filler.store(next);
+      for (int i = 0; i < maxFans; i += laneCount) Int4(rank * rowSize).store(owners + fanCount + i);
+      fanCount += min(int(next - first + laneCount - 1) >> 2, maxFans);
     }
+  }
+
+  Block& out = blocks_[block];
+  out.fanCount = fanCount;
+  for (int i = 0; i < fanCount; ++i) {
+    out.fans[i].owner = owners[i];
+    Int4::load(partners + i * laneCount).store(out.fans[i].partners);
   }
 }
 
 [[gnu::cold]] void Grid::build(const Swarm& swarm, float reach) {
   sort(swarm, reach);
-  swarm.jobs.forEachRange({0, swarm.count}, heavyGrain,
-                          [&](Range ranks, int) { list(swarm.system->freeAxes, reach, ranks); });
+  swarm.jobs.forEachRange(blocks(), 1, [&](Range range, int) {
+    for (int block = range.begin; block < range.end; ++block) list(block, swarm.system->freeAxes, reach);
+  });
 }
 
 void Grid::copy(const Swarm& swarm, const Float4* others) {
   swarm.jobs.forEachRange({0, swarm.count}, lightGrain, [&](Range ranks, int) {
     const Float4* positions = swarm.positions;
-    for (int rank = ranks.begin; rank < ranks.end; ++rank)
-      twins_[rank] = {positions[order_[rank]], others[order_[rank]]};
+    for (int rank = ranks.begin; rank < ranks.end; ++rank) {
+      const Id particle = order_[rank];
+      positions_[rank] = positions[particle];
+      others_[rank] = others[particle];
+    }
   });
 }
 

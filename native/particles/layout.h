@@ -143,8 +143,8 @@ struct TraitsLayout {
 /// Four distance constraints. No particle is in two of one colour.
 struct LinksLayout {
   /// Of their positions, in bytes.
-  uint32_t a[4];
-  uint32_t b[4];
+  int32_t a[4];
+  int32_t b[4];
   Float4 inverseMassA;
   Float4 inverseMassB;
   Float4 restLength;

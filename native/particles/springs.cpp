@@ -11,7 +11,6 @@ constexpr float longestRest = 1.1F;
 constexpr float longestPull = 2.5F;
 /// Particles that have been put into each other form no springs.
 constexpr float shortestRest = 0.3F;
-constexpr size_t mostBondingNeighbours = 44;
 /// The most of its error that a spring undoes in a substep. With more, all of a particle's together would overshoot.
 constexpr float mostStiffness = 0.12F;
 
@@ -22,58 +21,62 @@ constexpr float mostStiffness = 0.12F;
   return false;
 }
 
+[[gnu::noinline]] float distanceBetween(Grid& grid, int a, int b) {
+  return length(xyz(grid.positions()[b] - grid.positions()[a]));
+}
+
+void addSpring(SpringsLayout& springs, Id partner, float restLength) {
+  springs.partners[springs.count] = partner;
+  springs.restLengths[springs.count++] = restLength;
+}
+
 }  // namespace
 
-void Fluid::adjustSprings(SpringsLayout* springs, Range ranks) {
-  const FluidLayout& fluid = swarm_.system->fluid;
-  const Twin* const twins = grid_.twins();
-  const float yielding = min(fluid.plasticity * swarm_.timestep, 1.0F);
-  // Without plasticity nothing would undo a spring that formed while the solid was squeezed.
-  const Id firstBonding = yielding > 0 ? 0 : fluid.bondedCount;
-  const auto isCrowded = [&](int rank) { return grid_.neighboursOf(rank).size() > mostBondingNeighbours; };
-  for (int rank = ranks.begin; rank < ranks.end; ++rank) {
-    const Id particle = grid_.particleAt(rank);
-    SpringsLayout& own = springs[particle];
-    const auto distanceTo = [&](int other) {
-      const Float4 span = twins[other].position - twins[rank].position;
-      return sqrt(dotRows(span, span));
-    };
+void Fluid::relaxSprings() {
+  SpringsLayout* const springs = swarm_.column<SpringsLayout>(Column::springs).data();
+  const Range all{0, swarm_.count};
+  if (swarm_.substepsDone == 0) {
+    swarm_.jobs.forEachRange(all, heavyGrain, [&](Range ranks, int) { yieldSprings(springs, ranks); });
+    formSprings(springs);
+  }
+  swarm_.jobs.forEachRange(all, heavyGrain, [&](Range ranks, int) { pullSprings(springs, ranks); });
+}
 
+void Fluid::yieldSprings(SpringsLayout* springs, Range ranks) {
+  const FluidLayout& fluid = swarm_.system->fluid;
+  const float yielding = min(fluid.plasticity * swarm_.timestep, 1.0F);
+  for (int rank = ranks.begin; rank < ranks.end; ++rank) {
+    SpringsLayout& own = springs[grid_.particleAt(rank)];
     for (int i = own.count - 1; i >= 0; --i) {
       float& rest = own.restLengths[i];
-      const float distance = distanceTo(grid_.rankOf(own.partners[i]));
+      const float distance = distanceBetween(grid_, rank, grid_.rankOf(own.partners[i]));
       const float tolerated = fluid.yieldRatio * rest;
       rest += yielding * (distance - clamp(distance, rest - tolerated, rest + tolerated));
       if (rest > longestRest * fluid.bondReach || distance > longestPull * fluid.bondReach) dropSpring(own, i);
     }
-
-    if (firstBonding == swarm_.count || isCrowded(rank)) continue;
-    for (const uint32_t offset : grid_.neighboursOf(rank)) {
-      const int other = int(offset / sizeof(Twin));
-      const float distance = distanceTo(other);
-      if (distance < shortestRest * fluid.bondReach || distance >= fluid.bondReach || isCrowded(other)) continue;
-      const Id partner = grid_.particleAt(other);
-      if (max(particle, partner) < firstBonding || own.count == maxSprings || has(own, partner)) continue;
-      own.partners[own.count] = partner;
-      own.restLengths[own.count++] = distance;
-    }
   }
 }
 
-void Fluid::matchSprings(SpringsLayout* springs) const {
-  if (std::none_of(springs, springs + swarm_.count, [](const SpringsLayout& own) { return own.count == maxSprings; }))
-    return;
-  for (Id particle = 0; particle < swarm_.count; ++particle) {
-    SpringsLayout& own = springs[particle];
-    for (int i = own.count - 1; i >= 0; --i) {
-      if (!has(springs[own.partners[i]], particle)) dropSpring(own, i);
-    }
-  }
+void Fluid::formSprings(SpringsLayout* springs) {
+  FluidLayout& fluid = swarm_.system->fluid;
+  // Without plasticity nothing would undo a spring that formed while the solid was squeezed.
+  const Id firstBonding = fluid.plasticity > 0 ? 0 : fluid.bondedCount;
+  fluid.bondedCount = swarm_.count;
+  if (firstBonding == swarm_.count) return;
+  grid_.forEachPair(grid_.blocks(), [&](int rankA, int rankB) {
+    const float distance = distanceBetween(grid_, rankA, rankB);
+    const bool isCrowded = min(calms_[rankA], calms_[rankB]) < 1;
+    if (distance < shortestRest * fluid.bondReach || distance >= fluid.bondReach || isCrowded) return;
+    const Id a = grid_.particleAt(rankA), b = grid_.particleAt(rankB);
+    if (max(a, b) < firstBonding || max(springs[a].count, springs[b].count) == maxSprings || has(springs[a], b)) return;
+    addSpring(springs[a], b, distance);
+    addSpring(springs[b], a, distance);
+  });
 }
 
 void Fluid::pullSprings(const SpringsLayout* springs, Range ranks) {
   const FluidLayout& fluid = swarm_.system->fluid;
-  const Twin* const twins = grid_.twins();
+  const Float4* const positions = grid_.positions();
   const float stiffness = min(fluid.springStiffness * square(swarm_.substep), mostStiffness);
   for (int rank = ranks.begin; rank < ranks.end; ++rank) {
     const Id particle = grid_.particleAt(rank);
@@ -82,8 +85,7 @@ void Fluid::pullSprings(const SpringsLayout* springs, Range ranks) {
     for (int first = 0; first < own.count; first += laneCount) {
       // Idle lanes pair the particle with itself, which pulls nowhere.
       const auto partnerIn = [&](int i) { return first + i < own.count ? own.partners[first + i] : particle; };
-      const Vec3x4 span =
-          gather([&](int i) { return twins[grid_.rankOf(partnerIn(i))].position - twins[rank].position; }).xyz;
+      const Vec3x4 span = gather([&](int i) { return positions[grid_.rankOf(partnerIn(i))] - positions[rank]; }).xyz;
       const Float4 rest = loadRow(own.restLengths[first]);
       pull += span * ((1 - rest / fluid.reach) * (1 - rest / (length(span) + tiny)));
     }

@@ -1,8 +1,8 @@
 // What the parts of a step share: the system that is being stepped, and where that step has got to.
 #pragma once
 
-#include "base/jobs.h"
 #include "math/bounds.h"
+#include "particles/rows.h"
 #include "particles/store.h"
 
 namespace engine::particles {
@@ -47,8 +47,5 @@ struct Swarm {
     return substepsDone % (1 + int(min(slack / (speedSpread * substep + tiny), 1e6F))) == 0;
   }
 };
-
-/// The dot product of two rows whose last lanes are zero.
-inline float dotRows(Float4 a, Float4 b) { return sumAcross(a * b)[0]; }
 
 }  // namespace engine::particles

@@ -134,20 +134,20 @@ TEST(Particles, TheGridFindsWhatBruteForceFinds) {
     swarm.count = int(positions.size());
     swarm.positions = positions.data();
     Grid grid;
-    ASSERT_TRUE(grid.reserve(swarm.count));
+    ASSERT_TRUE(grid.prepare(swarm));
     grid.build(swarm, 1);
 
+    std::vector<std::pair<Id, Id>> found, expected;
+    grid.forEachPair(grid.blocks(), [&](int a, int b) {
+      found.emplace_back(min(grid.particleAt(a), grid.particleAt(b)), max(grid.particleAt(a), grid.particleAt(b)));
+    });
     for (Id i = 0; i < swarm.count; ++i) {
-      std::vector<Id> found, expected;
-      for (const uint32_t offset : grid.neighboursOf(grid.rankOf(i))) {
-        if (const int rank = int(offset / sizeof(Twin)); rank < swarm.count) found.push_back(grid.particleAt(rank));
+      for (Id j = i + 1; j < swarm.count; ++j) {
+        if (lengthSquared(xyz(positions[j] - positions[i])) < 1) expected.emplace_back(i, j);
       }
-      for (Id j = 0; j < swarm.count; ++j) {
-        if (lengthSquared(xyz(positions[j] - positions[i])) < 1) expected.push_back(j);
-      }
-      std::sort(found.begin(), found.end());
-      ASSERT_EQ(found, expected);
     }
+    std::sort(found.begin(), found.end());
+    EXPECT_EQ(found, expected);
   }
 }
 
