@@ -55,6 +55,7 @@ export { moduleFrom } from './load.ts';
 export { Memory } from './memory.ts';
 export { checkPoints, compileMesh, measurePoints } from './points.ts';
 export { hitAt, oncePerCollider } from './queries.ts';
+export { rayHitsOf } from './ray-batch.ts';
 export { createCore, earthGravity } from './settings.ts';
 export { defineShape, definitionOf, isShape, type ShapeDefinition } from './shape.ts';
 export { copyOf, type Rewindable } from './snapshots.ts';

@@ -75,6 +75,21 @@ function castInChunks({ limits, memory, wasm }: Core, rays: Float32Array, result
   });
 }
 
+function hitsOf(core: Core, arrays: Omit<RayHits, 'bodyAt'>, bodyOf: RayHits['bodyAt']): RayHits {
+  const rayRange = range(0, arrays.distances.length - 1);
+  const bodyAt = (ray: number): Body | undefined => {
+    core.enter('RayHits.bodyAt');
+    return bodyOf(checkInteger('RayHits.bodyAt', 'ray', ray, rayRange));
+  };
+  return { ...arrays, bodyAt };
+}
+
+export function rayHitsOf(core: Core, { indices, ids, ...arrays }: Results): RayHits {
+  return hitsOf(core, arrays, (ray) =>
+    indices[ray] !== noId && core.wasm.bodyHasId(indices[ray], ids[ray]) ? core.bodies.at(indices[ray]) : undefined,
+  );
+}
+
 export function castRays(core: Core, queries: Queries, rays: Float32Array, options: QueryOptions = {}): RayHits {
   queries.writeOptions(call, options);
   checkList(rays);
@@ -82,7 +97,6 @@ export function castRays(core: Core, queries: Queries, rays: Float32Array, optio
   const distances = new Float32Array(count);
   const points = new Float64Array(3 * count);
   const normals = new Float32Array(3 * count);
-  let bodyOf: (ray: number) => Body | undefined;
 
   if (options.filter) {
     for (let ray = 0; ray < count; ray++) checkRay(core.limits, rays, ray);
@@ -96,19 +110,9 @@ export function castRays(core: Core, queries: Queries, rays: Float32Array, optio
       }
       return hit?.body;
     });
-    bodyOf = (ray) => (bodies[ray]?.isRemoved ? undefined : bodies[ray]);
-  } else {
-    const indices = new Int32Array(count);
-    const ids = new Int32Array(count);
-    castInChunks(core, rays, { distances, points, normals, indices, ids });
-    bodyOf = (ray) =>
-      indices[ray] !== noId && core.wasm.bodyHasId(indices[ray], ids[ray]) ? core.bodies.at(indices[ray]) : undefined;
+    return hitsOf(core, { distances, points, normals }, (ray) => (bodies[ray]?.isRemoved ? undefined : bodies[ray]));
   }
-
-  const rayRange = range(0, count - 1);
-  const bodyAt = (ray: number): Body | undefined => {
-    core.enter('RayHits.bodyAt');
-    return bodyOf(checkInteger('RayHits.bodyAt', 'ray', ray, rayRange));
-  };
-  return { distances, points, normals, bodyAt };
+  const results = { distances, points, normals, indices: new Int32Array(count), ids: new Int32Array(count) };
+  castInChunks(core, rays, results);
+  return rayHitsOf(core, results);
 }

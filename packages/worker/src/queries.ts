@@ -8,15 +8,13 @@ import {
   type ShapeQueryOptions,
 } from '@engine/core';
 import {
-  checkInteger,
   ExchangeRecord,
   HitRecord,
   hitAt,
   isList,
-  noId,
   oncePerCollider,
   outOfMemory,
-  range,
+  rayHitsOf,
 } from '@engine/core/internal';
 import type { Answer } from './protocol.ts';
 import type { Replica } from './replica.ts';
@@ -70,11 +68,5 @@ export function readRays({ core }: Replica, answers: Answer[], { distances, poin
     ids.set(new Int32Array(block, idsAt, count), first);
     first += count;
   }
-  const bodyAt = (ray: number): Body | undefined => {
-    const call = 'RayHits.bodyAt';
-    const wasm = core.enter(call);
-    const index = indices[checkInteger(call, 'ray', ray, range(0, indices.length - 1))];
-    return index !== noId && wasm.bodyHasId(index, ids[ray]) ? core.bodies.at(index) : undefined;
-  };
-  return { distances, points, normals, bodyAt };
+  return rayHitsOf(core, { distances, points, normals, indices, ids });
 }
