@@ -2,6 +2,7 @@
 
 # What a profile of the bench finds near its top.
 set(fastestSources
+  abi/short_moves
   "collide/(box_pair|collide|convex_pair|core|distance|feature|simplex)"
   "contacts/(manifold_update|narrowphase)"
   mesh/mesh_ray

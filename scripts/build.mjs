@@ -7,6 +7,7 @@ import { writeIfChanged } from './lib/files.mjs';
 import { generatedFolder, root, threadsWasmFile, wasmFile } from './lib/paths.mjs';
 import { announce, Failure, run } from './lib/process.mjs';
 import { shareMemory } from './lib/share-memory.mjs';
+import { callShortMoves } from './lib/short-moves.mjs';
 
 /** The most that the engine may add to a page, in gzipped bytes. */
 const sizeBudget = 200_000;
@@ -41,7 +42,7 @@ export async function buildWasm(args = [], { isInstall = false } = {}) {
   await inBuildFolder(name, { wrapper: 'emcmake', options }, async (folder) => {
     await generateLayouts();
     await compile(folder);
-    const wasm = readFileSync(join(folder, 'native/engine.wasm'));
+    const wasm = callShortMoves(readFileSync(join(folder, 'native/engine.wasm')));
     const shared = shareMemory(wasm);
     writeIfChanged(join(generatedFolder, 'pages.ts'), `export const pages = ${JSON.stringify(shared.pages)};\n`);
     const sizes = [embed(wasm, wasmFile, 'wasm.ts'), embed(shared.bytes, threadsWasmFile, 'wasm-threads.ts')];

@@ -129,12 +129,11 @@ ENGINE_EXPORT Id syncNextTable() { return taken < seating.due().size() ? seating
 /// Fills the batch's bodies and rows with the next that are due, all of that table. Returns how many.
 ENGINE_EXPORT int syncTake() {
   const auto due = seating.due().subspan(taken);
-  const auto next = due.first(std::min(due.size(), size_t(batchSize)));
-  const auto isOfTable = [&](const Seating::Due& row) { return row.table == due[0].table; };
-  const int count = int(std::partition_point(next.begin(), next.end(), isOfTable) - next.begin());
-  for (int i = 0; i < count; ++i) {
-    batch.bodies[i] = due[i].body;
-    batch.rows[i] = due[i].row;
+  const int most = min(int(due.size()), batchSize);
+  int count = 0;
+  for (const Id table = syncNextTable(); count < most && due[count].table == table; ++count) {
+    batch.bodies[count] = due[count].body;
+    batch.rows[count] = due[count].row;
   }
   taken += count;
   return count;

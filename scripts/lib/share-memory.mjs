@@ -1,42 +1,15 @@
 // The engine's code is the same with threads and without: atomic instructions are valid on any memory. The two builds
 // differ only in how they declare it, so the second is made from the first, and costs no compiling or linking.
+import { bodyOf, headerLength, name, number, readNumber, sectionIds, sectionsOf } from './wasm-binary.mjs';
 
-const headerLength = 8;
-const sectionIds = { type: 1, import: 2, memory: 5 };
 const memoryKind = 2;
 const sharedWithMaximum = 3;
-
-/** Reads the unsigned LEB128 number at `cursor.at`, and moves past it. */
-function readNumber(bytes, cursor) {
-  let value = 0;
-  for (let scale = 1, more = true; more; scale *= 128) {
-    const byte = bytes[cursor.at++];
-    value += (byte & 127) * scale;
-    more = byte > 127;
-  }
-  return value;
-}
-
-const number = (value) => (value < 128 ? [value] : [(value & 127) | 128, ...number(value >>> 7)]);
-const name = (text) => [text.length, ...Buffer.from(text)];
-
-function sectionsOf(wasm) {
-  const sections = [];
-  for (const cursor = { at: headerLength }; cursor.at < wasm.length; ) {
-    const start = cursor.at++;
-    const length = readNumber(wasm, cursor);
-    const end = cursor.at + length;
-    sections.push({ id: wasm[start], body: wasm.subarray(cursor.at, end), whole: wasm.subarray(start, end) });
-    cursor.at = end;
-  }
-  return sections;
-}
 
 /** Turns a module with a memory of its own into one that imports `env.memory`, shared and with the same `pages`. */
 export function shareMemory(wasm) {
   const sections = sectionsOf(wasm);
   if (sections.some(({ id }) => id === sectionIds.import)) throw new Error('The wasm must have no imports.');
-  const { body } = sections.find(({ id }) => id === sectionIds.memory);
+  const body = bodyOf(wasm, sectionIds.memory);
   // The count of memories and the flags come first.
   const cursor = { at: 2 };
   const pages = { initial: readNumber(body, cursor), maximum: readNumber(body, cursor) };

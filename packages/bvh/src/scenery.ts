@@ -114,8 +114,7 @@ function createBodies(core: Core, fixtures: Fixture[], options: Map<Mesh, Scener
   try {
     core.change(() => {
       for (const [i, { mesh, instanceId, pose }] of fixtures.entries()) {
-        const add = () => core.bodies.addMany(call, specs[i], 1, (_item, out, at) => pose.place(out, at));
-        indices.push(naming(mesh, instanceId, add)[0]);
+        indices.push(naming(mesh, instanceId, () => core.bodies.add(call, specs[i], pose)));
       }
     });
   } catch (error) {

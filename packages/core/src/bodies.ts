@@ -13,10 +13,12 @@ import { copyOf, type Rewindable } from './snapshots.ts';
 import { put } from './vectors.ts';
 
 /**
- * Writes the `position`, `quaternion` and `scale` of body number `item` of a batch, at their `PlacementRecord` offsets
- * from `out[at]`, in the user's units. It may be called twice for an item, and must not call the engine.
+ * Writes a body's `position`, `quaternion` and `scale` at their `PlacementRecord` offsets from `out[at]`, in the user's
+ * units. It may be called twice, and must not call the engine.
  */
-export type Place = (item: number, out: Float64Array, at: number) => void;
+export interface Placer {
+  place(out: Float64Array, at: number): void;
+}
 
 /** What the placements of a batch lie within. */
 export interface PlacementRange {
@@ -110,7 +112,7 @@ export class Bodies implements Rewindable<SavedBodies> {
   colliderAt(bodyIndex: number, index: number): Collider {
     const known = this.colliders.get(index);
     if (known) return known;
-    this.stateAt(bodyIndex).colliders();
+    this.stateAt(bodyIndex).colliderStates();
     return this.colliders.get(index) as Collider;
   }
 
@@ -121,26 +123,21 @@ export class Bodies implements Rewindable<SavedBodies> {
     throw invalid(call, 'the number of bodies', `at most ${limits.bodies}`, total, 'limit-exceeded');
   }
 
-  /** One body, placed as its spec says. Returns its index. */
-  add(call: string, spec: BodySpec): number {
-    const place: Place = (_item, out, at) => {
-      put(out, at + PlacementRecord.position, spec.position);
-      put(out, at + PlacementRecord.quaternion, spec.quaternion);
-      put(out, at + PlacementRecord.scale, spec.scale);
-    };
-    return this.addMany(call, spec, 1, place)[0];
-  }
-
-  /** As `addPlaced()`, for a source that gives one placement at a time. */
-  addMany(call: string, spec: BodySpec, count: number, place: Place, instanceIds?: ArrayLike<number>): Int32Array {
-    const write = (start: number, end: number): void => {
+  /** One body, placed as its spec says unless there is a `placer`. Returns its index. */
+  add(call: string, spec: BodySpec, placer?: Placer): number {
+    const write = (): void => {
       const page = this.#core.memory.exchange;
-      for (let slot = 0; slot < end - start; slot++) {
-        place(start + slot, page, placementAt(slot));
-        normalizeQuat(page, placementAt(slot) + PlacementRecord.quaternion);
+      const at = ExchangeRecord.page;
+      if (placer) {
+        placer.place(page, at);
+      } else {
+        put(page, at + PlacementRecord.position, spec.position);
+        put(page, at + PlacementRecord.quaternion, spec.quaternion);
+        put(page, at + PlacementRecord.scale, spec.scale);
       }
+      normalizeQuat(page, at + PlacementRecord.quaternion);
     };
-    return this.addPlaced(call, spec, { count, write, instanceIds });
+    return this.addPlaced(call, spec, { count: 1, write })[0];
   }
 
   /** Makes all of the bodies or none, and returns their indices. Placements are checked, and replace the spec's. */

@@ -15,10 +15,16 @@ import type { Listeners } from './events.ts';
 import { ExchangeRecord, type Exports, noId } from './generated/abi.ts';
 import { partsOf } from './shape.ts';
 
-interface SavedCollider extends Readonly<Omit<ColliderState, 'owner'>> {
-  readonly collider: Collider;
+interface SavedCollider extends Readonly<Pick<ColliderState, 'index' | 'parts' | 'spec'>> {
   readonly state: ColliderState;
 }
+
+const saveCollider = (state: ColliderState): SavedCollider => ({
+  state,
+  index: state.index,
+  parts: state.parts,
+  spec: state.spec,
+});
 
 /** A body as it was. Snapshots share one for as long as the body stays the same. */
 export interface SavedBody {
@@ -41,7 +47,7 @@ export class BodyState {
   /** The number of the last restore that found it in the snapshot. */
   restoreCount = 0;
   /** Until these are asked for, the spec's colliders are the body's. */
-  #colliders: Map<Collider, ColliderState> | undefined;
+  #colliders: ColliderState[] | undefined;
   #colliderList: readonly Collider[] | undefined;
   /** Those that it was made with, once they have objects. */
   #firstColliders: readonly SavedCollider[] | undefined;
@@ -75,7 +81,7 @@ export class BodyState {
 
   save(): SavedBody {
     if (this.#saved?.spec === this.spec) return this.#saved;
-    const colliders = this.#saved ? this.#saved.colliders : this.#saveColliders();
+    const colliders = this.#saved ? this.#saved.colliders : this.#colliders?.map(saveCollider);
     this.#saved = { state: this, index: this.index, spec: this.spec, colliders };
     return this.#saved;
   }
@@ -88,52 +94,63 @@ export class BodyState {
     this.index = saved.index;
     this.#forgetColliders();
     this.#saved = saved;
-    const colliders = saved.colliders ?? this.#firstColliders;
-    if (!colliders) return;
-    this.#colliders = new Map();
-    for (const { collider, state, index, parts, spec } of colliders) {
-      this.#colliders.set(collider, Object.assign(state, { index, parts, spec }));
-      for (const part of parts) this.core.bodies.colliders.set(part, collider);
-    }
+    this.#colliders = (saved.colliders ?? this.#firstColliders)?.map(({ state, index, parts, spec }) =>
+      this.#register(Object.assign(state, { index, parts, spec })),
+    );
   }
 
   colliders(): readonly Collider[] {
-    this.#colliderList ??= Object.freeze([...this.#colliderStates().keys()]);
+    this.#colliderList ??= Object.freeze(this.colliderStates().map(({ collider }) => collider));
     return this.#colliderList;
+  }
+
+  /** Gives its colliders objects, if they have none. */
+  colliderStates(): ColliderState[] {
+    if (this.#colliders) return this.#colliders;
+    const { wasm } = this.core;
+    let next = wasm.colliderFirst(this.index);
+    const take = (): number => {
+      const index = next;
+      next = wasm.colliderNext(index);
+      return index;
+    };
+    this.#colliders = this.spec.colliders.map((spec) => this.#adopt(partsOf(spec.shape).map(take), spec));
+    this.#firstColliders = this.#colliders.map(saveCollider);
+    return this.#colliders;
   }
 
   addCollider(call: string, options: ColliderOptions): Collider {
     this.enter(call);
     const spec = parseCollider(this.core, call, 'options', options);
-    const colliders = this.#colliderStates();
-    checkColliderCount(call, colliders.size + 1);
-    this.#saved = undefined;
-    return this.#adopt(colliders, this.#write(call, spec, []), spec);
+    const states = this.colliderStates();
+    checkColliderCount(call, states.length + 1);
+    const state = this.#adopt(this.#write(call, spec, []), spec);
+    states.push(state);
+    this.#colliderList = this.#saved = undefined;
+    return state.collider;
   }
 
   /** Unless it is `reshaped`, it keeps its geometry, which may have been edited. */
-  setCollider(call: string, collider: ColliderState, spec: ColliderSpec, reshaped: boolean): void {
+  setCollider(call: string, state: ColliderState, spec: ColliderSpec, reshaped: boolean): void {
     const { wasm, bodies } = this.core;
-    const geometries = reshaped ? undefined : collider.parts.map((index) => wasm.colliderGeometry(index));
-    const parts = this.#write(call, spec, collider.parts, geometries);
-    const object = bodies.colliders.get(collider.index) as Collider;
-    for (const index of collider.parts.slice(parts.length)) bodies.colliders.delete(index);
-    for (const index of parts) bodies.colliders.set(index, object);
-    collider.parts = parts;
-    collider.spec = spec;
+    const geometries = reshaped ? undefined : state.parts.map((index) => wasm.colliderGeometry(index));
+    const parts = this.#write(call, spec, state.parts, geometries);
+    for (const index of state.parts.slice(parts.length)) bodies.colliders.delete(index);
+    this.#register(Object.assign(state, { parts, spec }));
     this.#saved = undefined;
   }
 
-  removeCollider(collider: Collider, state: ColliderState): void {
+  removeCollider(state: ColliderState): void {
     for (const index of state.parts) this.core.wasm.colliderRemove(this.index, index);
-    this.#forget(collider, state);
-    this.#colliders?.delete(collider);
+    this.#forget(state);
+    const states = this.colliderStates();
+    states.splice(states.indexOf(state), 1);
     this.#colliderList = this.#saved = undefined;
   }
 
   /** Checks that every collider would suit the body if it had this type, mass and scale. */
   checkColliders(call: string, body: Carrier, scale = this.#scale()): void {
-    const specs = this.#colliders ? Array.from(this.#colliders.values(), ({ spec }) => spec) : this.spec.colliders;
+    const specs = this.#colliders?.map(({ spec }) => spec) ?? this.spec.colliders;
     for (const spec of specs) checkFit(this.core, call, spec, body, scale);
   }
 
@@ -169,49 +186,26 @@ export class BodyState {
     });
   }
 
-  #colliderStates(): Map<Collider, ColliderState> {
-    if (!this.#colliders) {
-      this.#colliders = new Map();
-      const { wasm } = this.core;
-      let next = wasm.colliderFirst(this.index);
-      const take = (): number => {
-        const index = next;
-        next = wasm.colliderNext(index);
-        return index;
-      };
-      for (const spec of this.spec.colliders) this.#adopt(this.#colliders, partsOf(spec.shape).map(take), spec);
-      this.#firstColliders = this.#saveColliders();
-    }
-    return this.#colliders;
+  #adopt(parts: number[], spec: ColliderSpec): ColliderState {
+    const state: ColliderState = { owner: this, collider: undefined as never, index: parts[0], parts, spec };
+    state.collider = new Collider(state);
+    return this.#register(state);
   }
 
-  #adopt(colliders: Map<Collider, ColliderState>, parts: number[], spec: ColliderSpec): Collider {
-    const state = { owner: this, index: parts[0], parts, spec };
-    const collider = new Collider(state);
-    colliders.set(collider, state);
-    for (const index of parts) this.core.bodies.colliders.set(index, collider);
-    this.#colliderList = undefined;
-    return collider;
-  }
-
-  #saveColliders(): SavedCollider[] | undefined {
-    if (!this.#colliders) return undefined;
-    const saved: SavedCollider[] = [];
-    this.#colliders.forEach((state, collider) => {
-      saved.push({ collider, state, index: state.index, parts: state.parts, spec: state.spec });
-    });
-    return saved;
+  #register(state: ColliderState): ColliderState {
+    for (const index of state.parts) this.core.bodies.colliders.set(index, state.collider);
+    return state;
   }
 
   #forgetColliders(): void {
-    if (this.#colliders) for (const [collider, state] of this.#colliders) this.#forget(collider, state);
+    if (this.#colliders) for (const state of this.#colliders) this.#forget(state);
     this.#colliders = this.#colliderList = this.#saved = undefined;
   }
 
-  #forget(collider: Collider, state: ColliderState): void {
+  #forget(state: ColliderState): void {
     const { colliders } = this.core.bodies;
     // During a restore, an index may already have gone back to the collider that had it before.
-    for (const index of state.parts) if (colliders.get(index) === collider) colliders.delete(index);
+    for (const index of state.parts) if (colliders.get(index) === state.collider) colliders.delete(index);
     state.index = noId;
   }
 }

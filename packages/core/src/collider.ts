@@ -8,6 +8,7 @@ import { giveQuat, giveVec3, type Quat, type Vec3, type XYZ, type XYZW } from '.
 
 export interface ColliderState {
   readonly owner: BodyState;
+  collider: Collider;
   /** In the engine's arrays; noId once the collider or its body is removed. */
   index: number;
   /** That of each of the shape's parts, beginning with `index`. */
@@ -157,7 +158,7 @@ export class Collider<B extends Body = Body> {
 
   /** Takes it off its body, which may be left with none. A second call does nothing. */
   remove(): void {
-    if (!this.isRemoved) this.#state.owner.removeCollider(this, this.#state);
+    if (!this.isRemoved) this.#state.owner.removeCollider(this.#state);
   }
 
   #spec(call: string): ColliderSpec {

@@ -6,7 +6,7 @@
  * Begin each public call with `core.enter(call)`. Set `core.matricesWritten` for the stats.
  *
  * **Bodies.** `parseBody()` checks options once and gives an immutable `BodySpec`; `{ ...spec, velocity }` is another.
- * `core.bodies.add(call, spec)` and `addMany(call, spec, count, place)` return indices and make no objects.
+ * `core.bodies.add(call, spec)` and `addPlaced(call, spec, placements)` return indices and make no objects.
  * `core.bodies.at(index)` makes the object on first use, through `hooks.createBody`; `peek(index)` never does.
  * `core.bodies.remove(index)` removes a body with or without an object. `stateOf()` gives a body's `index`.
  *
@@ -37,7 +37,7 @@
  *
  * @module
  */
-export type { Place, PlacementRange, Placements } from './bodies.ts';
+export type { PlacementRange, Placements } from './bodies.ts';
 export { addOwnBehavior, Body, stateOf } from './body.ts';
 export { type BodySpec, bodyKeys, parseBody } from './body-spec.ts';
 export type { BodyState } from './body-state.ts';

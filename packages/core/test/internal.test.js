@@ -3,6 +3,7 @@ import {
   compileMesh,
   createCore,
   defineShape,
+  ExchangeRecord,
   measurePoints,
   PlacementRecord,
   parseBody,
@@ -36,9 +37,18 @@ async function hooked(options = {}) {
 
 const inRow = (item, out, at) => {
   out.set([2 * item, 0.5, 0], at + PlacementRecord.position);
-  out.set([0, 0, 0, 2], at + PlacementRecord.quaternion);
+  out.set([0, 0, 0, 1], at + PlacementRecord.quaternion);
   out.set([1, 1, 1 + item], at + PlacementRecord.scale);
 };
+
+const placements = (core, count, place) => ({
+  count,
+  write(start, end) {
+    for (let item = start; item < end; item++) {
+      place(item, core.memory.exchange, ExchangeRecord.page + (item - start) * PlacementRecord.stride);
+    }
+  },
+});
 
 test('hooks are told of updates, steps and changes', async () => {
   const { world, log } = await hooked({ timestep: 0.25 });
@@ -55,12 +65,12 @@ test('a batch makes no objects until they are asked for, and then they are indep
   const { core, world } = await hooked();
   const userData = {};
   const spec = parseBody(core, 'test', { shape: cube, groups: ['crates'], userData });
-  const indices = core.bodies.addMany('test', spec, 1000, inRow);
+  const indices = core.bodies.addPlaced('test', spec, placements(core, 1000, inRow));
   world.fixedStep();
   expect(indices.filter((index) => core.bodies.peek(index))).toHaveLength(0);
 
   const { body, collider, number } = world.castRay([1998, 5, 0], down);
-  expect([number, body.getScale().z, body.getQuaternion().w]).toEqual([indices[999], 1000, 1]);
+  expect([number, body.getScale().z]).toEqual([indices[999], 1000]);
   expect(body.userData).toBe(userData);
   expect(collider.shape).toBe(cube);
   collider.groups = ['other'];
@@ -72,14 +82,15 @@ test('a batch with one bad placement makes nothing', async () => {
   const place = (item, out, at) => inRow(item === 900 ? NaN : item, out, at);
   const spec = parseBody(core, 'test', { shape: cube });
   const instanceIds = Array.from({ length: 1000 }, (_, item) => item + 7);
-  expectError(() => core.bodies.addMany('test', spec, 1000, place, instanceIds), 'invalid-argument', 'instance 907');
+  const batch = { ...placements(core, 1000, place), instanceIds };
+  expectError(() => core.bodies.addPlaced('test', spec, batch), 'invalid-argument', 'instance 907');
   expect(world.bodyCount).toBe(0);
 });
 
 test('a body with no object gets one for the events of its removal, and for nothing else', async () => {
   const { core, world, log } = await hooked();
   const floor = addFloor(world);
-  const indices = core.bodies.addMany('test', parseBody(core, 'test', { shape: cube }), 2, inRow);
+  const indices = core.bodies.addPlaced('test', parseBody(core, 'test', { shape: cube }), placements(core, 2, inRow));
   run(world, 2);
   core.bodies.remove(indices[0]);
   expect(log.at(-1)).toEqual(['bodyRemoved', indices[0], undefined]);

@@ -1,5 +1,5 @@
 import { convexHull, createWorld } from '@engine/core';
-import { coreOf, PlacementRecord, parseBody } from '@engine/core/internal';
+import { coreOf, ExchangeRecord, parseBody } from '@engine/core/internal';
 import { describe, expect, test } from 'vitest';
 import { addFloor, ball, corners, cube, down, expectError, run, weightless } from './support.js';
 
@@ -89,9 +89,9 @@ describe('out of memory', () => {
     const world = await createWorld();
     const core = coreOf(world);
     const spec = parseBody(core, 'test', { colliders: Array(100).fill({ shape: ball }) });
-    const place = (_, out, at) => out.fill(1, at, at + PlacementRecord.stride);
-    expectError(() => core.bodies.addMany('test', spec, 250_000, place), 'out-of-memory');
-    expectError(() => core.bodies.addMany('test', spec, 1e9, place), 'limit-exceeded');
+    const write = () => core.memory.exchange.fill(1, ExchangeRecord.page);
+    expectError(() => core.bodies.addPlaced('test', spec, { count: 250_000, write }), 'out-of-memory');
+    expectError(() => core.bodies.addPlaced('test', spec, { count: 1e9, write }), 'limit-exceeded');
     expect(world.bodyCount).toBe(0);
     expect(addFloor(world).isRemoved).toBe(false);
   });

@@ -36,7 +36,7 @@ export function addObject(drawing: Drawing, objects: Objects, object: Object3D, 
   const fitting = new Fitting(call, nameOf(object), pieces, pose.scale);
   const spec = specOf(core, call, options, fitting, !isEven(pose.scale));
   drawing.reserveSeats(call, 1);
-  const [index] = core.bodies.addMany(call, spec, 1, (_item, out, at) => pose.place(out, at));
+  const index = core.bodies.add(call, spec, pose);
   objects.bind(index, object, shear);
   drawing.followers.addIfKinematic(index, objects, spec);
   return index;

@@ -98,9 +98,7 @@ export class Instances<B extends SceneBody = SceneBody> implements Iterable<B> {
     const spec = specOf(core, call, merged, this.#recipe.fittingOf(geometryId), !isEven(pose.scale));
     const isHidden = isZero(scale);
     drawing.reserveSeats(call, 1);
-    const [index] = core.bodies.addMany(call, isHidden ? { ...spec, enabled: false } : spec, 1, (_item, out, at) =>
-      pose.place(out, at),
-    );
+    const index = core.bodies.add(call, isHidden ? { ...spec, enabled: false } : spec, pose);
     if (isHidden) drawing.hidden.add(index);
     table.append(index, table.meshes[0].nextRow(geometryId), geometryId, tint);
     drawing.followers.addIfKinematic(index, table, spec);

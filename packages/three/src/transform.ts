@@ -128,7 +128,7 @@ export class Pose {
     return target.compose(this.position, this.quaternion, this.scale);
   }
 
-  /** As a `Place` does. */
+  /** As a `Placer` does. */
   place(out: Float64Array, at: number): void {
     this.position.toArray(out, at + PlacementRecord.position);
     this.quaternion.toArray(out, at + PlacementRecord.quaternion);

@@ -1,7 +1,7 @@
 // Events and answers name bodies and colliders by their indices as of some command. By the time that they arrive, the
 // main thread may have removed those and used the indices again, so what is removed is kept until the worker knows.
 import type { Collider } from '@engine/core';
-import { type BodyState, type Core, colliderStateOf, type Finder } from '@engine/core/internal';
+import type { BodyState, Core, Finder } from '@engine/core/internal';
 
 interface Grave<T> {
   readonly index: number;
@@ -56,8 +56,8 @@ export class Past implements Finder {
   buryBody(index: number, stamp: number, isWanted: boolean): void {
     const state = isWanted ? this.#core.bodies.stateAt(index) : undefined;
     this.#bodies.add(index, stamp, state);
-    for (const collider of state?.colliders() ?? []) {
-      for (const part of colliderStateOf('', collider)?.parts ?? []) this.#colliders.add(part, stamp, collider);
+    for (const { collider, parts } of state?.colliderStates() ?? []) {
+      for (const part of parts) this.#colliders.add(part, stamp, collider);
     }
   }
 

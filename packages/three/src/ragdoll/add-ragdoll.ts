@@ -111,7 +111,7 @@ function sumLoads(parts: readonly Part[], limbs: readonly Limb[], flesh: readonl
 
 function addPart(drawing: Drawing, puppet: Puppet, limb: Limb, spec: BodySpec, aim: Pose, parent?: Part): Part {
   const { bodies } = drawing.core;
-  const [index] = bodies.addMany(call, spec, 1, (_item, out, at) => aim.place(out, at));
+  const index = bodies.add(call, spec, aim);
   const row = puppet.bind(limb.bone, index, aim.toMatrix(new Matrix4()));
   const body = bodies.at(index) as SceneBody;
   const load = { mass: 0, moment: 0, inertia: 0 };
