@@ -11,7 +11,7 @@ import type { Finder } from './events.ts';
 import { ExchangeRecord, type Exports, HitRecord, noId, QueryRecord, RayRecord } from './generated/abi.ts';
 import { limits } from './limits.ts';
 import { checkShape, definitionOf, faceOf, hasVolume, type Shape, type ShapeDefinition } from './shape.ts';
-import { identity, one, put, type Quat, type Vec3, vec3At, type XYZ, zero } from './vectors.ts';
+import { identity, one, put, type Quat, type Vec3, type XYZ, zero } from './vectors.ts';
 
 /** What a query sees. Queries always see the present state, whether or not a step has been taken since a change. */
 export interface QueryOptions<B extends Body = Body> {
@@ -223,16 +223,19 @@ export class Queries {
   }
 }
 
-/** From the HitRecord at `numbers[at]`. */
+/** From the HitRecord at `numbers[at]`. It calls little, since V8 takes some ten thousand hits to optimise it. */
 export function hitAt({ hooks }: Core, bodies: Finder, numbers: Float64Array, at: number): Hit {
   const collider = bodies.colliderAt(numbers[at + HitRecord.body] | 0, numbers[at + HitRecord.collider] | 0);
+  const point = at + HitRecord.point;
+  const normal = at + HitRecord.normal;
+  const triangle = numbers[at + HitRecord.face] | 0;
   const hit = {
     body: collider.body,
     collider,
     distance: numbers[at + HitRecord.distance],
-    point: vec3At(numbers, at + HitRecord.point),
-    normal: vec3At(numbers, at + HitRecord.normal),
-    face: faceOf(collider.shape, numbers[at + HitRecord.face] | 0),
+    point: { x: numbers[point], y: numbers[point + 1], z: numbers[point + 2] },
+    normal: { x: numbers[normal], y: numbers[normal + 1], z: numbers[normal + 2] },
+    face: triangle < 0 ? undefined : faceOf(collider.shape, triangle),
   };
   hooks.decorateHit?.(hit);
   return hit;

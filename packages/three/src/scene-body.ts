@@ -32,7 +32,7 @@ export class SceneBody extends Body {
   /** Which instance of `object` shows it, if one does. In an InstancedMesh, another body's removal may change it. */
   get instanceId(): number | undefined {
     const { isRemoved, index, core } = this.#state;
-    return isRemoved || !this.object ? undefined : this.#drawing.tableOf(index)?.instanceIdAt(core.wasm.seatRow(index));
+    return isRemoved ? undefined : this.#drawing.tableOf(index)?.instanceIdAt(core.wasm.seatRow(index));
   }
 
   /** Where the last `update()` or `sync()` drew it, in the world. A camera that follows this does not judder. */

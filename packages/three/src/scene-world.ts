@@ -57,7 +57,7 @@ export class SceneWorld<B extends SceneBody = SceneBody> extends World<B, SceneH
       decorateHit(hit: Hit & { object?: Object3D; instanceId?: number }) {
         const body = hit.body as SceneBody;
         hit.object = body.object;
-        hit.instanceId = body.instanceId;
+        hit.instanceId = body.object && body.instanceId;
       },
       beforeDispose: () => drawing.release(),
     };
