@@ -11,10 +11,9 @@ constexpr uint32_t unused = ~0U;
 PackedBounds boundsOf(const MeshLeaf& leaf, const Array<Vec3>& vertices) {
   PackedBounds bounds;
   for (const auto& lanes : leaf.corners) {
-    for (const uint32_t vertex : lanes) {
-      const Float4 position = loadRow(vertices[int(vertex)]);
-      bounds.add({position, position});
-    }
+    const auto at = [&](int lane) { return loadRow(vertices[int(lanes[lane])]); };
+    const Float4 a = at(0), b = at(1), c = at(2), d = at(3);
+    bounds.add({min(min(a, b), min(c, d)), max(max(a, b), max(c, d))});
   }
   return bounds;
 }
@@ -71,21 +70,23 @@ bool MeshCache::readNodes(const uint32_t* children, TriangleMesh& mesh) {
   Array<uint8_t> heights;
   if (!heights.extend(nodes.size(), 0)) return false;
   for (int index = nodes.size() - 1; index >= 0; --index) {
-    TreeNode& node = nodes[index] = {};
-    node.vacateAll();
+    TreeNode& node = nodes[index];
+    PackedBounds bounds[laneCount];
     int height = 0;
     for (int lane = 0; lane < laneCount; ++lane) {
-      const auto child = int32_t(children[slotAt(index, lane)]);
+      const int32_t child = node.children[lane] = int32_t(children[slotAt(index, lane)]);
       if (child < 0) {
         if (~child >= mesh.leaves_.size()) return false;
-        node.set(lane, child, boundsOf(mesh.leaves_[~child], mesh.vertices_));
+        bounds[lane] = boundsOf(mesh.leaves_[~child], mesh.vertices_);
         height = max(height, 1);
       } else if (child != TreeNode::vacant) {
         if (child >= nodes.size() || heights[child] == 0) return false;
-        node.set(lane, child, nodes[child].bounds());
+        bounds[lane] = nodes[child].bounds();
         height = max(height, std::exchange(heights[child], uint8_t(0)) + 1);
       }
     }
+    node.setSides(gather([&](int lane) { return bounds[lane].lower; }).xyz,
+                  gather([&](int lane) { return bounds[lane].upper; }).xyz);
     if (height == 0 || height > maxTreeDepth) return false;
     heights[index] = uint8_t(height);
   }

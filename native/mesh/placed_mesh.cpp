@@ -10,13 +10,8 @@ constexpr float mostDistortion = 2;
 
 /// The triangles' bounds, in the form that the trees' tests take.
 TreeNode boundsOf(const Trianglex4& triangles) {
-  const Vec3x4 lower = min(triangles.a, min(triangles.b, triangles.c));
-  const Vec3x4 upper = max(triangles.a, max(triangles.b, triangles.c));
   TreeNode node{};
-  for (int axis = 0; axis < 3; ++axis) {
-    lower[axis].store(node.sides[axis]);
-    upper[axis].store(node.sides[axis + 3]);
-  }
+  node.setSides(min(triangles.a, min(triangles.b, triangles.c)), max(triangles.a, max(triangles.b, triangles.c)));
   return node;
 }
 

@@ -63,6 +63,14 @@ struct alignas(16) TreeNode {
       sides[axis + 3][lane] = bounds.upper[axis];
     }
   }
+  void setSides(const Vec3x4& low, const Vec3x4& high) {
+    low.x.store(sides[0]);
+    low.y.store(sides[1]);
+    low.z.store(sides[2]);
+    high.x.store(sides[3]);
+    high.y.store(sides[4]);
+    high.z.store(sides[5]);
+  }
   void set(int lane, int32_t child, const PackedBounds& bounds) {
     children[lane] = child;
     setBounds(lane, bounds);

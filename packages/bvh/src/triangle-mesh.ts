@@ -25,10 +25,18 @@ interface Arrays {
 const kind = 'triangleMesh';
 const arrayKeys: ReadonlySet<string> = new Set(['positions', 'indices']);
 
-/** Where the first index lies that names no vertex, or -1. */
+/** Where the first index of some triangles lies that names no vertex, or -1. */
 export function firstStray(indices: Uint16Array | Uint32Array, vertexCount: number): number {
-  for (let i = 0; i < indices.length; i++) if (indices[i] >= vertexCount) return i;
-  return -1;
+  const last = vertexCount - 1;
+  // A sign bit stays, from an index that is beyond the last or has one of its own.
+  let signs = 0;
+  for (let at = 0; at < indices.length; at += 3) {
+    const a = indices[at] | 0;
+    const b = indices[at + 1] | 0;
+    const c = indices[at + 2] | 0;
+    signs |= a | b | c | (last - a) | (last - b) | (last - c);
+  }
+  return signs < 0 ? indices.findIndex((index) => index > last) : -1;
 }
 
 function checkArrays(source: Arrays): MeshSource {

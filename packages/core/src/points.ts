@@ -37,25 +37,24 @@ export function checkPoints(call: string, name: string, value: unknown): Float32
   return points;
 }
 
-/** `box` is a lower corner and an upper one. A NaN stays in it. */
-function widen(box: Float32Array, points: Float32Array): void {
+/** The `extent` and `reach` of a ShapeDefinition. The reach is finite only if there are points, and they all are. */
+export function measurePoints(points: Float32Array): { extent: Triple; reach: number } {
+  let [minX, minY, minZ, maxX, maxY, maxZ] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
   for (let at = 0; at < points.length; at += 3) {
     const x = points[at];
     const y = points[at + 1];
     const z = points[at + 2];
-    if (x >= box[0] && y >= box[1] && z >= box[2] && x <= box[3] && y <= box[4] && z <= box[5]) continue;
-    for (let axis = 0; axis < 3; axis++) {
-      box[axis] = Math.min(box[axis], points[at + axis]);
-      box[axis + 3] = Math.max(box[axis + 3], points[at + axis]);
-    }
+    if (x >= minX && y >= minY && z >= minZ && x <= maxX && y <= maxY && z <= maxZ) continue;
+    // These keep a NaN.
+    minX = Math.min(minX, x);
+    minY = Math.min(minY, y);
+    minZ = Math.min(minZ, z);
+    maxX = Math.max(maxX, x);
+    maxY = Math.max(maxY, y);
+    maxZ = Math.max(maxZ, z);
   }
-}
-
-/** The `extent` and `reach` of a ShapeDefinition. The reach is finite only if there are points, and they all are. */
-export function measurePoints(points: Float32Array): { extent: Triple; reach: number } {
-  const box = new Float32Array(6).fill(Infinity).fill(-Infinity, 3);
-  widen(box, points);
-  return { extent: [box[3] - box[0], box[4] - box[1], box[5] - box[2]], reach: Math.max(...box.map(Math.abs)) };
+  const reach = Math.max(...[minX, minY, minZ, maxX, maxY, maxZ].map(Math.abs));
+  return { extent: [maxX - minX, maxY - minY, maxZ - minZ], reach };
 }
 
 /**
