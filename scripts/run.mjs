@@ -80,7 +80,7 @@ const commands = {
     announce('Everything passed');
   },
   'test:native': testNative,
-  'test:races': (args) => testNative(['--races', '--only=threads', ...args]),
+  'test:races': (args) => testNative(['--races', '--only=threads,particles', ...args]),
   'test:node': withAnyWasm(testNode),
   async 'test:long'(args) {
     process.env.ENGINE_LONG = '1';

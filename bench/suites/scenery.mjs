@@ -113,7 +113,7 @@ async function measureLoading() {
 }
 
 async function measureDecomposing() {
-  if (!existsSync(chairFile)) throw new Error(`there is no ${chairFile.pathname}`);
+  if (!existsSync(chairFile)) return {};
   const { convexParts } = await import('@engine/bvh');
   const { readGLTF } = await import('@engine/gltf/node');
   const { scene } = await readGLTF(chairFile);
@@ -160,7 +160,11 @@ export function run({ engines, runs }) {
     ['  into a new world, ms', timed(baked, 'loadNewMs'), ''],
     ['  building over loading', ratio(baked.buildNewMs / baked.loadNewMs), 'at least 10x'],
     ['  file bytes a triangle', figure(baked.fileBytes / 131_072), ''],
-    ['Decomposing a chair of 3,356 triangles, ms', timed(own['chair-decomposing'], 'partsMs'), 'about 1,000'],
+    [
+      'Decomposing a chair of 3,356 triangles, ms',
+      existsSync(chairFile) ? timed(own['chair-decomposing'], 'partsMs') : 'no such file',
+      'about 1,000',
+    ],
     ['Building a heightfield of 131,072 triangles, ms', timed(field, 'buildMs'), ''],
     ['  wasm bytes a triangle', figure(field.geometryBytes / 131_072), ''],
     ['  editing 16 x 16 samples, ms', timed(own['heightfield-editing'], 'editMs'), ''],

@@ -52,7 +52,7 @@ class AwakeBodies {
   Array<AwakeBody> records;
   Array<Twist> velocities;
   Array<Travel> travels;
-  /// How far each has got from where it might be resting. See RestTest.
+  /// How far each has got from its marker, and in the last linear lane for how long it has kept near. See RestTest.
   Array<Twist> leads;
   Array<uint8_t> notices;
 

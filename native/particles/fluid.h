@@ -2,7 +2,8 @@
 // relaxed by two densities, by viscosity and by springs whose rest lengths yield.
 //
 // The paper moves a particle and its neighbours at once, so its result depends on their order. Here all that the pairs
-// do is summed first, four pairs at a time. What one end gains the other loses, which keeps momentum.
+// do is summed first, four pairs at a time. What one end gains the other loses, which keeps momentum,
+// except in a crowd.
 #pragma once
 
 #include "particles/grid.h"

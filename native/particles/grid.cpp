@@ -117,6 +117,7 @@ RowOffset* Grid::findCandidates(Range ranks, const Vec3& freeAxes, float reach, 
 
     for (; rank < ranks.end; ++rank) {
       const Vec3x4 own(xyz(rows[rank]));
+      // It is a candidate itself, and owns pairs only with those after it.
       const int place = rank - ranks.begin;
       RowOffset* const first = partners + fanCount * laneCount;
       RowOffset* next = first;

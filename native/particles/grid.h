@@ -56,6 +56,7 @@ class Grid {
   static constexpr int maxFans = 12;
   /// Eight times what lies ahead of a cell at rest. It bounds the time that a crowd can take.
   static constexpr int maxCandidates = 512;
+  static_assert(heavyGrain <= maxCandidates, "The ranks that look for partners are the first candidates");
 
   /// The pairs that `heavyGrain` ranks own.
   struct Block {

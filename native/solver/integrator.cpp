@@ -43,17 +43,24 @@ Float4 limitSpeed(Vec3x4& velocity, float limit) {
 
 Mask4 isFinite(const Vec3x4& v) { return engine::isFinite(dot(v, v)); }
 
-/// Adds a step's displacement to the bodies' leads, and returns those that are pinched and only tremble.
-int lanesTrembling(AwakeBodies& awake, const SlotLanes& lanes, const RestTest& test, Twistx4 way, Float4 pace) {
-  int pinched = 0;
-  for (int i = 0; i < laneCount; ++i) pinched |= int(std::popcount(awake.records[lanes.slots[i]].colors) > 1) << i;
+/// Adds a step's displacements to the bodies' leads, and returns the lanes that are pinched and only tremble. What
+/// swings on joints may come back to the same place for ever, and is not at rest for that.
+int lanesTrembling(const Model& model, AwakeBodies& awake, const SlotLanes& lanes, const RestTest& test,
+                   const Twistx4& displacement, Float4 speedShare) {
   const auto leadOf = [&](int i) -> Twist& { return awake.leads[lanes.slots[i]]; };
-  way.linear += gather([&](int i) { return leadOf(i).linear; }).xyz;
-  way.angular += gather([&](int i) { return leadOf(i).angular; }).xyz;
-  const int trembling = bits(test.onlyTrembles(way.linear, way.angular, pace));
-  scatter({way.linear, 0}, [&](int i, Float4 row) { leadOf(i).linear = row; });
-  scatter({way.angular, 0}, [&](int i, Float4 row) { leadOf(i).angular = row; });
-  return trembling & pinched;
+  auto [shift, seconds] = gather([&](int i) { return leadOf(i).linear; });
+  Vec3x4 turn = gather([&](int i) { return leadOf(i).angular; }).xyz + displacement.angular;
+  shift += displacement.linear;
+  int trembling = bits(test.onlyTrembles(shift, turn, seconds, speedShare));
+  scatter({shift, seconds}, [&](int i, Float4 row) { leadOf(i).linear = row; });
+  scatter({turn, 0}, [&](int i, Float4 row) { leadOf(i).angular = row; });
+
+  for (int left = trembling; left != 0;) {
+    const int i = popLane(left);
+    const AwakeBody& record = awake.records[lanes.slots[i]];
+    if (std::popcount(record.colors) < 2 || model.joints.isJointed(record.body)) trembling ^= 1 << i;
+  }
+  return trembling;
 }
 
 }  // namespace
@@ -195,8 +202,8 @@ void Integrator::finish(Model& model, AwakeBodies& awake, Range slots) const {
     if (sleep.enabled) {
       const RestTest test(model.settings, reach);
       // Being pushed out of an overlap leaves no velocity, but is no rest either.
-      slow = bits(test.overLimit(max(speed, distance / timestep), max(angularSpeed, angle / timestep)) <= 1);
-      slow |= lanesTrembling(awake, lanes, test, {shift, spin.turn}, test.overLimit(speed, angularSpeed));
+      slow = bits(test.shareOfLimit(max(speed, distance / timestep), max(angularSpeed, angle / timestep)) <= 1);
+      slow |= lanesTrembling(model, awake, lanes, test, {shift, spin.turn}, test.shareOfLimit(speed, angularSpeed));
     }
 
     bool constrained[laneCount];

@@ -37,6 +37,7 @@ constexpr TreeNode vacantNode = [] {
     shuffle(keys, order).store(entries_ + first - laneCount);
     const int nodesMet = laneCount - std::popcount(unsigned(bits(keys < 0)));
     count += nodesMet;
+    ENGINE_ASSERT(&node != &vacantNode || !any(met));
     first -= std::popcount(unsigned(bits(met))) - nodesMet;
   };
   if (root != nullptr) {

@@ -5,7 +5,8 @@
 
 namespace engine {
 
-/// A moving box, ready for the slab test. It errs only toward a hit (after Ize, "Robust BVH Ray Traversal", 2013).
+/// A moving box with a finite origin, ready for the slab test. It errs only toward a hit (after Ize, "Robust BVH Ray
+/// Traversal", 2013).
 class TreeRay {
  public:
   ENGINE_INLINE TreeRay(const Vec3& origin, const Vec3& direction, const Vec3& halfSize) {

@@ -17,9 +17,11 @@ export function callShortMoves(original) {
   const [code, functions] = [bodyOf(wasm, sectionIds.code), exportsOf(wasm)];
   for (const { index, 1: size, 2: move } of code.toString('latin1').matchAll(constantMove)) {
     const most = 2 ** Math.ceil(Math.log2(readNumber(code, { at: index + 1 })));
-    const target = functions.get(`short${move[1] === '\x0a' ? 'Copy' : 'Fill'}${most}`);
-    if (target === undefined) continue;
+    if (most < 64 || most > 128) continue;
+    const name = `short${move[1] === '\x0a' ? 'Copy' : 'Fill'}${most}`;
+    const target = functions.get(name);
     const last = move.length - 2;
+    if (!(target < 128 ** (last + 1))) throw new Error(`The wasm has no ${name} that a short call can reach.`);
     const digits = Array.from({ length: last + 1 }, (_, i) => ((target >> (7 * i)) & 127) | (i < last ? 128 : 0));
     code.set([callOpcode, ...digits], index + 1 + size.length);
   }

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { repositoryConfig, useBrowser } from './harness.js';
 
-const hashes = readFileSync(new URL('../determinism/golden.txt', import.meta.url), 'utf8');
+const read = (name) => readFileSync(new URL(`../determinism/${name}.txt`, import.meta.url), 'utf8');
+const hashes = read('golden') + read('golden-particles');
 const isolated = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 
 /** A page is served with the headers that its query names. */

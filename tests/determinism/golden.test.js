@@ -8,6 +8,10 @@ test('the scenes have their golden hashes', async () => {
   await expect(plain).toMatchFileSnapshot('golden.txt');
 });
 
+test('cloth and fluid have theirs', async () => {
+  await expect(await hashOf('particles')).toMatchFileSnapshot('golden-particles.txt');
+});
+
 test('the scenes do what they are named for', async () => {
   await hashOf('sleep', {}, (world, steps) => {
     const awakeCounts = Array.from({ length: steps }, () => world.fixedStep() ?? world.awakeCount);

@@ -2,6 +2,7 @@
 // every number here is exact in a float. Each has enough awake bodies for threads to share its steps.
 import { triangleMesh } from '@engine/bvh';
 import { box, capsule, cone, convexHull, createWorld, cylinder, sphere } from '@engine/core';
+import { addCloth, addFluid } from '@engine/particles';
 
 const count = 256;
 const cube = box(1, 1, 1);
@@ -82,13 +83,32 @@ export const scenes = {
   },
 };
 
+/** TypeScript builds these systems, so this scene has no twin in C++. */
+const particles = {
+  steps: 30,
+  build(world) {
+    addGround(world);
+    add(world, cube, [0.5, 1.5, 0.5]);
+    for (const [x, material] of [
+      [0, 'water'],
+      [3, 'jelly'],
+    ]) {
+      addFluid(world, { spacing: 0.125, material }).fill({ min: [x, 0, 0], max: [x + 1, 1, 1] });
+    }
+    const positions = Array.from({ length: 256 }, (_, i) => [(i % 16) / 8, 2.25, (i >> 4) / 8]).flat();
+    const cells = Array.from({ length: 240 }, (_, i) => i).filter((i) => i % 16 < 15);
+    const indices = cells.flatMap((i) => [i, i + 16, i + 1, i + 1, i + 16, i + 17]);
+    addCloth(world, { positions, indices }, { pinned: [0], selfCollision: true, wind: [1, 0, 2] });
+  },
+};
+
 /** Gives the scene's hash. `play(world, steps)` takes the steps. */
 export async function hashOf(
   name,
   options,
   play = (world, steps) => Array.from({ length: steps }, () => world.fixedStep()),
 ) {
-  const scene = scenes[name];
+  const scene = { ...scenes, particles }[name];
   const world = await createWorld({ ...scene.options, ...options });
   scene.build(world);
   play(world, scene.steps);

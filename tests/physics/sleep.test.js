@@ -1,14 +1,17 @@
 import { box, sphere } from '@engine/core';
+import { Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import {
   addStack,
   cube,
   emptyWorld,
   flooredWorld,
+  g,
   namesOf,
   positionOf,
   record,
   run,
+  turnAbout,
   velocityOf,
   weightless,
 } from './support.js';
@@ -151,4 +154,40 @@ test.each([
     if (!body.isSleeping) awakeFor += world.timestep;
   });
   expect(Math.abs(awakeFor - (seconds ?? 4))).toBeLessThan(1.5 * world.timestep);
+});
+
+describe('a body with two constraints is not taken to be trembling', () => {
+  const runners = (width, height) => [-0.2, 0.2].map((z) => ({ shape: box(width, height, 0.2), offset: [0, 0, z] }));
+
+  test.each([
+    ['just above the limit', 0.055, 0],
+    ['down a gentle slope', 0, 0.12],
+  ])('as it slides %s', async (_, speed, pull) => {
+    const { world } = await flooredWorld({ gravity: [pull, -g, 0] });
+    const sled = world.addBody({
+      colliders: runners(1, 0.2),
+      friction: 0,
+      position: [0, 0.1, 0],
+      velocity: [speed, 0, 0],
+    });
+    run(world, 5);
+    expect(velocityOf(sled).x).toBeCloseTo(speed + 5 * pull, 3);
+  });
+
+  test('as it begins to topple', async () => {
+    const { world } = await flooredWorld();
+    const quaternion = turnAbout([0, 0, -1], Math.atan(0.2 / 6) + 0.01);
+    const position = new Vector3(-0.1, 3, 0).applyQuaternion(quaternion);
+    const slab = world.addBody({ colliders: runners(0.2, 6), position, quaternion });
+    run(world, 6);
+    expect(positionOf(slab).y).toBeCloseTo(0.1, 2);
+  });
+
+  test('as it swings by a centimetre on short ropes', async () => {
+    const world = await emptyWorld();
+    const body = world.addBody({ shape: box(0.05, 0.05, 0.5), velocity: [0.1, 0, 0] });
+    for (const z of [-0.2, 0.2]) world.addJoint({ type: 'distance', body, anchor: [0, 0, z], baseAnchor: [0, 0.1, z] });
+    run(world, 3);
+    expect(body.isSleeping).toBe(false);
+  });
 });

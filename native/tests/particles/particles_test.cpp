@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "particles/supply.h"
+#include "tests/support/crew.h"
 #include "tests/support/scene.h"
 
 namespace engine::particles {
@@ -63,8 +64,8 @@ void addRope(Store& store, Id slot) {
   for (int i = 0; i < count - 1; ++i) {
     LinksLayout& four = links[i % 2 * links.size() / 2 + i / 8];
     const int lane = i / 2 % laneCount;
-    four.a[lane] = uint32_t(i * sizeof(Float4));
-    four.b[lane] = uint32_t((i + 1) * sizeof(Float4));
+    four.a[lane] = i * rowSize;
+    four.b[lane] = (i + 1) * rowSize;
     four.inverseMassA.set(lane, traits[i].inverseMass);
     four.inverseMassB = 100;
     four.restLength = gap;
@@ -100,6 +101,20 @@ TEST(Particles, ResultsDoNotDependOnHowRangesAreSplit) {
   }
   EXPECT_EQ(worlds[0].hash(), worlds[1].hash());
   EXPECT_LT(worlds[0].particles().store().at<Vec3>(1, Column::published)[4050].y, 0.55F);
+}
+
+TEST(Particles, ThreadsGiveTheBitsOfOne) {
+  const auto play = [](int threads) {
+    World world;
+    const Crew crew(world.jobs(), threads);
+    // Enough particles for even the lightest passes to be shared.
+    furnish(world, 17);
+    addRope(world.particles().store(), 1);
+    run(world, 6);
+    EXPECT_EQ(world.jobs().sharedCount() > 0, threads > 1);
+    return world.hash();
+  };
+  EXPECT_EQ(play(3), play(1));
 }
 
 TEST(Particles, AStepThatRunsOutOfMemoryAtAnyPointLeavesThemWhole) {
