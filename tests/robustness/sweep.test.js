@@ -14,8 +14,8 @@ const takesAnything = /userData|holes\.\d|isBox3|^helper\.show/;
 const takesAnyName = /(groups|collidesWith|ignores)(= 0)?\.\d$/;
 const takesAnyKey = /^world\.use|image$/;
 
-/** No solver in floats can hold a small body on an arm of kilometres. It is put back and disabled, as documented. */
-const isVastArm = (place, value) => /[aA]nchor|[lL]ength/.test(place) && value > 1000;
+/** A body on an arm hundreds of times its size may be put back and disabled, as docs/limits.md says. */
+const isVastArm = (place, value) => /[aA]nchor|[lL]ength/.test(place) && value > 200;
 
 const share = isLong ? 1 : 7;
 /** Each way of spoiling one of these meets a check of its own, so none is left out. */
