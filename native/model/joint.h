@@ -53,6 +53,7 @@ struct JointRow {
 using Locks = uint8_t;
 constexpr Locks linearLocks = 0b000111;
 constexpr Locks hingeLocks = 0b110000;
+constexpr Locks allLocks = 0b111111;
 constexpr int jointAxisCount = 6;
 
 /// Edge 2j + s is end s of joint j.

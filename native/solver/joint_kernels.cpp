@@ -44,7 +44,7 @@ void add(JointMotion& motion, const JointSpace& space, const Six& impulse) {
 }
 
 /// Returns the rates of the free axes. In the places of the locked ones are impulses that are still to be given.
-Six solveLocks(JointMotion& motion, JointSpace& space, Six rates, Stiffness stiffness) {
+Six solveLocks(JointMotion& motion, JointSpace& space, Six rates, const Six& given, Stiffness stiffness) {
   Six stop{};
   space.forEachLock([&](int axis) {
     stop.addScaled(space.columns[axis], rates[axis] + closingSpeed(space.errors[axis], stiffness));
@@ -55,9 +55,16 @@ Six solveLocks(JointMotion& motion, JointSpace& space, Six rates, Stiffness stif
     rates.addScaled(stop, -1);
     return rates;
   }
+  // Soft locks do not yield to what the rows make them bear. If they did, a body on a long arm would turn about its own
+  // centre, the row would answer with the inertia of the whole arm, and each answer would be larger than the last.
+  Six borne{};
+  for (int left = ~space.locks & allLocks; left != 0;) {
+    const int axis = popLane(left);
+    borne.addScaled(space.columns[axis], given[axis]);
+  }
   Six change{};
   space.forEachLock([&](int axis) {
-    const Float4 impulse = stiffness.scale * (space.lockImpulses[axis] - stop[axis]);
+    const Float4 impulse = borne[axis] + stiffness.scale * (space.lockImpulses[axis] - stop[axis] - borne[axis]);
     change[axis] = impulse - std::exchange(space.lockImpulses[axis], impulse);
   });
   add(motion, space, change);
@@ -90,9 +97,11 @@ ENGINE_INLINE Float4 fromEnds(const RowLanes& row, Float4 value, Toward&& toward
 }
 
 Float4 rigidImpulse(const RowLanes& row, Float4 rate, Stiffness stiffness, float substep) {
+  // Where the locks leave a row little leverage, closing at the full rate would take the bodies to any speed.
+  const Float4 leverage = min(1, lengthSquared(row.gradient));
   // An end that is not yet reached may be, within this substep.
   return fromEnds(row, row.value, [&](Float4 error, Mask4 reached) {
-    const Float4 closing = select(reached, closingSpeed(error, stiffness), error * (1 / substep));
+    const Float4 closing = select(reached, closingSpeed(error, stiffness) * leverage, error * (1 / substep));
     return select(reached, stiffness.scale, 1) * (row.impulse - row.mass * (rate + closing));
   });
 }
@@ -165,16 +174,17 @@ void startFromPrediction(const JointPass& pass, JointSpace& space, const Six& ra
 void solveSpace(const JointPass& pass, JointBatch& batch, Stiffness stiffness, Phase phase) {
   JointSpace& space = pass.spaces[batch.space];
   JointMotion motion(batch, pass.velocities);
+  Six given;
   if (phase == Phase::pull) {
-    const Six impulse = totalImpulse(pass, space);
-    motion.give(space.rails * impulse.half(0), space.axes * impulse.half(3));
+    given = totalImpulse(pass, space);
+    motion.give(space.rails * given.half(0), space.axes * given.half(3));
   }
   Six rates = ratesOf(motion, space);
   if (phase == Phase::project) startFromPrediction(pass, space, rates);
   if (phase == Phase::damp) {
     space.forEachLock([&](int axis) { rates[axis] = 0; });
   } else if (space.locks != 0) {
-    rates = solveLocks(motion, space, rates, stiffness);
+    rates = solveLocks(motion, space, rates, given, stiffness);
   }
   solveRows(pass, motion, space, rates, stiffness, phase);
   motion.write(pass.velocities);

@@ -5,6 +5,9 @@ namespace {
 
 using Joints = const Joint* [laneCount];
 
+/// A joint that is open by this much, in metres or radians, is torn.
+constexpr float tornError = 1;
+
 /// Stands for the world.
 const Body worldFrame{};
 
@@ -106,15 +109,27 @@ void prepareSpace(const JointPass& pass, JointSpace& space, const Joints& joints
   }
 }
 
+/// What makes an impulse the force to start the next step from. A torn joint starts afresh: its impulses went to close
+/// it along arms that have since swung round, and would grow from step to step.
+Float4 forcePerImpulse(const JointPass& pass, const JointBatch& batch) {
+  Float4 squaredError = lengthSquared(batch.gap);
+  if (batch.space != noId) {
+    const JointSpace& space = pass.spaces[batch.space];
+    squaredError = 0;
+    space.forEachLock([&](int axis) { squaredError += square(space.errors[axis]); });
+  }
+  return keep(squaredError < square(tornError), 1 / pass.substep);
+}
+
 /// Returns whether a motor is turning as it was told to, however slowly.
-bool storeSpace(const JointPass& pass, const JointSpace& space, int lane, Joint& joint, JointSet& set) {
+bool storeSpace(const JointPass& pass, const JointSpace& space, int lane, float toForce, Joint& joint, JointSet& set) {
   joint.winding = space.winding[lane];
   for (int axis = 0; axis < jointAxisCount; ++axis) {
-    joint.lockForces[axis] = space.lockImpulses[axis][lane] / pass.substep;
+    joint.lockForces[axis] = space.lockImpulses[axis][lane] * toForce;
   }
   bool driving = false;
   for (const RowLanes& row : pass.rowsOf(space)) {
-    set.row(row.rows[lane]).force = row.impulse[lane] / pass.substep;
+    set.row(row.rows[lane]).force = row.impulse[lane] * toForce;
     driving |= row.speed[lane] != 0 && row.stiffness[lane] == 0 && abs(row.impulse[lane]) < row.maxImpulse[lane];
   }
   return driving;
@@ -174,14 +189,15 @@ void storeJoints(const JointPass& pass, Model& model, IslandSet& islands, Range 
         bits((lengthSquared(force) > square(strength.xyz.x)) | (lengthSquared(torque) > square(strength.xyz.y)));
     scatter({force, 0}, [&](int i, Float4 row) { jointOf(i).force = xyz(row); });
     scatter({torque, 0}, [&](int i, Float4 row) { jointOf(i).torque = xyz(row); });
+    const Float4 toForce = forcePerImpulse(pass, batch);
     if (batch.space == noId) {
-      scatter({batch.given * (1 / pass.substep), 0}, [&](int i, Float4 row) { storeRow(jointOf(i).lockForces, row); });
+      scatter({batch.given * toForce, 0}, [&](int i, Float4 row) { storeRow(jointOf(i).lockForces, row); });
     }
     for (int i = 0; i < laneCount; ++i) {
       JointConstraint& constraint = islands.joints[jointOf(i).constraint];
       constraint.broken = (broken >> i & 1) != 0;
       constraint.driving =
-          batch.space != noId && storeSpace(pass, pass.spaces[batch.space], i, jointOf(i), model.joints);
+          batch.space != noId && storeSpace(pass, pass.spaces[batch.space], i, toForce[i], jointOf(i), model.joints);
     }
   }
 }

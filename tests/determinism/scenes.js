@@ -38,8 +38,9 @@ function addChains(world) {
   for (let i = 0; i < count; i++) {
     const [link, z] = [i % 4, i >> 2];
     const body = add(world, box(0.75, 0.25, 0.25), [link + 0.5, 3, z], { velocity: [0, 0, link * ((z % 3) - 1)] });
-    const type = z % 2 === 0 ? 'ball' : 'hinge';
-    world.addJoint({ type, body, base: link > 0 ? base : undefined, anchor: [link, 3, z], axis: [1, 0, 0] });
+    const kind =
+      z % 2 === 0 ? { type: 'ball' } : { type: 'hinge', limits: z % 4 === 1 ? [-0.0625, 0.0625] : undefined };
+    world.addJoint({ ...kind, body, base: link > 0 ? base : undefined, anchor: [link, 3, z], axis: [1, 0, 0] });
     base = body;
   }
 }

@@ -14,8 +14,8 @@ const takesAnything = /userData|holes\.\d|isBox3|^helper\.show/;
 const takesAnyName = /(groups|collidesWith|ignores)(= 0)?\.\d$/;
 const takesAnyKey = /^world\.use|image$/;
 
-/** A body on an arm hundreds of times its size may be put back and disabled, as docs/limits.md says. */
-const isVastArm = (place, value) => /[aA]nchor|[lL]ength/.test(place) && value > 200;
+/** A spring that is longer than the world overflows a float. Its body is put back and disabled, as documented. */
+const isVastSpring = (place, value) => /[lL]ength/.test(place) && value > 2e7;
 
 const share = isLong ? 1 : 7;
 /** Each way of spoiling one of these meets a check of its own, so none is left out. */
@@ -79,7 +79,7 @@ describe('a mistake is refused and changes nothing, or does no harm', () => {
         if (after.error && !(after.error instanceof EngineError)) fault(`leads to ${after.error.stack}`);
         if (after.result) fault(after.result);
         const hasFaulted = console.warn.mock.calls.some(([text]) => text.includes('finite'));
-        if (hasFaulted && !isVastArm(place, mistake)) fault('leads to a fault');
+        if (hasFaulted && !isVastSpring(place, mistake)) fault('leads to a fault');
         console.warn.mockClear();
         world.restore(start);
       }

@@ -72,7 +72,9 @@ inline void chains(World& world) {
     JointTuning tuning;
     tuning.locks = z % 2 == 0 ? linearLocks : linearLocks | hingeLocks;
     const Quat none = Quat::identity();
-    world.addJoint({{link > 0 ? base : noId, body}, {anchor, anchor}, {none, none}, none}, tuning, {});
+    const JointRow limit{.low = -0.0625F, .high = 0.0625F, .measure = Measure::twist};
+    world.addJoint({{link > 0 ? base : noId, body}, {anchor, anchor}, {none, none}, none}, tuning,
+                   {&limit, size_t(z % 4 == 1)});
     base = body;
   }
 }

@@ -144,7 +144,7 @@ class JointInvariants : public testing::TestWithParam<Method> {
 };
 
 TEST_P(JointInvariants, HoldThroughAnySequenceOfChanges) {
-  for (uint64_t seed = 1; seed <= 4; ++seed) {
+  for (uint64_t seed = 1; seed <= 30; ++seed) {
     World world(settings());
     Random random(seed);
     world.setWantedEvents(~0U);
