@@ -63,7 +63,7 @@ class TreeCast {
 
  private:
   /// How many nodes are opened at a time.
-  static constexpr int width = 3;
+  static constexpr int width = 2;
   static constexpr int itemCapacity = width * laneCount;
 
   /// Begins at `root`, if there is one.
