@@ -34,9 +34,9 @@ if(EMSCRIPTEN)
     # Out of memory is a null pointer, which the engine turns into an error.
     -sMALLOC=emmalloc -sABORTING_MALLOC=0
     # Binaryen would merge a whole step into one function, which V8 is slow to optimise and no profile can see into.
-    # It may fold small offsets into loads, since the first kilobyte is the far end of the stack. Two more rounds of its
-    # passes save a kilobyte or two.
-    -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=100,--low-memory-unused,-Os,-Os
+    # It may fold small offsets into loads, since the first kilobyte is the far end of the stack. Three more rounds of
+    # its passes save two kilobytes.
+    -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=100,--low-memory-unused,-Os,-Os,-Os
     # conda-forge has Binaryen 121, which works, where this Emscripten asks for 123.
     -Wno-version-check
     $<$<BOOL:${ENGINE_PROFILE}>:--profiling-funcs>)

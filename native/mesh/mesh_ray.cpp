@@ -53,31 +53,30 @@ CastHit PlacedMesh::castRay(const Vec3& origin, const Vec3& direction, float max
   const Vec3 heading = inverse_ * direction;
   const RayView view(anchor_, start, heading);
   CastHit hit;
-  Id hitLeaf = noId;
-  int hitLane = 0;
+  Vec3 corners[3];
   mesh_.tree().cast(anchor_ + start, heading, maxDistance, abs(start) * epsilon, [&](Id item, float limit) {
     mesh_.forEachLeafOf(item, [&](Id leaf) {
-      const Float4 distances = view.distances(mesh_.trianglesOf(leaf));
+      const Trianglex4 triangles = mesh_.trianglesOf(leaf);
+      const Float4 distances = view.distances(triangles);
       int lanes = bits((distances <= limit) & (distances < hit.t));
       for (lanes &= lanes != 0 ? mesh_.usedLanes(leaf) : 0; lanes != 0;) {
         const int i = popLane(lanes);
         if (laneAt(distances, i) >= hit.t) continue;
-        hitLeaf = leaf;
-        hitLane = i;
+        corners[0] = laneAt(triangles.a, i);
+        corners[1] = laneAt(triangles.b, i);
+        corners[2] = laneAt(triangles.c, i);
+        sourceIndex = mesh_.sourceIndex(leaf, i);
         limit = hit.t = laneAt(distances, i);
       }
     });
     return limit;
   });
-  if (hitLeaf == noId) return hit;
+  if (hit.t == infinity) return hit;
 
-  const Trianglex4 triangles = mesh_.trianglesOf(hitLeaf);
-  const Vec3d first(laneAt(triangles.a, hitLane));
-  const Vec3d across = cross(Vec3d(laneAt(triangles.b, hitLane)) - first, Vec3d(laneAt(triangles.c, hitLane)) - first);
+  const Vec3d across = cross(Vec3d(corners[1]) - Vec3d(corners[0]), Vec3d(corners[2]) - Vec3d(corners[0]));
   const Vec3d normal{dot(Vec3d(inverse_.x), across), dot(Vec3d(inverse_.y), across), dot(Vec3d(inverse_.z), across)};
   hit.normal = Vec3(normal / length(normal)) * mulSign(-1, float(dot(normal, Vec3d(direction))));
   hit.point = origin + direction * hit.t;
-  sourceIndex = mesh_.sourceIndex(hitLeaf, hitLane);
   return hit;
 }
 
