@@ -7,7 +7,7 @@ set(fastestSources
   "contacts/(manifold_update|narrowphase)"
   mesh/mesh_ray
   model/placement
-  "particles/(cloth|fluid|grid)"
+  "particles/(cloth|fluid|grid|motion)"
   query/rays
   "solver/(contact_kernels|soft_step)"
   sync/compose
@@ -25,7 +25,7 @@ set(fastSources
   graph/
   "mesh/(collide_mesh|contact_merger|edges|face_clip|height_grid|mesh_cache|placed_mesh|triangle_mesh)"
   "model/(awake_bodies|body_shape|separation)"
-  "particles/(collisions|drawing|motion|planes|proxy|springs)"
+  "particles/(collisions|drawing|planes|proxy|springs)"
   "query/(search|shapes)"
   solver/
   "sync/(decompose|seating)"

@@ -66,13 +66,15 @@ bool Cloth::prepare() {
   const Float4 least = tiny * swarm_.substep;
   struct Work {
     Float4 spans[laneCount];
-    Float4 pull;
+    Float4 length, pull;
   };
   const auto measure = [&](const LinksLayout& four, Work& work) {
-    const Float4 length =
+    work.length =
         sqrt(squaredLengths([&](int i) { return work.spans[i] = rowAt(rows, four.b[i]) - rowAt(rows, four.a[i]); }));
+  };
+  const auto weigh = [&](const LinksLayout& four, Work& work) {
     const Float4 give = four.inverseMassA + four.inverseMassB + four.compliance * perSubstepSquared;
-    work.pull = (length - four.restLength) / (length * give + least);
+    work.pull = (work.length - four.restLength) / (work.length * give + least);
   };
   const auto correct = [&](const LinksLayout& four, const Work& work) {
     const auto move = [&](int i, Float4 shareA, Float4 shareB) {
@@ -82,7 +84,7 @@ bool Cloth::prepare() {
     };
     forEachLane(move, work.pull * four.inverseMassA, work.pull * four.inverseMassB);
   };
-  inStages<Work>(links, measure, correct);
+  inStages<Work>(links, measure, weigh, correct);
 }
 
 // The columns are filled up to a multiple of four with particles whose tethers are endless.

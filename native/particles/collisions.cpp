@@ -113,28 +113,23 @@ void Collisions::collide(Id particle) {
 [[gnu::noinline]] void Collisions::finish(Range particles, int worker) {
   const float margin = swarm_.system->skin.margin;
   const int now = swarm_.substepsDone;
-  for (Id i = particles.begin; i < particles.end && !obstacles_.empty(); ++i) {
+  for (Id i = particles.begin; i < particles.end; ++i) {
     const Outlook& outlook = outlooks_[i];
     const Float4 from = keep(Float4(1, 1, 1, 0) > 0, loadRow(outlook.from));
     if (now == 0 || now >= outlook.expiry || any(abs(swarm_.positions[i] - from) > margin)) lookAround(i, worker);
     if (outlook.planeCount > 0 && !outlook.seesBodies) collide(i);
   }
-  const Float4 *positions = swarm_.positions, *starts = swarm_.starts.data();
-  Float4* velocities = swarm_.velocities;
-  const Float4 rate = 1 / swarm_.substep;
-  for (Id i = particles.begin; i < particles.end; ++i) velocities[i] = (positions[i] - starts[i]) * rate;
 }
 
 void Collisions::finishSubstep() {
-  swarm_.jobs.forEachRange({0, swarm_.count}, obstacles_.empty() ? lightGrain : 2 * heavyGrain,
+  if (obstacles_.empty()) return;
+  swarm_.jobs.forEachRange({0, swarm_.count}, 2 * heavyGrain,
                            [&](Range particles, int worker) { finish(particles, worker); });
-  if (obstacles_.empty() || obstacles_.proxies.size() == 1) return;
+  if (obstacles_.proxies.size() == 1) return;
   // To and fro, so that no side of a body always has the first word.
   for (int n = 0; n < swarm_.count; ++n) {
     const Id i = swarm_.substepsDone % 2 == 0 ? n : swarm_.count - 1 - n;
-    if (!outlooks_[i].seesBodies) continue;
-    collide(i);
-    swarm_.velocities[i] = (swarm_.positions[i] - swarm_.starts[i]) * (1 / swarm_.substep);
+    if (outlooks_[i].seesBodies) collide(i);
   }
 }
 

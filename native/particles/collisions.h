@@ -1,4 +1,4 @@
-// The end of a substep: particles are kept out of shapes, and their velocities follow from where they got to.
+// The end of a substep: particles are kept out of shapes.
 //
 // Particles near nothing but static shapes are done in parallel. The others are then done one by one, each against
 // bodies that have already given way to those before it, which is stable whatever the ratio of their masses.

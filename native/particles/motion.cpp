@@ -43,16 +43,23 @@ constexpr float farthestOrigin = 2;
   system.upper = xyz(upper - shift + reach);
 }
 
+// Between substeps a velocity is only the way from `starts`, which saves a pass to store it. Viscosity needs it stored.
 [[gnu::noinline]] void Particles::predict(Range range) {
   Float4 *positions = swarm_.positions, *velocities = swarm_.velocities, *starts = swarm_.starts.data();
   const Float4* accelerations = swarm_.system->isFluid != 0 ? nullptr : cloth_.accelerations();
   const Float4 substep = swarm_.substep;
+  const Float4 rate = 1 / swarm_.substep;
   const Float4 gravity = pack(swarm_.gravity);
+  const bool isFirst = swarm_.substepsDone == 0;
   for (Id i = range.begin; i < range.end; ++i) {
     const Float4 start = positions[i];
-    const Float4 velocity = velocities[i] + (accelerations != nullptr ? gravity + accelerations[i] : gravity) * substep;
+    Float4 velocity = isFirst ? velocities[i] : (start - starts[i]) * rate;
+    if (accelerations != nullptr) {
+      velocity += (gravity + accelerations[i]) * substep;
+    } else {
+      velocities[i] = velocity += gravity * substep;
+    }
     starts[i] = start;
-    velocities[i] = velocity;
     positions[i] = start + velocity * substep;
   }
 }
@@ -67,10 +74,16 @@ constexpr float farthestOrigin = 2;
   }
 }
 
-[[gnu::noinline]] Float4 Particles::farthestMove() {
+[[gnu::noinline]] Float4 Particles::conclude() {
+  const Float4 *positions = swarm_.positions, *starts = swarm_.starts.data();
   const Float4* previous = store_.at<Float4>(swarm_.slot, Column::previous);
+  Float4* const velocities = swarm_.velocities;
+  const Float4 rate = 1 / swarm_.substep;
   Float4 farthest = 0;
-  for (Id i = 0; i < swarm_.count; ++i) farthest = max(farthest, abs(swarm_.positions[i] - previous[i]));
+  for (Id i = 0, count = swarm_.count; i < count; ++i) {
+    velocities[i] = (positions[i] - starts[i]) * rate;
+    farthest = max(farthest, abs(positions[i] - previous[i]));
+  }
   return farthest;
 }
 

@@ -89,7 +89,7 @@ bool Particles::sleeps(float pinTravel) {
 void Particles::finish() {
   SystemLayout& system = *swarm_.system;
   ++system.revision;
-  const bool rests = all(farthestMove() <= model_.settings.sleep.linearSpeed * swarm_.timestep);
+  const bool rests = all(conclude() <= model_.settings.sleep.linearSpeed * swarm_.timestep);
   system.restTime = rests ? system.restTime + swarm_.timestep : 0;
 
   if (system.isFluid == 0) cloth_.dampBodies(model_.awake.bodies);

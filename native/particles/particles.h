@@ -46,8 +46,8 @@ class Particles {
   void survey(float pinTravel);
   void predict(Range range);
   void publish(Range vertices);
-  /// Along each axis, in the step just taken.
-  Float4 farthestMove();
+  /// Stores the velocities of the last substep. Returns the farthest move in the step, along each axis.
+  Float4 conclude();
   void finish();
 
   Model& model_;
