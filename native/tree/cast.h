@@ -15,7 +15,6 @@ class TreeRay {
     const Float4 reach = mulSign(pack(halfSize) + (abs(from) + pack(halfSize)) * (2 * epsilon), inverse);
     front_ = spread(from + reach);
     back_ = spread(from - reach);
-    hasty_ = spread(inverse * (1 - 8 * epsilon));
     inverse_ = spread(inverse);
     const int backward = bits(inverse < 0.0F);
     for (int axis = 0; axis < 3; ++axis) {
@@ -27,12 +26,13 @@ class TreeRay {
   /// The lanes that are entered within `limit`, and when. A ray that lies in a side makes a NaN, which is passed over.
   ENGINE_INLINE Mask4 enters(const TreeNode& node, float limit, Float4& entry) const {
     const auto side = [&](int first) { return Float4::load(reinterpret_cast<const float*>(node.sides) + first); };
-    entry = max(Float4(0), (side(entrySide_[0]) - front_.x) * hasty_.x);
-    entry = max(entry, (side(entrySide_[1]) - front_.y) * hasty_.y);
-    entry = max(entry, (side(entrySide_[2]) - front_.z) * hasty_.z);
+    entry = max(Float4(0), (side(entrySide_[0]) - front_.x) * inverse_.x);
+    entry = max(entry, (side(entrySide_[1]) - front_.y) * inverse_.y);
+    entry = max(entry, (side(entrySide_[2]) - front_.z) * inverse_.z);
     Float4 exit = min(Float4(limit), (side(exitSide_[0]) - back_.x) * inverse_.x);
     exit = min(exit, (side(exitSide_[1]) - back_.y) * inverse_.y);
     exit = min(exit, (side(exitSide_[2]) - back_.z) * inverse_.z);
+    entry *= 1 - 8 * epsilon;  // A shade early, so that rounding loses no box that the ray grazes.
     return entry <= exit;
   }
 
@@ -40,8 +40,7 @@ class TreeRay {
   static constexpr float epsilon = std::numeric_limits<float>::epsilon();
   static Vec3x4 spread(Float4 a) { return {splat<0>(a), splat<1>(a), splat<2>(a)}; }
 
-  /// `hasty_` is a shade less than `inverse_`, so that an entry comes early.
-  Vec3x4 front_, back_, hasty_, inverse_;
+  Vec3x4 front_, back_, inverse_;
   /// In floats from the start of a node.
   int entrySide_[3], exitSide_[3];
 };
