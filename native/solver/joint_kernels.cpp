@@ -32,19 +32,17 @@ ENGINE_INLINE Vec3x4 closingVelocity(const Vec3x4& gap, Stiffness stiffness) {
   return {closingSpeed(gap.x, stiffness), closingSpeed(gap.y, stiffness), closingSpeed(gap.z, stiffness)};
 }
 
-Six ratesOf(const JointMotion& motion, const JointSpace& space) {
-  Six rates;
+void findRates(const JointMotion& motion, const JointSpace& space, Six& rates) {
   rates.setHalf(0, mulTransposed(space.rails, motion.relativeLinear()));
   rates.setHalf(3, mulTransposed(space.axes, motion.b.angular - motion.a.angular));
-  return rates;
 }
 
 void add(JointMotion& motion, const JointSpace& space, const Six& impulse) {
   motion.add(space.rails * impulse.half(0), space.axes * impulse.half(3));
 }
 
-/// Returns the rates of the free axes. In the places of the locked ones are impulses that are still to be given.
-Six solveLocks(JointMotion& motion, JointSpace& space, Six rates, const Six& given, Stiffness stiffness) {
+/// Leaves the rates of the free axes. In the places of the locked ones are impulses that are still to be given.
+void solveLocks(JointMotion& motion, JointSpace& space, Six& rates, const Six& given, Stiffness stiffness) {
   Six stop{};
   space.forEachLock([&](int axis) {
     stop.addScaled(space.columns[axis], rates[axis] + closingSpeed(space.errors[axis], stiffness));
@@ -53,7 +51,7 @@ Six solveLocks(JointMotion& motion, JointSpace& space, Six rates, const Six& giv
   if (stiffness.scale == 1) {
     // The columns already tell what rigid locks do to the free axes, so the bodies can wait for the rows' impulses.
     rates.addScaled(stop, -1);
-    return rates;
+    return;
   }
   // Soft locks do not yield to what the rows make them bear. If they did, a body on a long arm would turn about its own
   // centre, the row would answer with the inertia of the whole arm, and each answer would be larger than the last.
@@ -68,9 +66,8 @@ Six solveLocks(JointMotion& motion, JointSpace& space, Six rates, const Six& giv
     change[axis] = impulse - std::exchange(space.lockImpulses[axis], impulse);
   });
   add(motion, space, change);
-  rates = ratesOf(motion, space);
+  findRates(motion, space, rates);
   space.forEachLock([&](int axis) { rates[axis] = 0; });
-  return rates;
 }
 
 void weigh(RowLanes& row, const JointSpace& space) {
@@ -133,7 +130,7 @@ Float4 dampedImpulse(const RowLanes& row, Float4 rate, float substep) {
 }
 
 /// The places of the locked axes in `rates` collect the impulses that keep them locked.
-void solveRows(const JointPass& pass, JointMotion& motion, JointSpace& space, Six rates, Stiffness stiffness,
+void solveRows(const JointPass& pass, JointMotion& motion, JointSpace& space, Six& rates, Stiffness stiffness,
                Phase phase) {
   Six change{};
   const auto setImpulse = [&](RowLanes& row, Float4 impulse) {
@@ -179,12 +176,13 @@ void solveSpace(const JointPass& pass, JointBatch& batch, Stiffness stiffness, P
     given = totalImpulse(pass, space);
     motion.give(space.rails * given.half(0), space.axes * given.half(3));
   }
-  Six rates = ratesOf(motion, space);
+  Six rates;
+  findRates(motion, space, rates);
   if (phase == Phase::project) startFromPrediction(pass, space, rates);
   if (phase == Phase::damp) {
     space.forEachLock([&](int axis) { rates[axis] = 0; });
   } else if (space.locks != 0) {
-    rates = solveLocks(motion, space, rates, given, stiffness);
+    solveLocks(motion, space, rates, given, stiffness);
   }
   solveRows(pass, motion, space, rates, stiffness, phase);
   motion.write(pass.velocities);

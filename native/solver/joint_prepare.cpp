@@ -51,8 +51,8 @@ float sprungMassOf(const Joint& joint, const Model& model) {
 
 void prepareRows(const JointPass& pass, JointSpace& space, const Joints& joints, const Model& model) {
   const JointSet& set = model.joints;
-  Float4 sprungMass = 0;
-  for (int i = 0; i < laneCount; ++i) sprungMass.set(i, sprungMassOf(*joints[i], model));
+  float sprungMasses[laneCount];
+  for (int i = 0; i < laneCount; ++i) sprungMasses[i] = sprungMassOf(*joints[i], model);
   Id ids[laneCount] = {joints[0]->firstRow, joints[1]->firstRow, joints[2]->firstRow, joints[3]->firstRow};
   for (RowLanes& row : pass.rowsOf(space)) {
     const JointRow& first = set.row(ids[0]);
@@ -83,7 +83,7 @@ void prepareRows(const JointPass& pass, JointSpace& space, const Joints& joints,
 
     // The frequency of a suspension is that of the chassis on it, not that of a wheel in the air.
     if (row.measure != Measure::slide || row.isRigid) continue;
-    const Float4 carried = perMass * sprungMass;
+    const Float4 carried = perMass * Float4::load(sprungMasses);
     row.stiffness *= select(carried > 0, carried, 1);
     row.damping *= select(carried > 0, carried, 1);
     row.perMass = row.perMass & (carried == 0);
@@ -101,11 +101,10 @@ void prepareSpace(const JointPass& pass, JointSpace& space, const Joints& joints
   space.target = gather([&](int i) { return loadRow(joints[i]->target); }).quaternion();
   space.damps = false;
   space.errors = {};
-  for (int i = 0; i < laneCount; ++i) {
-    space.winding.set(i, joints[i]->winding);
-    for (int axis = 0; axis < jointAxisCount; ++axis) {
-      space.lockImpulses[axis].set(i, joints[i]->lockForces[axis] * pass.substep);
-    }
+  space.winding = {joints[0]->winding, joints[1]->winding, joints[2]->winding, joints[3]->winding};
+  for (const int first : {0, 3}) {
+    const Vec3x4 forces = gather([&](int i) { return loadRow(joints[i]->lockForces[first]); }).xyz;
+    space.lockImpulses.setHalf(first, forces * pass.substep);
   }
 }
 
@@ -121,16 +120,21 @@ Float4 forcePerImpulse(const JointPass& pass, const JointBatch& batch) {
   return keep(squaredError < square(tornError), 1 / pass.substep);
 }
 
-/// Returns whether a motor is turning as it was told to, however slowly.
-bool storeSpace(const JointPass& pass, const JointSpace& space, int lane, float toForce, Joint& joint, JointSet& set) {
-  joint.winding = space.winding[lane];
-  for (int axis = 0; axis < jointAxisCount; ++axis) {
-    joint.lockForces[axis] = space.lockImpulses[axis][lane] * toForce;
+/// Returns the lanes in which a motor is turning as it was told to, however slowly.
+int storeSpace(const JointPass& pass, const JointBatch& batch, Float4 toForce, JointSet& set) {
+  const JointSpace& space = pass.spaces[batch.space];
+  for (int i = 0; i < laneCount; ++i) {
+    Joint& joint = set[batch.joints[i]];
+    joint.winding = laneAt(space.winding, i);
+    for (int axis = 0; axis < jointAxisCount; ++axis) {
+      joint.lockForces[axis] = laneAt(space.lockImpulses[axis], i) * laneAt(toForce, i);
+    }
   }
-  bool driving = false;
+  int driving = 0;
   for (const RowLanes& row : pass.rowsOf(space)) {
-    set.row(row.rows[lane]).force = row.impulse[lane] * toForce;
-    driving |= row.speed[lane] != 0 && row.stiffness[lane] == 0 && abs(row.impulse[lane]) < row.maxImpulse[lane];
+    const Float4 force = row.impulse * toForce;
+    for (int i = 0; i < laneCount; ++i) set.row(row.rows[i]).force = laneAt(force, i);
+    driving |= bits((abs(row.speed) > 0) & (row.stiffness == 0) & (abs(row.impulse) < row.maxImpulse));
   }
   return driving;
 }
@@ -193,11 +197,11 @@ void storeJoints(const JointPass& pass, Model& model, IslandSet& islands, Range 
     if (batch.space == noId) {
       scatter({batch.given * toForce, 0}, [&](int i, Float4 row) { storeRow(jointOf(i).lockForces, row); });
     }
+    const int driving = batch.space != noId ? storeSpace(pass, batch, toForce, model.joints) : 0;
     for (int i = 0; i < laneCount; ++i) {
       JointConstraint& constraint = islands.joints[jointOf(i).constraint];
       constraint.broken = (broken >> i & 1) != 0;
-      constraint.driving =
-          batch.space != noId && storeSpace(pass, pass.spaces[batch.space], i, toForce[i], jointOf(i), model.joints);
+      constraint.driving = (driving >> i & 1) != 0;
     }
   }
 }
