@@ -55,6 +55,8 @@ void Collisions::collide(Id particle) {
   TraitsLayout& traits = swarm_.traits[particle];
   const Float4 start = swarm_.starts[particle];
   Float4 position = swarm_.positions[particle];
+  const float recoveryRate = recoveryShare / swarm_.timestep;
+  const float perRange = 1 / (skin.range + tiny);
   float cover = 0;
 
   for (const Plane& plane : planes) {
@@ -74,18 +76,18 @@ void Collisions::collide(Id particle) {
 
     const float rise = dotRows(normal, move);
     const float overlap = max(rise - gap, 0.0F);
-    const float depth = min(overlap * recoveryShare / swarm_.timestep, mostRecoverySpeed) * substep - overlap - gap;
+    const float depth = min(overlap * recoveryRate, mostRecoverySpeed) * substep - overlap - gap;
 
     // A fluid feels a surface from afar, by a kernel like that of its own particles: it presses on it, and sticks to
     // it.
-    const float nearness = gap > 0 ? 1 - gap / skin.range : 1;
+    const float nearness = 1 - max(gap, 0.0F) * perRange;
     const float share = plane.weight * nearness;
     const float pressure =
         traits.pressure * skin.wallPush * nearness - skin.stickiness * square(substep) * (1 - nearness);
     const float lift = max(depth, share * pressure);
 
     // The density is wanted where the particle will next be predicted. Any lag would feed its oscillations.
-    const float nextNearness = 1 - min(max(gap + rise + 2 * lift, 0.0F) / (skin.range + tiny), 1.0F);
+    const float nextNearness = 1 - min(max(gap + rise + 2 * lift, 0.0F) * perRange, 1.0F);
     cover += plane.weight * nextNearness * square(nextNearness);
 
     const Float4 slip = move - normal * rise;
