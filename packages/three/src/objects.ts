@@ -133,6 +133,7 @@ export class Objects implements DrawnTable {
   draw(): number {
     const { batch } = this.#drawing;
     for (let count = batch.take(this.#number); count > 0; count = batch.take(this.#number)) {
+      if (this.#isStale) continue;
       for (let i = 0; i < count; i++) {
         const binding = this.#at(batch.rows[i]);
         binding.nextDue = binding.family.firstDue;
@@ -229,8 +230,8 @@ export class Objects implements DrawnTable {
     const isPlain = family.isIdentity && !shear && object.matrixAutoUpdate && object.matrixWorldAutoUpdate;
     if (!isPlain || object.pivot) this.#writeMatrix(binding);
     object.position.copy(pose.position);
-    // copy() reads through getters, whose numbers V8 may box.
-    object.quaternion.fromArray(pose.quaternion.toArray(turn));
+    // Each write has three.js work out Euler angles. copy() would also read through getters, whose numbers V8 may box.
+    if (!object.quaternion.equals(pose.quaternion)) object.quaternion.fromArray(pose.quaternion.toArray(turn));
     // The engine keeps scales as floats, and the user's own numbers are better left alone.
     if (!sameScale(object.scale, pose.scale)) object.scale.copy(pose.scale);
   }
