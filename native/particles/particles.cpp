@@ -16,6 +16,9 @@ constexpr float surpriseTravel = 0.5F;
 constexpr float demandDecay = 0.5F;
 /// And only when one fewer would be enough with this share to spare.
 constexpr float demandSlack = 0.9F;
+/// In sleep speeds. Cloth that a heavy body pulls taut trembles for ever, the faster the more substeps the load takes.
+/// It is at rest all the same, and cannot fall asleep until that body has.
+constexpr float fastestTremble = 4;
 
 Bounds boundsOf(const SystemLayout& system) { return toWorld({system.lower, system.upper}, system.origin); }
 
@@ -89,7 +92,9 @@ bool Particles::sleeps(float pinTravel) {
 void Particles::finish() {
   SystemLayout& system = *swarm_.system;
   ++system.revision;
-  const bool rests = all(conclude() <= model_.settings.sleep.linearSpeed * swarm_.timestep);
+  const float tremble =
+      system.isFluid != 0 ? 1 : min(float(system.substeps) / float(system.leastSubsteps), fastestTremble);
+  const bool rests = all(conclude() <= tremble * model_.settings.sleep.linearSpeed * swarm_.timestep);
   system.restTime = rests ? system.restTime + swarm_.timestep : 0;
 
   if (system.isFluid == 0) cloth_.dampBodies(model_.awake.bodies);
