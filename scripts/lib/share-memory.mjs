@@ -1,6 +1,6 @@
 // The engine's code is the same with threads and without: atomic instructions are valid on any memory. The two builds
 // differ only in how they declare it, so the second is made from the first, and costs no compiling or linking.
-import { bodyOf, headerLength, name, number, readNumber, sectionIds, sectionsOf } from './wasm-binary.mjs';
+import { bodyOf, headerLength, name, number, readNumber, sectionIds, sectionsOf, sized } from './wasm-binary.mjs';
 
 const memoryKind = 2;
 const sharedWithMaximum = 3;
@@ -16,7 +16,7 @@ export function shareMemory(wasm) {
 
   const limits = [sharedWithMaximum, ...number(pages.initial), ...number(pages.maximum)];
   const imports = [1, ...name('env'), ...name('memory'), memoryKind, ...limits];
-  const importSection = Buffer.from([sectionIds.import, ...number(imports.length), ...imports]);
+  const importSection = Buffer.from([sectionIds.import, ...sized(imports)]);
   const rewritten = sections.flatMap(({ id, whole }) => {
     if (id === sectionIds.type) return [whole, importSection];
     return id === sectionIds.memory ? [] : [whole];

@@ -1,7 +1,7 @@
 // As much of the binary format of WebAssembly as the build's rewrites need.
 
 export const headerLength = 8;
-export const sectionIds = { type: 1, import: 2, memory: 5, export: 7, code: 10 };
+export const sectionIds = { custom: 0, type: 1, import: 2, memory: 5, export: 7, code: 10 };
 
 /** Reads the unsigned LEB128 number at `cursor.at`, and moves past it. */
 export function readNumber(bytes, cursor) {
@@ -15,7 +15,8 @@ export function readNumber(bytes, cursor) {
 }
 
 export const number = (value) => (value < 128 ? [value] : [(value & 127) | 128, ...number(value >>> 7)]);
-export const name = (text) => [text.length, ...Buffer.from(text)];
+export const sized = (bytes) => [...number(bytes.length), ...bytes];
+export const name = (text) => sized(Buffer.from(text));
 
 /** A section's `body` and `whole` are views on the module. */
 export function sectionsOf(wasm) {
