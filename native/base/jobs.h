@@ -21,6 +21,11 @@ struct Range {
   int begin, end;
 };
 
+template <class T>
+std::span<T> partOf(std::span<T> all, Range range) {
+  return {all.data() + range.begin, all.data() + range.end};
+}
+
 class Jobs {
  public:
   /// Calls `work(range, worker)` until `all` is covered. Each range starts a whole number of grains into it, and a

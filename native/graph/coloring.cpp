@@ -12,6 +12,7 @@ uint32_t& colorsOf(Model& model, Id body) { return model.awake.bodies.records[mo
 
 /// For a constraint that moves `b`, and `a` too unless that is noId.
 uint8_t takeColor(Model& model, Id a, Id b) {
+  model.awake.bodies.stamp = 0;
   uint32_t& colorsB = colorsOf(model, b);
   uint32_t& colorsA = a != noId ? colorsOf(model, a) : colorsB;
   const uint32_t free = (a != noId ? pairColors : sceneryColors) & ~(colorsA | colorsB);
@@ -23,6 +24,7 @@ uint8_t takeColor(Model& model, Id a, Id b) {
 }
 
 void releaseColor(Model& model, Id a, Id b, int chosen) {
+  model.awake.bodies.stamp = 0;
   colorsOf(model, b) &= ~(1U << chosen);
   if (chosen < color::sceneryOverflow) colorsOf(model, a) &= ~(1U << chosen);
 }
@@ -45,7 +47,8 @@ void addConstraint(Model& model, Id manifold) {
   Array<Constraint>& constraints = model.awake.constraints;
   ENGINE_ASSERT(constraints.size() < constraints.capacity());
   record.constraint = constraints.size();
-  constraints.push({manifold, takeColor(model, pair ? record.bodyA : noId, record.bodyB), uint8_t(record.pointCount)});
+  const uint8_t chosen = takeColor(model, pair ? record.bodyA : noId, record.bodyB);
+  constraints.push({manifold, record.bodyA, record.bodyB, chosen, uint8_t(record.pointCount)});
 }
 
 void removeConstraint(Model& model, Id manifold) {

@@ -21,6 +21,7 @@ void AwakeBodies::append(Id body, const Quat& rotation) {
   travels.push({});
   leads.push({0, 0});
   notices.push(0);
+  stamp = 0;
 }
 
 void AwakeBodies::add(Id body, const Quat& rotation) {
@@ -39,6 +40,7 @@ void AwakeBodies::remove(Id body) {
   travels.swapRemove(slot);
   leads.swapRemove(slot);
   notices.swapRemove(slot);
+  stamp = 0;
 }
 
 void AwakeBodies::registerState(StateRegistry& state) {
@@ -48,6 +50,7 @@ void AwakeBodies::registerState(StateRegistry& state) {
   state.add(leads);
   state.add(notices);
   state.add(slots_);
+  state.addValue(stamp);
 }
 
 }  // namespace engine

@@ -20,6 +20,8 @@ inline bool isOverflow(int color) { return color == pairOverflow || color == sce
 
 struct Constraint {
   Id manifold;
+  /// The manifold's, kept here so that finding the islands reads no manifold.
+  Id bodyA, bodyB;
   uint8_t color;
   uint8_t pointCount;
 };

@@ -17,13 +17,13 @@ constexpr float fastShare = 0.5F;
 /// Wasm cannot flush denormals to zero, and they are slow, so a speed that has decayed to this is zero.
 constexpr float leastSpeed = 1e-12F;
 
-/// Four slots from `first` on. Past the end of the range, the last is repeated.
+/// Four slots from `first` on. Past the end, the last is repeated.
 struct SlotLanes {
   int slots[laneCount];
   int count;
 
-  SlotLanes(int first, int end) : count(min(laneCount, end - first)) {
-    for (int lane = 0; lane < laneCount; ++lane) slots[lane] = min(first + lane, end - 1);
+  SlotLanes(Slots all, size_t first) : count(min(laneCount, int(all.size() - first))) {
+    for (int lane = 0; lane < laneCount; ++lane) slots[lane] = all[first + size_t(min(lane, count - 1))];
   }
 };
 
@@ -65,20 +65,13 @@ int lanesTrembling(const Model& model, AwakeBodies& awake, const SlotLanes& lane
 
 }  // namespace
 
-bool Integrator::resize(const Model& model, const IslandSet& islands) {
+bool Integrator::resize(const IslandSet& islands) {
   const int slotLimit = islands.bodies.slotLimit();
   if (!responses.resize(slotLimit) || !drives.resize(slotLimit) || !displacements.resize(slotLimit)) return false;
   responses[0] = {0, 0, 0};
   drives[0] = displacements[0] = {0, 0};
 
-  turns.clear();
-  jointedSlots.clear();
-  if (islands.joints.empty()) return true;
-  if (!turns.extend(slotLimit, Quat::identity()) || !jointedSlots.reserve(slotLimit)) return false;
-  for (int slot = 1; slot < slotLimit; ++slot) {
-    if (model.joints.isJointed(islands.bodies.records[slot].body)) jointedSlots.push(slot);
-  }
-  return true;
+  return islands.joints.empty() || turns.extend(slotLimit, Quat::identity());
 }
 
 void Integrator::beginBody(const Model& model, AwakeBodies& awake, float substep, int slot) {
@@ -127,9 +120,9 @@ void Integrator::beginBody(const Model& model, AwakeBodies& awake, float substep
   drive.angular.set(3, decay(body.angularDamping, substep));
 }
 
-void Integrator::begin(const Model& model, AwakeBodies& awake, float substep, Range slots) {
-  for (int first = slots.begin; first < slots.end; first += laneCount) {
-    const SlotLanes lanes(first, slots.end);
+void Integrator::begin(const Model& model, AwakeBodies& awake, float substep, Slots slots) {
+  for (size_t first = 0; first < slots.size(); first += laneCount) {
+    const SlotLanes lanes(slots, first);
     const Body* bodies[laneCount];
     for (int i = 0; i < laneCount; ++i) bodies[i] = &model.bodies[awake.records[lanes.slots[i]].body];
 
@@ -142,43 +135,41 @@ void Integrator::begin(const Model& model, AwakeBodies& awake, float substep, Ra
     scatter({{w.xx, w.yy, w.zz}, 0}, [&](int i, Float4 row) { responseOf(i).inertiaDiagonal = row; });
     scatter({{w.xy, w.xz, w.yz}, 0}, [&](int i, Float4 row) { responseOf(i).inertiaOffDiagonal = row; });
 
-    for (int i = 0; i < lanes.count; ++i) beginBody(model, awake, substep, first + i);
+    for (int i = 0; i < lanes.count; ++i) beginBody(model, awake, substep, lanes.slots[i]);
   }
 }
 
-void Integrator::displace(const AwakeBodies& awake, float substep, Range slots) {
+void Integrator::displace(const AwakeBodies& awake, float substep, Slots slots) {
   const Twist* velocity = awake.velocities.data();
   Twist* displacement = displacements.data();
-  for (int slot = slots.begin; slot < slots.end; ++slot) {
+  for (const int slot : slots) {
     displacement[slot].linear += velocity[slot].linear * substep;
     displacement[slot].angular += velocity[slot].angular * substep;
   }
 }
 
-void Integrator::turnJointed(const AwakeBodies& awake, float substep, Range range) {
-  for (int first = range.begin; first < range.end; first += laneCount) {
-    const SlotLanes lanes(first, range.end);
-    const auto slotOf = [&](int i) { return jointedSlots[lanes.slots[i]]; };
-    const Quatx4 turn = turnFurther(gather([&](int i) { return loadRow(turns[slotOf(i)]); }).quaternion(),
-                                    gather([&](int i) { return awake.velocities[slotOf(i)].angular * substep; }).xyz);
-    scatter({turn.vector(), turn.w}, [&](int i, Float4 row) { storeRow(turns[slotOf(i)], row); });
+void Integrator::turnJointed(const AwakeBodies& awake, float substep, Slots slots) {
+  for (size_t first = 0; first < slots.size(); first += laneCount) {
+    const SlotLanes lanes(slots, first);
+    const Quatx4 turn = turnFurther(gather([&](int i) { return loadRow(turns[lanes.slots[i]]); }).quaternion(),
+                                    gather([&](int i) { return awake.velocities[lanes.slots[i]].angular * substep; }).xyz);
+    scatter({turn.vector(), turn.w}, [&](int i, Float4 row) { storeRow(turns[lanes.slots[i]], row); });
   }
 }
 
-void Integrator::finishJointed(Range range) {
-  for (int first = range.begin; first < range.end; first += laneCount) {
-    const SlotLanes lanes(first, range.end);
-    const auto slotOf = [&](int i) { return jointedSlots[lanes.slots[i]]; };
-    const Vec3x4 turn = toRotationVector(gather([&](int i) { return loadRow(turns[slotOf(i)]); }).quaternion());
-    scatter({turn, 0}, [&](int i, Float4 row) { displacements[slotOf(i)].angular = row; });
+void Integrator::finishJointed(Slots slots) {
+  for (size_t first = 0; first < slots.size(); first += laneCount) {
+    const SlotLanes lanes(slots, first);
+    const Vec3x4 turn = toRotationVector(gather([&](int i) { return loadRow(turns[lanes.slots[i]]); }).quaternion());
+    scatter({turn, 0}, [&](int i, Float4 row) { displacements[lanes.slots[i]].angular = row; });
   }
 }
 
-void Integrator::finish(Model& model, AwakeBodies& awake, Range slots) const {
+void Integrator::finish(Model& model, AwakeBodies& awake, Slots slots) const {
   const float timestep = model.settings.timestep;
   const SleepSettings& sleep = model.settings.sleep;
-  for (int first = slots.begin; first < slots.end; first += laneCount) {
-    const SlotLanes lanes(first, slots.end);
+  for (size_t first = 0; first < slots.size(); first += laneCount) {
+    const SlotLanes lanes(slots, first);
     Body* bodies[laneCount];
     for (int i = 0; i < laneCount; ++i) bodies[i] = &model.bodies[awake.records[lanes.slots[i]].body];
     const auto velocityOf = [&](int i) -> Twist& { return awake.velocities[lanes.slots[i]]; };
@@ -223,13 +214,13 @@ void Integrator::finish(Model& model, AwakeBodies& awake, Range slots) const {
 
     for (int i = 0; i < lanes.count; ++i) {
       Body& body = *bodies[i];
-      AwakeBody& record = awake.records[first + i];
-      uint8_t& notices = awake.notices[first + i];
+      AwakeBody& record = awake.records[lanes.slots[i]];
+      uint8_t& notices = awake.notices[lanes.slots[i]];
       record.previousRotation = body.rotation;
       if ((finite >> i & 1) == 0 || notices != 0) {
         notices = notice::notFinite;
-        velocityOf(i) = awake.leads[first + i] = {0, 0};
-        awake.travels[first + i] = {};
+        velocityOf(i) = awake.leads[lanes.slots[i]] = {0, 0};
+        awake.travels[lanes.slots[i]] = {};
         continue;
       }
       body.position += Vec3d(xyz(originShifts[i]));

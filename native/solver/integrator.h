@@ -14,6 +14,9 @@ struct Response {
   Float4 inertiaOffDiagonal;  ///< xy, xz, yz
 };
 
+/// Of awake bodies.
+using Slots = std::span<const int>;
+
 class Integrator {
  public:
   /// All by slot.
@@ -22,21 +25,20 @@ class Integrator {
   Array<Twist> drives;
   /// A shift of the centre of mass, and a rotation vector.
   Array<Twist> displacements;
-  /// The rotation since the step began, for slot 0 and `jointedSlots` alone. A sum of rotation vectors is near enough
+  /// The rotation since the step began, for slot 0 and bodies with joints alone. A sum of rotation vectors is near enough
   /// for contacts, but would shake a fast wheel off its axle.
   Array<Quat> turns;
-  Array<int> jointedSlots;
 
-  [[nodiscard]] bool resize(const Model& model, const IslandSet& islands);
+  [[nodiscard]] bool resize(const IslandSet& islands);
 
-  void begin(const Model& model, AwakeBodies& awake, float substep, Range slots);
+  void begin(const Model& model, AwakeBodies& awake, float substep, Slots slots);
 
   static Twist accelerate(const Twist& velocity, const Twist& drive) {
     return {velocity.linear * splat<3>(drive.linear) + drive.linear,
             velocity.angular * splat<3>(drive.angular) + drive.angular};
   }
 
-  void displace(const AwakeBodies& awake, float substep, Range slots);
+  void displace(const AwakeBodies& awake, float substep, Slots slots);
 
   static Quatx4 turnFurther(const Quatx4& turn, const Vec3x4& by) {
     // A series for the tangent of half the angle.
@@ -44,12 +46,12 @@ class Integrator {
     return normalize(Quatx4{t.x, t.y, t.z, 1} * turn);
   }
 
-  /// Both take a part of `jointedSlots`. The second leaves the turns in the displacements.
-  void turnJointed(const AwakeBodies& awake, float substep, Range range);
-  void finishJointed(Range range);
+  /// Both take bodies with joints. The second leaves the turns in the displacements.
+  void turnJointed(const AwakeBodies& awake, float substep, Slots slots);
+  void finishJointed(Slots slots);
 
   /// Writes poses, travels and notices.
-  void finish(Model& model, AwakeBodies& awake, Range slots) const;
+  void finish(Model& model, AwakeBodies& awake, Slots slots) const;
 
  private:
   void beginBody(const Model& model, AwakeBodies& awake, float substep, int slot);

@@ -42,6 +42,7 @@ struct JointBatch {
   Id joints[laneCount];
   /// Its JointSpace, or noId for a pin.
   int space;
+  int color;
 
   JointSide a, b;
   /// From A's centre of mass to B's when the step began, and from A's anchor to B's now.

@@ -5,24 +5,22 @@
 // A predicted pose is the last pose plus a substep of the velocity, so to move one is to change the other. Only the
 // velocity is stored, which lets this method share its batches with the soft step, and spares it from dividing a
 // difference of positions by a tiny time.
-#include "solver/solver.h"
+#include "solver/group_solver.h"
 
 namespace engine {
 
-void Solver::xpbd(IslandSet& islands) {
-  AwakeBodies& awake = islands.bodies;
-  const ContactPass contacts = contactPass(islands);
-  const JointPass joints = jointPass(islands);
-  const auto predict = [&](Range slots, int) {
-    for (int slot = slots.begin; slot < slots.end; ++slot) {
-      awake.velocities[slot] = Integrator::accelerate(awake.velocities[slot], integrator_.drives[slot]);
-    }
+void GroupSolver::xpbd() {
+  Array<Twist>& velocities = step_->islands.bodies.velocities;
+  const ContactPass contacts = contactPass();
+  const JointPass joints = jointPass();
+  const auto predict = [&](Slots slots) {
+    for (const int slot : slots) velocities[slot] = Integrator::accelerate(velocities[slot], step_->integrator.drives[slot]);
   };
-  for (int substep = 0; substep < substeps_; ++substep) {
-    jobs_.forEachRange({1, awake.slotLimit()}, bodyGrain, predict);
+  for (int substep = 0; substep < step_->model.settings.substeps; ++substep) {
+    forSlots(slots_, predict);
     forEachColor([&](Range range) { projectJoints(joints, range); },
                  [&](bool, Range range) { projectContacts(contacts, range); });
-    displace(awake);
+    displace();
     forEachColor([&](Range range) { dampJoints(joints, range); },
                  [&](bool, Range range) { settleContacts(contacts, substep == 0, range); });
   }

@@ -45,14 +45,14 @@ void World::runStage(Stage stage) {
       break;
     case Stage::prepare:
       characters_.lend();
-      stalled_ = model_.awake.bodies.count() == 0 || !solver_.prepare(model_, model_.awake, model_.settings.substeps);
+      stalled_ = model_.awake.bodies.count() == 0 || !solver_.prepare();
       if (stalled_) characters_.takeBack();
       break;
     case Stage::solve:
-      solver_.solve(model_.awake, model_.settings.method);
+      solver_.solve();
       break;
     case Stage::integrate:
-      solver_.finish(model_, model_.awake);
+      solver_.finish();
       disableFaults();
       touches_.report();
       break;

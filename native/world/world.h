@@ -253,7 +253,7 @@ class World {
   Touches touches_{model_, contacts_};
   Islands islands_{model_, contacts_, broadphase_};
   ContactGraph graph_{model_, contacts_, islands_};
-  Solver solver_{jobs_};
+  Solver solver_{jobs_, model_, model_.awake};
   Continuous continuous_{model_, contacts_, broadphase_, jobs_};
   Characters characters_{model_, contacts_, broadphase_};
   Particles particles_{model_, broadphase_, islands_, jobs_};

@@ -1,0 +1,135 @@
+#include "solver/group_solver.h"
+
+namespace engine {
+
+bool GroupSolver::reserve(const SolverStep& step, const Group& group) {
+  const int count = group.constraints.end - group.constraints.begin;
+  // The last batch of a colour may be short, and a constraint with no colour has one to itself.
+  const int batches = min(count, count / laneCount + color::count + step.groups.overflowCount);
+  // Nothing in them need be kept, so growing copies nothing.
+  const auto makeRoom = [](auto& array, int size) {
+    array.clear();
+    return array.reserve(size) && array.resize(array.capacity());
+  };
+  return makeRoom(sorted_, count) && makeRoom(contacts_, batches) && makeRoom(extras_, batches) &&
+         jointedSlots_.reserve(group.joints.begin < group.joints.end ? group.slots.end - group.slots.begin : 0);
+}
+
+void GroupSolver::batchContacts(std::span<const int> constraints) {
+  // A counting sort. Most points come first, so that a batch seldom mixes lanes that need different work.
+  constexpr int buckets = 4;
+  const Constraint* const all = step_->islands.constraints.data();
+  const auto bucketOf = [&](int i) { return all[i].color * buckets + buckets - all[i].pointCount; };
+  int ends[color::count * buckets] = {};
+  for (const int i : constraints) ++ends[bucketOf(i)];
+
+  batchCount_ = 0;
+  for (int color = 0, total = 0; total < int(constraints.size()); ++color) {
+    const int first = total;
+    for (int& end : std::span(&ends[color * buckets], buckets)) total += std::exchange(end, total);
+    if (total == first) continue;
+    const int count = color::isOverflow(color) ? total - first : (total - first + laneCount - 1) / laneCount;
+    runs_[color].contacts = {batchCount_, batchCount_ + count};
+    runs_[color].sorted = {first, total};
+    usedColors_ |= 1U << color;
+    batchCount_ += count;
+  }
+  for (const int i : constraints) sorted_[ends[bucketOf(i)]++] = {all[i].manifold, all[i].pointCount};
+}
+
+void GroupSolver::fillBatches(Range batches) {
+  int color = 0;
+  while (runs_[color].contacts.end <= batches.begin) ++color;
+  const ColorRun& run = runs_[color];
+  const int width = color::isOverflow(color) ? 1 : laneCount;
+  for (int index = batches.begin; index < batches.end; ++index) {
+    const int first = run.sorted.begin + (index - run.contacts.begin) * width;
+    const int count = min(width, run.sorted.end - first);
+    ContactBatch& batch = contacts_[index];
+    batch.pointCount = sorted_[first].pointCount;
+    for (int i = 0; i < laneCount; ++i) batch.manifolds[i] = sorted_[first + (i < count ? i : 0)].manifold;
+  }
+}
+
+void GroupSolver::findJoints(Range batches) {
+  jointBatches_ = batches;
+  jointedSlots_.clear();
+  if (batches.begin == batches.end) return;
+  for (int index = batches.begin; index < batches.end; ++index) {
+    const int color = step_->joints[index].color;
+    Range& run = runs_[color].joints;
+    run = {run.end > run.begin ? run.begin : index, index + 1};
+    usedColors_ |= 1U << color;
+  }
+  for (const int slot : slots_) {
+    if (!step_->model.joints.isJointed(step_->islands.bodies.records[slot].body)) continue;
+    jointedSlots_.push(slot);
+    step_->integrator.turns[slot] = Quat::identity();
+  }
+}
+
+ContactPass GroupSolver::contactPass() {
+  return {contacts_.data(), extras_.data(), step_->islands.bodies.velocities.data(), step_->integrator, step_->substep};
+}
+
+JointPass GroupSolver::jointPass() {
+  SolverStep& step = *step_;
+  return {step.joints.data(), step.spaces.data(), step.rows.data(), step.islands.bodies.velocities.data(),
+          step.integrator,    step.substep};
+}
+
+void GroupSolver::prepare(const Jobs& jobs, SolverStep& step, const Group& group) {
+  jobs_ = &jobs;
+  step_ = &step;
+  slots_ = partOf<const int>(step.groups.slots.span(), group.slots);
+  for (int left = int(std::exchange(usedColors_, 0)); left != 0;) runs_[popLane(left)] = {};
+  batchContacts(partOf(step.groups.constraints.span(), group.constraints));
+  findJoints(group.jointBatches);
+
+  AwakeBodies& awake = step.islands.bodies;
+  Twist* const warmStarts = step.warmStarts.data();
+  const ContactPass contacts = contactPass();
+  const JointPass joints = jointPass();
+  // Batches and warm starts are first written by the worker that will go on using them, and so stay in its cache.
+  forSlots(slots_, [&](Slots slots) {
+    step.integrator.begin(step.model, awake, step.substep, slots);
+    for (const int slot : slots) warmStarts[slot] = {0, 0};
+  });
+  forEachColor([&](Range range) { prepareJoints(joints, step.model, awake, warmStarts, range); },
+               [&](auto pair, Range range) {
+                 fillBatches(range);
+                 prepareContacts(contacts, step.model, awake, warmStarts, pair, range);
+               });
+}
+
+void GroupSolver::displace() {
+  Integrator& integrator = step_->integrator;
+  const AwakeBodies& awake = step_->islands.bodies;
+  forSlots(slots_, [&](Slots slots) { integrator.displace(awake, step_->substep, slots); });
+  forSlots(jointedSlots_.span(), [&](Slots slots) { integrator.turnJointed(awake, step_->substep, slots); });
+}
+
+void GroupSolver::solve() {
+  const Settings& settings = step_->model.settings;
+  if (settings.method == Method::xpbd) {
+    xpbd();
+  } else {
+    softStep();
+  }
+  const ContactPass contacts = contactPass();
+  forEachColor([](Range) {}, [&](bool, Range range) { bounceContacts(contacts, settings.timestep, range); });
+}
+
+void GroupSolver::finish() {
+  Model& model = step_->model;
+  IslandSet& islands = step_->islands;
+  const ContactPass contacts = contactPass();
+  const JointPass joints = jointPass();
+  jobs_->forEachRange({0, batchCount_}, batchGrain,
+                      [&](Range range, int) { storeContacts(contacts, model.manifolds, range); });
+  jobs_->forEachRange(jointBatches_, batchGrain, [&](Range range, int) { storeJoints(joints, model, islands, range); });
+  forSlots(jointedSlots_.span(), [&](Slots slots) { step_->integrator.finishJointed(slots); });
+  forSlots(slots_, [&](Slots slots) { step_->integrator.finish(model, islands.bodies, slots); });
+}
+
+}  // namespace engine

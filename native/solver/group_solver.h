@@ -1,0 +1,105 @@
+// Steps one group of islands. Constraints are sorted by colour into batches of four, which either method then passes
+// over.
+#pragma once
+
+#include "solver/contact_kernels.h"
+#include "solver/groups.h"
+#include "solver/joint_kernels.h"
+
+namespace engine {
+
+/// What the groups of a step share. Each writes only to its own slots and batches.
+struct SolverStep {
+  Model& model;
+  IslandSet& islands;
+  float substep = 0;
+  Groups groups{};
+  Integrator integrator{};
+  /// By slot. Before the first substep, what the stored impulses do to the velocity. After that, the velocity as it was
+  /// before any constraint acted.
+  Array<Twist> warmStarts{};
+  /// By group, and within one by colour.
+  Array<JointBatch> joints{};
+  Array<JointSpace> spaces{};
+  Array<RowLanes> rows{};
+};
+
+class alignas(memory::cacheLine) GroupSolver {
+ public:
+  [[nodiscard]] bool reserve(const SolverStep& step, const Group& group);
+
+  /// The three parts of a step, in order, for a group that it has room for.
+  void prepare(const Jobs& jobs, SolverStep& step, const Group& group);
+  void solve();
+  void finish();
+
+ private:
+  /// The batches of one colour.
+  struct ColorRun {
+    Range joints, contacts;
+    /// Its manifolds, in `sorted_`.
+    Range sorted;
+  };
+
+  struct Sorted {
+    Id manifold;
+    int pointCount;
+  };
+
+  /// The least work that is worth handing to another thread.
+  static constexpr int bodyGrain = 128;
+  static constexpr int batchGrain = 8;
+
+  void batchContacts(std::span<const int> constraints);
+  /// Deals the manifolds out to some batches of one colour.
+  void fillBatches(Range batches);
+  void findJoints(Range batches);
+
+  void softStep();
+  void warmStart(bool first, Slots slots);
+  void xpbd();
+  void displace();
+
+  ContactPass contactPass();
+  JointPass jointPass();
+
+  /// Calls `visit(Slots)` until `all` are covered.
+  template <class Visit>
+  void forSlots(Slots all, Visit&& visit) const {
+    jobs_->forEachRange({0, int(all.size())}, bodyGrain, [&](Range range, int) { visit(partOf(all, range)); });
+  }
+
+  /// Calls `forJoints(range)` and `forContacts(std::bool_constant<pair>, range)`, one colour after another.
+  template <class ForJoints, class ForContacts>
+  void forEachColor(ForJoints&& forJoints, ForContacts&& forContacts) const {
+    for (int left = int(usedColors_); left != 0;) {
+      const int index = popLane(left);
+      const ColorRun& run = runs_[index];
+      const int grain = color::isOverflow(index) ? run.joints.end + run.contacts.end : batchGrain;
+      jobs_->forEachRange(run.joints, grain, [&](Range range, int) { forJoints(range); });
+      jobs_->forEachRange(run.contacts, grain, [&](Range range, int) {
+        if (index < color::sceneryOverflow) {
+          forContacts(std::true_type{}, range);
+        } else {
+          forContacts(std::false_type{}, range);
+        }
+      });
+    }
+  }
+
+  const Jobs* jobs_ = nullptr;
+  SolverStep* step_ = nullptr;
+  Slots slots_;
+  Array<int> jointedSlots_;
+  Range jointBatches_{};
+
+  ColorRun runs_[color::count] = {};
+  uint32_t usedColors_ = 0;
+  Array<ContactBatch> contacts_;
+  Array<BatchExtras> extras_;
+  int batchCount_ = 0;
+  /// The manifolds by colour, and within one by their number of points.
+  Array<Sorted> sorted_;
+};
+
+}  // namespace engine
