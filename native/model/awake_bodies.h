@@ -55,8 +55,8 @@ class AwakeBodies {
   /// How far each has got from its marker, and in the last linear lane for how long it has kept near. See RestTest.
   Array<Twist> leads;
   Array<uint8_t> notices;
-  /// Zeroed when a body or a constraint comes, goes or changes its place. Whoever keeps what follows from those leaves a
-  /// number here that it has never left before, so that a restored state is not mistaken for the present one.
+  /// Zeroed when a body or a constraint comes, goes or changes its place. Whoever keeps what follows from those leaves
+  /// a number here that it has never left before, so that a restored state is not mistaken for the present one.
   uint64_t stamp = 0;
 
   int count() const { return max(records.size() - 1, 0); }

@@ -12,7 +12,7 @@ bool GroupSolver::reserve(const SolverStep& step, const Group& group) {
     return array.reserve(size) && array.resize(array.capacity());
   };
   return makeRoom(sorted_, count) && makeRoom(contacts_, batches) && makeRoom(extras_, batches) &&
-         jointedSlots_.reserve(group.joints.begin < group.joints.end ? group.slots.end - group.slots.begin : 0);
+         jointedSlots_.reserve(step.islands.joints.empty() ? 0 : group.slots.end - group.slots.begin);
 }
 
 void GroupSolver::batchContacts(std::span<const int> constraints) {
@@ -23,16 +23,16 @@ void GroupSolver::batchContacts(std::span<const int> constraints) {
   int ends[color::count * buckets] = {};
   for (const int i : constraints) ++ends[bucketOf(i)];
 
-  batchCount_ = 0;
+  int batchCount = 0;
   for (int color = 0, total = 0; total < int(constraints.size()); ++color) {
     const int first = total;
     for (int& end : std::span(&ends[color * buckets], buckets)) total += std::exchange(end, total);
     if (total == first) continue;
     const int count = color::isOverflow(color) ? total - first : (total - first + laneCount - 1) / laneCount;
-    runs_[color].contacts = {batchCount_, batchCount_ + count};
+    runs_[color].contacts = {batchCount, batchCount + count};
     runs_[color].sorted = {first, total};
     usedColors_ |= 1U << color;
-    batchCount_ += count;
+    batchCount += count;
   }
   for (const int i : constraints) sorted_[ends[bucketOf(i)]++] = {all[i].manifold, all[i].pointCount};
 }
@@ -52,9 +52,8 @@ void GroupSolver::fillBatches(Range batches) {
 }
 
 void GroupSolver::findJoints(Range batches) {
-  jointBatches_ = batches;
   jointedSlots_.clear();
-  if (batches.begin == batches.end) return;
+  if (step_->islands.joints.empty()) return;
   for (int index = batches.begin; index < batches.end; ++index) {
     const int color = step_->joints[index].color;
     Range& run = runs_[color].joints;
@@ -78,56 +77,61 @@ JointPass GroupSolver::jointPass() {
           step.integrator,    step.substep};
 }
 
-void GroupSolver::prepare(const Jobs& jobs, SolverStep& step, const Group& group) {
+void GroupSolver::begin(const Jobs& jobs, SolverStep& step, const Group& group) {
   jobs_ = &jobs;
   step_ = &step;
+  substepsDone_ = 0;
   slots_ = partOf<const int>(step.groups.slots.span(), group.slots);
   for (int left = int(std::exchange(usedColors_, 0)); left != 0;) runs_[popLane(left)] = {};
   batchContacts(partOf(step.groups.constraints.span(), group.constraints));
   findJoints(group.jointBatches);
 
-  AwakeBodies& awake = step.islands.bodies;
-  Twist* const warmStarts = step.warmStarts.data();
-  const ContactPass contacts = contactPass();
-  const JointPass joints = jointPass();
   // Batches and warm starts are first written by the worker that will go on using them, and so stay in its cache.
   forSlots(slots_, [&](Slots slots) {
-    step.integrator.begin(step.model, awake, step.substep, slots);
-    for (const int slot : slots) warmStarts[slot] = {0, 0};
+    step.integrator.begin(step.model, step.islands.bodies, step.substep, slots);
+    for (const int slot : slots) step.warmStarts[slot] = {0, 0};
   });
-  forEachColor([&](Range range) { prepareJoints(joints, step.model, awake, warmStarts, range); },
-               [&](auto pair, Range range) {
-                 fillBatches(range);
-                 prepareContacts(contacts, step.model, awake, warmStarts, pair, range);
-               });
 }
 
+void GroupSolver::prepare(Colors colors) {
+  const Model& model = step_->model;
+  const AwakeBodies& awake = step_->islands.bodies;
+  Twist* const warmStarts = step_->warmStarts.data();
+  forEachColor(
+      colors, [&](Range range) { prepareJoints(jointPass(), model, awake, warmStarts, range); },
+      [&](bool pair, Range range) {
+        fillBatches(range);
+        prepareContacts(contactPass(), model, awake, warmStarts, pair, range);
+      });
+}
+
+void GroupSolver::accelerate() {
+  if (substepsDone_ < step_->model.settings.substeps) isSoft() ? warmStart() : predict();
+}
+
+void GroupSolver::push(Colors colors) { isSoft() ? pushSoftly(colors) : project(colors); }
+void GroupSolver::relax(Colors colors) { isSoft() ? relaxRigidly(colors) : settle(colors); }
+
 void GroupSolver::displace() {
+  ++substepsDone_;
   Integrator& integrator = step_->integrator;
   const AwakeBodies& awake = step_->islands.bodies;
   forSlots(slots_, [&](Slots slots) { integrator.displace(awake, step_->substep, slots); });
   forSlots(jointedSlots_.span(), [&](Slots slots) { integrator.turnJointed(awake, step_->substep, slots); });
 }
 
-void GroupSolver::solve() {
-  const Settings& settings = step_->model.settings;
-  if (settings.method == Method::xpbd) {
-    xpbd();
-  } else {
-    softStep();
-  }
-  const ContactPass contacts = contactPass();
-  forEachColor([](Range) {}, [&](bool, Range range) { bounceContacts(contacts, settings.timestep, range); });
+void GroupSolver::bounce(Colors colors) {
+  forEachColor(
+      colors, [](Range) {},
+      [&](bool, Range range) { bounceContacts(contactPass(), step_->model.settings.timestep, range); });
 }
 
 void GroupSolver::finish() {
   Model& model = step_->model;
   IslandSet& islands = step_->islands;
-  const ContactPass contacts = contactPass();
-  const JointPass joints = jointPass();
-  jobs_->forEachRange({0, batchCount_}, batchGrain,
-                      [&](Range range, int) { storeContacts(contacts, model.manifolds, range); });
-  jobs_->forEachRange(jointBatches_, batchGrain, [&](Range range, int) { storeJoints(joints, model, islands, range); });
+  forEachColor(
+      usedColors_, [&](Range range) { storeJoints(jointPass(), model, islands, range); },
+      [&](bool, Range range) { storeContacts(contactPass(), model.manifolds, range); });
   forSlots(jointedSlots_.span(), [&](Slots slots) { step_->integrator.finishJointed(slots); });
   forSlots(slots_, [&](Slots slots) { step_->integrator.finish(model, islands.bodies, slots); });
 }

@@ -24,13 +24,33 @@ struct SolverStep {
   Array<RowLanes> rows{};
 };
 
+/// A bit for each.
+using Colors = uint32_t;
+
 class alignas(memory::cacheLine) GroupSolver {
  public:
   [[nodiscard]] bool reserve(const SolverStep& step, const Group& group);
 
-  /// The three parts of a step, in order, for a group that it has room for.
-  void prepare(const Jobs& jobs, SolverStep& step, const Group& group);
-  void solve();
+  /// For a group that it has room for.
+  void begin(const Jobs& jobs, SolverStep& step, const Group& group);
+
+  // The rest of a step. A pass over some colours of constraints may move the bodies of other groups, and the pass after
+  // it touches only this group's.
+
+  void prepare(Colors colors);
+  /// Begins a substep, if one is left.
+  void accelerate();
+
+  void push(Colors colors);
+  void displace();
+
+  /// Then accelerate() again.
+  void relax(Colors colors);
+
+  /// Of XPBD alone, with no pass after it.
+  void calm(Colors colors);
+
+  void bounce(Colors colors);
   void finish();
 
  private:
@@ -55,10 +75,17 @@ class alignas(memory::cacheLine) GroupSolver {
   void fillBatches(Range batches);
   void findJoints(Range batches);
 
-  void softStep();
-  void warmStart(bool first, Slots slots);
-  void xpbd();
-  void displace();
+  bool isSoft() const { return step_->model.settings.method != Method::xpbd; }
+
+  // The soft step's passes, and then XPBD's.
+
+  void warmStart();
+  void pushSoftly(Colors colors);
+  void relaxRigidly(Colors colors);
+
+  void predict();
+  void project(Colors colors);
+  void settle(Colors colors);
 
   ContactPass contactPass();
   JointPass jointPass();
@@ -71,8 +98,8 @@ class alignas(memory::cacheLine) GroupSolver {
 
   /// Calls `forJoints(range)` and `forContacts(std::bool_constant<pair>, range)`, one colour after another.
   template <class ForJoints, class ForContacts>
-  void forEachColor(ForJoints&& forJoints, ForContacts&& forContacts) const {
-    for (int left = int(usedColors_); left != 0;) {
+  void forEachColor(Colors colors, ForJoints&& forJoints, ForContacts&& forContacts) const {
+    for (int left = int(usedColors_ & colors); left != 0;) {
       const int index = popLane(left);
       const ColorRun& run = runs_[index];
       const int grain = color::isOverflow(index) ? run.joints.end + run.contacts.end : batchGrain;
@@ -89,15 +116,14 @@ class alignas(memory::cacheLine) GroupSolver {
 
   const Jobs* jobs_ = nullptr;
   SolverStep* step_ = nullptr;
+  int substepsDone_ = 0;
   Slots slots_;
   Array<int> jointedSlots_;
-  Range jointBatches_{};
 
   ColorRun runs_[color::count] = {};
-  uint32_t usedColors_ = 0;
+  Colors usedColors_ = 0;
   Array<ContactBatch> contacts_;
   Array<BatchExtras> extras_;
-  int batchCount_ = 0;
   /// The manifolds by colour, and within one by their number of points.
   Array<Sorted> sorted_;
 };

@@ -1,5 +1,7 @@
 #include "solver/groups.h"
 
+#include <algorithm>
+#include <bit>
 #include <numeric>
 
 namespace engine {
@@ -9,10 +11,23 @@ namespace {
 constexpr int groupWeight = 1024;
 /// An island with more than one part in this many of the work would keep the other threads waiting.
 constexpr int largestShare = maxWorkers;
+/// One constraint in this many may span more than two stripes.
+constexpr int mostSpanning = 8;
+/// How often the finest stripes can be merged in twos, and still be four.
+constexpr int mostMerges = std::bit_width(unsigned(Groups::maxStripes / 4)) - 1;
 
 int slotAtEnd(const Model& model, const JointConstraint& constraint, int end) {
   const Id body = model.joints[constraint.joint].ends[end].body;
   return body != noId ? model.awake.bodies.slotOf(body) : 0;
+}
+
+/// Calls `visit(slot, slot)` for each constraint and joint.
+template <class Visit>
+void forEachLink(const Model& model, const IslandSet& islands, Visit&& visit) {
+  for (const Constraint& constraint : islands.constraints) {
+    visit(islands.bodies.slotOf(constraint.bodyA), islands.bodies.slotOf(constraint.bodyB));
+  }
+  for (const JointConstraint& joint : islands.joints) visit(slotAtEnd(model, joint, 0), slotAtEnd(model, joint, 1));
 }
 
 /// A counting sort of the numbers in `all`.
@@ -48,7 +63,7 @@ void Groups::link(int a, int b) {
   }
 }
 
-bool Groups::assignIslands(int totalWeight) {
+void Groups::packSmallIslands(int totalWeight) {
   const int heaviest = max(groupWeight, totalWeight / largestShare);
   int lightWeight = 0;
   for (int slot = labels_.size() - 1; slot > 0; --slot) {
@@ -73,7 +88,50 @@ bool Groups::assignIslands(int totalWeight) {
       dealt += weights_[slot];
     }
   }
-  return groups.extend(1 + count, {});
+  lone.end += count;
+}
+
+// Bodies are mostly made, and always woken, beside their neighbours, so a stripe is a run of slots. A body with no
+// colour stays in the common group: if it is kinematic, it may touch every stripe.
+void Groups::cutLargeIslands(const Model& model, const IslandSet& islands) {
+  int total = 0;
+  for (int slot = 0; slot < labels_.size(); ++slot) {
+    total += weights_[slot] = int(labels_[slot] == common && islands.bodies.records[slot].colors != 0);
+  }
+  if (total == 0) return;
+  forEachLink(model, islands, [&](int a, int b) {
+    int& weight = weights_[weights_[min(a, b)] > 0 ? min(a, b) : max(a, b)];
+    total += int(weight > 0);
+    weight += int(weight > 0);
+  });
+
+  // From here on a weight is the body's stripe in the finest cut, or -1.
+  for (int slot = 0, dealt = 0; slot < labels_.size(); ++slot) {
+    const int weight = weights_[slot];
+    weights_[slot] = weight > 0 ? dealt / (total / maxStripes + 1) : -1;
+    dealt += weight;
+  }
+  int spanning[mostMerges + 1] = {};
+  forEachLink(model, islands, [&](int a, int b) {
+    const auto [first, last] = std::minmax(weights_[a], weights_[b]);
+    for (int merges = 0; first >= 0 && (last >> merges) - (first >> merges) > 1 && merges <= mostMerges;)
+      ++spanning[merges++];
+  });
+
+  for (int merges = 0; merges <= mostMerges; ++merges) {
+    if (spanning[merges] > total / mostSpanning || total / (maxStripes >> merges) < groupWeight / 2) continue;
+    stripes.end += maxStripes >> merges;
+    for (int slot = 1; slot < labels_.size(); ++slot) {
+      if (weights_[slot] >= 0) labels_[slot] = stripes.begin + (weights_[slot] >> merges);
+    }
+    return;
+  }
+}
+
+int Groups::groupOf(int color, int a, int b) const {
+  const auto [first, last] = std::minmax(labels_[a], labels_[b]);
+  if (color >= color::sceneryOverflow) return last;
+  return last - first <= 1 ? first : common;
 }
 
 bool Groups::findIslands(const Model& model, const IslandSet& islands) {
@@ -81,12 +139,7 @@ bool Groups::findIslands(const Model& model, const IslandSet& islands) {
   if (!labels_.resize(awake.slotLimit()) || !weights_.resize(awake.slotLimit())) return false;
   std::iota(labels_.begin(), labels_.end(), 0);
   std::ranges::fill(weights_, 1);
-  for (const Constraint& constraint : islands.constraints) {
-    link(awake.slotOf(constraint.bodyA), awake.slotOf(constraint.bodyB));
-  }
-  for (const JointConstraint& constraint : islands.joints) {
-    link(slotAtEnd(model, constraint, 0), slotAtEnd(model, constraint, 1));
-  }
+  forEachLink(model, islands, [&](int a, int b) { link(a, b); });
   return true;
 }
 
@@ -95,15 +148,23 @@ bool Groups::update(const Model& model, IslandSet& islands) {
   if (awake.stamp == stamp_) return true;
   ++stamp_;
   overflowCount = int(std::ranges::count_if(islands.constraints, color::isOverflow, &Constraint::color));
-  groups.clear();
-  const int weight = awake.count() + islands.constraints.size() + islands.joints.size();
-  if (!groups.push({}) || (weight >= groupWeight && !(findIslands(model, islands) && assignIslands(weight)))) {
-    return false;
+  lone = stripes = {1, 1};
+  if (const int weight = awake.count() + islands.constraints.size() + islands.joints.size(); weight >= groupWeight) {
+    if (!findIslands(model, islands)) return false;
+    packSmallIslands(weight);
+    stripes = {lone.end, lone.end};
+    cutLargeIslands(model, islands);
   }
+  groups.clear();
+  if (!groups.extend(stripes.end, {})) return false;
 
-  const auto groupOfConstraint = [&](int i) { return labels_[awake.slotOf(islands.constraints[i].bodyB)]; };
+  const auto groupOfConstraint = [&](int i) {
+    const Constraint& constraint = islands.constraints[i];
+    return groupOf(constraint.color, awake.slotOf(constraint.bodyA), awake.slotOf(constraint.bodyB));
+  };
   const auto groupOfJoint = [&](int i) {
-    return labels_[max(slotAtEnd(model, islands.joints[i], 0), slotAtEnd(model, islands.joints[i], 1))];
+    const JointConstraint& joint = islands.joints[i];
+    return groupOf(joint.color, slotAtEnd(model, joint, 0), slotAtEnd(model, joint, 1));
   };
   if (!deal({1, awake.slotLimit()}, groups, &Group::slots, slots, [&](int slot) { return labels_[slot]; }) ||
       !deal({0, islands.constraints.size()}, groups, &Group::constraints, constraints, groupOfConstraint) ||

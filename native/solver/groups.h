@@ -1,8 +1,10 @@
-// Deals the awake islands into groups, each small enough to stay in a core's cache through all of its substeps. No
-// constraint leads from one group to another, so a thread solves a group alone and waits for nobody.
+// Deals the awake bodies and their constraints into groups, each of which one thread solves in its own cache. To pass a
+// body from core to core can take longer than to solve its contacts.
 //
-// An island too large for that is left in the common group, which all threads solve together, a colour at a time. The
-// groups depend on the bodies and constraints alone, and not on how many threads there are.
+// Small islands are packed into lone groups, which no constraint leads out of. The large ones are cut into stripes,
+// whose constraints move their own bodies and those of the next stripe. So the even stripes can be solved at once, and
+// then the odd ones. What spans more is left in the common group, which threads share a colour at a time, and so is all
+// of an island that cuts badly. None of this depends on how many threads there are.
 #pragma once
 
 #include "base/jobs.h"
@@ -21,7 +23,11 @@ class Groups {
  public:
   static constexpr int common = 0;
 
+  static constexpr int maxStripes = 2 * maxWorkers;
+
   Array<Group> groups;
+  /// Runs of the groups.
+  Range lone{}, stripes{};
   /// Of the awake bodies, and places among the set's constraints and joints. Within a group they keep their order.
   Array<int> slots, constraints, joints;
   /// The constraints that found no colour, in all of them.
@@ -33,7 +39,10 @@ class Groups {
  private:
   [[nodiscard]] bool findIslands(const Model& model, const IslandSet& islands);
   void link(int a, int b);
-  [[nodiscard]] bool assignIslands(int totalWeight);
+  void packSmallIslands(int totalWeight);
+  void cutLargeIslands(const Model& model, const IslandSet& islands);
+  /// Of a constraint between the bodies in these slots.
+  int groupOf(int color, int a, int b) const;
 
   /// By slot: first a lower slot of the same island, or itself for the lowest; in the end, its group.
   Array<int> labels_;

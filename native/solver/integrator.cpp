@@ -151,8 +151,9 @@ void Integrator::displace(const AwakeBodies& awake, float substep, Slots slots) 
 void Integrator::turnJointed(const AwakeBodies& awake, float substep, Slots slots) {
   for (size_t first = 0; first < slots.size(); first += laneCount) {
     const SlotLanes lanes(slots, first);
-    const Quatx4 turn = turnFurther(gather([&](int i) { return loadRow(turns[lanes.slots[i]]); }).quaternion(),
-                                    gather([&](int i) { return awake.velocities[lanes.slots[i]].angular * substep; }).xyz);
+    const Quatx4 turn =
+        turnFurther(gather([&](int i) { return loadRow(turns[lanes.slots[i]]); }).quaternion(),
+                    gather([&](int i) { return awake.velocities[lanes.slots[i]].angular * substep; }).xyz);
     scatter({turn.vector(), turn.w}, [&](int i, Float4 row) { storeRow(turns[lanes.slots[i]], row); });
   }
 }

@@ -25,8 +25,8 @@ class Integrator {
   Array<Twist> drives;
   /// A shift of the centre of mass, and a rotation vector.
   Array<Twist> displacements;
-  /// The rotation since the step began, for slot 0 and bodies with joints alone. A sum of rotation vectors is near enough
-  /// for contacts, but would shake a fast wheel off its axle.
+  /// The rotation since the step began, for slot 0 and bodies with joints alone. A sum of rotation vectors is near
+  /// enough for contacts, but would shake a fast wheel off its axle.
   Array<Quat> turns;
 
   [[nodiscard]] bool resize(const IslandSet& islands);

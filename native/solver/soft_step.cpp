@@ -7,31 +7,32 @@
 
 namespace engine {
 
-void GroupSolver::warmStart(bool first, Slots slots) {
-  Twist* velocities = step_->islands.bodies.velocities.data();
-  Twist* warmStarts = step_->warmStarts.data();
-  const Twist* drives = step_->integrator.drives.data();
-  for (const int slot : slots) {
-    Twist& velocity = velocities[slot];
-    Twist warm = warmStarts[slot];
-    if (!first) warm = {velocity.linear - warm.linear, velocity.angular - warm.angular};
-    const Twist unconstrained = Integrator::accelerate(velocity, drives[slot]);
-    warmStarts[slot] = unconstrained;
-    velocity = {unconstrained.linear + warm.linear, unconstrained.angular + warm.angular};
-  }
+void GroupSolver::warmStart() {
+  forSlots(slots_, [this, first = substepsDone_ == 0](Slots slots) {
+    Twist* velocities = step_->islands.bodies.velocities.data();
+    Twist* warmStarts = step_->warmStarts.data();
+    const Twist* drives = step_->integrator.drives.data();
+    for (const int slot : slots) {
+      Twist& velocity = velocities[slot];
+      Twist warm = warmStarts[slot];
+      if (!first) warm = {velocity.linear - warm.linear, velocity.angular - warm.angular};
+      const Twist unconstrained = Integrator::accelerate(velocity, drives[slot]);
+      warmStarts[slot] = unconstrained;
+      velocity = {unconstrained.linear + warm.linear, unconstrained.angular + warm.angular};
+    }
+  });
 }
 
-void GroupSolver::softStep() {
-  const ContactPass contacts = contactPass();
-  const JointPass joints = jointPass();
-  for (int substep = 0; substep < step_->model.settings.substeps; ++substep) {
-    forSlots(slots_, [&](Slots slots) { warmStart(substep == 0, slots); });
-    forEachColor([&](Range range) { pullJoints(joints, range); },
-                 [&](auto pair, Range range) { pushContacts<pair>(contacts, range); });
-    displace();
-    forEachColor([&](Range range) { relaxJoints(joints, range); },
-                 [&](auto pair, Range range) { relaxContacts<pair>(contacts, range); });
-  }
+void GroupSolver::pushSoftly(Colors colors) {
+  forEachColor(
+      colors, [&](Range range) { pullJoints(jointPass(), range); },
+      [&](auto pair, Range range) { pushContacts<pair>(contactPass(), range); });
+}
+
+void GroupSolver::relaxRigidly(Colors colors) {
+  forEachColor(
+      colors, [&](Range range) { relaxJoints(jointPass(), range); },
+      [&](auto pair, Range range) { relaxContacts<pair>(contactPass(), range); });
 }
 
 }  // namespace engine

@@ -3,6 +3,11 @@
 #include <tuple>
 
 namespace engine {
+namespace {
+
+constexpr Colors sceneryColors = ~Colors{} << color::sceneryOverflow;
+
+}  // namespace
 
 bool Solver::batchJoints() {
   const JointSet& set = step_.model.joints;
@@ -38,13 +43,38 @@ bool Solver::batchJoints() {
   return step_.rows.resize(rowCount);
 }
 
-bool Solver::reserveForWorkers() {
-  for (const Group& group : step_.groups.groups.span().subspan(1)) {
-    for (GroupSolver& solver : std::span(byWorker_, size_t(jobs_.workerCount()))) {
-      if (!solver.reserve(step_, group)) return false;
-    }
+bool Solver::reserve() {
+  const Groups& all = step_.groups;
+  bool hasRoom = common_.reserve(step_, all.groups[Groups::common]);
+  GroupSolver* stripe = stripes_;
+  for (const Group& group : partOf(all.groups.span(), all.stripes)) hasRoom &= (stripe++)->reserve(step_, group);
+  for (const Group& group : partOf(all.groups.span(), all.lone)) {
+    for (int worker = 0; worker < jobs_.workerCount(); ++worker) hasRoom &= byWorker_[worker].reserve(step_, group);
   }
-  return true;
+  return hasRoom;
+}
+
+Solver::Team Solver::largeIslands() {
+  return {common_, {stripes_, size_t(step_.groups.stripes.end - step_.groups.stripes.begin)}};
+}
+
+// Stripes are handed out in twos, so that each stays with one worker. Scenery has the last word.
+[[gnu::noinline]] void Solver::sweep(Team team, void (GroupSolver::*constraints)(Colors),
+                                     void (GroupSolver::*bodies)()) const {
+  const Range twos{0, int(team.stripes.size() / 2)};
+  (team.common.*constraints)(~Colors{});
+  for (const int parity : {0, 1}) {
+    jobs_.forEachRange(twos, 1, [=](Range range, int) {
+      for (int two = range.begin; two < range.end; ++two) (team.stripes[2 * two + parity].*constraints)(~sceneryColors);
+    });
+  }
+  jobs_.forEachRange(twos, 1, [=](Range range, int) {
+    for (GroupSolver& stripe : partOf(team.stripes, {2 * range.begin, 2 * range.end})) {
+      (stripe.*constraints)(sceneryColors);
+      if (bodies != nullptr) (stripe.*bodies)();
+    }
+  });
+  if (bodies != nullptr) (team.common.*bodies)();
 }
 
 bool Solver::prepare() {
@@ -58,26 +88,44 @@ bool Solver::prepare() {
   // Nothing in it need be kept, so growing copies nothing.
   step_.warmStarts.clear();
   if (!step_.integrator.resize(islands) || !step_.warmStarts.resize(islands.bodies.slotLimit()) ||
-      !step_.groups.update(model, islands) || !batchJoints() || !reserveForWorkers() ||
-      !common_.reserve(step_, step_.groups.groups[Groups::common])) {
+      !step_.groups.update(model, islands) || !batchJoints() || !reserve()) {
     return false;
   }
   step_.substep = model.settings.timestep / float(model.settings.substeps);
   step_.warmStarts[0] = {0, 0};
-  common_.prepare(jobs_, step_, step_.groups.groups[Groups::common]);
+
+  const Groups& all = step_.groups;
+  const Team team = largeIslands();
+  common_.begin(jobs_, step_, all.groups[Groups::common]);
+  jobs_.forEachRange({0, int(team.stripes.size())}, 2, [&](Range range, int) {
+    for (int i = range.begin; i < range.end; ++i) stripes_[i].begin(alone_, step_, all.groups[all.stripes.begin + i]);
+  });
+  sweep(team, &GroupSolver::prepare, &GroupSolver::accelerate);
   return true;
 }
 
+void Solver::takeSubsteps(Team team) const {
+  const Settings& settings = step_.model.settings;
+  for (int substep = 0; substep < settings.substeps; ++substep) {
+    sweep(team, &GroupSolver::push, &GroupSolver::displace);
+    sweep(team, &GroupSolver::relax, &GroupSolver::accelerate);
+  }
+  if (settings.method == Method::xpbd) sweep(team, &GroupSolver::calm, nullptr);
+}
+
 void Solver::solve() {
-  common_.solve();
-  jobs_.forEachRange({1, step_.groups.groups.size()}, 1, [&](Range range, int worker) {
-    GroupSolver& solver = byWorker_[worker];
-    for (int index = range.begin; index < range.end; ++index) {
-      solver.prepare(alone_, step_, step_.groups.groups[index]);
-      solver.solve();
-      solver.finish();
+  takeSubsteps(largeIslands());
+  jobs_.forEachRange(step_.groups.lone, 1, [&](Range range, int worker) {
+    const Team team{byWorker_[worker], {}};
+    for (const Group& group : partOf(step_.groups.groups.span(), range)) {
+      team.common.begin(alone_, step_, group);
+      sweep(team, &GroupSolver::prepare, &GroupSolver::accelerate);
+      takeSubsteps(team);
+      sweep(team, &GroupSolver::bounce, &GroupSolver::finish);
     }
   });
 }
+
+void Solver::finish() { sweep(largeIslands(), &GroupSolver::bounce, &GroupSolver::finish); }
 
 }  // namespace engine

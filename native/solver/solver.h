@@ -1,5 +1,5 @@
-// Steps a set of islands, in groups. The common group goes through the three parts of a step with every thread's help.
-// Each of the others goes through all three at once, on one thread, while its batches are in that thread's cache.
+// Steps a set of islands, in groups. The common group and the stripes take turns at each pass of a step. A lone group
+// goes through all the passes at once, while its batches are in the cache.
 #pragma once
 
 #include "solver/group_solver.h"
@@ -13,18 +13,29 @@ class Solver {
   /// In order. Without memory, prepare() returns false and changes nothing.
   [[nodiscard]] bool prepare();
   void solve();
-  void finish() { common_.finish(); }
+  void finish();
 
  private:
+  /// Groups whose constraints share bodies.
+  struct Team {
+    GroupSolver& common;
+    std::span<GroupSolver> stripes;
+  };
+
   [[nodiscard]] bool batchJoints();
-  /// Makes room for any worker to take any group but the common one.
-  [[nodiscard]] bool reserveForWorkers();
+  [[nodiscard]] bool reserve();
+  Team largeIslands();
+  /// A pass over all of its constraints, and then one over its bodies if that is not null.
+  void sweep(Team team, void (GroupSolver::*constraints)(Colors), void (GroupSolver::*bodies)()) const;
+  void takeSubsteps(Team team) const;
 
   const Jobs& jobs_;
   /// It has no workers, and so runs each job on the spot.
   Jobs alone_;
   SolverStep step_;
   GroupSolver common_;
+  GroupSolver stripes_[Groups::maxStripes];
+  /// For the lone groups.
   GroupSolver byWorker_[maxWorkers];
 };
 

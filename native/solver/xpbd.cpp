@@ -9,22 +9,29 @@
 
 namespace engine {
 
-void GroupSolver::xpbd() {
-  Array<Twist>& velocities = step_->islands.bodies.velocities;
-  const ContactPass contacts = contactPass();
-  const JointPass joints = jointPass();
-  const auto predict = [&](Slots slots) {
-    for (const int slot : slots) velocities[slot] = Integrator::accelerate(velocities[slot], step_->integrator.drives[slot]);
-  };
-  for (int substep = 0; substep < step_->model.settings.substeps; ++substep) {
-    forSlots(slots_, predict);
-    forEachColor([&](Range range) { projectJoints(joints, range); },
-                 [&](bool, Range range) { projectContacts(contacts, range); });
-    displace();
-    forEachColor([&](Range range) { dampJoints(joints, range); },
-                 [&](bool, Range range) { settleContacts(contacts, substep == 0, range); });
-  }
-  forEachColor([](Range) {}, [&](bool, Range range) { calmContacts(contacts, range); });
+void GroupSolver::predict() {
+  forSlots(slots_, [&](Slots slots) {
+    Twist* velocities = step_->islands.bodies.velocities.data();
+    const Twist* drives = step_->integrator.drives.data();
+    for (const int slot : slots) velocities[slot] = Integrator::accelerate(velocities[slot], drives[slot]);
+  });
+}
+
+void GroupSolver::project(Colors colors) {
+  forEachColor(
+      colors, [&](Range range) { projectJoints(jointPass(), range); },
+      [&](bool, Range range) { projectContacts(contactPass(), range); });
+}
+
+void GroupSolver::settle(Colors colors) {
+  forEachColor(
+      colors, [&](Range range) { dampJoints(jointPass(), range); },
+      [&](bool, Range range) { settleContacts(contactPass(), substepsDone_ == 1, range); });
+}
+
+void GroupSolver::calm(Colors colors) {
+  forEachColor(
+      colors, [](Range) {}, [&](bool, Range range) { calmContacts(contactPass(), range); });
 }
 
 }  // namespace engine

@@ -5,6 +5,7 @@
 
 #include "query/queries.h"
 #include "tests/support/crew.h"
+#include "tests/support/crowds.h"
 #include "tests/threads/golden.h"
 
 namespace engine {
@@ -97,6 +98,25 @@ TEST(Threads, SensorsSeamsAndRaysComeOutTheSame) {
     return std::tuple(world.hash(), distances, ids);
   };
   EXPECT_EQ(play(3), play(1));
+}
+
+TEST(Threads, StripesAndLoneGroupsComeOutTheSame) {
+  for (const Method method : {Method::softStep, Method::xpbd}) {
+    const auto play = [&](int threads, bool scrambled) {
+      Settings settings;
+      settings.method = method;
+      World world(settings);
+      const Crew crew(world.jobs(), threads);
+      if (scrambled) world.jobs().scramble();
+      addCrowds(world);
+      world.setVelocity(world.model().bodies.idLimit() - 1, {0, -20, 0}, {});
+      run(world, 8);
+      return world.hash();
+    };
+    const uint64_t alone = play(1, false);
+    EXPECT_EQ(play(3, false), alone);
+    EXPECT_EQ(play(1, true), alone);
+  }
 }
 
 TEST(Threads, ASmallSceneIsLeftToOneThread) {
