@@ -132,22 +132,35 @@ class Approach {
 CastHit castShape(const Convex& target, const Convex& moving, const Vec3& direction, float maxDistance) {
   const Core a(target);
   Core b(moving);
+  const float farthest = min(maxDistance, std::numeric_limits<float>::max());
   double t = 0;
   Vec3 guess{};
+  // A box is mostly met on a face, which takes no search from just before the last face plane that must be crossed.
+  const bool hasFaces = target.shape.type == ShapeType::box && moving.shape.type != ShapeType::plane;
+  for (int axis = 0; hasFaces && axis < 3; ++axis) {
+    const float along = dot(target.rotation[axis], direction);
+    if (abs(along) < leastApproach) continue;
+    const Vec3 face = target.rotation[axis] * mulSign(-1, along);
+    const double ahead = (gapAlong(a, b, Vec3d(face)) - touchDistance / 2) / double(abs(along));
+    if (ahead <= t) continue;
+    t = ahead;
+    guess = face;
+  }
+
   Witness witness;
   for (int round = 0;; ++round) {
+    if (t > farthest) return {};
+    b.position = Vec3d(moving.position) + Vec3d(direction) * t;
     const float limit = float(maxDistance - t) + touchDistance;
     const Separation nearest = separation(a, b, limit, guess, &witness);
     const float approach = -dot(nearest.normal, direction);
-    if (round == 0 && nearest.distance < -touchDistance) return {0, nearest.pointA, nearest.normal};
+    if (t == 0 && nearest.distance < -touchDistance) return {0, nearest.pointA, nearest.normal};
     if (nearest.distance > limit || approach < leastApproach) return {};
 
     // Each step stops just short, where the search is cheapest and its normal best. The last makes up the rest.
     const bool met = nearest.distance < touchDistance || round == maxNormals;
     t += (met ? max(nearest.distance, 0.0F) : nearest.distance - touchDistance / 2) / double(approach);
-    if (t > min(maxDistance, std::numeric_limits<float>::max())) return {};
-    if (met) return {float(t), nearest.pointA, nearest.normal};
-    b.position = Vec3d(moving.position) + Vec3d(direction) * t;
+    if (met && t <= farthest) return {float(t), nearest.pointA, nearest.normal};
     guess = nearest.normal;
   }
 }
