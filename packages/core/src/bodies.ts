@@ -10,7 +10,6 @@ import { invalid, outOfMemory } from './errors.ts';
 import { ExchangeRecord, PlacementRecord } from './generated/abi.ts';
 import { limits } from './limits.ts';
 import { copyOf, type Rewindable } from './snapshots.ts';
-import { put } from './vectors.ts';
 
 /**
  * Writes a body's `position`, `quaternion` and `scale` at their `PlacementRecord` offsets from `out[at]`, in the user's
@@ -131,9 +130,9 @@ export class Bodies implements Rewindable<SavedBodies> {
       if (placer) {
         placer.place(page, at);
       } else {
-        put(page, at + PlacementRecord.position, spec.position);
-        put(page, at + PlacementRecord.quaternion, spec.quaternion);
-        put(page, at + PlacementRecord.scale, spec.scale);
+        page.set(spec.position, at + PlacementRecord.position);
+        page.set(spec.quaternion, at + PlacementRecord.quaternion);
+        page.set(spec.scale, at + PlacementRecord.scale);
       }
       normalizeQuat(page, at + PlacementRecord.quaternion);
     };

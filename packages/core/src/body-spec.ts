@@ -25,7 +25,7 @@ import { invalid } from './errors.ts';
 import { BodyRecord, ExchangeRecord, ShapeType, BodyType as TypeCode } from './generated/abi.ts';
 import { limits } from './limits.ts';
 import { checkShape, definitionOf } from './shape.ts';
-import { identity, one, put, type Quat, type Vec3, zero } from './vectors.ts';
+import { identity, one, type Quat, type Vec3, zero } from './vectors.ts';
 
 /** Forces move a dynamic body. A kinematic one moves only as it is told, and a static one stays put. */
 export type BodyType = 'dynamic' | 'static' | 'kinematic';
@@ -259,8 +259,8 @@ export function writeBody(core: Core, spec: BodySpec): void {
   const out = core.memory.exchange;
   const at = ExchangeRecord.body;
   out[at + BodyRecord.type] = typeCodes[spec.type];
-  put(out, at + BodyRecord.velocity, spec.velocity);
-  put(out, at + BodyRecord.angularVelocity, spec.angularVelocity);
+  out.set(spec.velocity, at + BodyRecord.velocity);
+  out.set(spec.angularVelocity, at + BodyRecord.angularVelocity);
   out[at + BodyRecord.asleep] = Number(spec.asleep);
   out[at + BodyRecord.enabled] = Number(spec.enabled);
 
@@ -268,9 +268,9 @@ export function writeBody(core: Core, spec: BodySpec): void {
   out[at + BodyRecord.centerGiven] = Number(spec.centerOfMass !== undefined);
   out[at + BodyRecord.inertiaGiven] = Number(spec.inertia !== undefined);
   out[at + BodyRecord.mass] = spec.mass ?? 1;
-  put(out, at + BodyRecord.center, spec.centerOfMass ?? zero);
-  put(out, at + BodyRecord.inertia, spec.inertia ?? one);
-  put(out, at + BodyRecord.inertiaRotation, spec.inertiaRotation ?? identity);
+  out.set(spec.centerOfMass ?? zero, at + BodyRecord.center);
+  out.set(spec.inertia ?? one, at + BodyRecord.inertia);
+  out.set(spec.inertiaRotation ?? identity, at + BodyRecord.inertiaRotation);
 
   out[at + BodyRecord.linearDamping] = spec.linearDamping;
   out[at + BodyRecord.angularDamping] = spec.angularDamping;

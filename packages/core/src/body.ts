@@ -19,7 +19,7 @@ import { type Contact, contactsOf, type WorldEvents } from './events.ts';
 import { ExchangeRecord, type Exports } from './generated/abi.ts';
 import type { Joint } from './joints/joint.ts';
 import { limits, type Range } from './limits.ts';
-import { giveQuat, giveVec3, put, type Quat, type Vec3, type XYZ, type XYZW } from './vectors.ts';
+import { giveQuat, giveVec3, type Quat, type Vec3, type XYZ, type XYZW } from './vectors.ts';
 
 const { vector: vectorAt, point: pointAt, quaternion: quaternionAt } = ExchangeRecord;
 
@@ -234,7 +234,7 @@ export class Body {
     const spec = this.#spec(call);
     const factors = checkScale(call, 'scale', scale);
     this.#state.checkColliders(call, spec, factors);
-    put(this.#exchange, vectorAt, factors);
+    this.#exchange.set(factors, vectorAt);
     core.wasm.bodySetScale(index);
     core.hooks.scaleChanged?.(index, this);
   }

@@ -252,8 +252,8 @@ export function writeCollider(core: Core, call: string, spec: ColliderSpec, part
   const out = core.memory.exchange;
   const at = ExchangeRecord.collider;
   const ruleOf = (combine: Combine | undefined): number => (combine ? combineRules[combine] : CombineRule.byDefault);
-  put(out, at + ColliderRecord.offset, spec.offset);
-  put(out, at + ColliderRecord.rotation, spec.rotation);
+  out.set(spec.offset, at + ColliderRecord.offset);
+  out.set(spec.rotation, at + ColliderRecord.rotation);
   out[at + ColliderRecord.density] = spec.density * (shape.fill ?? 1);
   out[at + ColliderRecord.friction] = spec.friction;
   out[at + ColliderRecord.restitution] = spec.restitution;

@@ -24,10 +24,13 @@ let readState: (value: object) => ColliderState | undefined;
  */
 export class Collider<B extends Body = Body> {
   readonly #state: ColliderState;
+  /** Every hit reads it, and through the state it is two misses of the cache away. */
+  readonly #body: Body;
 
   /** Colliders come from `Body.colliders` and `Body.addCollider()`. */
   constructor(state: ColliderState) {
     this.#state = state;
+    this.#body = state.owner.body;
   }
 
   static {
@@ -36,7 +39,7 @@ export class Collider<B extends Body = Body> {
 
   /** The body that it is part of. */
   get body(): B {
-    return this.#state.owner.body as B;
+    return this.#body as B;
   }
 
   /** The same value that it was given. */

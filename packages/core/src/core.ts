@@ -11,7 +11,7 @@ import { Layers } from './layers.ts';
 import { limitsIn, type WorldLimits } from './limits.ts';
 import type { Crew } from './load.ts';
 import { Memory } from './memory.ts';
-import type { Hit } from './queries.ts';
+import type { createHit } from './queries.ts';
 import { Snapshots } from './snapshots.ts';
 import { Stepper } from './stepper.ts';
 
@@ -34,8 +34,8 @@ export interface Hooks {
   bodyRemoved?(index: number, body: Body | undefined): void;
   scaleChanged?(index: number, body: Body): void;
   typeChanged?(index: number, body: Body): void;
-  /** May add properties to a hit before the user sees it. */
-  decorateHit?(hit: Hit): void;
+  /** Makes a hit that has more properties. To add them afterwards would take another allocation. */
+  createHit?: typeof createHit;
   /** First thing in dispose(), once the plugins have been told. */
   beforeDispose?(): void;
 }

@@ -229,16 +229,23 @@ export function hitAt({ hooks }: Core, bodies: Finder, numbers: Float64Array, at
   const point = at + HitRecord.point;
   const normal = at + HitRecord.normal;
   const triangle = numbers[at + HitRecord.face] | 0;
-  const hit = {
-    body: collider.body,
+  return (hooks.createHit ?? createHit)(
     collider,
-    distance: numbers[at + HitRecord.distance],
-    point: { x: numbers[point], y: numbers[point + 1], z: numbers[point + 2] },
-    normal: { x: numbers[normal], y: numbers[normal + 1], z: numbers[normal + 2] },
-    face: triangle < 0 ? undefined : faceOf(collider.shape, triangle),
-  };
-  hooks.decorateHit?.(hit);
-  return hit;
+    numbers[at + HitRecord.distance],
+    { x: numbers[point], y: numbers[point + 1], z: numbers[point + 2] },
+    { x: numbers[normal], y: numbers[normal + 1], z: numbers[normal + 2] },
+    triangle < 0 ? undefined : faceOf(collider.shape, triangle),
+  );
+}
+
+export function createHit(
+  collider: Collider,
+  distance: number,
+  point: XYZ,
+  normal: XYZ,
+  face: number | undefined,
+): Hit {
+  return { body: collider.body, collider, distance, point, normal, face };
 }
 
 /** The engine reports each part of a shape, but a user's collider is hit once, at the first of them. */

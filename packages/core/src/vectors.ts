@@ -46,7 +46,7 @@ export function giveQuat<T extends XYZW>(call: string, numbers: ArrayLike<number
   return target;
 }
 
-/** For a few numbers, this is quicker than `TypedArray.set`. */
+/** Quicker than `TypedArray.set`, but each use adds milliseconds to V8's optimising, so it is for what queries run. */
 export function put(out: Float64Array, at: number, numbers: readonly number[]): void {
   for (let i = 0; i < numbers.length; i++) out[at + i] = numbers[i];
 }

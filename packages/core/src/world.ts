@@ -24,7 +24,7 @@ import {
 import type { Shape } from './shape.ts';
 import type { Snapshot } from './snapshots.ts';
 import { type Stats, statsOf } from './stats.ts';
-import { giveVec3, put, type Vec3, type XYZ, zero } from './vectors.ts';
+import { giveVec3, type Vec3, type XYZ, zero } from './vectors.ts';
 
 /** Code that takes part in every fixed step of a world. */
 export interface Plugin<W = World> {
@@ -309,7 +309,7 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
     const core = this.#core;
     const wasm = core.enter(call);
     this.#gravity = checkVec3(call, 'gravity', gravity, core.limits.gravity);
-    put(core.memory.exchange, ExchangeRecord.vector, this.#gravity);
+    core.memory.exchange.set(this.#gravity, ExchangeRecord.vector);
     wasm.worldSetGravity();
   }
 

@@ -30,7 +30,10 @@ async function hooked(options = {}) {
     ...Object.fromEntries([note('beforeUpdate'), note('beforeStep'), note('afterUpdate')]),
     ...Object.fromEntries([note('bodyRemoved'), note('scaleChanged', 1), note('typeChanged', 1)]),
     createBody: (state) => new Numbered(state),
-    decorateHit: (hit) => Object.assign(hit, { number: hit.body.number }),
+    createHit: (collider, distance, _point, _normal, face) => {
+      const { body } = collider;
+      return { body, collider, distance, face, number: body.number };
+    },
   };
   return { core, world, log };
 }

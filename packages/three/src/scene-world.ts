@@ -1,5 +1,5 @@
 import type { Character, Hit, WorldOptions } from '@engine/core';
-import { type Core, createCore, invalid, noId, World } from '@engine/core/internal';
+import { type Core, createCore, type Hooks, invalid, noId, World } from '@engine/core/internal';
 import type { Object3D } from 'three';
 import { addSceneCharacter, type SceneCharacterOptions } from './add-character.ts';
 import { addInstances, checkMeshes, type InstanceOptions, type InstanceSource, Recipe } from './add-instances.ts';
@@ -29,6 +29,12 @@ export function drawingOf(call: string, world: SceneWorld): Drawing {
   return drawing;
 }
 
+const createSceneHit: Hooks['createHit'] = (collider, distance, point, normal, face) => {
+  const body = collider.body as SceneBody;
+  const { object } = body;
+  return { body, collider, distance, point, normal, face, object, instanceId: object && body.instanceId };
+};
+
 /** A world whose bodies are shown by three.js objects. `update()` also draws them, between their last two steps. */
 export class SceneWorld<B extends SceneBody = SceneBody> extends World<B, SceneHit<B>> {
   readonly #drawing: Drawing;
@@ -54,11 +60,7 @@ export class SceneWorld<B extends SceneBody = SceneBody> extends World<B, SceneH
         if (body.type === 'kinematic') drawing.followers.add(index, table, false);
         else drawing.reseat(index);
       },
-      decorateHit(hit: Hit & { object?: Object3D; instanceId?: number }) {
-        const body = hit.body as SceneBody;
-        hit.object = body.object;
-        hit.instanceId = body.object && body.instanceId;
-      },
+      createHit: createSceneHit,
       beforeDispose: () => drawing.release(),
     };
   }

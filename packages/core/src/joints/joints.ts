@@ -5,7 +5,6 @@ import { EngineError, outOfMemory } from '../errors.ts';
 import { ExchangeRecord, JointFramesRecord, JointRecord, noId } from '../generated/abi.ts';
 import { limits } from '../limits.ts';
 import type { Rewindable } from '../snapshots.ts';
-import { put } from '../vectors.ts';
 import { distanceBetween, type Frames, framesOf } from './frames.ts';
 import { type Joint, stateOfJoint } from './joint.ts';
 import { kinds } from './kinds.ts';
@@ -85,7 +84,7 @@ export class Joints implements Rewindable<SavedJoints> {
 
     writeJoint(core, type, settings);
     for (const key of ['anchor', 'baseAnchor', 'quaternion', 'baseQuaternion', 'rails'] as const) {
-      put(core.memory.exchange, ExchangeRecord.page + JointRecord.frames + JointFramesRecord[key], frames[key]);
+      core.memory.exchange.set(frames[key], ExchangeRecord.page + JointRecord.frames + JointFramesRecord[key]);
     }
     const index = wasm.jointAdd(base?.index ?? noId, body.index);
     if (index === noId) throw outOfMemory(call);
