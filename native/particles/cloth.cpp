@@ -11,6 +11,21 @@ constexpr float puckerShare = 0.8F;
 /// All of a particle's overlaps are undone at once, so each gets only this share.
 constexpr float selfShare = 0.5F;
 
+/// Finds the multiples of their spans that links pull with.
+class LinkPull {
+ public:
+  // V8 makes a constant anew in each turn of a loop, and keeps a variable in a register.
+  explicit LinkPull(float substep) : perSubstepSquared_(1 / square(substep)), least_(tiny * substep) {}
+
+  ENGINE_INLINE Float4 operator()(const LinksLayout& four, Float4 length) const {
+    const Float4 give = four.inverseMassA + four.inverseMassB + four.compliance * perSubstepSquared_;
+    return (length - four.restLength) / (length * give + least_);
+  }
+
+ private:
+  Float4 perSubstepSquared_, least_;
+};
+
 }  // namespace
 
 [[gnu::noinline]] void sumNormals(std::span<const Id> triangles, const Float4* positions, std::span<Float4> normals) {
@@ -45,7 +60,10 @@ constexpr float selfShare = 0.5F;
 
 bool Cloth::prepare() {
   const std::span<const PinLayout> pins = swarm_.column<PinLayout>(Column::pins);
-  if (holds_.size() != int(pins.size()) || !accelerations_.resize(swarm_.count)) return false;
+  if (holds_.size() != int(pins.size()) || !accelerations_.resize(swarm_.count) ||
+      !quartets_.resize((swarm_.count + laneCount - 1) / laneCount)) {
+    return false;
+  }
   pullsBodies_ = false;
   for (int i = 0; i < holds_.size(); ++i) {
     holds_[i].proxy = &obstacles_.proxies[obstacles_.proxyOf(pins[size_t(i)].body)];
@@ -61,9 +79,7 @@ bool Cloth::prepare() {
 // Only the lengths are worked out across lanes. The corrections stay in rows, which saves transposing them back.
 [[gnu::noinline]] void Cloth::solveLinks(std::span<const LinksLayout> links) const {
   Float4* const rows = swarm_.positions;
-  const Float4 perSubstepSquared = 1 / square(swarm_.substep);
-  // V8 makes a constant anew in each turn of a loop, and keeps a variable in a register.
-  const Float4 least = tiny * swarm_.substep;
+  const LinkPull pullOf(swarm_.substep);
   struct Work {
     Float4 spans[laneCount];
     Float4 length, pull;
@@ -72,10 +88,7 @@ bool Cloth::prepare() {
     work.length =
         sqrt(squaredLengths([&](int i) { return work.spans[i] = rowAt(rows, four.b[i]) - rowAt(rows, four.a[i]); }));
   };
-  const auto weigh = [&](const LinksLayout& four, Work& work) {
-    const Float4 give = four.inverseMassA + four.inverseMassB + four.compliance * perSubstepSquared;
-    work.pull = (work.length - four.restLength) / (work.length * give + least);
-  };
+  const auto weigh = [&](const LinksLayout& four, Work& work) { work.pull = pullOf(four, work.length); };
   const auto correct = [&](const LinksLayout& four, const Work& work) {
     const auto move = [&](int i, Float4 shareA, Float4 shareB) {
       const Float4 span = work.spans[i];
@@ -85,6 +98,39 @@ bool Cloth::prepare() {
     forEachLane(move, work.pull * four.inverseMassA, work.pull * four.inverseMassB);
   };
   inStages<Work>(links, measure, weigh, correct);
+}
+
+// A quartet is three rows, and is named by its first particle.
+[[gnu::noinline]] void Cloth::solveQuartetLinks(std::span<const LinksLayout> links) {
+  const auto quartetAt = [rows = &quartets_[0].x](RowOffset first) -> Vec3x4& {
+    return reinterpret_cast<Vec3x4&>(rowAt(rows, 3 * first));
+  };
+  const LinkPull pullOf(swarm_.substep);
+  const auto measure = [&](const LinksLayout& four, Float4& work) {
+    work = length(quartetAt(four.b[0]) - quartetAt(four.a[0]));
+  };
+  const auto weigh = [&](const LinksLayout& four, Float4& work) { work = pullOf(four, work); };
+  const auto correct = [&](const LinksLayout& four, Float4 pull) {
+    Vec3x4 &endA = quartetAt(four.a[0]), &endB = quartetAt(four.b[0]);
+    const Vec3x4 a = endA, b = endB, span = b - a;
+    const Float4 shareA = pull * four.inverseMassA, shareB = pull * four.inverseMassB;
+    endA = a + span * shareA;
+    endB = b - span * shareB;
+  };
+  inStages<Float4>(links, measure, weigh, correct);
+}
+
+[[gnu::noinline]] void Cloth::transposeQuartets(Range quartets, bool back) {
+  const int apart = quartets_.size();
+  Float4* first = swarm_.positions + quartets.begin;
+  for (Vec3x4& quartet : partOf(quartets_.span(), quartets)) {
+    if (back) {
+      scatter({quartet, 0}, [&](int i, Float4 row) { first[i * apart] = row; });
+    } else {
+      quartet = gather([&](int i) { return first[i * apart]; }).xyz;
+    }
+    ++first;
+  }
 }
 
 // The columns are filled up to a multiple of four with particles whose tethers are endless.
@@ -138,14 +184,26 @@ void Cloth::relax() {
   placePins();
 
   const LinksLayout* links = swarm_.column<LinksLayout>(Column::links).data();
-  int begin = 0;
+  const ClothLayout& cloth = swarm_.system->cloth;
+  int begin = 0, color = 0;
+  bool inQuartets = false;
   for (const int end : swarm_.column<int>(Column::colorEnds)) {
+    const auto transposeAt = [&](int boundary) {
+      if (color != boundary || cloth.firstQuartetColor == cloth.endQuartetColor) return;
+      jobs.forEachRange({0, quartets_.size()}, lightGrain,
+                        [&](Range range, int) { transposeQuartets(range, inQuartets); });
+      inQuartets = !inQuartets;
+    };
+    transposeAt(cloth.firstQuartetColor);
     jobs.forEachRange({std::exchange(begin, end), end}, linkGrain, [&](Range range, int) {
-      solveLinks({links + range.begin, links + range.end});
+      const std::span<const LinksLayout> some(links + range.begin, links + range.end);
+      inQuartets ? solveQuartetLinks(some) : solveLinks(some);
     });
+    ++color;
+    transposeAt(cloth.endQuartetColor);
   }
 
-  if (const float distance = swarm_.system->cloth.selfDistance; distance > 0) keepApart(distance);
+  if (cloth.selfDistance > 0) keepApart(cloth.selfDistance);
 
   holdPins();
   const std::span<const TetherLayout> tethers = swarm_.column<TetherLayout>(Column::tethers);

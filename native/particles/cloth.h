@@ -45,6 +45,9 @@ class Cloth {
   void blow(Range particles);
   void placePins();
   void solveLinks(std::span<const LinksLayout> links) const;
+  void solveQuartetLinks(std::span<const LinksLayout> links);
+  /// Between the positions and the quartets.
+  void transposeQuartets(Range quartets, bool back);
   void holdPins();
   void pullTethers(const TetherLayout* tethers, Range particles) const;
   void pullTethersOnBodies(const TetherLayout* tethers);
@@ -56,6 +59,7 @@ class Cloth {
   Grid& grid_;
   Array<Hold> holds_;
   Array<Float4> accelerations_;
+  Array<Vec3x4> quartets_;
   bool pullsBodies_ = false;
 };
 

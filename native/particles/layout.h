@@ -64,6 +64,9 @@ struct ClothLayout {
   float selfDistance;
   /// The force on bodies that it can bear with its least substeps.
   float bearableLoad;
+  /// The run of colours whose links join quartets. See LinksLayout.
+  int32_t firstQuartetColor;
+  int32_t endQuartetColor;
 };
 
 /// Densities are sums of kernels, and a pressure is the distance that it moves a particle in a substep.
@@ -140,7 +143,10 @@ struct TraitsLayout {
   float pressure;
 };
 
-/// Four distance constraints. No particle is in two of one colour.
+/// Four distance constraints. No particle is in two of one colour. An idle lane has no length and no inverse masses.
+///
+/// Cut the list of particles into four equal parts, and a quartet is those at one place in each. Most cloth is a grid,
+/// whose parts are linked alike, so four links can join one quartet to another lane for lane, with no shuffle at all.
 struct LinksLayout {
   /// Of their positions, in bytes.
   int32_t a[4];

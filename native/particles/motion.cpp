@@ -74,17 +74,19 @@ constexpr float farthestOrigin = 2;
   }
 }
 
-[[gnu::noinline]] Float4 Particles::conclude() {
+[[gnu::noinline]] Particles::Moves Particles::conclude() {
   const Float4 *positions = swarm_.positions, *starts = swarm_.starts.data();
   const Float4* previous = store_.at<Float4>(swarm_.slot, Column::previous);
   Float4* const velocities = swarm_.velocities;
   const Float4 rate = 1 / swarm_.substep;
-  Float4 farthest = 0;
+  Float4 farthest = 0, sum = 0;
   for (Id i = 0, count = swarm_.count; i < count; ++i) {
     velocities[i] = (positions[i] - starts[i]) * rate;
-    farthest = max(farthest, abs(positions[i] - previous[i]));
+    const Float4 move = abs(positions[i] - previous[i]);
+    farthest = max(farthest, move);
+    sum += move;
   }
-  return farthest;
+  return {maxAcross(farthest)[0], maxAcross(sum)[0] / float(swarm_.count)};
 }
 
 }  // namespace engine

@@ -19,6 +19,8 @@ constexpr float demandSlack = 0.9F;
 /// In sleep speeds. Cloth that a heavy body pulls taut trembles for ever, the faster the more substeps the load takes.
 /// It is at rest all the same, and cannot fall asleep until that body has.
 constexpr float fastestTremble = 4;
+/// So do a few particles beside a pin that bears a large sheet. The mean speed is then below this share of theirs.
+constexpr float localShare = 0.1F;
 
 Bounds boundsOf(const SystemLayout& system) { return toWorld({system.lower, system.upper}, system.origin); }
 
@@ -89,12 +91,19 @@ bool Particles::sleeps(float pinTravel) {
   return false;
 }
 
+bool Particles::isAtRest(Moves moves) const {
+  const SystemLayout& system = *swarm_.system;
+  const float limit = model_.settings.sleep.linearSpeed * swarm_.timestep;
+  if (system.isFluid != 0) return moves.farthest <= limit;
+  const bool isLocal = moves.mean < localShare * moves.farthest;
+  const float tremble = isLocal ? fastestTremble : float(system.substeps) / float(system.leastSubsteps);
+  return moves.farthest <= min(tremble, fastestTremble) * limit;
+}
+
 void Particles::finish() {
   SystemLayout& system = *swarm_.system;
   ++system.revision;
-  const float tremble =
-      system.isFluid != 0 ? 1 : min(float(system.substeps) / float(system.leastSubsteps), fastestTremble);
-  const bool rests = all(conclude() <= tremble * model_.settings.sleep.linearSpeed * swarm_.timestep);
+  const bool rests = isAtRest(conclude());
   system.restTime = rests ? system.restTime + swarm_.timestep : 0;
 
   if (system.isFluid == 0) cloth_.dampBodies(model_.awake.bodies);

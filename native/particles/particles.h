@@ -41,13 +41,19 @@ class Particles {
   void registerState(StateRegistry& state) { store_.registerState(state); }
 
  private:
+  /// Of the particles in a step, along whichever axis gives the most.
+  struct Moves {
+    float farthest, mean;
+  };
+
   void step(Id slot);
   bool sleeps(float pinTravel);
   void survey(float pinTravel);
   void predict(Range range);
   void publish(Range vertices);
-  /// Stores the velocities of the last substep. Returns the farthest move in the step, along each axis.
-  Float4 conclude();
+  /// Stores the velocities of the last substep.
+  Moves conclude();
+  bool isAtRest(Moves moves) const;
   void finish();
 
   Model& model_;

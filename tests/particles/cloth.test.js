@@ -134,6 +134,13 @@ describe('a hammock', () => {
 });
 
 describe('hanging cloth', () => {
+  test.each([15, 16, 18, 31, 32, 41])('falls asleep by its corners, with %s cells a side', async (cells) => {
+    const world = await emptyWorld();
+    const cloth = addCloth(world, levelSheet(2, cells), { pinned: cornersOf(cells) });
+    run(world, 10);
+    expect(cloth.isSleeping).toBe(true);
+  });
+
   test.each([
     ['its edge', firstRow(60)],
     ['two corners', [0, 60]],
