@@ -54,8 +54,8 @@ ENGINE_EXPORT Motion* replicaStretchAddress(int firstPlace) {
 /// The body's place among the motions, or -1. From now on it is drawn from the model.
 ENGINE_EXPORT int replicaTakePlace(Id body) {
   Motions& motions = world().motions();
-  const int place = motions.placeOf(body);
-  if (place >= 0) motions.places[body] = -1;
+  const int place = motions.places().of(body);
+  if (place >= 0) motions.placesByBody[body] = -1;
   return place;
 }
 

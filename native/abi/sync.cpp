@@ -41,8 +41,8 @@ struct SurveyRecord {
 
 namespace {
 
-/// 16 kB of matrices: half of a first-level cache.
-constexpr int batchSize = 256;
+/// 64 kB of matrices, which stay in the second-level cache. With fewer, the host's calls would cost more than misses.
+constexpr int batchSize = 1024;
 
 struct Batch {
   Id bodies[batchSize];
@@ -153,11 +153,12 @@ ENGINE_EXPORT int syncTakeListed(int count) {
 /// Whether any of the batch's first `count` bodies is drawn from a replica's motions. Their places lie from the x of
 /// the exchange's vector up to its y.
 ENGINE_EXPORT bool syncFindPlaces(int count) {
-  const Motions& motions = world().motions();
+  const Places places = world().motions().places();
   auto start = uint32_t(-1);
   int end = 0;
   for (const Id body : std::span(batch.bodies, count)) {
-    const int place = motions.placeOf(body);
+    // A place that is out of date only lengthens the stretch.
+    const int place = places.guessOf(body);
     start = std::min(start, uint32_t(place));
     end = max(end, place + 1);
   }

@@ -149,6 +149,18 @@ inline Float4 sqrt(Float4 a) {
 #endif
 }
 
+/// Of three doubles each, rounded to floats only afterwards. The last lane is zero.
+inline Float4 difference(const double* a, const double* b) {
+#if defined(__wasm_simd128__)
+  const v128_t xy = wasm_f64x2_sub(wasm_v128_load(a), wasm_v128_load(b));
+  const v128_t z = wasm_f64x2_sub(wasm_v128_load64_zero(a + 2), wasm_v128_load64_zero(b + 2));
+  return Float4(
+      lanes::Floats(wasm_i32x4_shuffle(wasm_f32x4_demote_f64x2_zero(xy), wasm_f32x4_demote_f64x2_zero(z), 0, 1, 4, 5)));
+#else
+  return {float(a[0] - b[0]), float(a[1] - b[1]), float(a[2] - b[2]), 0};
+#endif
+}
+
 /// Lanes 0 to 3 come from `a`, and 4 to 7 from `b`.
 template <int X, int Y, int Z, int W>
 Float4 shuffle(Float4 a, Float4 b) {

@@ -5,6 +5,9 @@
 namespace engine {
 namespace {
 
+/// Bodies whose sketches and matrices stay in the nearest cache.
+constexpr int runLength = 32;
+
 ENGINE_INLINE void putColumn(int column, const Rows& rows, Matrix4* matrices) {
   scatter(rows, [&](int lane, Float4 value) { matrices[lane].columns[column] = value; });
 }
@@ -20,23 +23,38 @@ bool isIdentity(const Mat3& m) {
   return m.x == identity.x && m.y == identity.y && m.z == identity.z;
 }
 
-/// Where the members of a body's Motion lie.
-struct Source {
-  const Vec3d* position;
-  const Quat *rotation, *previous;
-  const Vec3 *shift, *scale, *center;
+/// What is drawn of a body. Its position is in the frame's metres, and is right if its origin is its centre of mass.
+struct Sketch {
+  Float4 position, rotation, previousRotation, scale, center;
 };
 
-ENGINE_INLINE Source sourceOf(const Model& model, const Motions& motions, Id id) {
-  if (const int place = motions.placeOf(id); place >= 0) {
-    const Motion& motion = motions.stretch[place - motions.firstPlace];
-    return {&motion.position, &motion.rotation, &motion.previousRotation, &motion.shift, &motion.scale, &motion.center};
-  }
+/// Returns whether any of them has its centre of mass off its origin.
+[[gnu::noinline]] bool sketch(const Model& model, const Motions& motions, std::span<const Id> bodies, Vec3d origin,
+                              float alpha, Sketch* next) {
+  const Places places = motions.places();
+  const Motion* const stretch = motions.stretch.data();
+  const int firstPlace = motions.firstPlace;
   const AwakeBodies& awake = model.awake.bodies;
-  const Body& body = model.bodies[id];
-  const int slot = awake.slotOf(id);
-  const Quat* previous = slot != 0 ? &awake.records[slot].previousRotation : &body.rotation;
-  return {&body.position, &body.rotation, previous, &awake.travels[slot].shift, &body.scale, &body.center};
+  const Float4 lag = 1 - alpha;
+  Int4 centers = 0;
+  const auto add = [&](const auto& body, const Quat& previous, const Vec3& shift) {
+    next->position = difference(&body.position.x, &origin.x) - loadRow(shift) * lag;
+    next->rotation = loadRow(body.rotation);
+    next->previousRotation = loadRow(previous);
+    next->scale = loadRow(body.scale);
+    centers = centers | bitsOf(next++->center = loadRow(body.center));
+  };
+  for (const Id id : bodies) {
+    if (const int place = places.of(id); place >= 0) {
+      const Motion& motion = stretch[place - firstPlace];
+      add(motion, motion.previousRotation, motion.shift);
+    } else {
+      const Body& body = model.bodies[id];
+      const int slot = awake.slotOf(id);
+      add(body, slot != 0 ? awake.records[slot].previousRotation : body.rotation, awake.travels[slot].shift);
+    }
+  }
+  return ((centers.raw[0] | centers.raw[1] | centers.raw[2]) & INT32_MAX) != 0;
 }
 
 }  // namespace
@@ -51,48 +69,57 @@ DrawnPose drawnPose(const Model& model, Id id, float alpha) {
   return {body.position + Vec3d(lag), rotation};
 }
 
+// Each loop fits in V8's sixteen registers, and is short enough for the processor to overlap its turns.
 Extent compose(const Model& model, std::span<const Id> bodies, const Frame& frame, float alpha, Matrix4* matrices,
                const Motions& motions) {
-  const bool transformed = !isIdentity(frame.linear);
+  const bool isTransformed = !isIdentity(frame.linear);
   const Matrix3<Float4> linear{Vec3x4(frame.linear.x), Vec3x4(frame.linear.y), Vec3x4(frame.linear.z)};
-  const Vec3d origin = frame.origin;
   const Float4 units = frame.units;
-  const int count = int(bodies.size());
   Vec3x4 lower = uniform(Float4(infinity));
   Vec3x4 upper = -lower;
   Float4 largestScale = 0;
 
-  for (int first = 0; first < count; first += laneCount, matrices += laneCount) {
-    Source from[laneCount];
-    for (int lane = 0; lane < laneCount; ++lane)
-      from[lane] = sourceOf(model, motions, bodies[min(first + lane, count - 1)]);
-    const auto relative = [&](int axis) {
-      const auto of = [&](int lane) { return float((*from[lane].position)[axis] - origin[axis]); };
-      return Float4(of(0), of(1), of(2), of(3));
-    };
+  Sketch sketches[runLength];
+  Quatx4 rotations[runLength / laneCount];
+  const auto lanesOf = [&](int first, Float4 Sketch::*row) {
+    const Sketch* const four = sketches + first;
+    return gather([&](int lane) { return four[lane].*row; });
+  };
+  for (; !bodies.empty(); matrices += runLength) {
+    const int count = min(int(bodies.size()), runLength);
+    const bool swings = sketch(model, motions, bodies.first(size_t(count)), frame.origin, alpha, sketches);
+    bodies = bodies.subspan(size_t(count));
+#pragma nounroll
+    for (int i = count; i % laneCount != 0; ++i) sketches[i] = sketches[0];
 
-    const Quatx4 current = gather([&](int lane) { return loadRow(*from[lane].rotation); }).quaternion();
-    const Quatx4 rotation =
-        nlerp(gather([&](int lane) { return loadRow(*from[lane].previous); }).quaternion(), current, Float4(alpha));
+    for (int i = 0; i < count; i += laneCount) {
+      rotations[unsigned(i) / laneCount] = nlerp(lanesOf(i, &Sketch::previousRotation).quaternion(),
+                                                 lanesOf(i, &Sketch::rotation).quaternion(), Float4(alpha));
+    }
 
-    Vec3x4 position{relative(0), relative(1), relative(2)};
-    position -= gather([&](int lane) { return loadRow(*from[lane].shift); }).xyz * Float4(1 - alpha);
-    const Vec3x4 center = gather([&](int lane) { return loadRow(*from[lane].center); }).xyz;
-    if (any(lengthSquared(center) > 0)) position += swingAbout(center, current, rotation);
-    position *= units;
-    if (transformed) position = linear * position;
-    lower = min(lower, position);
-    upper = max(upper, position);
-    putColumn(3, {position, 1}, matrices);
+    for (int i = 0; i < count; i += laneCount) {
+      const Vec3x4 scale = lanesOf(i, &Sketch::scale).xyz;
+      largestScale = max(largestScale, maxComponent(abs(scale)));
+      Matrix3<Float4> axes = toMatrix(rotations[unsigned(i) / laneCount]);
+      axes = {axes.x * scale.x, axes.y * scale.y, axes.z * scale.z};
+      if (isTransformed) axes = linear * axes;
+      putColumn(0, {axes.x, 0}, matrices + i);
+      putColumn(1, {axes.y, 0}, matrices + i);
+      putColumn(2, {axes.z, 0}, matrices + i);
+    }
 
-    const Vec3x4 scale = gather([&](int lane) { return loadRow(*from[lane].scale); }).xyz;
-    largestScale = max(largestScale, maxComponent(abs(scale)));
-    Matrix3<Float4> axes = toMatrix(rotation);
-    axes = {axes.x * scale.x, axes.y * scale.y, axes.z * scale.z};
-    if (transformed) axes = linear * axes;
-    putColumn(0, {axes.x, 0}, matrices);
-    putColumn(1, {axes.y, 0}, matrices);
-    putColumn(2, {axes.z, 0}, matrices);
+    for (int i = 0; i < count; i += laneCount) {
+      Vec3x4 position = lanesOf(i, &Sketch::position).xyz;
+      if (swings) {
+        position += swingAbout(lanesOf(i, &Sketch::center).xyz, lanesOf(i, &Sketch::rotation).quaternion(),
+                               rotations[unsigned(i) / laneCount]);
+      }
+      position *= units;
+      if (isTransformed) position = linear * position;
+      lower = min(lower, position);
+      upper = max(upper, position);
+      putColumn(3, {position, 1}, matrices + i);
+    }
   }
 
   const Vec3x4 least{minAcross(lower.x), minAcross(lower.y), minAcross(lower.z)};

@@ -22,21 +22,33 @@ struct Motion {
   Id body;
 };
 
+/// A view, which a loop can keep in registers.
+struct Places {
+  std::span<const Id> bodies;
+  std::span<const int> byBody;
+
+  /// Right for a body that has a place. For another it is -1 or any place.
+  int guessOf(Id body) const {
+    return size_t(body) < byBody.size() && size_t(byBody[size_t(body)]) < bodies.size() ? byBody[size_t(body)] : -1;
+  }
+
+  /// -1 unless the report has the last word on the body.
+  int of(Id body) const {
+    const int place = guessOf(body);
+    return place >= 0 && bodies[size_t(place)] == body ? place : -1;
+  }
+};
+
 struct Motions {
   /// The body at each place in the report.
   Array<Id> bodies;
-  /// By body. It is never cleared, so a place counts only if the body is there.
-  Array<int> places;
+  /// It is never cleared, so a place counts only if the body is there.
+  Array<int> placesByBody;
   /// The host copies in a stretch of the report at a time, from this place on.
   Array<Motion> stretch;
   int firstPlace = 0;
 
-  /// -1 unless the report has the last word on the body.
-  int placeOf(Id body) const {
-    if (uint32_t(body) >= uint32_t(places.size())) return -1;
-    const int place = places[body];
-    return uint32_t(place) < uint32_t(bodies.size()) && bodies[place] == body ? place : -1;
-  }
+  Places places() const { return {bodies.span(), placesByBody.span()}; }
 };
 
 }  // namespace engine

@@ -67,6 +67,19 @@ bool lives(const Model& model, const Handle& body) {
   return model.bodies[body.id].inUse && model.bodies[body.id].generation == body.generation;
 }
 
+/// Gives the reported bodies their places, and returns how many of them are awake already.
+[[gnu::noinline]] int place(std::span<const Handle> handles, const AwakeBodies& awake, Motions& motions) {
+  Id *const bodies = motions.bodies.data(), *const places = motions.placesByBody.data();
+  int awakeCount = 0;
+  for (int i = 0; i < int(handles.size()); ++i) {
+    const Id id = handles[size_t(i)].id;
+    bodies[i] = id;
+    places[id] = i;
+    awakeCount += int(awake.contains(id));
+  }
+  return awakeCount;
+}
+
 }  // namespace
 
 void World::reportBody(Id id, Array<std::byte>& bytes) {
@@ -170,26 +183,25 @@ bool World::adoptAwake(std::span<const std::byte> bytes) {
   const int count = take<int>(bytes);
   broadphase_.forgetSeekers();
   motions_.bodies.clear();
-  if (!motions_.places.extend(model_.bodies.idLimit(), -1) || !motions_.stretch.resize(count) ||
+  if (!motions_.placesByBody.extend(model_.bodies.idLimit(), -1) || !motions_.stretch.resize(count) ||
       !motions_.bodies.resize(count)) {
     return false;
   }
-  for (int place = 0; place < count; ++place) {
-    const auto body = take<Handle>(bytes);
-    motions_.bodies[place] = body.id;
-    motions_.places[body.id] = place;
-    // Notices are for steps, so here they are free to mark the bodies reported.
-    if (awake.contains(body.id) || (lives(model_, body) && islands_.wake(body.id))) {
-      awake.notices[awake.slotOf(body.id)] = 1;
+  const std::span handles(reinterpret_cast<const Handle*>(bytes.data()), size_t(count));
+  const int awakeCount = place(handles, awake, motions_);
+  if (awakeCount < count) {
+    for (const Handle& body : handles) {
+      if (!awake.contains(body.id) && lives(model_, body)) islands_.wake(body.id);
     }
   }
-  adoptBodies(bytes);
+  adoptBodies(bytes.subspan(handles.size_bytes()));
+  if (awakeCount == awake.count()) return true;
 
   sleepersNearby_.clear();
+  const Places places = motions_.places();
   for (int slot = 1; slot < awake.slotLimit(); ++slot) {
-    if (std::exchange(awake.notices[slot], 0) != 0) continue;
     const Id id = awake.records[slot].body;
-    if (model_.bodies[id].serial() > newest) continue;
+    if (places.of(id) >= 0 || model_.bodies[id].serial() > newest) continue;
     // A kinematic body that seemed to move would keep what is jointed to it awake.
     awake.velocities[slot] = {0, 0};
     sleepersNearby_.push(id);

@@ -6,7 +6,7 @@ const needsBody = /^(body(?!Generation|HasId|Is|Mass)|character|syncPose)/;
 const needsAll = /^(outlineTrace|worldHash)/;
 
 /** A batch whose bodies lie within this many places has just those copied in, which then stay in the cache. */
-const shortStretch = 1024;
+const shortStretch = 4096;
 
 const call = 'World.update';
 
