@@ -6,8 +6,8 @@
 
 namespace engine {
 
-/// No two constraints of one colour move the same body, so they can share lanes and threads. They are solved in this
-/// order: scenery goes last and so has the last word. What finds no colour is solved one by one.
+/// No two constraints of one colour move the same body, so they can share lanes and threads. A group solves them in
+/// this order: scenery goes last and so has the last word. What finds no colour is solved one by one.
 namespace color {
 constexpr int pairOverflow = 0;
 constexpr int firstForPairs = 1;
