@@ -149,7 +149,7 @@ CastHit castShape(const Convex& target, const Convex& moving, const Vec3& direct
 
   Witness witness;
   for (int round = 0;; ++round) {
-    if (t > farthest) return {};
+    if (!(t <= farthest)) return {};
     b.position = Vec3d(moving.position) + Vec3d(direction) * t;
     const float limit = float(maxDistance - t) + touchDistance;
     const Separation nearest = separation(a, b, limit, guess, &witness);

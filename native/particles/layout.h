@@ -67,6 +67,9 @@ struct ClothLayout {
   /// The run of colours whose links join quartets. See LinksLayout.
   int32_t firstQuartetColor;
   int32_t endQuartetColor;
+  /// The particle that was fastest when the cloth began to rest, and how far it has got since.
+  int32_t tracer;
+  Vec3 tracerLead;
 };
 
 /// Densities are sums of kernels, and a pressure is the distance that it moves a particle in a substep.

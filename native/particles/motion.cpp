@@ -80,13 +80,16 @@ constexpr float farthestOrigin = 2;
   Float4* const velocities = swarm_.velocities;
   const Float4 rate = 1 / swarm_.substep;
   Float4 farthest = 0, sum = 0;
+  Id fastest = 0;
   for (Id i = 0, count = swarm_.count; i < count; ++i) {
     velocities[i] = (positions[i] - starts[i]) * rate;
     const Float4 move = abs(positions[i] - previous[i]);
-    farthest = max(farthest, move);
     sum += move;
+    if (all(move <= farthest)) continue;
+    farthest = maxAcross(move);
+    fastest = i;
   }
-  return {maxAcross(farthest)[0], maxAcross(sum)[0] / float(swarm_.count)};
+  return {farthest[0], maxAcross(sum)[0] / float(swarm_.count), fastest};
 }
 
 }  // namespace engine

@@ -19,7 +19,8 @@ constexpr float demandSlack = 0.9F;
 /// In sleep speeds. Cloth that a heavy body pulls taut trembles for ever, the faster the more substeps the load takes.
 /// It is at rest all the same, and cannot fall asleep until that body has.
 constexpr float fastestTremble = 4;
-/// So do a few particles beside a pin that bears a large sheet. The mean speed is then below this share of theirs.
+/// A few particles beside a pin that bears a large sheet may tremble as fast, if they stay on the spot. The mean speed
+/// is then below this share of theirs.
 constexpr float localShare = 0.1F;
 
 Bounds boundsOf(const SystemLayout& system) { return toWorld({system.lower, system.upper}, system.origin); }
@@ -91,11 +92,21 @@ bool Particles::sleeps(float pinTravel) {
   return false;
 }
 
-bool Particles::isAtRest(Moves moves) const {
-  const SystemLayout& system = *swarm_.system;
-  const float limit = model_.settings.sleep.linearSpeed * swarm_.timestep;
+bool Particles::isAtRest(Moves moves) {
+  SystemLayout& system = *swarm_.system;
+  const SleepSettings& sleep = model_.settings.sleep;
+  const float limit = sleep.linearSpeed * swarm_.timestep;
   if (system.isFluid != 0) return moves.farthest <= limit;
-  const bool isLocal = moves.mean < localShare * moves.farthest;
+
+  ClothLayout& cloth = system.cloth;
+  if (system.restTime == 0) {
+    cloth.tracer = moves.fastest;
+    cloth.tracerLead = {};
+  }
+  cloth.tracerLead +=
+      xyz(swarm_.positions[cloth.tracer] - store_.at<Float4>(swarm_.slot, Column::previous)[cloth.tracer]);
+  const bool isLocal =
+      moves.mean < localShare * moves.farthest && length(cloth.tracerLead) < sleep.linearSpeed * sleep.seconds;
   const float tremble = isLocal ? fastestTremble : float(system.substeps) / float(system.leastSubsteps);
   return moves.farthest <= min(tremble, fastestTremble) * limit;
 }

@@ -44,6 +44,7 @@ class Particles {
   /// Of the particles in a step, along whichever axis gives the most.
   struct Moves {
     float farthest, mean;
+    Id fastest;
   };
 
   void step(Id slot);
@@ -53,7 +54,7 @@ class Particles {
   void publish(Range vertices);
   /// Stores the velocities of the last substep.
   Moves conclude();
-  bool isAtRest(Moves moves) const;
+  bool isAtRest(Moves moves);
   void finish();
 
   Model& model_;

@@ -74,7 +74,7 @@ void Groups::packSmallIslands(int totalWeight) {
     }
   }
 
-  // An even number of even groups.
+  // The groups weigh alike, and come in twos so that two threads finish together.
   const int count = (lightWeight + groupWeight) / (2 * groupWeight) * 2;
   const int each = lightWeight / max(count, 1) + 1;
   for (int slot = 1, dealt = 0; slot < labels_.size(); ++slot) {
@@ -101,19 +101,21 @@ void Groups::cutLargeIslands(const Model& model, const IslandSet& islands) {
   if (total == 0) return;
   forEachLink(model, islands, [&](int a, int b) {
     int& weight = weights_[weights_[min(a, b)] > 0 ? min(a, b) : max(a, b)];
-    total += int(weight > 0);
-    weight += int(weight > 0);
+    if (weight == 0) return;
+    ++weight;
+    ++total;
   });
 
-  // From here on a weight is the body's stripe in the finest cut, or -1.
+  // Each weight makes way for the body's stripe in the finest cut, or -1.
+  Array<int>& finest = weights_;
   for (int slot = 0, dealt = 0; slot < labels_.size(); ++slot) {
     const int weight = weights_[slot];
-    weights_[slot] = weight > 0 ? dealt / (total / maxStripes + 1) : -1;
+    finest[slot] = weight > 0 ? dealt / (total / maxStripes + 1) : -1;
     dealt += weight;
   }
   int spanning[mostMerges + 1] = {};
   forEachLink(model, islands, [&](int a, int b) {
-    const auto [first, last] = std::minmax(weights_[a], weights_[b]);
+    const auto [first, last] = std::minmax(finest[a], finest[b]);
     for (int merges = 0; first >= 0 && (last >> merges) - (first >> merges) > 1 && merges <= mostMerges;)
       ++spanning[merges++];
   });
@@ -122,7 +124,7 @@ void Groups::cutLargeIslands(const Model& model, const IslandSet& islands) {
     if (spanning[merges] > total / mostSpanning || total / (maxStripes >> merges) < groupWeight / 2) continue;
     stripes.end += maxStripes >> merges;
     for (int slot = 1; slot < labels_.size(); ++slot) {
-      if (weights_[slot] >= 0) labels_[slot] = stripes.begin + (weights_[slot] >> merges);
+      if (finest[slot] >= 0) labels_[slot] = stripes.begin + (finest[slot] >> merges);
     }
     return;
   }

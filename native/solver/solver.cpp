@@ -5,7 +5,7 @@
 namespace engine {
 namespace {
 
-constexpr Colors sceneryColors = ~Colors{} << color::sceneryOverflow;
+constexpr Colors allScenery = ~Colors{} << color::sceneryOverflow;
 
 }  // namespace
 
@@ -65,12 +65,12 @@ Solver::Team Solver::largeIslands() {
   (team.common.*constraints)(~Colors{});
   for (const int parity : {0, 1}) {
     jobs_.forEachRange(twos, 1, [=](Range range, int) {
-      for (int two = range.begin; two < range.end; ++two) (team.stripes[2 * two + parity].*constraints)(~sceneryColors);
+      for (int two = range.begin; two < range.end; ++two) (team.stripes[2 * two + parity].*constraints)(~allScenery);
     });
   }
   jobs_.forEachRange(twos, 1, [=](Range range, int) {
     for (GroupSolver& stripe : partOf(team.stripes, {2 * range.begin, 2 * range.end})) {
-      (stripe.*constraints)(sceneryColors);
+      (stripe.*constraints)(allScenery);
       if (bodies != nullptr) (stripe.*bodies)();
     }
   });

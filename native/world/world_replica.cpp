@@ -188,14 +188,15 @@ bool World::adoptAwake(std::span<const std::byte> bytes) {
     return false;
   }
   const std::span handles(reinterpret_cast<const Handle*>(bytes.data()), size_t(count));
-  const int awakeCount = place(handles, awake, motions_);
-  if (awakeCount < count) {
+  const int alreadyAwake = place(handles, awake, motions_);
+  if (alreadyAwake < count) {
     for (const Handle& body : handles) {
       if (!awake.contains(body.id) && lives(model_, body)) islands_.wake(body.id);
     }
   }
   adoptBodies(bytes.subspan(handles.size_bytes()));
-  if (awakeCount == awake.count()) return true;
+  // Then nothing has woken, and nothing is left to put to sleep.
+  if (alreadyAwake == awake.count()) return true;
 
   sleepersNearby_.clear();
   const Places places = motions_.places();

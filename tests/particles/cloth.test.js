@@ -355,3 +355,22 @@ test('cloth hangs the same 100 km away and in centimetres', async () => {
   for (const shape of shapes)
     expect(most([...shape.keys()], (i) => Math.abs(shape[i] - shapes[0][i]))).toBeLessThan(2e-3);
 });
+
+test('the short end of a long rope does not fall asleep while it creeps down', async () => {
+  const world = await emptyWorld();
+  world.addBody({ type: 'static', shape: box(30, 1, 2), position: [-15, 2.48, 0] });
+  const points = times(206, (i) => [(i - 200) / 10, 3, 0]);
+  const rope = addRope(world, points, { pinned: [0], damping: 60 });
+  run(world, 6);
+  expect(rope.isSleeping).toBe(true);
+  // Its tip comes to hang by the edge, at x = 0.
+  expect(pointOf(rope, 205).x).toBeLessThan(0.1);
+});
+
+test('a stiff rope that doubles back exactly keeps its fold', async () => {
+  const world = await emptyWorld();
+  const points = [0, 1, 0].map((x) => [x, 3, 0]);
+  const rope = addRope(world, points, { pinned: [0, 1], bendStiffness: 1000 });
+  run(world, 5);
+  expect(pointOf(rope, 2).y).toBeCloseTo(3, 2);
+});

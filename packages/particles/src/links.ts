@@ -8,6 +8,8 @@ import { Words } from './system.ts';
 const rowBytes = 16;
 /** A record between quartets costs about as much as two other links. */
 const leastInStep = 3;
+/** For a fold that doubles back exactly, since no length at all marks an idle lane. */
+const leastLength = 1e-12;
 
 /** Four lanes to a record. Each lane is two particles, and then 1, or 0 if it is idle. */
 type Lanes = number[];
@@ -101,7 +103,7 @@ export function buildLinks(fabric: Fabric, settings: ClothSettings): { links: Wo
     for (let i = 0; laneLength * i < lanes.length; i++) {
       const at = (first + (i >> 2)) * LinksLayout.stride + (i & 3);
       const [a, b, isUsed] = [lanes[laneLength * i], lanes[laneLength * i + 1], lanes[laneLength * i + 2]];
-      const length = isUsed ? fabric.distance(a, b) : 0;
+      const length = isUsed ? Math.max(fabric.distance(a, b), leastLength) : 0;
       const compliance =
         color < foldColorCount ? Math.min(1 / bendStiffness, 1e12) : (fabric.isRope ? length : 1) / stretchStiffness;
       links.ints[at + LinksLayout.a] = rowBytes * a;
