@@ -104,14 +104,14 @@ void prepareContacts(const ContactPass& pass, const Model& model, const AwakeBod
   for (int index = range.begin; index < range.end; ++index) {
     ContactBatch& batch = pass.batches[index];
     Manifolds manifolds;
-    int slotsOfA = 0;
+    int ranksOfA = 0;
     for (int i = 0; i < laneCount; ++i) {
       manifolds[i] = &model.manifolds[batch.manifolds[i]];
-      slotsOfA |= batch.a.slots[i] = awake.slotOf(manifolds[i]->bodyA);
-      batch.b.slots[i] = awake.slotOf(manifolds[i]->bodyB);
+      ranksOfA |= batch.a.ranks[i] = pass.integrator.rankOf(awake, manifolds[i]->bodyA);
+      batch.b.ranks[i] = pass.integrator.rankOf(awake, manifolds[i]->bodyB);
     }
     batch.isPair = pair;
-    batch.aMoves = slotsOfA != 0;
+    batch.aMoves = ranksOfA != 0;
 
     const Rows normal = gatherRow(manifolds, &Manifold::normal);
     const auto [tangent, rollingLever] = gatherRow(manifolds, &Manifold::tangent);

@@ -12,7 +12,7 @@ bool GroupSolver::reserve(const SolverStep& step, const Group& group) {
     return array.reserve(size) && array.resize(array.capacity());
   };
   return makeRoom(sorted_, count) && makeRoom(contacts_, batches) && makeRoom(extras_, batches) &&
-         jointedSlots_.reserve(step.islands.joints.empty() ? 0 : group.slots.end - group.slots.begin);
+         jointed_.reserve(step.islands.joints.empty() ? 0 : group.ranks.end - group.ranks.begin);
 }
 
 void GroupSolver::batchContacts(std::span<const int> constraints) {
@@ -52,7 +52,7 @@ void GroupSolver::fillBatches(Range batches) {
 }
 
 void GroupSolver::findJoints(Range batches) {
-  jointedSlots_.clear();
+  jointed_.clear();
   if (step_->islands.joints.empty()) return;
   for (int index = batches.begin; index < batches.end; ++index) {
     const int color = step_->joints[index].color;
@@ -60,20 +60,20 @@ void GroupSolver::findJoints(Range batches) {
     run = {run.end > run.begin ? run.begin : index, index + 1};
     usedColors_ |= 1U << color;
   }
-  for (const int slot : slots_) {
-    if (!step_->model.joints.isJointed(step_->islands.bodies.records[slot].body)) continue;
-    jointedSlots_.push(slot);
-    step_->integrator.turns[slot] = Quat::identity();
+  for (int rank = ranks_.begin; rank < ranks_.end; ++rank) {
+    if (!step_->model.joints.isJointed(step_->islands.bodies.records[step_->groups.slots[rank]].body)) continue;
+    jointed_.push(rank);
+    step_->integrator.turns[rank] = Quat::identity();
   }
 }
 
 ContactPass GroupSolver::contactPass() {
-  return {contacts_.data(), extras_.data(), step_->islands.bodies.velocities.data(), step_->integrator, step_->substep};
+  return {contacts_.data(), extras_.data(), step_->integrator.velocities.data(), step_->integrator, step_->substep};
 }
 
 JointPass GroupSolver::jointPass() {
   SolverStep& step = *step_;
-  return {step.joints.data(), step.spaces.data(), step.rows.data(), step.islands.bodies.velocities.data(),
+  return {step.joints.data(), step.spaces.data(), step.rows.data(), step.integrator.velocities.data(),
           step.integrator,    step.substep};
 }
 
@@ -81,15 +81,15 @@ void GroupSolver::begin(const Jobs& jobs, SolverStep& step, const Group& group) 
   jobs_ = &jobs;
   step_ = &step;
   substepsDone_ = 0;
-  slots_ = partOf<const int>(step.groups.slots.span(), group.slots);
+  ranks_ = group.ranks;
   for (int left = int(std::exchange(usedColors_, 0)); left != 0;) runs_[popLane(left)] = {};
   batchContacts(partOf(step.groups.constraints.span(), group.constraints));
   findJoints(group.jointBatches);
 
   // Batches and warm starts are first written by the worker that will go on using them, and so stay in its cache.
-  forSlots(slots_, [&](Slots slots) {
-    step.integrator.begin(step.model, step.islands.bodies, step.substep, slots);
-    for (const int slot : slots) step.warmStarts[slot] = {0, 0};
+  forBodies([&](Range ranks) {
+    step.integrator.begin(step.model, step.islands.bodies, step.substep, ranks);
+    for (Twist& warm : partOf(step.warmStarts.span(), ranks)) warm = {0, 0};
   });
 }
 
@@ -115,9 +115,8 @@ void GroupSolver::relax(Colors colors) { isSoft() ? relaxRigidly(colors) : settl
 void GroupSolver::displace() {
   ++substepsDone_;
   Integrator& integrator = step_->integrator;
-  const AwakeBodies& awake = step_->islands.bodies;
-  forSlots(slots_, [&](Slots slots) { integrator.displace(awake, step_->substep, slots); });
-  forSlots(jointedSlots_.span(), [&](Slots slots) { integrator.turnJointed(awake, step_->substep, slots); });
+  forBodies([&](Range ranks) { integrator.displace(step_->substep, ranks); });
+  forJointed([&](std::span<const int> ranks) { integrator.turnJointed(step_->substep, ranks); });
 }
 
 void GroupSolver::bounce(Colors colors) {
@@ -132,8 +131,8 @@ void GroupSolver::finish() {
   forEachColor(
       usedColors_, [&](Range range) { storeJoints(jointPass(), model, islands, range); },
       [&](bool, Range range) { storeContacts(contactPass(), model.manifolds, range); });
-  forSlots(jointedSlots_.span(), [&](Slots slots) { step_->integrator.finishJointed(slots); });
-  forSlots(slots_, [&](Slots slots) { step_->integrator.finish(model, islands.bodies, slots); });
+  forJointed([&](std::span<const int> ranks) { step_->integrator.finishJointed(ranks); });
+  forBodies([&](Range ranks) { step_->integrator.finish(model, islands.bodies, ranks); });
 }
 
 }  // namespace engine

@@ -8,14 +8,14 @@
 
 namespace engine {
 
-/// What the groups of a step share. Each writes only to its own slots and batches.
+/// What the groups of a step share. Each writes only to its own ranks and batches.
 struct SolverStep {
   Model& model;
   IslandSet& islands;
   float substep = 0;
   Groups groups{};
-  Integrator integrator{};
-  /// By slot. Before the first substep, what the stored impulses do to the velocity. After that, the velocity as it was
+  Integrator integrator{groups};
+  /// By rank. Before the first substep, what the stored impulses do to the velocity. After that, the velocity as it was
   /// before any constraint acted.
   Array<Twist> warmStarts{};
   /// By group, and within one by colour.
@@ -90,10 +90,17 @@ class alignas(memory::cacheLine) GroupSolver {
   ContactPass contactPass();
   JointPass jointPass();
 
-  /// Calls `visit(Slots)` until `all` are covered.
+  /// Calls `visit(Range)` until the group's ranks are covered.
   template <class Visit>
-  void forSlots(Slots all, Visit&& visit) const {
-    jobs_->forEachRange({0, int(all.size())}, bodyGrain, [&](Range range, int) { visit(partOf(all, range)); });
+  void forBodies(Visit&& visit) const {
+    jobs_->forEachRange(ranks_, bodyGrain, [&](Range range, int) { visit(range); });
+  }
+
+  /// Calls `visit(std::span<const int>)` until the ranks of its bodies with joints are.
+  template <class Visit>
+  void forJointed(Visit&& visit) const {
+    jobs_->forEachRange({0, jointed_.size()}, bodyGrain,
+                        [&](Range range, int) { visit(partOf(jointed_.span(), range)); });
   }
 
   /// Calls `forJoints(range)` and `forContacts(std::bool_constant<pair>, range)`, one colour after another.
@@ -117,8 +124,8 @@ class alignas(memory::cacheLine) GroupSolver {
   const Jobs* jobs_ = nullptr;
   SolverStep* step_ = nullptr;
   int substepsDone_ = 0;
-  Slots slots_;
-  Array<int> jointedSlots_;
+  Range ranks_{};
+  Array<int> jointed_;
 
   ColorRun runs_[color::count] = {};
   Colors usedColors_ = 0;

@@ -30,22 +30,22 @@ void forEachLink(const Model& model, const IslandSet& islands, Visit&& visit) {
   for (const JointConstraint& joint : islands.joints) visit(slotAtEnd(model, joint, 0), slotAtEnd(model, joint, 1));
 }
 
-/// A counting sort of the numbers in `all`.
+/// A counting sort of the numbers below `count`.
 template <class GroupOf>
-bool deal(Range all, Array<Group>& groups, Range Group::*run, Array<int>& list, GroupOf&& groupOf) {
-  if (!list.resize(all.end - all.begin)) return false;
+bool deal(int count, Array<Group>& groups, Range Group::*run, Array<int>& list, GroupOf&& groupOf) {
+  if (!list.resize(count)) return false;
   if (groups.size() == 1) {
     groups[0].*run = {0, list.size()};
-    std::iota(list.begin(), list.end(), all.begin);
+    std::iota(list.begin(), list.end(), 0);
     return true;
   }
-  for (int i = all.begin; i < all.end; ++i) ++(groups[groupOf(i)].*run).end;
+  for (int i = 0; i < count; ++i) ++(groups[groupOf(i)].*run).end;
   int total = 0;
   for (Group& group : groups) {
     (group.*run).begin = total;
     total += std::exchange((group.*run).end, total);
   }
-  for (int i = all.begin; i < all.end; ++i) list[(groups[groupOf(i)].*run).end++] = i;
+  for (int i = 0; i < count; ++i) list[(groups[groupOf(i)].*run).end++] = i;
   return true;
 }
 
@@ -168,11 +168,13 @@ bool Groups::update(const Model& model, IslandSet& islands) {
     const JointConstraint& joint = islands.joints[i];
     return groupOf(joint.color, slotAtEnd(model, joint, 0), slotAtEnd(model, joint, 1));
   };
-  if (!deal({1, awake.slotLimit()}, groups, &Group::slots, slots, [&](int slot) { return labels_[slot]; }) ||
-      !deal({0, islands.constraints.size()}, groups, &Group::constraints, constraints, groupOfConstraint) ||
-      !deal({0, islands.joints.size()}, groups, &Group::joints, joints, groupOfJoint)) {
+  if (!deal(awake.slotLimit(), groups, &Group::ranks, slots, [&](int slot) { return labels_[slot]; }) ||
+      !deal(islands.constraints.size(), groups, &Group::constraints, constraints, groupOfConstraint) ||
+      !deal(islands.joints.size(), groups, &Group::joints, joints, groupOfJoint) || !ranks.resize(slots.size())) {
     return false;
   }
+  groups[common].ranks.begin = 1;
+  for (int rank = 0; rank < slots.size(); ++rank) ranks[slots[rank]] = rank;
   awake.stamp = stamp_;
   return true;
 }

@@ -13,8 +13,8 @@
 namespace engine {
 
 struct Group {
-  /// Each is a run of the list of that name in Groups.
-  Range slots, constraints, joints;
+  /// Runs of the lists in Groups.
+  Range ranks, constraints, joints;
   /// For the solver to fill in.
   Range jointBatches;
 };
@@ -30,6 +30,9 @@ class Groups {
   Range lone{}, stripes{};
   /// Of the awake bodies, and places among the set's constraints and joints. Within a group they keep their order.
   Array<int> slots, constraints, joints;
+  /// By slot, its place in `slots`, which is 0 for slot 0. The solver keeps bodies by rank. Islands mingle among the
+  /// slots, so two threads would otherwise write to the same lines of the cache in every pass.
+  Array<int> ranks;
   /// The constraints that found no colour, in all of them.
   int overflowCount = 0;
 

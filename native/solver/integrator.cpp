@@ -17,13 +17,25 @@ constexpr float fastShare = 0.5F;
 /// Wasm cannot flush denormals to zero, and they are slow, so a speed that has decayed to this is zero.
 constexpr float leastSpeed = 1e-12F;
 
-/// Four slots from `first` on. Past the end, the last is repeated.
-struct SlotLanes {
-  int slots[laneCount];
+/// Four bodies from the rank `first` on. Past the end, the last is repeated.
+struct BodyQuartet {
+  int ranks[laneCount], slots[laneCount];
   int count;
 
-  SlotLanes(Slots all, size_t first) : count(min(laneCount, int(all.size() - first))) {
-    for (int lane = 0; lane < laneCount; ++lane) slots[lane] = all[first + size_t(min(lane, count - 1))];
+  BodyQuartet(const Groups& groups, int first, int end) : count(min(laneCount, end - first)) {
+    for (int lane = 0; lane < laneCount; ++lane) {
+      ranks[lane] = min(first + lane, end - 1);
+      slots[lane] = groups.slots[ranks[lane]];
+    }
+  }
+};
+
+/// Likewise, of a list of ranks.
+struct ListedQuartet {
+  int ranks[laneCount];
+
+  ListedQuartet(std::span<const int> all, size_t first) {
+    for (size_t lane = 0; lane < laneCount; ++lane) ranks[lane] = all[min(first + lane, all.size() - 1)];
   }
 };
 
@@ -45,7 +57,7 @@ Mask4 isFinite(const Vec3x4& v) { return engine::isFinite(dot(v, v)); }
 
 /// Adds a step's displacements to the bodies' leads, and returns the lanes that are pinched and only tremble. What
 /// swings on joints may come back to the same place for ever, and is not at rest for that.
-int lanesTrembling(const Model& model, AwakeBodies& awake, const SlotLanes& lanes, const RestTest& test,
+int lanesTrembling(const Model& model, AwakeBodies& awake, const BodyQuartet& lanes, const RestTest& test,
                    const Twistx4& displacement, Float4 speedShare) {
   const auto leadOf = [&](int i) -> Twist& { return awake.leads[lanes.slots[i]]; };
   auto [shift, seconds] = gather([&](int i) { return leadOf(i).linear; });
@@ -67,20 +79,23 @@ int lanesTrembling(const Model& model, AwakeBodies& awake, const SlotLanes& lane
 
 bool Integrator::resize(const IslandSet& islands) {
   const int slotLimit = islands.bodies.slotLimit();
-  if (!responses.resize(slotLimit) || !drives.resize(slotLimit) || !displacements.resize(slotLimit)) return false;
+  if (!velocities.resize(slotLimit) || !responses.resize(slotLimit) || !drives.resize(slotLimit) ||
+      !displacements.resize(slotLimit))
+    return false;
   responses[0] = {0, 0, 0};
-  drives[0] = displacements[0] = {0, 0};
+  velocities[0] = drives[0] = displacements[0] = {0, 0};
 
   return islands.joints.empty() || turns.extend(slotLimit, Quat::identity());
 }
 
-void Integrator::beginBody(const Model& model, AwakeBodies& awake, float substep, int slot) {
+void Integrator::beginBody(const Model& model, AwakeBodies& awake, float substep, int slot, int rank) {
   AwakeBody& record = awake.records[slot];
   const Body& body = model.bodies[record.body];
-  Response& response = responses[slot];
-  Twist& velocity = awake.velocities[slot];
-  Twist& drive = drives[slot];
-  displacements[slot] = {0, 0};
+  Response& response = responses[rank];
+  Twist& velocity = velocities[rank];
+  Twist& drive = drives[rank];
+  velocity = awake.velocities[slot];
+  displacements[rank] = {0, 0};
   awake.notices[slot] = 0;
 
   const auto beImmovable = [&] {
@@ -120,9 +135,9 @@ void Integrator::beginBody(const Model& model, AwakeBodies& awake, float substep
   drive.angular.set(3, decay(body.angularDamping, substep));
 }
 
-void Integrator::begin(const Model& model, AwakeBodies& awake, float substep, Slots slots) {
-  for (size_t first = 0; first < slots.size(); first += laneCount) {
-    const SlotLanes lanes(slots, first);
+void Integrator::begin(const Model& model, AwakeBodies& awake, float substep, Range ranks) {
+  for (int first = ranks.begin; first < ranks.end; first += laneCount) {
+    const BodyQuartet lanes(groups_, first, ranks.end);
     const Body* bodies[laneCount];
     for (int i = 0; i < laneCount; ++i) bodies[i] = &model.bodies[awake.records[lanes.slots[i]].body];
 
@@ -130,58 +145,57 @@ void Integrator::begin(const Model& model, AwakeBodies& awake, float substep, Sl
     const Quatx4 principal = gather([&](int i) { return loadRow(bodies[i]->inertiaRotation); }).quaternion();
     const Rows inverse = gather([&](int i) { return 1 / loadRow(bodies[i]->inertia); });
     const Symmetric3<Float4> w = fromPrincipalAxes(toMatrix(rotation * principal), inverse.xyz);
-    const auto responseOf = [&](int i) -> Response& { return responses[lanes.slots[i]]; };
+    const auto responseOf = [&](int i) -> Response& { return responses[lanes.ranks[i]]; };
     scatter({uniform(inverse.w), 0}, [&](int i, Float4 row) { responseOf(i).inverseMass = row; });
     scatter({{w.xx, w.yy, w.zz}, 0}, [&](int i, Float4 row) { responseOf(i).inertiaDiagonal = row; });
     scatter({{w.xy, w.xz, w.yz}, 0}, [&](int i, Float4 row) { responseOf(i).inertiaOffDiagonal = row; });
 
-    for (int i = 0; i < lanes.count; ++i) beginBody(model, awake, substep, lanes.slots[i]);
+    for (int i = 0; i < lanes.count; ++i) beginBody(model, awake, substep, lanes.slots[i], first + i);
   }
 }
 
-void Integrator::displace(const AwakeBodies& awake, float substep, Slots slots) {
-  const Twist* velocity = awake.velocities.data();
+void Integrator::displace(float substep, Range ranks) {
+  const Twist* velocity = velocities.data();
   Twist* displacement = displacements.data();
-  for (const int slot : slots) {
-    displacement[slot].linear += velocity[slot].linear * substep;
-    displacement[slot].angular += velocity[slot].angular * substep;
+  for (int rank = ranks.begin; rank < ranks.end; ++rank) {
+    displacement[rank].linear += velocity[rank].linear * substep;
+    displacement[rank].angular += velocity[rank].angular * substep;
   }
 }
 
-void Integrator::turnJointed(const AwakeBodies& awake, float substep, Slots slots) {
-  for (size_t first = 0; first < slots.size(); first += laneCount) {
-    const SlotLanes lanes(slots, first);
-    const Quatx4 turn =
-        turnFurther(gather([&](int i) { return loadRow(turns[lanes.slots[i]]); }).quaternion(),
-                    gather([&](int i) { return awake.velocities[lanes.slots[i]].angular * substep; }).xyz);
-    scatter({turn.vector(), turn.w}, [&](int i, Float4 row) { storeRow(turns[lanes.slots[i]], row); });
+void Integrator::turnJointed(float substep, std::span<const int> ranks) {
+  for (size_t first = 0; first < ranks.size(); first += laneCount) {
+    const ListedQuartet lanes(ranks, first);
+    const Quatx4 turn = turnFurther(gather([&](int i) { return loadRow(turns[lanes.ranks[i]]); }).quaternion(),
+                                    gather([&](int i) { return velocities[lanes.ranks[i]].angular * substep; }).xyz);
+    scatter({turn.vector(), turn.w}, [&](int i, Float4 row) { storeRow(turns[lanes.ranks[i]], row); });
   }
 }
 
-void Integrator::finishJointed(Slots slots) {
-  for (size_t first = 0; first < slots.size(); first += laneCount) {
-    const SlotLanes lanes(slots, first);
-    const Vec3x4 turn = toRotationVector(gather([&](int i) { return loadRow(turns[lanes.slots[i]]); }).quaternion());
-    scatter({turn, 0}, [&](int i, Float4 row) { displacements[lanes.slots[i]].angular = row; });
+void Integrator::finishJointed(std::span<const int> ranks) {
+  for (size_t first = 0; first < ranks.size(); first += laneCount) {
+    const ListedQuartet lanes(ranks, first);
+    const Vec3x4 turn = toRotationVector(gather([&](int i) { return loadRow(turns[lanes.ranks[i]]); }).quaternion());
+    scatter({turn, 0}, [&](int i, Float4 row) { displacements[lanes.ranks[i]].angular = row; });
   }
 }
 
-void Integrator::finish(Model& model, AwakeBodies& awake, Slots slots) const {
+void Integrator::finish(Model& model, AwakeBodies& awake, Range ranks) const {
   const float timestep = model.settings.timestep;
   const SleepSettings& sleep = model.settings.sleep;
-  for (size_t first = 0; first < slots.size(); first += laneCount) {
-    const SlotLanes lanes(slots, first);
+  for (int first = ranks.begin; first < ranks.end; first += laneCount) {
+    const BodyQuartet lanes(groups_, first, ranks.end);
     Body* bodies[laneCount];
     for (int i = 0; i < laneCount; ++i) bodies[i] = &model.bodies[awake.records[lanes.slots[i]].body];
     const auto velocityOf = [&](int i) -> Twist& { return awake.velocities[lanes.slots[i]]; };
 
-    Vec3x4 linear = gather([&](int i) { return velocityOf(i).linear; }).xyz;
-    const Vec3x4 shift = gather([&](int i) { return displacements[lanes.slots[i]].linear; }).xyz;
+    Vec3x4 linear = gather([&](int i) { return velocities[lanes.ranks[i]].linear; }).xyz;
+    const Vec3x4 shift = gather([&](int i) { return displacements[lanes.ranks[i]].linear; }).xyz;
     const Quatx4 before = gather([&](int i) { return loadRow(bodies[i]->rotation); }).quaternion();
     const auto [center, reach] = gather([&](int i) { return loadRow(bodies[i]->center); });
     const Float4 turnReach = gather([&](int i) { return loadRow(bodies[i]->linearDamping); }).w;
-    Spin spin{before, gather([&](int i) { return velocityOf(i).angular; }).xyz,
-              gather([&](int i) { return displacements[lanes.slots[i]].angular; }).xyz};
+    Spin spin{before, gather([&](int i) { return velocities[lanes.ranks[i]].angular; }).xyz,
+              gather([&](int i) { return displacements[lanes.ranks[i]].angular; }).xyz};
     const int finite = bits(isFinite(linear) & isFinite(shift) & isFinite(spin.velocity) & isFinite(spin.turn));
 
     const Float4 distance = length(shift);

@@ -2,8 +2,7 @@
 // displacement from where the step began, in floats. It is added to the true pose once, at the end.
 #pragma once
 
-#include "base/jobs.h"
-#include "model/model.h"
+#include "solver/groups.h"
 
 namespace engine {
 
@@ -14,31 +13,33 @@ struct Response {
   Float4 inertiaOffDiagonal;  ///< xy, xz, yz
 };
 
-/// Of awake bodies.
-using Slots = std::span<const int>;
-
 class Integrator {
  public:
-  /// All by slot.
+  explicit Integrator(const Groups& groups) : groups_(groups) {}
+
+  /// All by rank.
+  Array<Twist> velocities;
   Array<Response> responses;
   /// What gravity and forces add to the velocity in a substep. The fourth lanes hold what damping leaves of it.
   Array<Twist> drives;
   /// A shift of the centre of mass, and a rotation vector.
   Array<Twist> displacements;
-  /// The rotation since the step began, for slot 0 and bodies with joints alone. A sum of rotation vectors is near
+  /// The rotation since the step began, for rank 0 and bodies with joints alone. A sum of rotation vectors is near
   /// enough for contacts, but would shake a fast wheel off its axle.
   Array<Quat> turns;
 
   [[nodiscard]] bool resize(const IslandSet& islands);
 
-  void begin(const Model& model, AwakeBodies& awake, float substep, Slots slots);
+  int rankOf(const AwakeBodies& awake, Id body) const { return groups_.ranks[awake.slotOf(body)]; }
+
+  void begin(const Model& model, AwakeBodies& awake, float substep, Range ranks);
 
   static Twist accelerate(const Twist& velocity, const Twist& drive) {
     return {velocity.linear * splat<3>(drive.linear) + drive.linear,
             velocity.angular * splat<3>(drive.angular) + drive.angular};
   }
 
-  void displace(const AwakeBodies& awake, float substep, Slots slots);
+  void displace(float substep, Range ranks);
 
   static Quatx4 turnFurther(const Quatx4& turn, const Vec3x4& by) {
     // A series for the tangent of half the angle.
@@ -47,14 +48,16 @@ class Integrator {
   }
 
   /// Both take bodies with joints. The second leaves the turns in the displacements.
-  void turnJointed(const AwakeBodies& awake, float substep, Slots slots);
-  void finishJointed(Slots slots);
+  void turnJointed(float substep, std::span<const int> ranks);
+  void finishJointed(std::span<const int> ranks);
 
-  /// Writes poses, travels and notices.
-  void finish(Model& model, AwakeBodies& awake, Slots slots) const;
+  /// Writes poses, velocities, travels and notices.
+  void finish(Model& model, AwakeBodies& awake, Range ranks) const;
 
  private:
-  void beginBody(const Model& model, AwakeBodies& awake, float substep, int slot);
+  void beginBody(const Model& model, AwakeBodies& awake, float substep, int slot, int rank);
+
+  const Groups& groups_;
 };
 
 }  // namespace engine

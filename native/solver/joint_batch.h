@@ -26,7 +26,7 @@ struct JointSide : BodyLanes {
     Float4 linear[laneCount];
     scatter({value.linear, value.linear.z}, [&](int i, Float4 row) { linear[i] = row; });
     scatter({value.angular, value.angular.z}, [&, lanes = dynamicLanes](int i, Float4 row) {
-      if ((lanes >> i & 1) != 0) twists[slots[i]] = {linear[i], row};
+      if ((lanes >> i & 1) != 0) twists[ranks[i]] = {linear[i], row};
     });
   }
 };

@@ -8,11 +8,11 @@ namespace {
 constexpr float regularity = 2e-6F;
 
 ENGINE_INLINE Quatx4 turnOf(const JointPass& pass, const JointSide& side) {
-  return gather([&](int i) { return loadRow(pass.integrator.turns[side.slots[i]]); }).quaternion();
+  return gather([&](int i) { return loadRow(pass.integrator.turns[side.ranks[i]]); }).quaternion();
 }
 
 ENGINE_INLINE Vec3x4 shiftOf(const JointPass& pass, const JointSide& side) {
-  return gather([&](int i) { return pass.integrator.displacements[side.slots[i]].linear; }).xyz;
+  return gather([&](int i) { return pass.integrator.displacements[side.ranks[i]].linear; }).xyz;
 }
 
 /// The velocity of the anchor from an impulse there: 1/m - [r] W [r].

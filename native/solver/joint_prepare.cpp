@@ -20,7 +20,7 @@ struct Ends {
 };
 
 ENGINE_INLINE Ends prepareSide(JointSide& side, int which, const Joints& joints, const Model& model,
-                               const AwakeBodies& awake) {
+                               const AwakeBodies& awake, const Integrator& integrator) {
   Ends ends;
   const Body* bodies[laneCount];
   side.dynamicLanes = 0;
@@ -28,7 +28,7 @@ ENGINE_INLINE Ends prepareSide(JointSide& side, int which, const Joints& joints,
     const Id id = joints[i]->ends[which].body;
     bodies[i] = id != noId ? &model.bodies[id] : &worldFrame;
     ends.origins[i] = id != noId ? bodies[i]->position : joints[i]->worldAnchor;
-    side.slots[i] = id != noId ? awake.slotOf(id) : 0;
+    side.ranks[i] = id != noId ? integrator.rankOf(awake, id) : 0;
     side.dynamicLanes |= id != noId && bodies[i]->isDynamic() ? 1 << i : 0;
   }
   const Vec3x4 anchor = gather([&](int i) { return loadRow(joints[i]->ends[which].anchor); }).xyz;
@@ -142,8 +142,8 @@ int storeSpace(const JointPass& pass, const JointBatch& batch, Float4 toForce, J
 void prepareBatch(const JointPass& pass, JointBatch& batch, const Model& model, const AwakeBodies& awake) {
   Joints joints;
   for (int i = 0; i < laneCount; ++i) joints[i] = &model.joints[batch.joints[i]];
-  const Ends a = prepareSide(batch.a, 0, joints, model, awake);
-  const Ends b = prepareSide(batch.b, 1, joints, model, awake);
+  const Ends a = prepareSide(batch.a, 0, joints, model, awake, pass.integrator);
+  const Ends b = prepareSide(batch.b, 1, joints, model, awake, pass.integrator);
   batch.a.load(pass.integrator.responses.data());
   batch.b.load(pass.integrator.responses.data());
   batch.firstSpan = gather([&](int i) { return pack(Vec3(b.origins[i] - a.origins[i])); }).xyz + (b.center - a.center);

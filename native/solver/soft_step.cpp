@@ -8,16 +8,16 @@
 namespace engine {
 
 void GroupSolver::warmStart() {
-  forSlots(slots_, [this, first = substepsDone_ == 0](Slots slots) {
-    Twist* velocities = step_->islands.bodies.velocities.data();
+  forBodies([this, first = substepsDone_ == 0](Range ranks) {
+    Twist* velocities = step_->integrator.velocities.data();
     Twist* warmStarts = step_->warmStarts.data();
     const Twist* drives = step_->integrator.drives.data();
-    for (const int slot : slots) {
-      Twist& velocity = velocities[slot];
-      Twist warm = warmStarts[slot];
+    for (int rank = ranks.begin; rank < ranks.end; ++rank) {
+      Twist& velocity = velocities[rank];
+      Twist warm = warmStarts[rank];
       if (!first) warm = {velocity.linear - warm.linear, velocity.angular - warm.angular};
-      const Twist unconstrained = Integrator::accelerate(velocity, drives[slot]);
-      warmStarts[slot] = unconstrained;
+      const Twist unconstrained = Integrator::accelerate(velocity, drives[rank]);
+      warmStarts[rank] = unconstrained;
       velocity = {unconstrained.linear + warm.linear, unconstrained.angular + warm.angular};
     }
   });

@@ -10,10 +10,11 @@
 namespace engine {
 
 void GroupSolver::predict() {
-  forSlots(slots_, [&](Slots slots) {
-    Twist* velocities = step_->islands.bodies.velocities.data();
+  forBodies([&](Range ranks) {
+    Twist* velocities = step_->integrator.velocities.data();
     const Twist* drives = step_->integrator.drives.data();
-    for (const int slot : slots) velocities[slot] = Integrator::accelerate(velocities[slot], drives[slot]);
+    for (int rank = ranks.begin; rank < ranks.end; ++rank)
+      velocities[rank] = Integrator::accelerate(velocities[rank], drives[rank]);
   });
 }
 

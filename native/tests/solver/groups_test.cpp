@@ -25,8 +25,10 @@ std::vector<int> ownersOf(const Groups& all, Range Group::*run, const Array<int>
 /// Whatever can run at once is on different bodies.
 void expectSafe(const Groups& all, const Model& model) {
   const IslandSet& awake = model.awake;
-  const std::vector<int> slots = ownersOf(all, &Group::slots, all.slots, awake.bodies.slotLimit());
+  const std::vector<int> slots = ownersOf(all, &Group::ranks, all.slots, awake.bodies.slotLimit());
   EXPECT_EQ(std::ranges::count(slots, -1), 1);
+  EXPECT_EQ(all.ranks[0], 0);
+  for (int slot = 0; slot < awake.bodies.slotLimit(); ++slot) EXPECT_EQ(all.slots[all.ranks[slot]], slot);
   const auto expectInReach = [&](int group, int color, Id body) {
     ASSERT_NE(group, -1);
     if (body == noId || !model.isAwake(body)) return;
@@ -86,8 +88,8 @@ TEST(Groups, SmallIslandsMakeEvenGroupsOfAFixedSize) {
   expectSafe(groups, world.model());
   // 3,000 bodies and 3,000 contacts, at about a thousand to a group.
   ASSERT_EQ(sizeOf(groups.lone), 6);
-  EXPECT_EQ(sizeOf(groups.groups[Groups::common].slots), 0);
-  for (const Group& group : partOf(groups.groups.span(), groups.lone)) EXPECT_NEAR(sizeOf(group.slots), 500, 3);
+  EXPECT_EQ(sizeOf(groups.groups[Groups::common].ranks), 0);
+  for (const Group& group : partOf(groups.groups.span(), groups.lone)) EXPECT_NEAR(sizeOf(group.ranks), 500, 3);
 }
 
 TEST(Groups, ASmallSceneIsOneGroup) {
