@@ -27,6 +27,7 @@ ENGINE_EXPORT int replicaReport(Report kind) {
   const int refusals = memory::refusals();
   report.clear();
   if (kind == Report::rested) world().reportRested(report);
+  if (kind == Report::roll) world().reportRoll(report);
   if (kind == Report::awake) world().reportAwake(report);
   if (kind == Report::motions) world().reportMotions(report);
   return memory::refusals() == refusals ? report.size() : -1;
@@ -37,10 +38,12 @@ ENGINE_EXPORT std::byte* replicaAddress() { return report.data(); }
 
 /// False without memory.
 ENGINE_EXPORT bool replicaAdopt(Report kind) {
-  if (kind == Report::awake) return world().adoptAwake(report.span());
+  if (kind == Report::roll) return world().adoptAwake(report.span());
   world().adoptBodies(report.span());
   return true;
 }
+
+ENGINE_EXPORT bool replicaKeepRoll() { return world().keepRoll(); }
 
 ENGINE_EXPORT int replicaMotionCount() { return world().motions().bodies.size(); }
 ENGINE_EXPORT int replicaGetMotionWords() { return sizeof(Motion) / sizeof(int32_t); }
@@ -55,7 +58,9 @@ ENGINE_EXPORT Motion* replicaStretchAddress(int firstPlace) {
 ENGINE_EXPORT int replicaTakePlace(Id body) {
   Motions& motions = world().motions();
   const int place = motions.places().of(body);
-  if (place >= 0) motions.placesByBody[body] = -1;
+  if (place < 0) return place;
+  motions.placesByBody[body] = -1;
+  motions.taken.push(place);
   return place;
 }
 

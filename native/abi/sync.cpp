@@ -157,8 +157,7 @@ ENGINE_EXPORT bool syncFindPlaces(int count) {
   auto start = uint32_t(-1);
   int end = 0;
   for (const Id body : std::span(batch.bodies, count)) {
-    // A place that is out of date only lengthens the stretch.
-    const int place = places.guessOf(body);
+    const int place = places.of(body);
     start = std::min(start, uint32_t(place));
     end = max(end, place + 1);
   }

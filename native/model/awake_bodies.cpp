@@ -22,6 +22,7 @@ void AwakeBodies::append(Id body, const Quat& rotation) {
   leads.push({0, 0});
   notices.push(0);
   stamp = 0;
+  ++turnover;
 }
 
 void AwakeBodies::add(Id body, const Quat& rotation) {
@@ -41,6 +42,7 @@ void AwakeBodies::remove(Id body) {
   leads.swapRemove(slot);
   notices.swapRemove(slot);
   stamp = 0;
+  ++turnover;
 }
 
 void AwakeBodies::registerState(StateRegistry& state) {

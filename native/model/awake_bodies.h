@@ -58,6 +58,8 @@ class AwakeBodies {
   /// Zeroed when a body or a constraint comes, goes or changes its place. Whoever keeps what follows from those leaves
   /// a number here that it has never left before, so that a restored state is not mistaken for the present one.
   uint64_t stamp = 0;
+  /// Counts the bodies that have come or gone. It is no part of a snapshot.
+  uint32_t turnover = 0;
 
   int count() const { return max(records.size() - 1, 0); }
   /// Awake slots run from 1 up to this.

@@ -24,31 +24,25 @@ struct Motion {
 
 /// A view, which a loop can keep in registers.
 struct Places {
-  std::span<const Id> bodies;
   std::span<const int> byBody;
 
-  /// Right for a body that has a place. For another it is -1 or any place.
-  int guessOf(Id body) const {
-    return size_t(body) < byBody.size() && size_t(byBody[size_t(body)]) < bodies.size() ? byBody[size_t(body)] : -1;
-  }
-
   /// -1 unless the report has the last word on the body.
-  int of(Id body) const {
-    const int place = guessOf(body);
-    return place >= 0 && bodies[size_t(place)] == body ? place : -1;
-  }
+  int of(Id body) const { return size_t(body) < byBody.size() ? byBody[size_t(body)] : -1; }
 };
 
 struct Motions {
   /// The body at each place in the report.
   Array<Id> bodies;
-  /// It is never cleared, so a place counts only if the body is there.
   Array<int> placesByBody;
+  /// The places whose bodies have been adopted since the report came. There is room for all.
+  Array<int> taken;
+  /// The turnover of the replica's awake bodies when they were last found to be just those on the roll.
+  int64_t agreedAt = -1;
   /// The host copies in a stretch of the report at a time, from this place on.
   Array<Motion> stretch;
   int firstPlace = 0;
 
-  Places places() const { return {bodies.span(), placesByBody.span()}; }
+  Places places() const { return {placesByBody.span()}; }
 };
 
 }  // namespace engine

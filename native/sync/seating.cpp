@@ -4,17 +4,15 @@ namespace engine {
 
 bool Seating::plan(Model& model) {
   const AwakeBodies& awake = model.awake.bodies;
-  if (reusable_ && model.redraws.empty() && sameAreAwake(awake)) return true;
+  if (reusable_ && model.redraws.empty() && awake.turnover == turnover_) return true;
 
   reusable_ = false;
   due_.clear();
   const int most = awake.count() + model.redraws.size();
-  if (!(due_.reserve(most) && spare_.reserve(most) && awake_.resize(awake.count()))) return false;
+  if (!due_.reserve(most) || !spare_.reserve(most)) return false;
 
-  for (int i = 0; i < awake_.size(); ++i) {
-    awake_[i] = awake.records[i + 1].body;
-    addIfDrawn(awake_[i]);
-  }
+  turnover_ = awake.turnover;
+  for (int slot = 1; slot < awake.slotLimit(); ++slot) addIfDrawn(awake.records[slot].body);
   const int moving = due_.size();
   for (const Id id : model.redraws) {
     model.bodies[id].inRedraws = false;
@@ -27,13 +25,6 @@ bool Seating::plan(Model& model) {
   sortBy(&Due::table);
   ++sortCount_;
   return true;
-}
-
-bool Seating::sameAreAwake(const AwakeBodies& awake) const {
-  if (awake.count() != awake_.size()) return false;
-  bool same = true;
-  for (const Id id : awake_) same &= awake.contains(id);
-  return same;
 }
 
 void Seating::addIfDrawn(Id body) {

@@ -51,7 +51,6 @@ class Seating {
   void forgetPlan() { reusable_ = false; }
 
  private:
-  bool sameAreAwake(const AwakeBodies& awake) const;
   void addIfDrawn(Id body);
   void sortBy(int Due::*key);
 
@@ -59,8 +58,8 @@ class Seating {
   Array<Seat> seats_;
   Array<Due> due_;
   Array<Due> spare_;
-  /// Every body that was awake at the last plan, drawn or not.
-  Array<Id> awake_;
+  /// Of the awake bodies, at the last plan.
+  uint32_t turnover_ = 0;
   /// The last plan holds awake bodies only, and no seat has changed since.
   bool reusable_ = false;
   int sortCount_ = 0;

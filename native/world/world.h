@@ -83,7 +83,7 @@ enum class Stage : uint8_t {
 };
 
 /// What a world tells its replica.
-enum class Report : uint8_t { rested, awake, motions };
+enum class Report : uint8_t { rested, roll, awake, motions };
 
 class World {
  public:
@@ -188,13 +188,18 @@ class World {
 
   /// Appends the bodies in the redraws that are not awake, and empties that list. A replica must adopt each of these.
   void reportRested(Array<std::byte>& bytes);
-  /// Appends which bodies are awake, and those of them that have joints or are characters. Only the latest is needed.
+  /// Appends which bodies are awake. Of this and the next two, only the latest is needed.
+  void reportRoll(Array<std::byte>& bytes) const;
+  /// Appends those of them that have joints or are characters.
   void reportAwake(Array<std::byte>& bytes);
-  /// Appends the Motion of each awake body, in that order, and then the remainder of each one's report.
+  /// Appends the Motion of each awake body, in the roll's order, and then the remainder of each one's report.
   void reportMotions(Array<std::byte>& bytes) const;
-  /// From the rested, or from some of the motions.
+  /// From the rested, the awake, or some of the motions.
   void adoptBodies(std::span<const std::byte> bytes);
+  /// From a roll, with the awake after it.
   [[nodiscard]] bool adoptAwake(std::span<const std::byte> bytes);
+  /// In place of adopting the same roll again. False if the replica has strayed from it, and must.
+  [[nodiscard]] bool keepRoll();
   particles::Reports& systemReports() { return systemReports_; }
   Motions& motions() { return motions_; }
 

@@ -63,6 +63,10 @@ Remainder remainderOf(const Model& model, Id id, int jointCount, bool isCharacte
   return {model.bodies[id].generation, xyz(velocity.linear), xyz(velocity.angular), jointCount, isCharacter};
 }
 
+std::span<const AwakeBody> awakeRecords(const Model& model) {
+  return model.awake.bodies.records.span().last(size_t(model.awake.bodies.count()));
+}
+
 bool lives(const Model& model, const Handle& body) {
   return model.bodies[body.id].inUse && model.bodies[body.id].generation == body.generation;
 }
@@ -129,12 +133,15 @@ void World::reportMotions(Array<std::byte>& bytes) const {
     put(bytes, remainderOf(model_, awake.records[slot].body, 0, false));
 }
 
-void World::reportAwake(Array<std::byte>& bytes) {
-  const std::span<const AwakeBody> awake = model_.awake.bodies.records.span().last(model_.awake.bodies.count());
+void World::reportRoll(Array<std::byte>& bytes) const {
   put(bytes, lastSerial_);
-  put(bytes, int(awake.size()));
-  for (const AwakeBody& record : awake) put(bytes, Handle{record.body, model_.bodies[record.body].generation});
-  for (const AwakeBody& record : awake) {
+  put(bytes, model_.awake.bodies.count());
+  for (const AwakeBody& record : awakeRecords(model_))
+    put(bytes, Handle{record.body, model_.bodies[record.body].generation});
+}
+
+void World::reportAwake(Array<std::byte>& bytes) {
+  for (const AwakeBody& record : awakeRecords(model_)) {
     if (model_.joints.isJointed(record.body) || characters_.has(record.body)) reportBody(record.body, bytes);
   }
   reportSystems(true, bytes);
@@ -177,14 +184,25 @@ void World::adoptBodies(std::span<const std::byte> bytes) {
   }
 }
 
+bool World::keepRoll() {
+  if (motions_.agreedAt != model_.awake.bodies.turnover) return false;
+  broadphase_.forgetSeekers();
+  for (const int place : motions_.taken) motions_.placesByBody[motions_.bodies[place]] = place;
+  motions_.taken.clear();
+  return true;
+}
+
 bool World::adoptAwake(std::span<const std::byte> bytes) {
   AwakeBodies& awake = model_.awake.bodies;
   const auto newest = take<int64_t>(bytes);
   const int count = take<int>(bytes);
   broadphase_.forgetSeekers();
+  for (const Id id : motions_.bodies) motions_.placesByBody[id] = -1;
   motions_.bodies.clear();
+  motions_.taken.clear();
+  motions_.agreedAt = -1;
   if (!motions_.placesByBody.extend(model_.bodies.idLimit(), -1) || !motions_.stretch.resize(count) ||
-      !motions_.bodies.resize(count)) {
+      !motions_.taken.reserve(count) || !motions_.bodies.resize(count)) {
     return false;
   }
   const std::span handles(reinterpret_cast<const Handle*>(bytes.data()), size_t(count));
@@ -196,7 +214,10 @@ bool World::adoptAwake(std::span<const std::byte> bytes) {
   }
   adoptBodies(bytes.subspan(handles.size_bytes()));
   // Then nothing has woken, and nothing is left to put to sleep.
-  if (alreadyAwake == awake.count()) return true;
+  if (alreadyAwake == awake.count()) {
+    if (alreadyAwake == count) motions_.agreedAt = awake.turnover;
+    return true;
+  }
 
   sleepersNearby_.clear();
   const Places places = motions_.places();

@@ -132,6 +132,24 @@ test('instances are drawn between steps where the engine has them, however they 
   }
 });
 
+test('while the same bodies stay awake, one that is read, or put to sleep and woken, goes on being drawn', async () => {
+  const { world } = await open(undefined, weightless);
+  const mesh = cubes(8, (i) => [3 * i, 0, 0]);
+  const bodies = [...world.addInstances(mesh)];
+  for (const body of bodies) body.setVelocity([0, 0, 60]);
+  for (let step = 1; step <= 16; step++) {
+    await world.fixedStep();
+    world.sync();
+    for (let i = 0; i < 8; i++) expect(mesh.instanceMatrix.array[16 * i + 14]).toBeCloseTo(step, 4);
+    const body = bodies[step % 8];
+    expect(body.getPosition().z).toBeCloseTo(step, 4);
+    if (step % 5 !== 0) continue;
+    // The last of the awake keeps its place, so the worker reports no change.
+    bodies[7].sleep();
+    bodies[7].setVelocity([0, 0, 60]);
+  }
+});
+
 test('events and hits name a body that has been removed since, and not its heir', async () => {
   const { world } = await open();
   const floor = addFloor(world);

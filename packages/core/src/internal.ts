@@ -28,7 +28,7 @@
  * - It takes `core.wasm` and `core.memory` afresh, and changes the engine only through exports: never by writing to
  *   other memory. It passes ids, and keeps no address that an export returns for a later call.
  * - It is stepped in C++, and a step makes and frees no id that JavaScript knows.
- * - What a step changes and JavaScript reads is written by `World::reportAwake()` and read by `World::adoptAwake()`.
+ * - What a step changes and JavaScript reads is written and read by the reports in native/world/world_replica.cpp.
  * - An export that reads a body's pose takes that body first, and has a name that begins with `body`.
  * - Exports that only read are not repeated if their names have `Get`, `Is`, `Has`, `Count` or `Address` in them.
  *

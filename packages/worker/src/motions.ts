@@ -19,6 +19,7 @@ export class Motions {
   readonly #own: Exports;
   readonly #memory: Memory;
   #count = 0;
+  #roll = 0;
   /** The two halves of each body's report: what draws it, and the rest. */
   #motions: Int32Array = new Int32Array(0);
   #remainders: Int32Array = new Int32Array(0);
@@ -50,12 +51,21 @@ export class Motions {
 
   /** Lays a report over the replica. */
   adopt(kind: number, report: Uint8Array): void {
+    if (report.length === 0) return;
     if (!this.#own.replicaResize(report.length)) throw outOfMemory(call);
     this.#memory.u8.set(report, this.#own.replicaAddress());
     if (!this.#own.replicaAdopt(kind)) throw outOfMemory(call);
   }
 
-  /** Takes the motions that go with the report of the awake that was adopted last. */
+  /** The roll of that number, and the report of the awake after it. A roll that stands already is passed over. */
+  adoptAwake(roll: number, frame: ArrayBufferLike, rollAt: number, awakeAt: number, end: number): void {
+    const stands = roll === this.#roll && this.#own.replicaKeepRoll();
+    const start = stands ? awakeAt : rollAt;
+    this.adopt(stands ? Report.awake : Report.roll, new Uint8Array(frame, start, end - start));
+    this.#roll = roll;
+  }
+
+  /** Takes the motions that go with the roll that was adopted last. */
   show(report: Int32Array): void {
     this.#count = this.#own.replicaMotionCount();
     const half = this.#count * this.#own.replicaGetMotionWords();

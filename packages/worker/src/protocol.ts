@@ -19,7 +19,7 @@ export const Mode = {
 
 /**
  * A frame begins with these doubles. Then come its events, each after its stamp, and the engine's reports: the motions,
- * the awake and the rested.
+ * the roll, the awake and the rested.
  */
 export const Frame = {
   stamp: 0,
@@ -29,10 +29,13 @@ export const Frame = {
   contacts: 3,
   eventLength: 4,
   motionBytes: 5,
-  awakeBytes: 6,
-  restedBytes: 7,
-  stageMs: 8,
-  events: 8 + Stage.count,
+  rollBytes: 6,
+  awakeBytes: 7,
+  restedBytes: 8,
+  /** How often the roll has changed. */
+  roll: 9,
+  stageMs: 10,
+  events: 10 + Stage.count,
 } as const;
 
 /** Which of two shared frames is ready to be taken, or one of these. The one that was taken last is the main thread's. */

@@ -66,12 +66,13 @@ export class Replica {
 
   readonly #adopt = (frame: Float64Array, isLast: boolean): void => {
     const motionsAt = Frame.events + frame[Frame.eventLength];
-    const awakeAt = 8 * motionsAt + frame[Frame.motionBytes];
+    const rollAt = 8 * motionsAt + frame[Frame.motionBytes];
+    const awakeAt = rollAt + frame[Frame.rollBytes];
     const restedAt = awakeAt + frame[Frame.awakeBytes];
     const motions = this.motions;
     motions.adopt(Report.rested, new Uint8Array(frame.buffer, restedAt, frame[Frame.restedBytes]));
     if (isLast) {
-      motions.adopt(Report.awake, new Uint8Array(frame.buffer, awakeAt, restedAt - awakeAt));
+      motions.adoptAwake(frame[Frame.roll], frame.buffer, rollAt, awakeAt, restedAt);
       motions.show(new Int32Array(frame.buffer, 8 * motionsAt, frame[Frame.motionBytes] / 4));
       this.past.forEachBodySince(frame[Frame.stamp], motions.forget);
       this.#overrides.repeatFrom(frame[Frame.stamp]);

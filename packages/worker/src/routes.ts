@@ -26,7 +26,7 @@ const inReplica = anyOf(
   /^(exchange|memory|outline|seat|survey|sync)/,
   /(Get|Is|Has|Read)[A-Z]|(Address|Count|Generation|Hash)$/,
   /^(bodyMass|characterGround|collider(First|Geometry|Next)|joint(FirstEdge|Measure|NextEdge))$/,
-  /^(queryFirstBadRay|replica(Adopt|Resize|TakePlace))$/,
+  /^(queryFirstBadRay|replica(Adopt|KeepRoll|Resize|TakePlace))$/,
 );
 
 /** The replica has no contacts, and its broad phase knows only where bodies were put. */

@@ -33,6 +33,7 @@ export function createPublisher(wasm: Exports, setup: Setup, post: Post<FromWork
   const rested = { parts: [] as Uint8Array[], written: 0 };
   /** The generation of the last joint that broke at each index. */
   const broken = new Map<number, number>();
+  let roll = new Uint8Array(0);
   let view = new Float64Array(0);
   let shared: SharedFrames | undefined;
   /** The shared frame that was offered last. */
@@ -75,6 +76,19 @@ export function createPublisher(wasm: Exports, setup: Setup, post: Post<FromWork
     return new Uint8Array(wasm.memory.buffer, wasm.replicaAddress(), length);
   }
 
+  /** The main thread is spared a look at every awake body for as long as they stay the same. */
+  function callRoll(): void {
+    const latest = report(Report.roll);
+    const [now, before] = [latest, roll].map(
+      (bytes) => new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4),
+    );
+    let same = 0;
+    while (same < now.length && same < before.length && now[same] === before[same]) same++;
+    if (same === now.length) return;
+    roll = latest.slice();
+    header[Frame.roll]++;
+  }
+
   /** Returns the length of what must still be sent. */
   function trim(backlog: typeof events, wasTaken: boolean): number {
     if (wasTaken) backlog.parts.splice(0, backlog.written);
@@ -102,6 +116,7 @@ export function createPublisher(wasm: Exports, setup: Setup, post: Post<FromWork
     if (isPutOff) return;
     const newlyRested = report(Report.rested).slice();
     if (newlyRested.length > 0) rested.parts.push(newlyRested);
+    callRoll();
     const awake = report(Report.awake).slice();
     header[Frame.contacts] = wasm.worldContactCount();
     const motions = report(Report.motions);
@@ -110,10 +125,17 @@ export function createPublisher(wasm: Exports, setup: Setup, post: Post<FromWork
     if (wasTaken) side = 1 - side;
     header[Frame.eventLength] = trim(events, wasTaken) / 8;
     header[Frame.motionBytes] = motions.length;
+    header[Frame.rollBytes] = roll.length;
     header[Frame.awakeBytes] = awake.length;
     header[Frame.restedBytes] = trim(rested, wasTaken);
 
-    const parts = [new Uint8Array(header.buffer) as Uint8Array].concat(events.parts, motions, awake, rested.parts);
+    const parts = [new Uint8Array(header.buffer) as Uint8Array].concat(
+      events.parts,
+      motions,
+      roll,
+      awake,
+      rested.parts,
+    );
     const { buffer } = nextFrame(parts.reduce((sum, part) => sum + part.length, 0));
     let at = 0;
     for (const part of parts) {
