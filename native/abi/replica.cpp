@@ -45,14 +45,11 @@ ENGINE_EXPORT bool replicaAdopt(Report kind) {
 
 ENGINE_EXPORT bool replicaKeepRoll() { return world().keepRoll(); }
 
-ENGINE_EXPORT int replicaMotionCount() { return world().motions().bodies.size(); }
+ENGINE_EXPORT int replicaMotionCount() { return world().motions().roll.size(); }
 ENGINE_EXPORT int replicaGetMotionWords() { return sizeof(Motion) / sizeof(int32_t); }
 
-/// Where the host is to copy the motions from this place on. There is room for all of them.
-ENGINE_EXPORT Motion* replicaStretchAddress(int firstPlace) {
-  world().motions().firstPlace = firstPlace;
-  return world().motions().stretch.data();
-}
+/// Where the host is to copy the motions, once it has adopted their roll.
+ENGINE_EXPORT Motion* replicaMotionsAddress() { return world().motions().byPlace.data(); }
 
 /// The body's place among the motions, or -1. From now on it is drawn from the model.
 ENGINE_EXPORT int replicaTakePlace(Id body) {

@@ -1,7 +1,5 @@
 // Matrices cross a batch at a time, through a block small enough to stay in the cache between being composed here and
 // copied into three.js's own arrays. A view on wasm memory cannot be handed to three.js, since growth detaches it.
-#include <algorithm>
-
 #include "abi/abi.h"
 #include "sync/compose.h"
 #include "sync/decompose.h"
@@ -148,21 +146,6 @@ ENGINE_EXPORT int syncTakeListed(int count) {
     batch.bodies[kept++] = body;
   }
   return kept;
-}
-
-/// Whether any of the batch's first `count` bodies is drawn from a replica's motions. Their places lie from the x of
-/// the exchange's vector up to its y.
-ENGINE_EXPORT bool syncFindPlaces(int count) {
-  const Places places = world().motions().places();
-  auto start = uint32_t(-1);
-  int end = 0;
-  for (const Id body : std::span(batch.bodies, count)) {
-    const int place = places.of(body);
-    start = std::min(start, uint32_t(place));
-    end = max(end, place + 1);
-  }
-  exchange.vector = {double(start), double(end), 0};
-  return end > 0;
 }
 
 /// Fills in the matrices of the batch's first `count` bodies, as the record says.

@@ -32,26 +32,26 @@ struct Sketch {
 [[gnu::noinline]] bool sketch(const Model& model, const Motions& motions, std::span<const Id> bodies, Vec3d origin,
                               float alpha, Sketch* next) {
   const Places places = motions.places();
-  const Motion* const stretch = motions.stretch.data();
-  const int firstPlace = motions.firstPlace;
+  const Motion* const byPlace = motions.byPlace.data();
+  const RollEntry* const roll = motions.roll.data();
   const AwakeBodies& awake = model.awake.bodies;
   const Float4 lag = 1 - alpha;
   Int4 centers = 0;
-  const auto add = [&](const auto& body, const Quat& previous, const Vec3& shift) {
+  const auto add = [&](const auto& body, const auto& form, const Quat& previous, const Vec3& shift) {
     next->position = difference(&body.position.x, &origin.x) - loadRow(shift) * lag;
     next->rotation = loadRow(body.rotation);
     next->previousRotation = loadRow(previous);
-    next->scale = loadRow(body.scale);
-    centers = centers | bitsOf(next++->center = loadRow(body.center));
+    next->scale = loadRow(form.scale);
+    centers = centers | bitsOf(next++->center = loadRow(form.center));
   };
   for (const Id id : bodies) {
     if (const int place = places.of(id); place >= 0) {
-      const Motion& motion = stretch[place - firstPlace];
-      add(motion, motion.previousRotation, motion.shift);
+      const Motion& motion = byPlace[place];
+      add(motion, roll[place], motion.previousRotation, motion.shift);
     } else {
       const Body& body = model.bodies[id];
       const int slot = awake.slotOf(id);
-      add(body, slot != 0 ? awake.records[slot].previousRotation : body.rotation, awake.travels[slot].shift);
+      add(body, body, slot != 0 ? awake.records[slot].previousRotation : body.rotation, awake.travels[slot].shift);
     }
   }
   return ((centers.raw[0] | centers.raw[1] | centers.raw[2]) & INT32_MAX) != 0;

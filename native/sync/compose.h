@@ -38,7 +38,7 @@ struct Extent {
 };
 
 /// Writes each body's drawn pose and scale, as seen from `frame`. `matrices` must have room for a multiple of four.
-/// A body that has a place among the `motions` must be in their stretch.
+/// A body that has a place among the `motions` is drawn from there.
 Extent compose(const Model& model, std::span<const Id> bodies, const Frame& frame, float alpha, Matrix4* matrices,
                const Motions& motions = {});
 

@@ -11,15 +11,22 @@
 
 namespace engine {
 
-/// All that it takes to draw a body.
+/// What it takes to draw a body, of all that a step changes.
 struct Motion {
   Vec3d position;
+  /// It is multiplied as a row, so no integer may follow it: that would pass for a denormal, which is slow.
+  Vec3 shift;
   Quat rotation;
   Quat previousRotation;
-  Vec3 shift;
-  Vec3 scale;
-  Vec3 center;
   Id body;
+};
+
+/// The rest of it. The roll of the awake has one for each, and crosses to the replica only when it has changed.
+struct RollEntry {
+  Vec3 scale;
+  Id body;
+  Vec3 center;
+  int32_t generation;
 };
 
 /// A view, which a loop can keep in registers.
@@ -31,16 +38,14 @@ struct Places {
 };
 
 struct Motions {
-  /// The body at each place in the report.
-  Array<Id> bodies;
+  /// Both by place in the report. The host copies in the second.
+  Array<RollEntry> roll;
+  Array<Motion> byPlace;
   Array<int> placesByBody;
   /// The places whose bodies have been adopted since the report came. There is room for all.
   Array<int> taken;
   /// The turnover of the replica's awake bodies when they were last found to be just those on the roll.
   int64_t agreedAt = -1;
-  /// The host copies in a stretch of the report at a time, from this place on.
-  Array<Motion> stretch;
-  int firstPlace = 0;
 
   Places places() const { return {placesByBody.span()}; }
 };

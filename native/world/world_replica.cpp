@@ -10,11 +10,6 @@
 namespace engine {
 namespace {
 
-struct Handle {
-  Id id;
-  int32_t generation;
-};
-
 /// What a body's report has beside its motion. Its joints' reports may follow, and then its character's.
 struct Remainder {
   int32_t generation;
@@ -55,7 +50,7 @@ Motion motionOf(const Model& model, Id id) {
   const AwakeBodies& awake = model.awake.bodies;
   const int slot = awake.slotOf(id);
   const Quat& previous = slot != 0 ? awake.records[slot].previousRotation : body.rotation;
-  return {body.position, body.rotation, previous, awake.travels[slot].shift, body.scale, body.center, id};
+  return {body.position, awake.travels[slot].shift, body.rotation, previous, id};
 }
 
 Remainder remainderOf(const Model& model, Id id, int jointCount, bool isCharacter) {
@@ -67,17 +62,17 @@ std::span<const AwakeBody> awakeRecords(const Model& model) {
   return model.awake.bodies.records.span().last(size_t(model.awake.bodies.count()));
 }
 
-bool lives(const Model& model, const Handle& body) {
-  return model.bodies[body.id].inUse && model.bodies[body.id].generation == body.generation;
+bool lives(const Model& model, Id body, int32_t generation) {
+  return model.bodies[body].inUse && model.bodies[body].generation == generation;
 }
 
-/// Gives the reported bodies their places, and returns how many of them are awake already.
-[[gnu::noinline]] int place(std::span<const Handle> handles, const AwakeBodies& awake, Motions& motions) {
-  Id *const bodies = motions.bodies.data(), *const places = motions.placesByBody.data();
+/// Gives the bodies on the roll their places, and returns how many of them are awake already.
+[[gnu::noinline]] int place(std::span<const RollEntry> entries, const AwakeBodies& awake, Motions& motions) {
+  RollEntry* const roll = motions.roll.data();
+  int* const places = motions.placesByBody.data();
   int awakeCount = 0;
-  for (int i = 0; i < int(handles.size()); ++i) {
-    const Id id = handles[size_t(i)].id;
-    bodies[i] = id;
+  for (int i = 0; i < int(entries.size()); ++i) {
+    const Id id = (roll[i] = entries[size_t(i)]).body;
     places[id] = i;
     awakeCount += int(awake.contains(id));
   }
@@ -136,8 +131,10 @@ void World::reportMotions(Array<std::byte>& bytes) const {
 void World::reportRoll(Array<std::byte>& bytes) const {
   put(bytes, lastSerial_);
   put(bytes, model_.awake.bodies.count());
-  for (const AwakeBody& record : awakeRecords(model_))
-    put(bytes, Handle{record.body, model_.bodies[record.body].generation});
+  for (const AwakeBody& record : awakeRecords(model_)) {
+    const Body& body = model_.bodies[record.body];
+    put(bytes, RollEntry{body.scale, record.body, body.center, body.generation});
+  }
 }
 
 void World::reportAwake(Array<std::byte>& bytes) {
@@ -166,7 +163,7 @@ void World::adoptBodies(std::span<const std::byte> bytes) {
       joint.winding = from.winding;
     }
     const auto character = report.isCharacter ? take<CharacterReport>(bytes) : CharacterReport{};
-    if (!lives(model_, {id, report.generation})) continue;
+    if (!lives(model_, id, report.generation)) continue;
 
     if (report.isCharacter) {
       characters_.of(id).position = character.position;
@@ -187,7 +184,7 @@ void World::adoptBodies(std::span<const std::byte> bytes) {
 bool World::keepRoll() {
   if (motions_.agreedAt != model_.awake.bodies.turnover) return false;
   broadphase_.forgetSeekers();
-  for (const int place : motions_.taken) motions_.placesByBody[motions_.bodies[place]] = place;
+  for (const int place : motions_.taken) motions_.placesByBody[motions_.roll[place].body] = place;
   motions_.taken.clear();
   return true;
 }
@@ -197,22 +194,22 @@ bool World::adoptAwake(std::span<const std::byte> bytes) {
   const auto newest = take<int64_t>(bytes);
   const int count = take<int>(bytes);
   broadphase_.forgetSeekers();
-  for (const Id id : motions_.bodies) motions_.placesByBody[id] = -1;
-  motions_.bodies.clear();
+  for (const RollEntry& entry : motions_.roll) motions_.placesByBody[entry.body] = -1;
+  motions_.roll.clear();
   motions_.taken.clear();
   motions_.agreedAt = -1;
-  if (!motions_.placesByBody.extend(model_.bodies.idLimit(), -1) || !motions_.stretch.resize(count) ||
-      !motions_.taken.reserve(count) || !motions_.bodies.resize(count)) {
+  if (!motions_.placesByBody.extend(model_.bodies.idLimit(), -1) || !motions_.byPlace.resize(count) ||
+      !motions_.taken.reserve(count) || !motions_.roll.resize(count)) {
     return false;
   }
-  const std::span handles(reinterpret_cast<const Handle*>(bytes.data()), size_t(count));
-  const int alreadyAwake = place(handles, awake, motions_);
+  const std::span entries(reinterpret_cast<const RollEntry*>(bytes.data()), size_t(count));
+  const int alreadyAwake = place(entries, awake, motions_);
   if (alreadyAwake < count) {
-    for (const Handle& body : handles) {
-      if (!awake.contains(body.id) && lives(model_, body)) islands_.wake(body.id);
+    for (const RollEntry& entry : entries) {
+      if (!awake.contains(entry.body) && lives(model_, entry.body, entry.generation)) islands_.wake(entry.body);
     }
   }
-  adoptBodies(bytes.subspan(handles.size_bytes()));
+  adoptBodies(bytes.subspan(entries.size_bytes()));
   // Then nothing has woken, and nothing is left to put to sleep.
   if (alreadyAwake == awake.count()) {
     if (alreadyAwake == count) motions_.agreedAt = awake.turnover;

@@ -1,19 +1,16 @@
-// This side of native/sync/motions.h: the awake bodies of the last frame, left where the worker wrote them.
-import { ExchangeRecord, type Exports, Memory, outOfMemory, Report } from '@engine/core/internal';
+// This side of native/sync/motions.h: the awake bodies of the last frame, of which only what draws them is copied in.
+import { type Exports, Memory, outOfMemory, Report } from '@engine/core/internal';
 
 /** These take a body first, and read or change its pose or its velocity. */
 const needsBody = /^(body(?!Generation|HasId|Is|Mass)|character|syncPose)/;
 const needsAll = /^(outlineTrace|worldHash)/;
-
-/** A batch whose bodies lie within this many places has just those copied in, which then stay in the cache. */
-const shortStretch = 4096;
 
 const call = 'World.update';
 
 type Call = (...args: number[]) => number;
 
 export class Motions {
-  /** The replica's exports, which adopt or copy in what they need first. */
+  /** The replica's exports, which adopt what they need first. */
   readonly wasm: Exports;
 
   readonly #own: Exports;
@@ -23,7 +20,6 @@ export class Motions {
   /** The two halves of each body's report: what draws it, and the rest. */
   #motions: Int32Array = new Int32Array(0);
   #remainders: Int32Array = new Int32Array(0);
-  #isAllCopied = false;
 
   constructor(wasm: Exports) {
     this.#own = wasm;
@@ -42,10 +38,6 @@ export class Motions {
       this.#fetch(base);
       this.#fetch(body);
       return wasm.jointAdd(base, body);
-    };
-    this.wasm.syncCompose = (count) => {
-      this.#copyStretch(count);
-      wasm.syncCompose(count);
     };
   }
 
@@ -71,7 +63,7 @@ export class Motions {
     const half = this.#count * this.#own.replicaGetMotionWords();
     this.#motions = report.subarray(0, half);
     this.#remainders = report.subarray(half);
-    this.#isAllCopied = false;
+    this.#memory.i32.set(this.#motions, this.#own.replicaMotionsAddress() / 4);
   }
 
   /** From now on, the replica's own word on this index counts. */
@@ -101,17 +93,5 @@ export class Motions {
     // A motion ends with its body.
     const words = this.#motions.length / this.#count;
     for (let place = 1; place <= this.#count; place++) this.#fetch(this.#motions[place * words - 1]);
-  }
-
-  /** For the first `count` bodies of the batch. */
-  #copyStretch(count: number): void {
-    if (this.#isAllCopied || !this.#own.syncFindPlaces(count)) return;
-    const { exchange } = this.#memory;
-    this.#isAllCopied = exchange[ExchangeRecord.vector + 1] - exchange[ExchangeRecord.vector] > shortStretch;
-    const start = this.#isAllCopied ? 0 : exchange[ExchangeRecord.vector] | 0;
-    const end = this.#isAllCopied ? this.#count : exchange[ExchangeRecord.vector + 1] | 0;
-    const words = this.#motions.length / this.#count;
-    const address = this.#own.replicaStretchAddress(start);
-    this.#memory.i32.set(this.#motions.subarray(start * words, end * words), address / 4);
   }
 }
