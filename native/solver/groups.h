@@ -28,7 +28,8 @@ class Groups {
   Array<Group> groups;
   /// Runs of the groups.
   Range lone{}, stripes{};
-  /// Of the awake bodies, and places among the set's constraints and joints. Within a group they keep their order.
+  /// Slot 0 and then the awake bodies', and places among the set's constraints and joints. Within a group they keep
+  /// their order.
   Array<int> slots, constraints, joints;
   /// By slot, its place in `slots`, which is 0 for slot 0. The solver keeps bodies by rank. Islands mingle among the
   /// slots, so two threads would otherwise write to the same lines of the cache in every pass.

@@ -21,7 +21,7 @@ struct Motion {
   Id body;
 };
 
-/// The rest of it. The roll of the awake has one for each, and crosses to the replica only when it has changed.
+/// The rest of it. The roll of the awake has one for each, and the replica adopts it only when it has changed.
 struct RollEntry {
   Vec3 scale;
   Id body;

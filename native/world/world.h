@@ -188,7 +188,7 @@ class World {
 
   /// Appends the bodies in the redraws that are not awake, and empties that list. A replica must adopt each of these.
   void reportRested(Array<std::byte>& bytes);
-  /// Appends which bodies are awake. Of this and the next two, only the latest is needed.
+  /// Appends the roll: who is awake, with scale and centre. Of this and the next two, only the latest is needed.
   void reportRoll(Array<std::byte>& bytes) const;
   /// Appends those of them that have joints or are characters.
   void reportAwake(Array<std::byte>& bytes);

@@ -2,7 +2,7 @@ import { coreOf } from '@engine/core/internal';
 import { createWorkerWorld } from '@engine/worker';
 import { expect, test } from 'vitest';
 import { addFloor, ball, cube, down, expectError, expectNear } from '../../packages/core/test/support.js';
-import { cubes, drawUntil, open, steps } from './support.js';
+import { cubes, drawUntil, open, sleep, steps } from './support.js';
 
 const origin = [0, 5, 0];
 
@@ -61,6 +61,29 @@ test('a call that the main thread has no memory for is not made in the worker ei
   const body = world.addBody({ shape: cube, position: [0, 0.5, 0] });
   await steps(world, 5);
   expectNear(body.getPosition(), [0, 0.5, 0], 0.01);
+});
+
+test('a shared frame that there is no memory for is read later, and no body strays meanwhile', async () => {
+  const { world } = await open(undefined, { gravity: [0, 0, 0] });
+  const add = (i, options) => world.addBody({ shape: cube, position: [0, 0, 2 * i], ...options });
+  const movers = [0, 1, 2, 3].map((i) => add(i, { velocity: [1, 0, 0] }));
+  const expectOnTrack = () => {
+    for (const [i, body] of movers.entries()) expectNear(body.getPosition(), [body.getPosition().x, 0, 2 * i]);
+    for (const body of movers) expectNear(body.getVelocity(), [1, 0, 0], 0.1);
+  };
+  await drawUntil(world, () => world.stepCount > 5);
+  const { wasm } = coreOf(world);
+  for (let i = 4; i < 24; i++) add(i, { velocity: [0, 1, 0] });
+  await sleep(100);
+  wasm.memoryRefuseAfter(0);
+  await expect(drawUntil(world, () => false)).rejects.toMatchObject({ code: 'out-of-memory' });
+  wasm.memoryRefuseAfter(-1);
+  // The worker writes over the frame before.
+  await sleep(100);
+  expectOnTrack();
+  await steps(world, 1);
+  expectOnTrack();
+  expect(movers[0].getPosition().x).toBeGreaterThan(0.1);
 });
 
 test('a listener may do anything, and what it throws reaches update() after the others have run', async () => {

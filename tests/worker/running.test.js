@@ -107,7 +107,7 @@ test('instances are drawn between steps where the engine has them, however they 
     const motion = { velocity: random.vector(-50, 50), angularVelocity: random.vector(-20, 20) };
     set.spawn({ position: random.vector(-20, 20), scale: random.vector(0.5, 2), ...motion });
   }
-  // The last rows fill the gaps, so that a batch's bodies lie far apart in a frame.
+  // The last rows fill the gaps, so that the rows are not in the order of the frame.
   for (let i = 0; i < 50; i++) set.at(256 + 3 * i).remove();
   await drawUntil(world, () => world.stepCount > 3);
   world.paused = true;

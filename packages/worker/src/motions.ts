@@ -71,14 +71,16 @@ export class Motions {
     this.#own.replicaTakePlace(index);
   };
 
+  /** Lets go of the frame. Until another is shown, a body is where it was when last asked about. */
   release(): void {
+    this.#count = 0;
     this.#motions = this.#remainders = new Int32Array(0);
   }
 
   #fetch(index: number): void {
     const own = this.#own;
     const place = own.replicaTakePlace(index);
-    if (place < 0) return;
+    if (place < 0 || this.#count === 0) return;
     const first = this.#motions.length / this.#count;
     const second = this.#remainders.length / this.#count;
     if (!own.replicaResize(4 * (first + second))) throw outOfMemory(call);

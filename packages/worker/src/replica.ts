@@ -50,7 +50,13 @@ export class Replica {
 
   /** Brings the replica up to the worker's last frame, and queues the events. It runs none of the user's code. */
   receive(): void {
-    this.link.takeFrames(this.#adopt);
+    try {
+      this.link.takeFrames(this.#adopt);
+    } catch (error) {
+      // The frame is tried again next time, but the one before it is the worker's already.
+      this.motions.release();
+      throw error;
+    }
     const stamp = this.header[Frame.stamp];
     for (let i = 0; i < this.#events.length; i++) this.#collect(this.#events[i]);
     if (this.#events.length > 0) this.#events.length = 0;

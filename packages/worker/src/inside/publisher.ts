@@ -76,7 +76,7 @@ export function createPublisher(wasm: Exports, setup: Setup, post: Post<FromWork
     return new Uint8Array(wasm.memory.buffer, wasm.replicaAddress(), length);
   }
 
-  /** The main thread is spared a look at every awake body for as long as they stay the same. */
+  /** The main thread is spared a look at every awake body for as long as the roll stays the same. */
   function callRoll(): void {
     const latest = report(Report.roll);
     const [now, before] = [latest, roll].map(
