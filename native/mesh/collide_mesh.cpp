@@ -154,6 +154,7 @@ class MeshCollider {
     const bool holdsDeepest = laneAt(creased ? clip.lowestClear : clip.lowestInside, i) <= lowest + depthTie;
     const bool level = contact.pointCount > 0 && clipped - lowest <= 2 * reach_ * sinSmooth;
     contact.touching = holdsDeepest ? MeshContact::wholeFace : 0;
+    contact.delay = holdsDeepest ? 0 : clippedDelay;
     contact.wellClipped = steep_ && (level || contact.pointCount == 0) &&
                           laneAt(clip.lowestBeside, i) >= min(clipped, margin_) - negligibleDepth;
     const bool trusted = level && clipped >= -shallow_ && (holdsDeepest || !creased);
@@ -188,18 +189,24 @@ class MeshCollider {
     ++scratch_.searches;
     Patch patch;
     const float clipped = contact.separation;
+    const float lowest = contact.bound;
     contact.bound = contact.separation =
         collide(triangleAt(contact.corners), body_, margin_, contact.faceNormal, patch);
     if (patch.count == 0) return false;
     contact.normal = patch.normal;
     contact.touching = touchingCorners(contact);
+    contact.delay = contact.touching == MeshContact::wholeFace ? 0 : edgeDelay;
 
     // A body that is well into a surface leaves on the side of its centre, however near a triangle's edge is.
     if (contact.separation < -shallow_ &&
         (!contact.isSharp() || (dot(contact.normal, contact.faceNormal) < 0 && isUnder(contact, center_)))) {
+      const bool isClipped = contact.pointCount > 0 && clipped < 0;
+      const bool holdsDeepest = isClipped ? clipped <= lowest + depthTie : contact.delay == 0;
+      // If not, its plane must not hide the rim that the body is on, so it ranks as deep as the search found it.
+      contact.delay = holdsDeepest ? 0 : 2 * edgeDelay + max(contact.separation - clipped, 0.0F);
       contact.normal = contact.faceNormal;
       contact.touching = MeshContact::wholeFace;
-      if (contact.pointCount > 0 && clipped < 0) {
+      if (isClipped) {
         contact.separation = clipped;
         contact.bound = min(contact.bound, clipped);
         return true;

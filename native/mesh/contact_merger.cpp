@@ -11,10 +11,16 @@ constexpr float cosSame = 0.99985F;
 /// The cosine of 25 degrees, about as far as a smooth surface turns within a small body's margin.
 constexpr float cosRelated = 0.906F;
 
-/// What is added to a separation to rank it. In a tie a face hides the edges around it. Points that were only clipped
-/// may claim more depth than there is, and go after all others.
-constexpr float edgeDelay = 10 * depthTie;
-constexpr float clippedDelay = 1;
+/// The solver takes the points in turn, which gives a blow a twist. That is least if they go round the patch in the
+/// same order in every step, and from the top. The slant breaks ties along level edges.
+void putInOrder(Patch& patch) {
+  const auto keyOf = [](const ContactPoint& point) { return dot(point.position, {0.3F, -1, 0.17F}); };
+  ContactPoint* const points = patch.points;
+  for (int i = 1; i < patch.count; ++i) {
+    for (int j = i; j > 0 && keyOf(points[j]) < keyOf(points[j - 1]); --j) std::swap(points[j], points[j - 1]);
+  }
+  if (patch.count == maxPatchPoints) std::swap(points[2], points[3]);
+}
 
 }  // namespace
 
@@ -54,11 +60,7 @@ void ContactMerger::begin(float coreRadius, bool rolls) {
   groupCosine_ = rolls ? cosSame : cosSmooth;
 }
 
-void ContactMerger::add(Id id) {
-  const MeshContact& contact = contacts[id];
-  const float delay = contact.touching == 0 ? clippedDelay : contact.touching == MeshContact::wholeFace ? 0 : edgeDelay;
-  ranked_.push({contact.separation + delay, id});
-}
+void ContactMerger::add(Id id) { ranked_.push({contacts[id].separation + contacts[id].delay, id}); }
 
 void ContactMerger::addLate(Id id) {
   add(id);
@@ -96,12 +98,12 @@ void ContactMerger::regroup(bool dropHidden) {
 
 void ContactMerger::admit(Id id, bool dropHidden) {
   MeshContact& contact = contacts[id];
-  Group* group = groupFacing(contact.normal, groupCosine_);
+  Group* group = groupFor(contact);
   if (group == nullptr && dropHidden) {
     if (isHidden(contact)) return;
     // Only the nearest point of a smooth surface, such as the tip of a spike, has a normal of its own.
     if (abs(dot(contact.normal, contact.faceNormal)) < cosSmooth && !contact.isSharp()) {
-      group = groupFacing(contact.faceNormal, cosRelated);
+      group = groupFacing(contact.faceNormal);
     }
   }
   if (group != nullptr) {
@@ -111,7 +113,7 @@ void ContactMerger::admit(Id id, bool dropHidden) {
   const ContactPoint& deepest = deepestOf(contact);
   contact.next = noId;
   groups_.push({contact.normal, deepest.position - contact.normal * deepest.separation, deepest.separation, id, id,
-                contact.touching != 0, dot(contact.normal, contact.faceNormal) >= cosSame, contact.isCreased()});
+                contact.delay <= edgeDelay, dot(contact.normal, contact.faceNormal) >= cosSame, contact.isCreased()});
 }
 
 bool ContactMerger::isHidden(const MeshContact& contact) const {
@@ -128,9 +130,24 @@ bool ContactMerger::isHidden(const MeshContact& contact) const {
   return false;
 }
 
-ContactMerger::Group* ContactMerger::groupFacing(const Vec3& normal, float leastCosine) {
+// Where a surface bends, each of two points is behind the other's plane, or each is before it. Otherwise they are on
+// two levels, such as the top and the bottom of a shelf, and points from the lower must not take the place of the
+// others.
+ContactMerger::Group* ContactMerger::groupFor(const MeshContact& contact) {
+  const ContactPoint& first = points[contact.firstPoint];
+  const Vec3 onMesh = first.position - contact.normal * first.separation;
   for (Group& group : groups_) {
-    if (dot(group.normal, normal) >= leastCosine) return &group;
+    if (dot(group.normal, contact.normal) < groupCosine_) continue;
+    const float a = dot(onMesh - group.point, group.normal);
+    const float b = dot(onMesh - group.point, contact.normal);
+    if (min(a, b) <= flushHeight && max(a, b) >= -flushHeight) return &group;
+  }
+  return nullptr;
+}
+
+ContactMerger::Group* ContactMerger::groupFacing(const Vec3& normal) {
+  for (Group& group : groups_) {
+    if (dot(group.normal, normal) >= cosRelated) return &group;
   }
   return nullptr;
 }
@@ -181,6 +198,7 @@ void ContactMerger::appendPatches(const Vec3& center, Array<MeshPatch>& patches)
     patch.nearRim = nearRim;
     patch.normal = group.normal;
     reducePoints({gathered, count}, patch);
+    putInOrder(patch);
     patches.push(patch);
   }
 }

@@ -18,6 +18,11 @@ constexpr float flushHeight = slop / 5;
 /// A triangle is passed over if it cannot be this much deeper than a contact that faces the same way.
 constexpr float negligibleDepth = slop / 5;
 
+/// In a tie a face hides the edges around it. Points that were only clipped may claim more depth than there is, and go
+/// after all others.
+constexpr float edgeDelay = 10 * depthTie;
+constexpr float clippedDelay = 1;
+
 /// A triangle near the body, and how they touch.
 struct MeshContact {
   static constexpr uint8_t wholeFace = 0b111;
@@ -27,6 +32,7 @@ struct MeshContact {
   Vec3 normal;
   float bound;                 ///< the triangle is no nearer than this
   float separation;            ///< of the deepest point
+  float delay;                 ///< is added to that to rank it; above edgeDelay if the body is deeper somewhere else
   int firstPoint, pointCount;  ///< in ContactMerger::points
   int slot;                    ///< the triangle's leaf and lane
   Id next;                     ///< in its group
@@ -79,7 +85,7 @@ class ContactMerger {
   Array<ContactPoint> points;
 
  private:
-  /// Contacts of about one normal, which make one patch. The plane is that of the first.
+  /// Contacts of about one normal and one level, which make one patch. The plane is that of the first.
   struct Group {
     Vec3 normal;
     Vec3 point;  ///< on the mesh
@@ -97,7 +103,8 @@ class ContactMerger {
   void regroup(bool dropHidden);
   void admit(Id id, bool dropHidden);
   bool isHidden(const MeshContact& contact) const;
-  Group* groupFacing(const Vec3& normal, float leastCosine);
+  Group* groupFor(const MeshContact& contact);
+  Group* groupFacing(const Vec3& normal);
 
   Array<RankedContact> ranked_;
   Array<Group> groups_;

@@ -160,6 +160,27 @@ TEST(MeshContacts, ABallMeetsAnEdgeOrARidgeAlongTheLineToItsCentre) {
   }
 }
 
+TEST(MeshContacts, ABallThatHasSunkIntoARimIsNotTakenForOneBesideTheWall) {
+  const Soup top = Soup().floor({0, 0, -1}, 20, 0.1F);
+  Soup ledge = top;
+  for (Corners corners : top.triangles) {
+    for (Vec3& corner : corners) corner = {0, -corner.x, corner.z};
+    ledge.triangles.push_back(corners);
+  }
+  const TriangleMesh mesh = ledge.build();
+  Random random(5);
+  for (int trial = 0; trial < 500; ++trial) {
+    const float angle = random.between(0.1F, 1.4F);
+    const float depth = random.between(0.02F, 0.22F);
+    const Vec3 normal{-std::sin(angle), std::cos(angle), 0};
+    const Touch touch(mesh,
+                      {ball, Mat3::identity(), Vec3{0, 0, random.between(-0.5F, 0.5F)} + normal * (0.25F - depth)});
+    SCOPED_TRACE(testing::Message() << "angle " << angle << " depth " << depth);
+    ASSERT_NEAR(touch.deepest, -depth, 1e-4F);
+    ASSERT_LT(length(touch.normal - normal), 1e-3F);
+  }
+}
+
 TEST(MeshContacts, ABoxRestsLevelOnTheTipOfASmoothSpike) {
   Soup spike;
   const auto rim = [](int i) {
