@@ -134,7 +134,8 @@ class Narrowphase::Look {
       return false;
     }
     if (footing.place != Footing::buried) return false;
-    Patch patch = patchOnPlane(center + footing.up * footing.depth, footing.up, meeting.b);
+    // By its centre, since points that are pushed in turn would set it tumbling over so long a way.
+    Patch patch{footing.up, 1, {{center, -footing.depth - b_.innerRadius}}};
     int triangle = noId;
     ground.castRay(center, footing.up, infinity, triangle);
     hold(meeting, patch, triangle, false);

@@ -138,6 +138,15 @@ class SeamSearch {
   Id found_ = noId;
 };
 
+/// Where `convex` is within the speculative distance of a plane, or behind it.
+Patch patchOnPlane(const Vec3& point, const Vec3& normal, const Convex& convex) {
+  const Shape plane{.type = ShapeType::plane, .size = {1, 1, 1}, .halfHeight = 0, .hull = nullptr};
+  const Vec3 tangent = perpendicular(normal);
+  Patch patch;
+  collide({plane, {tangent, normal, cross(tangent, normal)}, point}, convex, speculativeDistance, {}, patch);
+  return patch;
+}
+
 /// Makes a patch face as `surface` does, with those of B's points that are over A.
 void turnTo(const Tangent& surface, const Meeting& meeting, Patch& patch) {
   ContactPoint points[2 * maxPatchPoints];
@@ -162,14 +171,6 @@ void turnTo(const Tangent& surface, const Meeting& meeting, Patch& patch) {
 }
 
 }  // namespace
-
-Patch patchOnPlane(const Vec3& point, const Vec3& normal, const Convex& convex) {
-  const Shape plane{.type = ShapeType::plane, .size = {1, 1, 1}, .halfHeight = 0, .hull = nullptr};
-  const Vec3 tangent = perpendicular(normal);
-  Patch patch;
-  collide({plane, {tangent, normal, cross(tangent, normal)}, point}, convex, speculativeDistance, {}, patch);
-  return patch;
-}
 
 bool Seams::smooth(const Meeting& meeting, Patch& patch) const {
   const Vec3d& origin = model_.bodies[meeting.bodyB].position;

@@ -23,9 +23,6 @@ struct Meeting {
   Vec3 centerOfB() const { return b.position + b.rotation * innerBall(b.shape).center; }
 };
 
-/// Where `convex` is within the speculative distance of a plane, or behind it.
-Patch patchOnPlane(const Vec3& point, const Vec3& normal, const Convex& convex);
-
 class Seams {
  public:
   /// How far a body may move before a patch that was smoothed must be found again.

@@ -136,6 +136,14 @@ describe('a heightfield', () => {
     for (const body of bodies) expect(body.getPosition().y).toBeGreaterThan(0.09);
   });
 
+  test('brings a buried crate straight up, and the way up that it was', async () => {
+    const { world } = await worldOn(level);
+    const crate = world.addBody({ shape: box(0.5, 0.5, 0.5), position: [0.3, -4, 0.2] });
+    run(world, 3);
+    expect(new Vector3(0.3, 0.25, 0.2).distanceTo(crate.getPosition())).toBeLessThan(0.05);
+    expect(Math.abs(crate.getQuaternion().w)).toBeGreaterThan(0.999);
+  });
+
   test('lets things fall through its holes and off its rim, for good', async () => {
     const { world, heightAt } = await worldOn({ ...level, holes: pit });
     expect([heightAt(1.9, 1.9), heightAt(2.1, 1.9)]).toEqual([undefined, expect.closeTo(0, 4)]);
