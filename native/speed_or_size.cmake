@@ -18,7 +18,7 @@ set(fastSources
   "abi/(bodies|queries|sync)"
   base/jobs
   broadphase/
-  ccd/
+  ccd/sweep
   collide/
   contacts/
   "geometry/(shape|wrap)"

@@ -115,6 +115,9 @@ void Continuous::stopAtImpacts() {
       const Vec3 arm = own.center - carrier.center + (own.shift - carrier.shift) * impact.time;
       const float rest = 1 - impact.time;
       carry = carrier.shift * rest + rotate(fromRotationVector(carrier.turn * rest), arm) - arm;
+    } else if (impact.time == 0) {
+      // It is in to its centre, and its contacts let it pivot on a corner. It would gather speed there for ever.
+      model_.awake.bodies.velocities[model_.awake.bodies.slotOf(impact.body)] = {0, 0};
     }
     stops_.push({impact.body, impact.time, carry});
   }

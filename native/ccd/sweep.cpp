@@ -75,13 +75,13 @@ float earliest(const Carried& target, const Carried& mover, Sweep probe, TimeFor
 float timeToStopCore(const Sweep& target, Sweep core, float innerRadius) {
   const Separation gap = separation(target.start, core.start);
   if (gap.distance <= 0) return infinity;
-  if (gap.distance < lastShare * innerRadius) {
-    const Vec3 move = core.at(1).position - core.start.position - target.translation;
-    return dot(move, gap.normal) < -gap.distance / 2 ? 0 : infinity;
-  }
   const float radius = min(coreShare * innerRadius, gap.distance / 2);
   core.start.shape.size = uniform(radius);
-  return timeOfImpact(target, core, radius / 2).t;
+  const float time = timeOfImpact(target, core, radius / 2).t;
+  if (gap.distance >= lastShare * innerRadius) return time;
+  // The sweep finds an arc that dips through and comes back, but within its tolerance it cannot tell in from out.
+  const Vec3 move = core.at(1).position - core.start.position - target.translation;
+  return (time > 0 && time <= 1) || dot(move, gap.normal) < -gap.distance / 2 ? 0 : infinity;
 }
 
 }  // namespace

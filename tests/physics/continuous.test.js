@@ -21,6 +21,7 @@ const sheet = triangleMesh(new PlaneGeometry(4000, 4000, 200, 200).rotateX(-Math
 const pellet = sphere(0.05);
 const pane = box(0.02, 20, 20);
 const leg = box(0.04, 0.4, 0.04);
+const bracket = [{ shape: box(0.4, 0.04, 0.1) }, { shape: leg, offset: [0.18, 0.2, 0] }];
 
 describe.each([
   ['cubes', { shape: box(0.1, 0.1, 0.1) }],
@@ -30,7 +31,7 @@ describe.each([
   ['cones', { shape: cone(0.05, 0.1) }],
   ['hulls', { shape: convexHull(new IcosahedronGeometry(0.05, 1).attributes.position.array) }],
   ['rods', { shape: box(1, 0.05, 0.05) }],
-  ['compounds', { colliders: [{ shape: box(0.4, 0.04, 0.1) }, { shape: leg, offset: [0.18, 0.2, 0] }] }],
+  ['compounds', { colliders: bracket }],
 ])('spinning %s', (_, options) => {
   test.each([20, 100, 300])('thrown at %i m/s stay above a floor with no thickness', async (speed) => {
     const world = await emptyWorld();
@@ -48,6 +49,31 @@ describe.each([
     run(world, 1.5);
     expect(bodies.filter((body) => positionOf(body).y < 0).length).toBe(0);
   });
+});
+
+test('a compound that turns half a turn in a step is not caught across a floor', async () => {
+  const world = await emptyWorld();
+  world.addBody({ type: 'static', shape: sheet });
+  const { between, direction, rotation } = seeded(7);
+  const bodies = times(2000, (i) =>
+    world.addBody({
+      colliders: bracket,
+      position: [20 * (i % 50) - 500, between(0.5, 1), 20 * Math.floor(i / 50) - 400],
+      quaternion: rotation(),
+      velocity: [0, -between(2, 20), 0],
+      angularVelocity: direction().multiplyScalar(between(170, 220)),
+    }),
+  );
+  run(world, 1);
+  expect(bodies.filter((body) => positionOf(body).y < 0).length).toBe(0);
+});
+
+test.each([1e-7, 1e-5, 1e-4])('a body whose centre is %f m above a floor comes out of it', async (height) => {
+  const world = await emptyWorld();
+  world.addBody({ type: 'static', shape: triangleMesh(new PlaneGeometry(4, 4).rotateX(-Math.PI / 2)) });
+  const body = world.addBody({ shape: box(0.5, 0.5, 0.5), position: [0.7, height, 0.2] });
+  run(world, 1);
+  expect(positionOf(body).y).toBeCloseTo(0.25, 2);
 });
 
 test.each(times(12, (i) => 4 + i / 3))('a thin, wide wall at x = %f stops a ball at any point of a step', async (x) => {
