@@ -25,13 +25,20 @@ function better(best, next) {
   return Object.fromEntries(Object.entries(best).map(least));
 }
 
-/** Measures each of `jobs`, a record of argument lists, `runs` times in turn, and gives the best under the same keys. */
-export function bestOf(runs, jobs) {
+/**
+ * Measures each of `jobs`, a record of argument lists, `runs` times in turn, and gives the best under the same keys.
+ * `onTurn` is given the results of each turn.
+ */
+export function bestOf(runs, jobs, onTurn) {
   const results = {};
   for (let run = 0; run < runs; run++) {
+    const turn = {};
     for (const [key, args] of Object.entries(jobs)) {
-      if (!results[key]?.error) results[key] = better(results[key], measureOnce(...args));
+      if (results[key]?.error) continue;
+      turn[key] = measureOnce(...args);
+      results[key] = better(results[key], turn[key]);
     }
+    onTurn?.(turn);
   }
   return results;
 }
