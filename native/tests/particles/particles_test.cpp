@@ -48,7 +48,7 @@ void addRope(Store& store, Id slot) {
   SystemLayout system = plainSystem(2);
   system.origin = {-2, 0.6, -2};
   system.count = system.vertexCount = count;
-  system.cloth = {{1, 0, 0}, 0, 0.1F, 1, gap, 1};
+  system.cloth = {{1, 0, 0}, 0, 0.1F, 1, gap, 1, 0, 0, 0, {}};
   std::vector<Float4> positions(room, 0);
   std::vector<TetherLayout> tethers(room, {0, infinity});
   std::vector<Id> vertices;
