@@ -14,12 +14,10 @@ constexpr float cosRelated = 0.906F;
 /// The solver takes the points in turn, which gives a blow a twist. That is least if they go round the patch in the
 /// same order in every step, and from the top. The slant breaks ties along level edges.
 void putInOrder(Patch& patch) {
-  const auto keyOf = [](const ContactPoint& point) { return dot(point.position, {0.3F, -1, 0.17F}); };
-  ContactPoint* const points = patch.points;
-  for (int i = 1; i < patch.count; ++i) {
-    for (int j = i; j > 0 && keyOf(points[j]) < keyOf(points[j - 1]); --j) std::swap(points[j], points[j - 1]);
-  }
-  if (patch.count == maxPatchPoints) std::swap(points[2], points[3]);
+  constexpr Vec3 slantingDown{0.3F, -1, 0.17F};
+  sortBy(std::span(patch.points, size_t(patch.count)),
+         [&](const ContactPoint& point) { return dot(point.position, slantingDown); });
+  if (patch.count == maxPatchPoints) std::swap(patch.points[2], patch.points[3]);
 }
 
 }  // namespace

@@ -2,35 +2,33 @@ import { triangleMesh } from '@engine/bvh';
 import { BoxGeometry, TorusGeometry } from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { expect, test } from 'vitest';
-import { positionOf, propShapes, run, sceneWorld, seeded, sheet, times, velocityOf } from './support.js';
+import { alone, positionOf, propShapes, run, sceneWorld, seeded, sheet, times, velocityOf } from './support.js';
 
-const alone = { groups: ['prop'], collidesWith: ['default'] };
 const shapes = propShapes(0.4);
 
-test.each([0.003, 0.008, 0.015])('props rest on top of a mesh shelf %f m thick, and sleep', async (thickness) => {
+/** Drops props, from no lower than `lowest`, on a mesh whose top is at `top`. */
+async function expectPropsToRestOn(geometry, { top, lowest, seed }) {
   const world = await sceneWorld();
-  const shelf = new BoxGeometry(8, thickness, 8, 7, 1, 7).translate(0, -thickness / 2, 0);
-  world.addBody({ type: 'static', shape: triangleMesh(shelf) });
-  const { between } = seeded(3);
+  world.addBody({ type: 'static', shape: triangleMesh(geometry) });
+  const { between } = seeded(seed);
   const bodies = [shapes.box, shapes.cylinder].flatMap((shape) =>
-    times(40, () => world.addBody({ shape, position: [between(-3, 3), between(0.2, 0.8), between(-3, 3)], ...alone })),
+    times(40, () =>
+      world.addBody({ shape, position: [between(-3, 3), between(lowest, 0.8), between(-3, 3)], ...alone }),
+    ),
   );
   run(world, 3);
-  expect(Math.min(...bodies.map((body) => positionOf(body).y))).toBeGreaterThan(0.2 - 0.001);
+  expect(Math.min(...bodies.map((body) => positionOf(body).y))).toBeGreaterThan(top + 0.2 - 0.001);
   expect(world.awakeCount).toBe(0);
+}
+
+test.each([0.003, 0.008, 0.015])('props rest on top of a mesh shelf %f m thick, and sleep', async (thickness) => {
+  const shelf = new BoxGeometry(8, thickness, 8, 7, 1, 7).translate(0, -thickness / 2, 0);
+  await expectPropsToRestOn(shelf, { top: 0, lowest: 0.2, seed: 3 });
 });
 
 test.each([0.003, 0.008, 0.015])('props rest on a rug %f m above the floor of the same mesh', async (height) => {
-  const world = await sceneWorld();
   const rug = sheet(8, 8, 5, 5, () => height);
-  world.addBody({ type: 'static', shape: triangleMesh(mergeGeometries([sheet(20, 20, 9, 9), rug])) });
-  const { between } = seeded(4);
-  const bodies = [shapes.box, shapes.cylinder].flatMap((shape) =>
-    times(40, () => world.addBody({ shape, position: [between(-3, 3), between(0.3, 0.8), between(-3, 3)], ...alone })),
-  );
-  run(world, 3);
-  expect(Math.min(...bodies.map((body) => positionOf(body).y))).toBeGreaterThan(height + 0.2 - 0.001);
-  expect(world.awakeCount).toBe(0);
+  await expectPropsToRestOn(mergeGeometries([sheet(20, 20, 9, 9), rug]), { top: height, lowest: 0.3, seed: 4 });
 });
 
 test.each([

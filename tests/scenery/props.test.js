@@ -1,9 +1,7 @@
 import { heightfield, triangleMesh } from '@engine/bvh';
 import { box, capsule, sphere } from '@engine/core';
 import { describe, expect, test } from 'vitest';
-import { positionOf, propShapes, run, sceneWorld, seeded, sheet, times } from './support.js';
-
-const alone = { groups: ['prop'], collidesWith: ['default'] };
+import { alone, positionOf, propShapes, run, sceneWorld, seeded, sheet, times } from './support.js';
 
 const thrown = {
   cubes: box(0.1, 0.1, 0.1),

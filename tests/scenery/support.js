@@ -6,6 +6,8 @@ import { expect, onTestFinished } from 'vitest';
 export * from '../physics/support.js';
 
 export const down = [0, -1, 0];
+/** For props that meet the scenery and not each other. */
+export const alone = { groups: ['prop'], collidesWith: ['default'] };
 const twoSided = new MeshBasicMaterial({ side: DoubleSide });
 
 /** A world that ends with the test. */
