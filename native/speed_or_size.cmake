@@ -45,7 +45,9 @@ optimise(-Os "${fastSources}")
 optimise(-O3 "${fastestSources}")
 
 # What is worth doing four at a time is written so. The compiler's own attempts cost more in shuffles than they save,
-# and so does unrolling a loop whose length it does not know.
-target_compile_options(engine PRIVATE -fno-vectorize -fno-slp-vectorize "SHELL:-mllvm -unroll-runtime=false")
+# and so does unrolling a loop whose length it does not know. Its vector combiner reads floats that have just been
+# stored as one wide load, which stalls.
+set(restraints "SHELL:-mllvm -unroll-runtime=false" "SHELL:-mllvm -disable-vector-combine")
+target_compile_options(engine PRIVATE -fno-vectorize -fno-slp-vectorize ${restraints})
 target_link_options(engine PRIVATE
-  "SHELL:-mllvm -vectorize-loops=false" "SHELL:-mllvm -vectorize-slp=false" "SHELL:-mllvm -unroll-runtime=false")
+  "SHELL:-mllvm -vectorize-loops=false" "SHELL:-mllvm -vectorize-slp=false" ${restraints})
