@@ -14,19 +14,7 @@ constexpr float crowdShare = 1.6F;
 constexpr float mostPush = 0.25F;
 
 /// The kernels are left as lengths, which needs no constants in the inner loops, and are scaled afterwards.
-Float4 kernelScales(float reach) { return square(reach) * Float4(1, reach, 1, 1); }
-
-/// Adds each pair's term to the owner's sum, and `Sign` times it to the partner's.
-template <int Sign>
-ENGINE_INLINE void addToBoth(Int4* sums, const Fan& fan, const Rows& terms, const FixedPoint& fixed) {
-  Int4 total = 0;
-  scatter(terms, [&](int i, Float4 row) {
-    Int4& sum = rowAt(sums, fan.partners[i]);
-    sum = Sign > 0 ? sum + fixed(row) : sum - fixed(row);
-    total += fixed(row);
-  });
-  rowAt(sums, fan.owner) += total;
-}
+Float4 kernelScales(float reach) { return square(reach) * Float4(1, reach, 1, reach); }
 
 }  // namespace
 
@@ -42,7 +30,15 @@ ENGINE_INLINE void addToBoth(Int4* sums, const Fan& fan, const Rows& terms, cons
   };
   const auto add = [&](const Fan& fan, Float4 kernel) {
     const Float4 density = kernel * kernel, nearDensity = density * kernel;
-    addToBoth<1>(sums, fan, {{density, nearDensity, density}, nearDensity}, fixed);
+    // Two pairs to a row, which halves the work. Only the first two lanes of a sum mean anything.
+    const Int4 low = fixed(shuffle<0, 4, 1, 5>(density, nearDensity));
+    const Int4 high = fixed(shuffle<2, 6, 3, 7>(density, nearDensity));
+    const auto second = [](Int4 two) { return shuffle<2, 3, 2, 3>(two); };
+    rowAt(sums, fan.partners[0]) += low;
+    rowAt(sums, fan.partners[1]) += second(low);
+    rowAt(sums, fan.partners[2]) += high;
+    rowAt(sums, fan.partners[3]) += second(high);
+    rowAt(sums, fan.owner) += low + high + second(low + high);
   };
   for (int block = blocks.begin; block < blocks.end; ++block) inStages<Float4>(grid_.fansOf(block), measure, add);
 }
@@ -113,7 +109,12 @@ ENGINE_INLINE void addToBoth(Int4* sums, const Fan& fan, const Rows& terms, cons
   };
   const auto add = [&](const Fan& fan, const Pairs& pairs) {
     const Vec3x4 pull = pairs.span * pairs.pull;
-    addToBoth<-1>(sums, fan, {pull, pull.z}, fixed);
+    Int4 total = 0;
+    scatter({pull, pull.z}, [&](int i, Float4 row) {
+      rowAt(sums, fan.partners[i]) -= fixed(row);
+      total += fixed(row);
+    });
+    rowAt(sums, fan.owner) += total;
   };
   for (int block = blocks.begin; block < blocks.end; ++block) inStages<Pairs>(grid_.fansOf(block), measure, weigh, add);
 }
