@@ -7,8 +7,9 @@
 namespace engine {
 namespace {
 
+constexpr float epsilon = std::numeric_limits<float>::epsilon();
 /// Of the way from a body's origin, what a turn by a float quaternion can get wrong.
-constexpr float turnError = 4 * std::numeric_limits<float>::epsilon();
+constexpr float turnError = 4 * epsilon;
 
 /// Distances are not negative, so their bits are in the same order as they are.
 std::pair<uint64_t, Id> rankOf(const Hit& hit) {
@@ -41,6 +42,12 @@ void Search::walk() {
   const Vec3 center(path_.origin + Vec3d(bounds_.center()));
   if (!isFinite(lengthSquared(center))) return;
   const Vec3 halfSize = bounds_.halfSize() + uniform(touchingDepth);
+  if (path_.direction == Vec3{}) {
+    // With nothing to put in order, the plain walk is quicker.
+    const Bounds box = Bounds::around(center, halfSize + (abs(center) + halfSize) * (2 * epsilon));
+    for (const DynamicTree& tree : scope_.broadphase.trees()) tree.query(box, [this](Id body) { visitBody(body); });
+    return;
+  }
   for (const DynamicTree& tree : scope_.broadphase.trees()) {
     tree.cast(center, path_.direction, withSlack(limit_), halfSize, [this](Id body, float) {
       visitBody(body);
