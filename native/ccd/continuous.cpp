@@ -3,6 +3,12 @@
 #include "model/joint_pose.h"
 
 namespace engine {
+namespace {
+
+/// In m/s: more than gravity takes away in a step, and a hop of about a centimetre.
+constexpr float escapeSpeed = 0.5F;
+
+}  // namespace
 
 void Continuous::sweepPair(Id other, bool blocks, Impact& impact, int worker) {
   const Id contact = contacts_.find(impact.body, other);
@@ -20,12 +26,12 @@ void Continuous::sweepPair(Id other, bool blocks, Impact& impact, int worker) {
       const bool sensed = own.sensor != theirs.sensor;
       if (!own.filter.meets(theirs.filter) || !(sensed ? listening : blocks && !own.sensor)) return;
       const Carried target{place(model_, otherPath.start, theirs, origin), otherPath};
-      const float time = sensed ? timeOfTouch(target, mover) : timeToStop(target, mover);
+      const auto [time, wayOut] = sensed ? Stoppage{timeOfTouch(target, mover)} : findStop(target, mover);
       if (time > 1) return;
       if (sensed) {
         passages_.push(worker, {own.sensor ? impact.body : other, own.sensor ? other : impact.body, impact.body, time});
       } else if (std::pair(time, other) < std::pair(impact.time, impact.other)) {
-        impact = {impact.body, other, time};
+        impact = {impact.body, other, time, wayOut};
       }
     });
   });
@@ -33,11 +39,12 @@ void Continuous::sweepPair(Id other, bool blocks, Impact& impact, int worker) {
 
 void Continuous::sweepBody(Id id, int worker) {
   const Body& body = model_.bodies[id];
-  const Vec3& shift = model_.awake.bodies.travels[model_.awake.bodies.slotOf(id)].shift;
+  const int slot = model_.awake.bodies.slotOf(id);
+  const Vec3& shift = model_.awake.bodies.travels[slot].shift;
   const Bounds swept = toWorld(stretch(Bounds::around({}, uniform(body.reach)), -shift), body.worldCenter());
   const bool sensing = model_.sensorBodyCount > 0 && model_.events.wantsSensors();
 
-  Impact impact{id, noId, infinity};
+  Impact impact{id, noId, infinity, {}};
   for (const TreeKind kind : {TreeKind::fixed, TreeKind::kinematic, TreeKind::sleeping, TreeKind::awake}) {
     const bool blocks = body.isDynamic() && (body.bullet || kind == TreeKind::fixed || kind == TreeKind::kinematic);
     if (broadphase_.tree(kind).count() == 0 || !(blocks || sensing)) continue;
@@ -46,6 +53,7 @@ void Continuous::sweepBody(Id id, int worker) {
       sweepPair(other, blocks, impact, worker);
     });
   }
+  if (impact.time > 0) model_.awake.bodies.records[slot].isStuck = false;
   if (impact.other != noId) impacts_.push(worker, impact);
 }
 
@@ -102,6 +110,21 @@ void Continuous::spreadStops() {
   }
 }
 
+// A body that is deep in scenery may pivot on a corner, so that its contacts hold while its centre comes on, step after
+// step. So the centre meets the surface as a point would. A body that cannot move at all loses its spin and is sent
+// back out. If it still cannot, it would keep its speed there for ever.
+void Continuous::brake(const Impact& impact) {
+  AwakeBodies& awake = model_.awake.bodies;
+  const int slot = awake.slotOf(impact.body);
+  Twist& velocity = awake.velocities[slot];
+  const bool isStuck = impact.time == 0;
+  const float lack = (isStuck ? escapeSpeed : 0) - dot(xyz(velocity.linear), impact.wayOut);
+  velocity.linear += pack(impact.wayOut * freeAxes(model_.bodies[impact.body].lockedPosition) * max(lack, 0.0F));
+  if (!isStuck) return;
+  velocity.angular = 0;
+  if (std::exchange(awake.records[slot].isStuck, true)) velocity.linear = 0;
+}
+
 void Continuous::stopAtImpacts() {
   stops_.clear();
   for (const Impact& impact : impacts_.collect([](const Impact& item) { return item.body; })) {
@@ -115,9 +138,8 @@ void Continuous::stopAtImpacts() {
       const Vec3 arm = own.center - carrier.center + (own.shift - carrier.shift) * impact.time;
       const float rest = 1 - impact.time;
       carry = carrier.shift * rest + rotate(fromRotationVector(carrier.turn * rest), arm) - arm;
-    } else if (impact.time == 0) {
-      // It is in to its centre, and its contacts let it pivot on a corner. It would gather speed there for ever.
-      model_.awake.bodies.velocities[model_.awake.bodies.slotOf(impact.body)] = {0, 0};
+    } else {
+      brake(impact);
     }
     stops_.push({impact.body, impact.time, carry});
   }

@@ -20,6 +20,7 @@ class Continuous {
   struct Impact {
     Id body, other;
     float time;
+    Vec3 wayOut;
   };
 
   /// A sensor and a solid collider met on the way. `time` is on the clock of `mover`, which is one of the two.
@@ -37,6 +38,7 @@ class Continuous {
 
   void sweepBody(Id id, int worker);
   void sweepPair(Id other, bool blocks, Impact& impact, int worker);
+  void brake(const Impact& impact);
   void stopAtImpacts();
   void spreadStops();
   /// By value, since it adds to the stops.

@@ -42,15 +42,15 @@ Bounds turningBounds(const Sweep& sweep, float swing) {
   return inflate(merge(first, last), swing * length(sweep.rotation) / 4);
 }
 
-/// The least of `timeFor(targetSweep, moverSweep)` over the convex parts of the target that `probe` may meet.
-template <class TimeFor>
-float earliest(const Carried& target, const Carried& mover, Sweep probe, TimeFor&& timeFor) {
+/// The first of `stopFor(targetSweep, moverSweep)` over the convex parts of the target that `probe` may meet.
+template <class StopFor>
+Stoppage earliest(const Carried& target, const Carried& mover, Sweep probe, StopFor&& stopFor) {
   const Bounds turning = turningBounds(probe, mover.path.swing);
   if (!target.placed.isMesh()) {
     // About the start, which is what tells the near face of a thin wall from the far one.
     const Ball way{turning.center(), length(probe.translation) + length(turning.halfSize()) + mover.path.start.reach};
     const Convex convex = target.path.moves() ? target.placed.asConvex() : target.placed.asConvexNear(way);
-    return timeFor(sweepOf(convex, target.path), probe);
+    return stopFor(sweepOf(convex, target.path), probe);
   }
 
   if (target.path.moves()) {
@@ -61,27 +61,28 @@ float earliest(const Carried& target, const Carried& mover, Sweep probe, TimeFor
     probe.rotation = toRotationVector(back * fromRotationVector(probe.rotation));
   }
   const Vec3 halfSize = turning.halfSize() + uniform(length(target.path.turn) * mover.path.start.reach);
-  float first = infinity;
+  Stoppage first;
   // The limit stays where it is, since a stop can come sooner than the probe's own hit.
   target.placed.asMesh().castTriangles(turning.center(), probe.translation, 1, halfSize,
                                        [&](const Vec3* corners, int, float limit) {
-                                         first = min(first, timeFor(Sweep{triangleAt(corners), {}, {}, {}}, probe));
+                                         const Stoppage stop = stopFor(Sweep{triangleAt(corners), {}, {}, {}}, probe);
+                                         if (stop.time < first.time) first = stop;
                                          return limit;
                                        });
   return first;
 }
 
 /// For a mover that is deep in the target from the start: only its centre must not get through.
-float timeToStopCore(const Sweep& target, Sweep core, float innerRadius) {
+Stoppage stopCore(const Sweep& target, Sweep core, float innerRadius) {
   const Separation gap = separation(target.start, core.start);
-  if (gap.distance <= 0) return infinity;
+  if (gap.distance <= 0) return {};
   const float radius = min(coreShare * innerRadius, gap.distance / 2);
   core.start.shape.size = uniform(radius);
   const float time = timeOfImpact(target, core, radius / 2).t;
-  if (gap.distance >= lastShare * innerRadius) return time;
+  if (gap.distance >= lastShare * innerRadius) return {time, gap.normal};
   // The sweep finds an arc that dips through and comes back, but within its tolerance it cannot tell in from out.
   const Vec3 move = core.at(1).position - core.start.position - target.translation;
-  return (time > 0 && time <= 1) || dot(move, gap.normal) < -gap.distance / 2 ? 0 : infinity;
+  return {(time > 0 && time <= 1) || dot(move, gap.normal) < -gap.distance / 2 ? 0 : infinity, gap.normal};
 }
 
 }  // namespace
@@ -110,28 +111,30 @@ float timeOfTouch(const Carried& target, const Carried& mover) {
   const float tolerance = toleranceFor(inner.radius);
   if (target.placed.buries(whole.position + whole.rotation * inner.center)) return 0;
   // Shrunk a little, so that to slide along a sensor is not to enter it.
-  return earliest(target, mover, sweepOf(shrink(whole, inner, 2 * tolerance), mover.path),
-                  [&](const Sweep& part, const Sweep& sweep) { return timeOfImpact(part, sweep, tolerance).t; });
+  const auto touch = [&](const Sweep& part, const Sweep& sweep) {
+    return Stoppage{timeOfImpact(part, sweep, tolerance).t};
+  };
+  return earliest(target, mover, sweepOf(shrink(whole, inner, 2 * tolerance), mover.path), touch).time;
 }
 
-float timeToStop(const Carried& target, const Carried& mover) {
+Stoppage findStop(const Carried& target, const Carried& mover) {
   const Convex whole = mover.placed.asConvex();
   const Ball inner = innerBall(whole.shape);
   const float tolerance = toleranceFor(inner.radius);
   // The surface must not stop what is on its way up.
-  if (target.placed.buries(whole.position + whole.rotation * inner.center)) return infinity;
+  if (target.placed.buries(whole.position + whole.rotation * inner.center)) return {};
   const Sweep probe = sweepOf(shrink(whole, inner, deepShare * inner.radius), mover.path);
-  return earliest(target, mover, probe, [&](const Sweep& part, Sweep sweep) {
+  return earliest(target, mover, probe, [&](const Sweep& part, Sweep sweep) -> Stoppage {
     const float deep = timeOfImpact(part, sweep, tolerance).t;
-    if (deep > 1) return infinity;
+    if (deep > 1) return {};
     if (deep > 0) {
       sweep.start = whole;
       const float touch = timeOfImpact(part, sweep, tolerance).t;
-      return touch > 0 ? min(touch, deep) : deep;
+      return {touch > 0 ? min(touch, deep) : deep};
     }
     const Shape point{.type = ShapeType::sphere, .size = {}, .halfHeight = 0, .hull = nullptr};
     sweep.start = {point, whole.rotation, whole.position + whole.rotation * inner.center};
-    return timeToStopCore(part, sweep, inner.radius);
+    return stopCore(part, sweep, inner.radius);
   });
 }
 

@@ -34,8 +34,14 @@ Bounds sweptBounds(const Carried& mover);
 /// When a convex `mover` first touches `target`, as a share of the step; infinite if it does not.
 float timeOfTouch(const Carried& target, const Carried& mover);
 
-/// The same, but only if the mover would otherwise go deep. A graze is left to the contacts, so that a body that slides
-/// fast along a floor is not stopped by it.
-float timeToStop(const Carried& target, const Carried& mover);
+struct Stoppage {
+  float time = infinity;
+  /// If the mover was deep from the start, and it is its centre that is stopped: the way out. Otherwise zero.
+  Vec3 wayOut{};
+};
+
+/// As timeOfTouch(), but only if the mover would otherwise go deep. A graze is left to the contacts, so that a body
+/// that slides fast along a floor is not stopped by it.
+Stoppage findStop(const Carried& target, const Carried& mover);
 
 }  // namespace engine

@@ -15,9 +15,11 @@ constexpr float snapLoss = 5e-6F;
 constexpr float sameAngle = 4e-6F;
 /// Relative rounding error after a few operations in float.
 constexpr float rounding = 4e-7F;
-/// Two round sides touch as far as they stray sideways by this share of their radii, which parts them by 0.03% of
-/// those.
-constexpr float strayShare = 0.025F;
+/// Round sides get points as far as they stray sideways by this share of their radii, which parts them by 1% of those,
+/// if they cross at less than this sine. The nearest point races along them when one tilts, so on that alone a loaded
+/// prop would seesaw for ever.
+constexpr float strayShare = 0.15F;
+constexpr float crossingSine = 0.5F;
 /// Two sharp edges touch as far as they stray by this length.
 constexpr float leastStray = 1e-4F;
 /// The slope beyond which a side touches only at its end.
@@ -71,8 +73,8 @@ void pointsOverFace(const Feature& face, Feature& other, const Vec3& normal, con
   }
 }
 
-/// The ends of the stretch over which two segments run side by side, no more than `stray` out of line.
-void pointsAlongSides(const Feature& a, Feature& b, const Vec3& normal, float stray, float margin, Candidates& found) {
+/// The ends of the stretch over which two segments run side by side. `radii` is the sum of the sides' own.
+void pointsAlongSides(const Feature& a, Feature& b, const Vec3& normal, float radii, float margin, Candidates& found) {
   const Vec3& fromA = a.polygon.corners[0];
   const Vec3 edgeA = a.polygon.corners[1] - fromA;
   const Vec3 edgeB = b.polygon.corners[1] - b.polygon.corners[0];
@@ -82,14 +84,16 @@ void pointsAlongSides(const Feature& a, Feature& b, const Vec3& normal, float st
   const float lengthB = abs(dot(edgeB, along));
   const bool level =
       abs(dot(edgeA, normal)) < steepestSide * lengthA && abs(dot(edgeB, normal)) < steepestSide * lengthB;
-  if (!level || abs(dot(edgeB, sideways)) > parallelSine * lengthB) return;
+  if (!level || abs(dot(edgeB, sideways)) > (radii > 0 ? crossingSine : parallelSine) * lengthB) return;
 
-  const Vec3 out = sideways * stray;
+  const Vec3 out = sideways * (leastStray + strayShare * radii);
   const Vec3 strip[] = {fromA - out, fromA + out, fromA + edgeA + out, fromA + edgeA - out};
   clipToPrism(b.polygon, strip, normal);
   for (const Vec3& onB : b.polygon.span()) {
     const Vec3 way = onB - fromA - edgeA * (dot(onB - fromA, along) / lengthA);
-    addWithin(margin, {onB - normal * b.radius, dot(way, normal) - a.radius - b.radius}, found.points, found.count);
+    const float fall = radii > 0 ? square(dot(way, sideways)) / (2 * radii) : 0;
+    const float separation = dot(way, normal) + fall - a.radius - b.radius;
+    addWithin(margin, {onB - normal * b.radius, separation}, found.points, found.count);
   }
 }
 
@@ -110,8 +114,7 @@ float growPatch(const Convex& a, const Convex& b, Separation nearest, float marg
   } else if (isFace(onB)) {
     pointsOverFace(onB, onA, -normal, nearest.pointB, true, margin, found);
   } else if (onA.polygon.count == 2 && onB.polygon.count == 2) {
-    const float stray = leastStray + strayShare * (rollingRadius(a.shape) + rollingRadius(b.shape));
-    pointsAlongSides(onA, onB, normal, stray, margin, found);
+    pointsAlongSides(onA, onB, normal, rollingRadius(a.shape) + rollingRadius(b.shape), margin, found);
     // One end of a strip is off to the side of the nearest points, and no better than they are.
     if (found.count == 1) found.count = 0;
   }

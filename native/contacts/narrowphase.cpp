@@ -118,6 +118,7 @@ class Narrowphase::Look {
     const float separation = collideMesh(mesh, meeting.b, speculativeDistance, scratch_.mesh, scratch_.patches);
     if (scratch_.patches.empty()) return keepApart(separation);
     for (MeshPatch& patch : scratch_.patches) {
+      if (patch.isRough) slack = min(slack, negligibleDepth);
       hold(meeting, patch, mesh.source().sourceIndex(nodeOf(patch.slot), laneOf(patch.slot)), patch.nearRim);
     }
   }
@@ -134,8 +135,8 @@ class Narrowphase::Look {
       return false;
     }
     if (footing.place != Footing::buried) return false;
-    // By its centre, since points that are pushed in turn would set it tumbling over so long a way.
-    Patch patch{footing.up, 1, {{center, -footing.depth - b_.innerRadius}}};
+    // By its centre of mass, since a push anywhere else would set it tumbling over so long a way.
+    Patch patch{footing.up, 1, {{b_.centerOffset(), -footing.depth - b_.innerRadius}}};
     int triangle = noId;
     ground.castRay(center, footing.up, infinity, triangle);
     hold(meeting, patch, triangle, false);

@@ -1,5 +1,7 @@
 #include "mesh/contact_merger.h"
 
+#include <algorithm>
+
 #include "base/sort.h"
 #include "mesh/edges.h"
 
@@ -10,6 +12,8 @@ namespace {
 constexpr float cosSame = 0.99985F;
 /// The cosine of 25 degrees, about as far as a smooth surface turns within a small body's margin.
 constexpr float cosRelated = 0.906F;
+/// A point that stands out by less than this from the plane of a patch is no peak.
+constexpr float leastPeak = negligibleDepth / 2;
 
 /// The solver takes the points in turn, which gives a blow a twist. That is least if they go round the patch in the
 /// same order in every step, and from the top. The slant breaks ties along level edges.
@@ -18,6 +22,39 @@ void putInOrder(Patch& patch) {
   sortBy(std::span(patch.points, size_t(patch.count)),
          [&](const ContactPoint& point) { return dot(point.position, slantingDown); });
   if (patch.count == maxPatchPoints) std::swap(patch.points[2], patch.points[3]);
+}
+
+/// The gradient of the separation, by a patch's first three points. Across a row of points it is zero.
+Vec3 slopeOf(const Patch& patch) {
+  const ContactPoint& first = patch.points[0];
+  Vec3 slope{}, known{};
+  for (int i = 1; i < min(patch.count, 3); ++i) {
+    const Vec3 way = patch.points[i].position - first.position;
+    const Vec3 fresh = way - patch.normal * dot(way, patch.normal) - known * dot(way, known);
+    const float size = max(length(fresh), flushHeight);
+    known = fresh / size;
+    slope += known * ((patch.points[i].separation - first.separation - dot(slope, way)) / size);
+  }
+  return slope;
+}
+
+/// On rough ground the points that span most area may hover, while the body stands on peaks between them and would rock
+/// on the one that was kept. If so, this moves those that touch to the front, and returns them, which are fewer.
+std::span<ContactPoint> missedSupports(std::span<ContactPoint> points, const Patch& patch) {
+  const ContactPoint& deepest = patch.points[0];
+  const float highest = max(deepest.separation, 0.0F) + negligibleDepth;
+  const auto touches = [&](const ContactPoint& point) { return point.separation <= highest; };
+  if (int(points.size()) == patch.count || std::all_of(patch.points, patch.points + patch.count, touches)) return {};
+
+  const Vec3 slope = slopeOf(patch);
+  size_t count = 0;
+  bool hasPeak = false;
+  for (const ContactPoint& point : points) {
+    if (!touches(point)) continue;
+    hasPeak |= deepest.separation + dot(slope, point.position - deepest.position) - point.separation > leastPeak;
+    points[count++] = point;
+  }
+  return points.first(hasPeak ? count : 0);
 }
 
 }  // namespace
@@ -195,9 +232,13 @@ void ContactMerger::appendPatches(const Vec3& center, Array<MeshPatch>& patches)
     patch.slot = contacts[group.first].slot;
     patch.nearRim = nearRim;
     patch.normal = group.normal;
-    reducePoints({gathered, count}, patch);
-    putInOrder(patch);
-    patches.push(patch);
+    for (std::span<ContactPoint> left(gathered, count); !left.empty();) {
+      reducePoints(left, patch);
+      left = missedSupports(left, patch);
+      patch.isRough = !left.empty();
+      putInOrder(patch);
+      patches.push(patch);
+    }
   }
 }
 

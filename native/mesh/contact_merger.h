@@ -53,6 +53,8 @@ struct MeshPatch : Patch {
   int slot;
   /// It may be on the mesh's rim or on a side of it, which another collider could cover.
   bool nearRim;
+  /// The body stands on peaks, and others that were left out may be about to touch.
+  bool isRough;
 };
 
 struct RankedContact {
@@ -85,7 +87,8 @@ class ContactMerger {
   Array<ContactPoint> points;
 
  private:
-  /// Contacts of about one normal and one level, which make one patch. The plane is that of the first.
+  /// Contacts of about one normal and one level, which make one patch, or two on rough ground. The plane is that of the
+  /// first.
   struct Group {
     Vec3 normal;
     Vec3 point;  ///< on the mesh

@@ -36,6 +36,8 @@ struct AwakeBody {
   uint8_t stepsToStop;
   /// It is pressed so far into scenery that even a slow move could take it through.
   bool pressed;
+  /// Its last sweep did not let it move at all.
+  bool isStuck;
 };
 
 /// What integration found out about a body, for the stages after it.

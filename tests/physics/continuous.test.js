@@ -68,6 +68,27 @@ test('a compound that turns half a turn in a step is not caught across a floor',
   expect(bodies.filter((body) => positionOf(body).y < 0).length).toBe(0);
 });
 
+test.each([
+  ['rod', box(1, 0.02, 0.02)],
+  ['card', box(0.3, 0.004, 0.2)],
+])('a spinning %s keeps its speed along a floor with no friction', async (_, shape) => {
+  const world = await emptyWorld();
+  world.addBody({ type: 'static', shape: box(400, 2, 400), position: [0, -1, 0], friction: 0 });
+  const { between, direction, rotation } = seeded(8);
+  const bodies = times(1000, (i) =>
+    world.addBody({
+      shape,
+      friction: 0,
+      position: [35 * (i % 10) - 190, between(1, 2), 3 * Math.floor(i / 10) - 150],
+      quaternion: rotation(),
+      velocity: [10, -between(0, 10), 0],
+      angularVelocity: direction().multiplyScalar(between(0, 15)),
+    }),
+  );
+  run(world, 2);
+  for (const body of bodies) expect(body.getVelocity().x).toBeCloseTo(10, 1);
+});
+
 test.each([1e-7, 1e-5, 1e-4])('a body whose centre is %f m above a floor comes out of it', async (height) => {
   const world = await emptyWorld();
   world.addBody({ type: 'static', shape: triangleMesh(new PlaneGeometry(4, 4).rotateX(-Math.PI / 2)) });

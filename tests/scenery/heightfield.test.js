@@ -136,12 +136,20 @@ describe('a heightfield', () => {
     for (const body of bodies) expect(body.getPosition().y).toBeGreaterThan(0.09);
   });
 
-  test('brings a buried crate straight up, and the way up that it was', async () => {
+  test.each([
+    ['crate', 0.25, { shape: box(0.5, 0.5, 0.5) }],
+    ['car with its weight to one end', 0.3, { shape: box(1.8, 0.6, 4), centerOfMass: [0, -0.3, 0.3] }],
+    [
+      'compound',
+      0.02,
+      { colliders: [{ shape: box(0.4, 0.04, 0.1) }, { shape: box(0.04, 0.4, 0.04), offset: [0.18, 0.2, 0] }] },
+    ],
+  ])('brings a buried %s straight up, and the way up that it was', async (_, height, options) => {
     const { world } = await worldOn(level);
-    const crate = world.addBody({ shape: box(0.5, 0.5, 0.5), position: [0.3, -4, 0.2] });
+    const body = world.addBody({ ...options, position: [0.3, -4, 0.2] });
     run(world, 3);
-    expect(new Vector3(0.3, 0.25, 0.2).distanceTo(crate.getPosition())).toBeLessThan(0.05);
-    expect(Math.abs(crate.getQuaternion().w)).toBeGreaterThan(0.999);
+    expect(new Vector3(0.3, height, 0.2).distanceTo(body.getPosition())).toBeLessThan(0.05);
+    expect(Math.abs(body.getQuaternion().w)).toBeGreaterThan(0.999);
   });
 
   test('lets things fall through its holes and off its rim, for good', async () => {

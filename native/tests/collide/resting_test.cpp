@@ -130,6 +130,23 @@ TEST(Resting, ParallelLogsTouchWhereTheyOverlap) {
   }
 }
 
+TEST(Resting, LogsThatCrossAtASmallAngleHavePointsToEitherSide) {
+  constexpr float radius = 0.2F;
+  const Vec3 turned = Vec3{0.2F, 0, 0.98F} * (pi / 2 / std::hypot(0.2F, 0.98F));
+  const Convex lower = place(ShapeType::cylinder, {radius, 1, radius}, -up * radius, onItsSide);
+  const Convex upper = place(ShapeType::cylinder, {radius, 1, radius}, up * radius, turned);
+  Patch patch;
+  EXPECT_NEAR(collide(lower, upper, speculativeDistance, up, patch), 0, 1e-5);
+  float least = 0, most = 0;
+  for (const ContactPoint& point : std::span(patch.points, size_t(patch.count))) {
+    EXPECT_NEAR(point.separation, std::hypot(2 * radius, point.position.z) - 2 * radius, 1e-4);
+    least = min(least, point.position.x);
+    most = max(most, point.position.x);
+  }
+  EXPECT_LT(least, -radius);
+  EXPECT_GT(most, radius);
+}
+
 TEST(Resting, ABoxNearTheRimOfALargeDiscKeepsItsCorners) {
   const Convex disc = place(ShapeType::cylinder, {5, 1, 5}, {-4.8F, -1, 0}, {0, pi / 8, 0});
   EXPECT_EQ(rest(disc, place(ShapeType::box, uniform(0.1F), up * 0.1F)).count, 4);
