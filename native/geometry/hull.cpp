@@ -8,8 +8,6 @@
 namespace engine {
 namespace {
 
-constexpr float epsilon = std::numeric_limits<float>::epsilon();
-
 /// A cloud has no width or no height if it has less than this many tolerances. The plane of the seed is itself off by
 /// up to two.
 constexpr double noiseLevel = 3;

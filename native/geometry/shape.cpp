@@ -23,7 +23,7 @@ Bounds hullBounds(const Hull& hull, const Mat3& linear) {
 
 Bounds planeBounds(const Vec3& normal) {
   // What rounding leaves of a zero in the matrix of a quarter turn.
-  constexpr float tilt = 4 * std::numeric_limits<float>::epsilon();
+  constexpr float tilt = 4 * epsilon;
   Bounds bounds = Bounds::around({}, uniform(farAway));
   for (int axis = 0; axis < 3; ++axis) {
     if (max(abs(normal[(axis + 1) % 3]), abs(normal[(axis + 2) % 3])) > tilt) continue;

@@ -33,7 +33,7 @@ bool Wrap::load(std::span<const Vec3> points) {
   // Storing a coordinate rounds it by its own size, and the turns before that by the size of the cloud. The ceiling
   // keeps a shape that is only a few floats wide from being taken for noise.
   const Vec3d magnitude = max(abs(lower), abs(upper)) / cellSize_;
-  const Vec3d rounding = (magnitude * 1.5 + uniform(2 * gridSize)) * double(std::numeric_limits<float>::epsilon());
+  const Vec3d rounding = (magnitude * 1.5 + uniform(2 * gridSize)) * double(epsilon);
   tolerance_ = min(rounding, uniform(gridSize / 100));
 
   outside_.clear();

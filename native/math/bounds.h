@@ -34,7 +34,7 @@ inline Bounds transform(const Bounds& a, const Mat3& linear, const Vec3& offset)
 /// Bounds that are relative to `origin`, in world space. They are widened by what rounding to float can lose.
 inline Bounds toWorld(const Bounds& a, const Vec3d& origin) {
   const Vec3 at(origin);
-  const Vec3 rounding = abs(at) * (2 * std::numeric_limits<float>::epsilon());
+  const Vec3 rounding = abs(at) * (2 * epsilon);
   return {at + (a.lower - rounding), at + (a.upper + rounding)};
 }
 

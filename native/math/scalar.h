@@ -12,6 +12,7 @@ namespace engine {
 
 constexpr float pi = 3.14159265358979F;
 constexpr float infinity = std::numeric_limits<float>::infinity();
+constexpr float epsilon = std::numeric_limits<float>::epsilon();
 /// Added to a length that may be zero before dividing by it. Its square is still a normal float.
 constexpr float tiny = 1e-18F;
 

@@ -3,8 +3,6 @@
 namespace engine {
 namespace {
 
-constexpr float epsilon = std::numeric_limits<float>::epsilon();
-
 /// Sees triangles from along a ray, which turns the test into three signs in a plane. Each vertex lands on the same
 /// point whichever triangle asks, so neighbours agree on which side of their edge the ray passes (Woop, Benthin and
 /// Wald, "Watertight Ray/Triangle Intersection", 2013).

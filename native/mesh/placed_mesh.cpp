@@ -3,8 +3,6 @@
 namespace engine {
 namespace {
 
-constexpr float epsilon = std::numeric_limits<float>::epsilon();
-
 /// Stretching one axis by this much at most doubles a small angle.
 constexpr float mostDistortion = 2;
 

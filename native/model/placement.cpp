@@ -74,7 +74,7 @@ Bounds Placed::boundsOfPart(Bounds own) const {
     const Vec3 high = linear[axis] * own.upper[axis];
     const Vec3 least = min(low, high);
     const Vec3 most = max(low, high);
-    constexpr float rounding = 4 * std::numeric_limits<float>::epsilon();
+    constexpr float rounding = 4 * epsilon;
     turned = {turned.lower + least - abs(least) * rounding, turned.upper + most + abs(most) * rounding};
   }
   return toWorld(turned, position);

@@ -7,7 +7,6 @@
 namespace engine {
 namespace {
 
-constexpr float epsilon = std::numeric_limits<float>::epsilon();
 /// Of the way from a body's origin, what a turn by a float quaternion can get wrong.
 constexpr float turnError = 4 * epsilon;
 

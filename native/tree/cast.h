@@ -37,7 +37,6 @@ class TreeRay {
   }
 
  private:
-  static constexpr float epsilon = std::numeric_limits<float>::epsilon();
   static Vec3x4 spread(Float4 a) { return {splat<0>(a), splat<1>(a), splat<2>(a)}; }
 
   Vec3x4 front_, back_, inverse_;
