@@ -25,8 +25,10 @@ export function localMatrixOf(object: Object3D): Matrix4 {
 
 /** The object's present world matrix, whether or not three.js has brought `matrixWorld` up to date. */
 export function worldMatrixOf(object: Object3D | null, target: Matrix4): Matrix4 {
-  target.identity();
-  for (let node = object; node !== null; node = node.parent) {
+  if (object === null) return target.identity();
+  if (!object.matrixWorldAutoUpdate) return target.copy(object.matrixWorld);
+  target.copy(localMatrixOf(object));
+  for (let node = object.parent; node !== null; node = node.parent) {
     if (!node.matrixWorldAutoUpdate) return target.premultiply(node.matrixWorld);
     target.premultiply(localMatrixOf(node));
   }
