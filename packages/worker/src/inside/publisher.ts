@@ -76,15 +76,19 @@ export function createPublisher(wasm: Exports, setup: Setup, post: Post<FromWork
     return new Uint8Array(wasm.memory.buffer, wasm.replicaAddress(), length);
   }
 
+  const wordsOf = (bytes: Uint8Array): Int32Array => new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+
+  /** Nothing follows the loop: V8 compiles it while it first runs, and would bail out after it in every call. */
+  function areSame(a: Int32Array, b: Int32Array): boolean {
+    if (a.length !== b.length) return false;
+    for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+    return true;
+  }
+
   /** The main thread is spared a look at every awake body for as long as the roll stays the same. */
   function callRoll(): void {
     const latest = report(Report.roll);
-    const [now, before] = [latest, roll].map(
-      (bytes) => new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4),
-    );
-    let same = 0;
-    while (same < now.length && same < before.length && now[same] === before[same]) same++;
-    if (same === now.length) return;
+    if (areSame(wordsOf(latest), wordsOf(roll))) return;
     roll = latest.slice();
     header[Frame.roll]++;
   }
