@@ -41,28 +41,27 @@ export class Motions {
     };
   }
 
-  /** Lays a report over the replica. */
-  adopt(kind: number, report: Uint8Array): void {
-    if (report.length === 0) return;
-    if (!this.#own.replicaResize(report.length)) throw outOfMemory(call);
-    this.#memory.u8.set(report, this.#own.replicaAddress());
+  /** Lays the report between those bytes of a frame over the replica. */
+  adopt(kind: number, frame: ArrayBufferLike, start: number, end: number): void {
+    if (end === start) return;
+    if (!this.#own.replicaResize(end - start)) throw outOfMemory(call);
+    this.#memory.u8.set(new Uint8Array(frame, start, end - start), this.#own.replicaAddress());
     if (!this.#own.replicaAdopt(kind)) throw outOfMemory(call);
   }
 
   /** The roll of that number, and the report of the awake after it. A roll that stands already is passed over. */
   adoptAwake(roll: number, frame: ArrayBufferLike, rollAt: number, awakeAt: number, end: number): void {
     const stands = roll === this.#roll && this.#own.replicaKeepRoll();
-    const start = stands ? awakeAt : rollAt;
-    this.adopt(stands ? Report.awake : Report.roll, new Uint8Array(frame, start, end - start));
+    this.adopt(stands ? Report.awake : Report.roll, frame, stands ? awakeAt : rollAt, end);
     this.#roll = roll;
   }
 
   /** Takes the motions that go with the roll that was adopted last. */
-  show(report: Int32Array): void {
+  show(frame: ArrayBufferLike, start: number, end: number): void {
     this.#count = this.#own.replicaMotionCount();
     const half = this.#count * this.#own.replicaGetMotionWords();
-    this.#motions = report.subarray(0, half);
-    this.#remainders = report.subarray(half);
+    this.#motions = new Int32Array(frame, start, half);
+    this.#remainders = new Int32Array(frame, start + 4 * half, (end - start) / 4 - half);
     this.#memory.i32.set(this.#motions, this.#own.replicaMotionsAddress() / 4);
   }
 

@@ -37,6 +37,7 @@ export class Overrides {
 
   /** After a frame that knows of the commands before `stamp`. */
   repeatFrom(stamp: number): void {
+    if (this.#length === 0) return;
     const entries = this.#entries;
     let known = 0;
     while (known < this.#length && entries[known + Entry.stamp] < stamp) known += Entry.stride;

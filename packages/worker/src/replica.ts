@@ -76,10 +76,11 @@ export class Replica {
     const awakeAt = rollAt + frame[Frame.rollBytes];
     const restedAt = awakeAt + frame[Frame.awakeBytes];
     const motions = this.motions;
-    motions.adopt(Report.rested, new Uint8Array(frame.buffer, restedAt, frame[Frame.restedBytes]));
+    const { buffer } = frame;
+    motions.adopt(Report.rested, buffer, restedAt, restedAt + frame[Frame.restedBytes]);
     if (isLast) {
-      motions.adoptAwake(frame[Frame.roll], frame.buffer, rollAt, awakeAt, restedAt);
-      motions.show(new Int32Array(frame.buffer, 8 * motionsAt, frame[Frame.motionBytes] / 4));
+      motions.adoptAwake(frame[Frame.roll], buffer, rollAt, awakeAt, restedAt);
+      motions.show(buffer, 8 * motionsAt, rollAt);
       this.past.forEachBodySince(frame[Frame.stamp], motions.forget);
       this.#overrides.repeatFrom(frame[Frame.stamp]);
       this.#fluidChanges.repeatFrom(frame[Frame.stamp]);
