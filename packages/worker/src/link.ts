@@ -33,6 +33,9 @@ interface End {
 /** The main thread has the last of several frames to itself until it is given another. */
 export type FrameReader = (frame: Float64Array, isLast: boolean) => void;
 
+/** A message costs this thread about a tenth of a busy frame, so transferred frames go back this many at a time. */
+const spentPerMessage = 3;
+
 export class Link {
   readonly recorder: Recorder;
   /** A step has left something out since this was last cleared. */
@@ -46,6 +49,7 @@ export class Link {
   /** The frames that have yet to be read, and the one that was read last. */
   readonly #frames: Float64Array[] = [];
   #held: Float64Array | undefined;
+  #spent: ArrayBuffer[] = [];
 
   constructor(replica: Exports) {
     // What one turn of the event loop does to a world thus reaches the worker whole, between two steps.
@@ -124,10 +128,12 @@ export class Link {
     }
     while (frames.length > 0) {
       read(frames[0], frames.length === 1);
-      const spent = this.#held?.buffer as ArrayBuffer | undefined;
-      if (spent && !shared) this.#thread?.post({ kind: 'spent', frame: spent }, [spent]);
+      if (this.#held && !shared) this.#spent.push(this.#held.buffer as ArrayBuffer);
       this.#held = frames.shift();
     }
+    if (this.#spent.length < spentPerMessage) return;
+    this.#thread?.post({ kind: 'spent', frames: this.#spent }, this.#spent);
+    this.#spent = [];
   }
 
   dispose(): void {
@@ -181,7 +187,7 @@ export class Link {
     this.#end = end;
     this.#thread?.end();
     this.#thread = this.#shared = this.#held = undefined;
-    this.#frames.length = 0;
+    this.#frames.length = this.#spent.length = 0;
     this.#starting?.reject(this.failureOf('createWorkerWorld') as Error);
     for (const { call, reject } of this.#questions) reject(this.failureOf(call) as Error);
     this.#questions.clear();

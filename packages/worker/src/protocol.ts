@@ -81,7 +81,7 @@ export type ToWorker =
   | Batch
   | { kind: 'clock'; runs: boolean }
   | { kind: 'profiling'; isOn: boolean }
-  | { kind: 'spent'; frame: ArrayBuffer };
+  | { kind: 'spent'; frames: ArrayBuffer[] };
 
 export type FromWorker =
   | { kind: 'ready' }

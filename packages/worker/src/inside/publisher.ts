@@ -18,13 +18,13 @@ export interface Publisher {
   isBroken(joint: number): boolean;
   /** Unless it `isAwaited`, a frame is put off while the main thread has too many. */
   publish(isAwaited: boolean): void;
-  takeBack(frame: ArrayBuffer): void;
+  takeBack(frames: ArrayBuffer[]): void;
 }
 
 export function createPublisher(wasm: Exports, setup: Setup, post: Post<FromWorker>): Publisher {
   const { Frame, Offer, ExchangeRecord, EventRecord, EventType, Report } = setup.tables;
-  /** Enough for 120 steps a second under 30 frames, beside the one that is being drawn. */
-  const mostLent = 5;
+  /** Enough for 120 steps a second under 30 frames, beside the one that is being drawn and two that are spent. */
+  const mostLent = 7;
   const leastBytes = 1 << 16;
 
   const header = new Float64Array(Frame.events);
@@ -160,9 +160,9 @@ export function createPublisher(wasm: Exports, setup: Setup, post: Post<FromWork
     collectEvents,
     isBroken: (joint) => broken.get(joint) === wasm.jointGeneration(joint),
     publish,
-    takeBack(frame) {
-      lentCount--;
-      if (spare.length < mostLent) spare.push(frame);
+    takeBack(frames) {
+      lentCount -= frames.length;
+      spare.push(...frames.slice(0, mostLent - spare.length));
       if (isPutOff) publish(false);
     },
   };

@@ -70,7 +70,7 @@ export function serve(
       } else if (message.kind === 'profiling') {
         isProfiling = message.isOn;
       } else if (message.kind === 'spent') {
-        publisher.takeBack(message.frame);
+        publisher.takeBack(message.frames);
       }
     };
   }
