@@ -6,7 +6,7 @@ import type { Pose } from './transform.ts';
 import type { Uploads } from './uploads.ts';
 
 /** `set()` beats a loop from about this many matrices on. It needs a view of just that length, so views are kept. */
-const blockSize = 16;
+const leastBlock = 16;
 
 export class Batch {
   readonly size: number;
@@ -17,6 +17,7 @@ export class Batch {
 
   readonly #core: Core;
   #record = new Float64Array(0);
+  /** Views on `matrices`: the whole at 1, and the halves of block n at 2n and 2n + 1. */
   #blocks: Float32Array[] = [];
   #viewed: Float32Array | undefined;
 
@@ -64,17 +65,17 @@ export class Batch {
   copyTo(uploads: Uploads, count: number): void {
     const { rows, matrices, size } = this;
     const array = uploads.buffer.array;
-    if (count === size && rows[size - 1] - rows[0] === size - 1) {
-      array.set(matrices, 16 * rows[0]);
-      uploads.mark(rows[0], rows[0] + size);
-      return;
-    }
     for (let i = 0; i < count; ) {
       const row = rows[i];
-      const isBlock = i % blockSize === 0 && i + blockSize <= count && rows[i + blockSize - 1] - row === blockSize - 1;
-      const length = isBlock ? blockSize : 1;
-      if (isBlock) array.set(this.#blocks[i / blockSize], 16 * row);
-      else for (let cell = 0; cell < 16; cell++) array[16 * row + cell] = matrices[16 * i + cell];
+      // The lowest bit of i is the length of the longest block that starts there.
+      let length = i === 0 ? size : i & -i;
+      while (length >= leastBlock && (i + length > count || rows[i + length - 1] - row >= length)) length >>= 1;
+      if (length >= leastBlock) {
+        array.set(this.#blocks[(size + i) / length], 16 * row);
+      } else {
+        length = 1;
+        for (let cell = 0; cell < 16; cell++) array[16 * row + cell] = matrices[16 * i + cell];
+      }
       uploads.mark(row, row + length);
       i += length;
     }
@@ -112,8 +113,9 @@ export class Batch {
     this.bodies = new Int32Array(buffer, wasm.syncBodiesAddress(), this.size);
     this.rows = new Int32Array(buffer, wasm.syncRowsAddress(), this.size);
     this.matrices = new Float32Array(buffer, wasm.syncMatricesAddress(), 16 * this.size);
-    this.#blocks = Array.from({ length: this.size / blockSize }, (_, block) =>
-      this.matrices.subarray(16 * blockSize * block, 16 * blockSize * (block + 1)),
-    );
+    this.#blocks = [this.matrices];
+    for (let length = this.size; length >= leastBlock; length >>= 1) {
+      for (let i = 0; i < this.size; i += length) this.#blocks.push(this.matrices.subarray(16 * i, 16 * (i + length)));
+    }
   }
 }
