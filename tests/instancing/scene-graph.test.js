@@ -224,3 +224,13 @@ test('objects can still be cloned and serialised, and their userData is untouche
     }
   }
 });
+
+test.each(['mesh', 'parent'])("a world matrix that the user keeps by hand is the %s's place", async (keeper) => {
+  const world = await openSpace();
+  const mesh = instanced(1, () => at(1, 0, 0));
+  const parent = parentScaled([1, 1, 1]).add(mesh);
+  const kept = { mesh, parent }[keeper];
+  kept.matrixWorldAutoUpdate = false;
+  kept.matrixWorld.makeTranslation(0, 7, 0);
+  expectNear(positionOf(world.addInstances(mesh).at(0)), [1, 7, 0]);
+});

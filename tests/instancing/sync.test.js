@@ -122,6 +122,30 @@ test('ranges are coalesced, and stay few while nothing draws the mesh', async ()
   expect(attribute.updateRanges).toHaveLength(2);
 });
 
+test.each([1, 2])('runs of any length are written and uploaded, in meshes of any length (seed %i)', async (seed) => {
+  const world = await openSpace();
+  const random = seeded(seed);
+  // The engine hands over 1,024 matrices at a time.
+  const fields = [1023, 1024, 1025, 2500].map((count, level) => {
+    const mesh = instanced(count, onGrid(100 * level));
+    const crates = world.addInstances(mesh, { asleep: true });
+    const isGapless = count < 2000;
+    for (let row = 0; row < count; row += isGapless ? 0 : 1 + random.below(3)) {
+      const end = Math.min(row + 2 ** random.below(9) - random.below(2), count);
+      for (; row < end; row++) crates.at(row).setVelocity([0, 1, 0]);
+    }
+    return { mesh, crates, draw: gpuCopyOf(mesh.instanceMatrix) };
+  });
+  for (let step = 0; step < 2; step++) {
+    world.fixedStep();
+    world.sync();
+    for (const { mesh, crates, draw } of fields) {
+      for (const crate of crates) expectDrawnAtPose(crate);
+      expectNear(draw(), mesh.instanceMatrix.array, 0);
+    }
+  }
+});
+
 test.each(['before', 'after'])(
   "the user's own matrix, set %s an update, reaches the GPU and the bounds",
   async (when) => {
