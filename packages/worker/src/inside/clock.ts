@@ -7,7 +7,7 @@ export interface Clock {
 }
 
 /** Calls `run` with the steps that are due, and lets messages in between the calls. */
-export function createClock(stepMs: number, run: (steps: number) => void): Clock {
+export function createClock(stepMs: number, run: (steps: number) => void, onStop: () => void): Clock {
   const leaseMs = 1000;
   /** A timer that is late by up to this is made up for. Any more time is dropped, so there is never a burst. */
   const mostDebtMs = 35;
@@ -18,10 +18,19 @@ export function createClock(stepMs: number, run: (steps: number) => void): Clock
   let due = 0;
   let leaseEnd = 0;
 
+  function stop(): void {
+    if (timer === undefined) return;
+    clearTimeout(timer);
+    timer = undefined;
+    onStop();
+  }
+
   function tick(): void {
     const now = performance.now();
-    timer = undefined;
-    if (now > leaseEnd) return;
+    if (now > leaseEnd) {
+      stop();
+      return;
+    }
     due = Math.max(due, now - mostDebtMs);
     const steps = Math.min(Math.floor((now - due) / stepMs) + 1, mostSteps);
     if (steps > 0) due += steps * stepMs;
@@ -34,8 +43,7 @@ export function createClock(stepMs: number, run: (steps: number) => void): Clock
     isRunning: () => timer !== undefined,
     set(runs) {
       if (!runs) {
-        clearTimeout(timer);
-        timer = undefined;
+        stop();
         return;
       }
       leaseEnd = performance.now() + leaseMs;

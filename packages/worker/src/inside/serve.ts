@@ -34,14 +34,17 @@ export function serve(
     const publisher = createPublisher(wasm, setup, post);
     const { header } = publisher;
     const player = createPlayer(wasm, setup, publisher, step);
-    const clock = createClock(1000 * setup.world[1], (steps) => {
+    // A change that is made while the clock runs is published with the next step, or else when the clock stops.
+    const clock = createClock(1000 * setup.world[1], run, () => publisher.publish(false));
+    let isProfiling = false;
+
+    function run(steps: number): void {
       const before = performance.now();
       for (let i = 0; i < steps; i++) step();
       publisher.publish(false);
       // A running mean over about ten steps.
       header[Frame.cost] += 0.1 * ((performance.now() - before) / (1000 * steps) - header[Frame.cost]);
-    });
-    let isProfiling = false;
+    }
 
     function step(): void {
       player.aim();
