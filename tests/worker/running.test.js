@@ -65,6 +65,67 @@ describe.each(transports)('with %s', (transport) => {
     expect([world.stats.matricesWritten, mesh.instanceMatrix.version]).toEqual([0, version]);
   });
 
+  test('a change that is made just before a pause is not lost', async () => {
+    const { world } = await open(transport, { ...weightless, timestep: 0.1 });
+    const body = world.addBody({ shape: ball, mass: 1 });
+    await drawUntil(world, () => world.stepCount > 0);
+    // A step is taken, which the next frame knows of, and then the impulse, which it does not.
+    const stepped = world.fixedStep();
+    await null;
+    body.applyImpulse([5, 0, 0]);
+    world.paused = true;
+    await stepped;
+    await drawUntil(world, () => body.getVelocity().x > 0);
+    expectNear(body.getVelocity(), [5, 0, 0]);
+  });
+
+  test('one update takes in all that has happened, however much that is', async () => {
+    const { world } = await open(transport, weightless);
+    const body = world.addBody({ shape: ball, mass: 1 });
+    const mesh = cubes(30, (i) => [2 * i, 5, 0]);
+    const set = world.addInstances(mesh);
+    const log = record(world, 'sleep');
+    await world.fixedStep();
+    // Each turn is published by itself, and far more of them than the worker has buffers.
+    for (const crate of set) {
+      body.applyImpulse([1, 0, 0]);
+      crate.setPosition([2 * crate.instanceId, 9, 0]);
+      crate.sleep();
+      await world.castRay([0, 0, 0], down);
+    }
+    world.paused = true;
+    world.update(0);
+    expectNear(body.getVelocity(), [30, 0, 0]);
+    expect([world.awakeCount, log.length]).toEqual([1, 30]);
+    for (let i = 0; i < 30; i++) expect(mesh.instanceMatrix.array[16 * i + 13]).toBe(9);
+  });
+
+  test('what is done while the main thread lets no message in is published once it does', async () => {
+    const { world } = await open(transport, weightless);
+    const body = world.addBody({ shape: ball, mass: 1 });
+    await world.fixedStep();
+    for (let turn = 0; turn < 30; turn++) {
+      body.applyImpulse([1, 0, 0]);
+      await null;
+    }
+    const answered = world.castRay([0, 0, 0], down);
+    world.paused = true;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);
+    await answered;
+    await drawUntil(world, () => body.getVelocity().x > 29.5);
+    expectNear(body.getVelocity(), [30, 0, 0]);
+  });
+
+  test('frames grow with the world', async () => {
+    const { world } = await open(transport, weightless);
+    const set = world.addInstances(cubes(0, () => []));
+    for (let step = 1; step <= 8; step++) {
+      while (set.count < 10 << step) set.spawn({ position: [2 * set.count, 0, 0], velocity: [0, 60, 0] });
+      await world.fixedStep();
+      expect([0, set.count - 1].map((row) => Math.round(set.at(row).getPosition().y))).toEqual([step, 1]);
+    }
+  });
+
   test('an older frame neither undoes a teleport nor moves the next body with the same index', async () => {
     const { world } = await open(transport, weightless);
     const [moved, removed] = [0, 5].map((y) =>

@@ -3,13 +3,16 @@ import { EngineError, type ErrorCode } from '@engine/core';
 import { type Exports, outOfMemory } from '@engine/core/internal';
 import {
   type Answer,
+  Frame,
   type FromWorker,
+  Loan,
   Mode,
   Offer,
   type Setup,
   type SharedFrames,
   type ToWorker,
   tables,
+  withoutAwake,
 } from './protocol.ts';
 import { Recorder } from './recorder.ts';
 import { startThread, type Thread } from './thread.ts';
@@ -32,9 +35,6 @@ interface End {
 
 /** The main thread has the last of several frames to itself until it is given another. */
 export type FrameReader = (frame: Float64Array, isLast: boolean) => void;
-
-/** A message costs this thread about a tenth of a busy frame, so transferred frames go back this many at a time. */
-const spentPerMessage = 3;
 
 export class Link {
   readonly recorder: Recorder;
@@ -126,14 +126,11 @@ export class Link {
         frames.push(shared.frames[side]);
       }
     }
-    while (frames.length > 0) {
-      read(frames[0], frames.length === 1);
-      if (this.#held && !shared) this.#spent.push(this.#held.buffer as ArrayBuffer);
-      this.#held = frames.shift();
-    }
-    if (this.#spent.length < spentPerMessage) return;
-    this.#thread?.post({ kind: 'spent', frames: this.#spent }, this.#spent);
-    this.#spent = [];
+    for (; frames.length > 1; frames.shift()) read(frames[0], false);
+    if (frames.length === 0) return;
+    read(frames[0], true);
+    if (this.#held && !shared) this.#giveBack(this.#held);
+    this.#held = frames.pop();
   }
 
   dispose(): void {
@@ -151,7 +148,7 @@ export class Link {
         this.#shared = message.shared;
         break;
       case 'frame':
-        this.#frames.push(new Float64Array(message.frame));
+        this.#queue(new Float64Array(message.frame));
         return;
       case 'answers':
         for (const answer of message.answers) this.#match(answer);
@@ -160,6 +157,22 @@ export class Link {
         this.isShortOfMemory = true;
     }
     this.#thread?.setAwaited(this.#questions.size > 0);
+  }
+
+  /** An unread frame is spent once a later one comes, so the worker has buffers however seldom `update()` is called. */
+  #queue(frame: Float64Array): void {
+    const overtaken = this.#frames.pop();
+    if (overtaken) {
+      if (overtaken[Frame.eventLength] + overtaken[Frame.restedBytes] > 0) this.#frames.push(withoutAwake(overtaken));
+      this.#giveBack(overtaken);
+    }
+    this.#frames.push(frame);
+  }
+
+  #giveBack(frame: Float64Array): void {
+    if (this.#spent.push(frame.buffer as ArrayBuffer) < Loan.returned) return;
+    this.#thread?.post({ kind: 'spent', frames: this.#spent }, this.#spent);
+    this.#spent = [];
   }
 
   #match(answer: Answer): void {

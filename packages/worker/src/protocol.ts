@@ -38,6 +38,27 @@ export const Frame = {
   events: 10 + Stage.count,
 } as const;
 
+/** A copy of what no later frame repeats: the events and the rested. */
+export function withoutAwake(frame: Float64Array): Float64Array {
+  const bytes = new Uint8Array(frame.buffer);
+  const motionsAt = 8 * (Frame.events + frame[Frame.eventLength]);
+  const restedAt = motionsAt + frame[Frame.motionBytes] + frame[Frame.rollBytes] + frame[Frame.awakeBytes];
+  const rested = bytes.subarray(restedAt, restedAt + frame[Frame.restedBytes]);
+  const copy = new Float64Array(Math.ceil((motionsAt + rested.length) / 8));
+  copy.set(frame.subarray(0, motionsAt / 8));
+  copy[Frame.motionBytes] = copy[Frame.rollBytes] = copy[Frame.awakeBytes] = 0;
+  new Uint8Array(copy.buffer).set(rested, motionsAt);
+  return copy;
+}
+
+/** Transferred frames. */
+export const Loan = {
+  /** A message costs the main thread about a tenth of a busy frame, so spent frames go back this many at a time. */
+  returned: 3,
+  /** Four steps may fall in a frame, at 120 under 30 a second. One more is being drawn, and two may be spent. */
+  most: 7,
+} as const;
+
 /** Which of two shared frames is ready to be taken, or one of these. The one that was taken last is the main thread's. */
 export const Offer = { taken: -1, withdrawn: -2 } as const;
 
@@ -47,7 +68,7 @@ export interface SharedFrames {
   frames: Float64Array[];
 }
 
-export const tables = { Mode, Frame, Offer, ExchangeRecord, EventRecord, EventType, Report, Stage };
+export const tables = { Mode, Frame, Loan, Offer, ExchangeRecord, EventRecord, EventType, Report, Stage };
 
 export interface Setup {
   kind: 'setup';

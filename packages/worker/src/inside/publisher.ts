@@ -22,9 +22,7 @@ export interface Publisher {
 }
 
 export function createPublisher(wasm: Exports, setup: Setup, post: Post<FromWorker>): Publisher {
-  const { Frame, Offer, ExchangeRecord, EventRecord, EventType, Report } = setup.tables;
-  /** Enough for 120 steps a second under 30 frames, beside the one that is being drawn and two that are spent. */
-  const mostLent = 7;
+  const { Frame, Loan, Offer, ExchangeRecord, EventRecord, EventType, Report } = setup.tables;
   const leastBytes = 1 << 16;
 
   const header = new Float64Array(Frame.events);
@@ -116,7 +114,7 @@ export function createPublisher(wasm: Exports, setup: Setup, post: Post<FromWork
   }
 
   function publish(isAwaited: boolean): void {
-    isPutOff = lentCount >= mostLent && !isAwaited;
+    isPutOff = lentCount >= Loan.most && !isAwaited;
     if (isPutOff) return;
     const newlyRested = report(Report.rested).slice();
     if (newlyRested.length > 0) rested.parts.push(newlyRested);
@@ -162,7 +160,7 @@ export function createPublisher(wasm: Exports, setup: Setup, post: Post<FromWork
     publish,
     takeBack(frames) {
       lentCount -= frames.length;
-      spare.push(...frames.slice(0, mostLent - spare.length));
+      spare.push(...frames.slice(0, Loan.most - spare.length));
       if (isPutOff) publish(false);
     },
   };
