@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { playWithCallbacks } from '../threads/support.js';
 import { repositoryConfig, useBrowser } from './harness.js';
 
 const read = (name) => readFileSync(new URL(`../determinism/${name}.txt`, import.meta.url), 'utf8');
@@ -21,14 +22,19 @@ const headersFromQuery = {
 
 const browser = useBrowser({ ...repositoryConfig, plugins: [headersFromQuery] });
 
-async function play(headers, threads) {
+async function openPage(headers) {
   const { page, errors } = await browser.open(`/tests/browser/threads.html?${new URLSearchParams(headers)}`, {
     initScript: () => Object.defineProperty(navigator, 'hardwareConcurrency', { value: 8 }),
   });
   const warnings = [];
   page.on('console', (message) => message.type() === 'warning' && warnings.push(message.text()));
   await page.waitForFunction(() => window.play);
-  return { page, errors, warnings, outcome: await page.evaluate((threads) => window.play(threads), threads) };
+  return { page, errors, warnings };
+}
+
+async function play(headers, threads) {
+  const opened = await openPage(headers);
+  return { ...opened, outcome: await opened.page.evaluate((threads) => window.play(threads), threads) };
 }
 
 test('an isolated page has the golden hashes on two threads, which end with their worlds', async () => {
@@ -44,6 +50,14 @@ test('without isolation they are the same on one thread, and one warning names b
   expect(warnings).toHaveLength(1);
   for (const [name, value] of Object.entries(isolated)) expect(warnings[0]).toContain(`${name}: ${value}`);
   expect(errors).toEqual([]);
+});
+
+test.each([
+  ['with', isolated],
+  ['without', {}],
+])('%s isolation, listeners, behaviours, rays and rollback are as in Node, at any frame rate', async (_, headers) => {
+  const { page } = await openPage(headers);
+  expect(await page.evaluate(() => window.playWithCallbacks(2))).toEqual(await playWithCallbacks(1));
 });
 
 test('a page that forbids workers is warned, and runs on one thread', async () => {

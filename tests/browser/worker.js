@@ -48,6 +48,37 @@ export async function drop() {
   return { messagesWhileStepping, landings, height, hit: hit.instanceId, isSame: plain.hash() === world.hash() };
 }
 
+/** Boxes that move a metre a step, at 120 Hz: how far apart they were ever drawn, and how far the picture went back. */
+export async function fly() {
+  const world = await createWorkerWorld({ gravity: [0, 0, 0], timestep: 1 / 120 });
+  const mesh = new THREE.InstancedMesh(new THREE.BoxGeometry(), undefined, 3000);
+  const placeOf = (i) => new THREE.Matrix4().setPosition(0, 2 * (i % 60), 2 * Math.floor(i / 60));
+  for (let i = 0; i < mesh.count; i++) mesh.setMatrixAt(i, placeOf(i));
+  world.addInstances(mesh, { velocity: [120, 0, 0] });
+  let [spread, setback, drawnAt] = [0, 0, -1];
+  await drawUntil(world, () => {
+    const drawn = mesh.instanceMatrix.array.filter((_, cell) => cell % 16 === 12);
+    spread = Math.max(spread, Math.max(...drawn) - Math.min(...drawn));
+    setback = Math.max(setback, drawnAt - drawn[0]);
+    drawnAt = drawn[0];
+    return world.stepCount > 40;
+  });
+  const behind = world.stepCount - drawnAt;
+  world.dispose();
+  return { spread, setback, behind };
+}
+
+/** The heights at which rays find a box that is moved before each of them, in one turn. */
+export async function order() {
+  const world = await createWorkerWorld();
+  const body = world.add(new THREE.Mesh(new THREE.BoxGeometry()));
+  const hits = [3, 1, 2].map((y) => {
+    body.setPosition([0, y - 0.5, 0]);
+    return world.castRay([0, 8, 0], [0, -1, 0]);
+  });
+  return (await Promise.all(hits)).map(({ point }) => Math.round(point.y));
+}
+
 /** The steps that are taken while the page is hidden, and in the frames after. */
 export async function hide() {
   const world = await createWorkerWorld();

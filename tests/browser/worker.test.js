@@ -17,7 +17,7 @@ const server = {
 const browser = useBrowser({ ...repositoryConfig, plugins: [server] });
 
 describe.each([true, false])('isolated: %s', (isIsolated) => {
-  test('a world runs in a worker, stops while the page is hidden, and reports its death', async () => {
+  test('a world runs in a worker, untorn and in order, stops while the page is hidden, and reports its death', async () => {
     const { page, errors } = await browser.open(`/tests/browser/worker.html${isIsolated ? '?isolated' : ''}`);
     const run = (name) => page.evaluate(`import('./worker.js').then((tests) => tests.${name}())`);
     expect(await page.evaluate(() => crossOriginIsolated)).toBe(isIsolated);
@@ -26,6 +26,11 @@ describe.each([true, false])('isolated: %s', (isIsolated) => {
     expect(dropped).toMatchObject({ landings: 10, hit: 2, isSame: true });
     expect(dropped.height).toBeCloseTo(0.5, 2);
     expect(dropped.messagesWhileStepping > 0).toBe(!isIsolated);
+
+    const { spread, setback, behind } = await run('fly');
+    expect(Math.max(spread, setback)).toBeLessThan(1e-3);
+    expect(Math.abs(behind)).toBeLessThan(1.501);
+    expect(await run('order')).toEqual([3, 1, 2]);
 
     const { whileHidden, after, due } = await run('hide');
     expect(whileHidden).toBe(0);

@@ -1,5 +1,7 @@
 // A world gives the same results if its other threads never come, so a test of them must see that they did.
+import { box } from '@engine/core';
 import { coreOf } from '@engine/core/internal';
+import { hashOf } from '../determinism/scenes.js';
 
 const workDone = (world) =>
   Array.from({ length: world.threads - 1 }, (_, i) => coreOf(world).wasm.threadsFinishedBy(i + 1));
@@ -25,4 +27,25 @@ export function stepWithEveryThread(world, steps) {
     world.restore(start);
     for (let step = 0; step < steps; step++) world.fixedStep();
   });
+}
+
+/** Plays a scene with a listener, a behaviour, a rollback and rays. Returns its hash, and all that they were told. */
+export async function playWithCallbacks(threads, advance = (world) => world.fixedStep()) {
+  const log = [];
+  const hash = await hashOf('contacts', { threads }, (world) => {
+    world.on('contactBegin', ({ bodyA, bodyB, impulse }) => {
+      log.push(bodyA.id, bodyB.id, impulse);
+      if (log.length % 150 === 0) bodyB.remove();
+    });
+    world.addBody({ shape: box(2, 2, 2), position: [-9, 1, 0] }).addBehavior((ram) => ram.setVelocity([9, 0, 0]));
+    let snapshot;
+    for (let step = 0; step < 60; step++) {
+      if (step === 30) snapshot = world.snapshot();
+      if (step === 40) world.restore(snapshot);
+      advance(world);
+    }
+    const rays = new Float32Array(18_000).map((_, i) => [i / 2000 - 4, 9, 0.5, 0, -1, 0][i % 6]);
+    log.push(...world.castRays(rays).distances);
+  });
+  return { hash, log };
 }

@@ -3,15 +3,15 @@ import { readFileSync } from 'node:fs';
 import os from 'node:os';
 import { promisify } from 'node:util';
 import '@engine/core/threads';
-import { box, createWorld } from '@engine/core';
+import { createWorld } from '@engine/core';
 import { coreOf, Stage } from '@engine/core/internal';
 import * as THREE from 'three';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { threadsWasmFile, wasmFile } from '../../scripts/lib/paths.mjs';
-import { hashAll, hashOf, scenes } from '../determinism/scenes.js';
+import { hashAll, scenes } from '../determinism/scenes.js';
 import { expectDrawnAtPose, instanced, openGround, openWorld } from '../instancing/support.js';
 import { bundle } from './bundle.js';
-import { awaitThreads, stepWithEveryThread } from './support.js';
+import { awaitThreads, playWithCallbacks, stepWithEveryThread } from './support.js';
 
 const golden = readFileSync(new URL('../determinism/golden.txt', import.meta.url), 'utf8');
 const sharedJobs = (world) => coreOf(world).wasm.threadsSharedJobs();
@@ -47,26 +47,7 @@ test('the broad phase, the narrow phase, the solver and ray batches are each sha
 });
 
 test('listeners, behaviours, rays and rollback are as on one thread', async () => {
-  const play = async (threads) => {
-    const log = [];
-    const hash = await hashOf('contacts', { threads }, (world) => {
-      world.on('contactBegin', ({ bodyA, bodyB, impulse }) => {
-        log.push(bodyA.id, bodyB.id, impulse);
-        if (log.length % 150 === 0) bodyB.remove();
-      });
-      world.addBody({ shape: box(2, 2, 2), position: [-9, 1, 0] }).addBehavior((ram) => ram.setVelocity([9, 0, 0]));
-      let snapshot;
-      for (let step = 0; step < 60; step++) {
-        if (step === 30) snapshot = world.snapshot();
-        if (step === 40) world.restore(snapshot);
-        world.fixedStep();
-      }
-      const rays = new Float32Array(18_000).map((_, i) => [i / 2000 - 4, 9, 0.5, 0, -1, 0][i % 6]);
-      log.push(...world.castRays(rays).distances);
-    });
-    return { hash, log };
-  };
-  expect(await play(2)).toEqual(await play(1));
+  expect(await playWithCallbacks(2)).toEqual(await playWithCallbacks(1));
 });
 
 test('instances are drawn right while steps grow the memory', async () => {
