@@ -127,13 +127,11 @@ ENGINE_EXPORT Id syncNextTable() { return taken < seating.due().size() ? seating
 /// Fills the batch's bodies and rows with the next that are due, all of that table. Returns how many.
 ENGINE_EXPORT int syncTake() {
   const auto due = seating.due().subspan(taken);
-  int count = min(int(due.size()), batchSize);
-  if (count > 0 && due[count - 1].table != due[0].table) {
-    for (count = 1; due[count].table == due[0].table;) ++count;
-  }
-  for (int i = 0; i < count; ++i) {
-    batch.bodies[i] = due[i].body;
-    batch.rows[i] = due[i].row;
+  const int most = min(int(due.size()), batchSize);
+  int count = 0;
+  for (const Id table = syncNextTable(); count < most && due[count].table == table; ++count) {
+    batch.bodies[count] = due[count].body;
+    batch.rows[count] = due[count].row;
   }
   taken += count;
   return count;
