@@ -123,6 +123,15 @@ ENGINE_QUERY(reads::motion)
 void bodyGetVelocity(BodyIndex bodyIndex) { argumentBuffer.vector = toUnits(Vec3d(xyz(velocityOf(bodyIndex).linear))); }
 ENGINE_QUERY(reads::motion)
 void bodyGetAngularVelocity(BodyIndex bodyIndex) { argumentBuffer.vector = Vec3d(xyz(velocityOf(bodyIndex).angular)); }
+ENGINE_QUERY(reads::motion | reads::derivedData)
+void bodyGetVelocityAt(BodyIndex bodyIndex) {
+  const Vec3 offset(toMetres(argumentBuffer.point) - world().body(bodyIndex).worldCenter());
+  argumentBuffer.vector = toUnits(Vec3d(world().model().velocityAt(bodyIndex, offset)));
+}
+ENGINE_QUERY(reads::nothing)
+void bodyGetGravity(BodyIndex bodyIndex) {
+  argumentBuffer.vector = toUnits(Vec3d(world().model().unscaledGravityOf(bodyAt(bodyIndex))));
+}
 ENGINE_QUERY(reads::derivedData)
 void bodyGetInertia(BodyIndex bodyIndex) {
   argumentBuffer.vector = toUnits(toUnits(Vec3d(world().body(bodyIndex).inertia)));
@@ -157,6 +166,12 @@ ENGINE_COMMAND(reads::records | reads::motion)
 void bodySetMass(BodyIndex bodyIndex) { world().setMass(bodyIndex, massFrom(argumentBuffer.body)); }
 ENGINE_COMMAND(reads::records | reads::motion)
 void bodySetSettings(BodyIndex bodyIndex) { world().setBodySettings(bodyIndex, bodySettingsFrom(argumentBuffer.body)); }
+
+ENGINE_COMMAND(reads::vectors | reads::motion)
+bool bodySetGravity(BodyIndex bodyIndex, bool isOwn) {
+  const Vec3 gravity(toMetres(argumentBuffer.vector));
+  return world().setOwnGravity(bodyIndex, isOwn ? &gravity : nullptr);
+}
 
 ENGINE_COMMAND(reads::vectors | reads::motion)
 void bodySetVelocity(BodyIndex bodyIndex) {

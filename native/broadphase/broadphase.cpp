@@ -68,7 +68,7 @@ Aabb Broadphase::tightAabb(Id bodyIndex) const {
   const Body& body = model_.bodies[bodyIndex];
   float padding = speculativeDistance / 2;
   if (const float scale = toleranceScale(body); scale < 1) {
-    const float fall = length(model_.settings.gravity) * travelPerAcceleration(model_.settings);
+    const float fall = length(model_.unscaledGravityOf(body)) * travelPerAcceleration(model_.settings);
     const float distance = speculativeDistanceOf(model_, bodyIndex, scale);
     padding = distance - min(max(scale * speculativeDistance, fall), distance) / 2;
   }

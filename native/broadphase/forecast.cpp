@@ -33,7 +33,7 @@ StepDelta forecastOf(const Model& model, int awakeIndex) {
   Vec3 translation = xyz(velocity.linear * settings.timestep);
   // The constraints of a body that has any are taken to balance the forces on it.
   if (record.colors == 0 && body.isDynamic() && isFinite(body.mass)) {
-    const Vec3 acceleration = settings.gravity * body.gravityScale + record.force / body.mass;
+    const Vec3 acceleration = model.gravityOf(body) + record.force / body.mass;
     translation += acceleration * freeAxes(body.lockedPosition) * travelPerAcceleration(settings);
   }
   const float angle = length(sweptRotation(body, xyz(velocity.angular * settings.timestep)));

@@ -227,7 +227,7 @@ bool Continuous::resolve(const Meeting& pair, const PathHit& hit) {
   // A body that bounces off scenery must not keep the speed of a fall that it did not make.
   if (!a.isDynamic()) {
     const float leaving = dot(xyz(after[1].linear - before[0].linear), normal);
-    const float work = dot(model_.settings.gravity, shifts[1]) * b.gravityScale;
+    const float work = dot(model_.gravityOf(b), shifts[1]);
     if (leaving > 0 && work < 0 && isFinite(b.mass))
       after[1].linear +=
           pack(normal * freeAxes(b.lockedPosition) * (sqrt(max(square(leaving) + 2 * work, 0.0F)) - leaving));

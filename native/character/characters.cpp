@@ -29,7 +29,7 @@ struct CharacterUpdate {
 
 Quat Characters::upright(const Body& body) const {
   const Mat3 axes = toMatrix(body.rotation);
-  const Vec3 up = normalize(model_.settings.gravity * -body.gravityScale);
+  const Vec3 up = normalize(-model_.gravityOf(body));
   if (up == Vec3{} || lengthSquared(up - axes.y) < square(leastTilt)) return body.rotation;
   // Compose half a turn about the body's y axis with half a turn about the bisector of that axis and `up`. If the body
   // is upside down, any horizontal axis is a bisector.
@@ -226,7 +226,7 @@ void Characters::move(const SavedState& saved) {
   // The contacts hold the separations from the proxy's motion, which has been undone.
   contacts_.makeStale(body);
 
-  const bool isWeightless = settings.gravity * body.gravityScale == Vec3{};
+  const bool isWeightless = model_.gravityOf(body) == Vec3{};
   const bool rests = character.walkVelocity == Vec3{} && (character.ground || isWeightless) &&
                      length(character.velocity) <= settings.sleep.linearSpeed;
   const float restTime = rests ? saved.restTime + settings.timestep : 0;

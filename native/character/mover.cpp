@@ -65,7 +65,7 @@ Mover::Mover(const Model& model, CollisionCache& collisionCache, Character& char
       capsule_(capsule),
       origin_(origin),
       up_(capsule.rotation.y),
-      gravity_(length(model.settings.gravity) * abs(model.bodies[character.body].gravityScale)) {}
+      gravity_(length(model.gravityOf(model.bodies[character.body]))) {}
 
 bool Mover::isWalkable(const Vec3& normal) const {
   return heightOf(normal) >= character_.settings.slopeCosine - cosineRounding;

@@ -181,7 +181,7 @@ Vec3 Crowds::headingOf(const Member& member, const Vec3& up) {
 }
 
 float Crowds::slideSpeedOf(const Body& body) const {
-  const float gainPerStep = length(model_.settings.gravity) * model_.settings.timestep;
+  const float gainPerStep = length(model_.unscaledGravityOf(body)) * model_.settings.timestep;
   return max(sqrt(slideAcceleration * body.boundingRadius), leastSlideSteps * gainPerStep);
 }
 

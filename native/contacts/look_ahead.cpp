@@ -27,10 +27,10 @@ float LookAhead::travelOf(Id bodyIndex) const {
   return max(speed * model_.settings.timestep, length(last.translation) + last.rotationalSweep);
 }
 
-void LookAhead::review(int awakeIndex, float gravity, int worker) {
+void LookAhead::review(int awakeIndex, int worker) {
   const AwakeBody& record = model_.awake.bodies.records[awakeIndex];
   const Body& body = model_.bodies[record.body];
-  const float acceleration = body.isDynamic() ? gravity * abs(body.gravityScale) + length(record.force) / body.mass : 0;
+  const float acceleration = body.isDynamic() ? length(model_.gravityOf(body)) + length(record.force) / body.mass : 0;
   const float fall = acceleration * travelPerAcceleration(model_.settings);
   float travel = travelOf(record.body);
   const auto reach = [&](float factor) {
@@ -51,9 +51,8 @@ void LookAhead::review(int awakeIndex, float gravity, int worker) {
 void LookAhead::update(int firstAwakeIndex) {
   const AwakeBodies& awake = model_.awake.bodies;
   if (awake.count() == 0 || !broadphase_.hasHadSmallBody()) return;
-  const float gravity = length(model_.settings.gravity);
   jobs_.forEachRange({firstAwakeIndex, awake.indexLimit()}, 256, [&](Range range, int worker) {
-    for (int awakeIndex = range.begin; awakeIndex < range.end; ++awakeIndex) review(awakeIndex, gravity, worker);
+    for (int awakeIndex = range.begin; awakeIndex < range.end; ++awakeIndex) review(awakeIndex, worker);
   });
   applyChanges();
 }
@@ -72,7 +71,7 @@ bool LookAhead::updateForNewPairs(std::span<const uint64_t> pairs) {
   }
   sortValues(approached_.span());
   for (int i = 0; i < approached_.size(); ++i) {
-    if (i == 0 || approached_[i] != approached_[i - 1]) review(approached_[i], length(model_.settings.gravity), 0);
+    if (i == 0 || approached_[i] != approached_[i - 1]) review(approached_[i], 0);
   }
   return applyChanges();
 }

@@ -32,7 +32,7 @@ class LookAhead {
 
   /// Returns how far the body's surface is likely to move in this step.
   float travelOf(Id bodyIndex) const;
-  void review(int awakeIndex, float gravity, int worker);
+  void review(int awakeIndex, int worker);
   /// Returns whether any AABB has changed.
   bool applyChanges();
 

@@ -140,7 +140,7 @@ void PairUpdate::noteImpact(Manifold* manifold, float time, bool nearRim) {
 /// Returns whether a shape has a rounded side, and is so thin that it could tip over by its own thickness in a step.
 bool PairUpdate::isChip(const Shape& shape) const {
   if (shape.type != ShapeType::hull && shape.type != ShapeType::ellipsoid) return false;
-  return b_.innerRadius < chipFalls * length(model_.settings.gravity) * travelPerAcceleration(model_.settings);
+  return b_.innerRadius < chipFalls * length(model_.unscaledGravityOf(b_)) * travelPerAcceleration(model_.settings);
 }
 
 /// A patch stands for one point or facet, which a chip such as a lentil rolls off within the step. It would sink in, be
@@ -149,7 +149,7 @@ bool PairUpdate::isChip(const Shape& shape) const {
 void PairUpdate::catchTipping(const ColliderPair& pair, const ContactPatch& patch) {
   if (patch.count == 0 || deepestOf(patch).separation > b_.innerRadius || !isFinite(b_.mass)) return;
   const Vec3 arm = b_.centerOffset() - deepestOf(patch).position;
-  const Vec3 fall = model_.settings.gravity * (b_.gravityScale * travelPerAcceleration(model_.settings));
+  const Vec3 fall = model_.unscaledGravityOf(b_) * (b_.gravityScale * travelPerAcceleration(model_.settings));
   const float gyration = (b_.inertia.x + b_.inertia.y + b_.inertia.z) / (3 * b_.mass);
   const PairMotion forecast = motion();
   const Vec3 tip = cross(arm, fall) / (gyration + lengthSquared(arm));

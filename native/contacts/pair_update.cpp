@@ -93,7 +93,7 @@ void PairUpdate::testSensor(const Placed& a, const Placed& b, int sensorSide) {
 /// Returns a tiny offset that differs from pair to pair. Bodies made at one position would otherwise all get the same
 /// normal and fly apart in a row. The offset spreads them over the ground instead.
 Vec3 PairUpdate::tieBreak() const {
-  const Vec3 gravity = model_.settings.gravity;
+  const Vec3 gravity = model_.unscaledGravityOf(b_);
   const Vec3 down = gravity == Vec3{} ? Vec3{0, 1, 0} : normalize(gravity);
   const auto spot = [&](Id bodyIndex) {
     const float turns = float(uint32_t(bodyIndex) * 0x9E3779B9U) * 0x1p-32F;

@@ -70,6 +70,8 @@ struct Body {
   bool centerGiven : 1 = false;
   bool inertiaGiven : 1 = false;
   bool hasSensor : 1 = false;
+  /// The body has an entry in Model::ownGravities, which replaces the world's gravity.
+  bool hasOwnGravity : 1 = false;
   /// A dirty flag: the mass, radii, compound tree and AABB are stale until World::applyEdits().
   bool edited : 1 = false;
   /// The body is in the broad phase's move buffer, waiting to be queried for new pairs.

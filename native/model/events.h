@@ -16,6 +16,9 @@ enum class EventType : uint32_t {
   wake,
   bodyFault,
   jointBreak,
+  outOfBounds,
+  /// Body A is a character, which body B presses against something that does not give way.
+  crush,
   /// Body A is in a crowd that has just formed. This is queued whether it is wanted or not, for the host to warn of.
   crowd
 };

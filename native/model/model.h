@@ -15,6 +15,12 @@
 
 namespace engine {
 
+struct OwnGravity {
+  Vec3 acceleration;
+  /// The acceleration that the body had when it was last awake.
+  Vec3 whileAwake;
+};
+
 struct Model {
   Settings settings;
   Pool<Body> bodies;
@@ -32,6 +38,16 @@ struct Model {
 
   /// The number of bodies with `hasSensor`. While it is zero, the queries for sensors are skipped.
   int sensorBodyCount = 0;
+
+  /// Indexed by body index, and only as long as the bodies with `hasOwnGravity` need.
+  Array<OwnGravity> ownGravities;
+
+  /// Returns the body's own gravity or else the world's, before its `gravityScale`. `body` must be one of `bodies`.
+  const Vec3& unscaledGravityOf(const Body& body) const {
+    return body.hasOwnGravity ? ownGravities[Id(&body - &bodies[0])].acceleration : settings.gravity;
+  }
+  /// Returns the acceleration with which the body falls.
+  Vec3 gravityOf(const Body& body) const { return unscaledGravityOf(body) * body.gravityScale; }
 
   bool isAwake(Id body) const { return awake.bodies.contains(body); }
   /// Returns the body's velocity, which is zero unless the body is awake.

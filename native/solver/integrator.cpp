@@ -132,7 +132,7 @@ void Integrator::beginBody(const Model& model, AwakeBodies& awake, float substep
     inverse.inverseInertiaOffDiagonal = {locked.xy, locked.xz, locked.yz, 0};
   }
 
-  const Float4 gravity = keep(inverse.inverseMass > 0, pack(model.settings.gravity) * body.gravityScale);
+  const Float4 gravity = keep(inverse.inverseMass > 0, pack(model.unscaledGravityOf(body)) * body.gravityScale);
   externalDelta = {(gravity + pack(record.force) * inverse.inverseMass) * substep, 0};
   if (record.torque != Vec3{}) externalDelta.angular = pack(worldInverseInertia(body) * record.torque * substep);
   record.force = record.torque = {};
@@ -229,7 +229,10 @@ void Integrator::finish(Model& model, AwakeBodies& awake, Range solverIndices) c
 
     int slow = 0;
     if (sleep.enabled) {
-      const RestTest test(model.settings, boundingRadius, motionSettings.xyz.z);
+      Float4 gravity = length(model.settings.gravity);
+      for (int i = 0; !model.ownGravities.empty() && i < laneCount; ++i)
+        gravity.set(i, length(model.unscaledGravityOf(*bodies[i])));
+      const RestTest test(model.settings, boundingRadius, abs(motionSettings.xyz.z) * gravity);
       // A body that is pushed out of a penetration ends with no velocity but is not at rest, so its displacement counts
       // too.
       Mask4 rests = test.isSlow(max(speed, distance / timestep), max(angularSpeed, angle / timestep));

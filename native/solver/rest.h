@@ -17,15 +17,19 @@ namespace engine {
 /// Tests four bodies at once, one to a lane.
 class RestTest {
  public:
+  /// A body is out of balance if it accelerates by this share of its gravity, as it would on a slope of 0.03 degrees.
+  /// By default the tolerance comes to 0.6 mm.
+  static constexpr float imbalanceShare = 5e-4F;
   /// The greatest speed of a jointed body that may be creep, and not a swing, in m/s.
   static constexpr float fastestCreep = 0.005F;
 
-  /// `boundingRadius` is the distance from the centre of mass to the body's farthest point.
-  RestTest(const Settings& settings, Float4 boundingRadius, Float4 gravityScale)
+  /// `boundingRadius` is the distance from the centre of mass to the body's farthest point, and `gravity` is the
+  /// size of the acceleration with which it falls.
+  RestTest(const Settings& settings, Float4 boundingRadius, Float4 gravity)
       : sleep_(settings.sleep),
         timestep_(settings.timestep),
         boundingRadius_(boundingRadius),
-        gravity_(abs(gravityScale) * length(settings.gravity)) {}
+        gravity_(gravity) {}
 
   /// Returns the lanes that are slow enough to rest:
   ///
@@ -61,9 +65,6 @@ class RestTest {
   }
 
  private:
-  /// A body is out of balance if it accelerates by this share of its gravity, as it would on a slope of 0.03 degrees.
-  /// By default the tolerance comes to 0.6 mm.
-  static constexpr float imbalanceShare = 5e-4F;
   /// A body with less gravity than this, in m/s², is judged as if it had this much, which allows for rounding.
   static constexpr float leastGravity = 0.1F;
   /// The tolerance is at most this share of the body's size.

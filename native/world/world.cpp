@@ -136,7 +136,7 @@ void World::setGravity(const Vec3& gravity) {
   for (Subsystem* subsystem : subsystems_) subsystem->wakeWithin({uniform(-infinity), uniform(infinity)});
   for (Id bodyIndex = 0; bodyIndex < model_.bodies.idLimit(); ++bodyIndex) {
     const Body& record = model_.bodies[bodyIndex];
-    if (record.inUse && record.isDynamic() && record.gravityScale != 0) islands_.wake(bodyIndex);
+    if (record.inUse && record.isDynamic() && record.gravityScale != 0 && !record.hasOwnGravity) islands_.wake(bodyIndex);
   }
 }
 
@@ -177,6 +177,7 @@ void World::registerState(StateRegistry& state) {
   state.addValue(model_.awake.assemblyVersion);
   state.addValue(model_.awake.hasExtraSubsteps);
   state.addValue(model_.awake.stepsSinceAssessment);
+  state.add(model_.ownGravities);
   state.add(model_.dirtyTransforms);
   state.add(model_.events.events);
   state.addValue(model_.events.wanted);

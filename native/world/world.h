@@ -132,6 +132,8 @@ class World {
   void setScale(Id bodyIndex, const Vec3& scale);
   void setMass(Id bodyIndex, const MassDefinition& mass);
   void setBodySettings(Id bodyIndex, const BodySettings& settings);
+  /// Gives the body a gravity of its own, or the world's again if `gravity` is null.
+  [[nodiscard]] bool setOwnGravity(Id bodyIndex, const Vec3* gravity);
   /// Sets whether two different bodies collide with and sense each other. The setting lasts until either is removed.
   [[nodiscard]] bool setPairEnabled(Id a, Id b, bool enabled);
 

@@ -1,6 +1,7 @@
 // Creating, changing and removing bodies.
 #include "graph/coloring.h"
 #include "model/body_shape.h"
+#include "solver/rest.h"
 #include "world/world.h"
 
 namespace engine {
@@ -209,6 +210,22 @@ void World::setBodySettings(Id bodyIndex, const BodySettings& settings) {
   if (settings.canSleep && !old.canSleep) islands_.addSleepCandidate(bodyIndex);
   if (Twist* velocity = mustWake && model_.isAwake(bodyIndex) ? velocityToChange(bodyIndex) : nullptr)
     clampVelocity(bodyIndex, *velocity);
+}
+
+bool World::setOwnGravity(Id bodyIndex, const Vec3* gravity) {
+  Body& record = model_.bodies[bodyIndex];
+  if (gravity == nullptr && !record.hasOwnGravity) return true;
+  if (!model_.ownGravities.extend(bodyIndex + 1, {})) return false;
+  OwnGravity& own = model_.ownGravities[bodyIndex];
+  if (!record.hasOwnGravity) own.whileAwake = model_.settings.gravity;
+  record.hasOwnGravity = gravity != nullptr;
+  own.acceleration = gravity != nullptr ? *gravity : model_.settings.gravity;
+  // A gravity that is computed from the position changes a little in the step in which the body falls asleep. See
+  // "crates on a planet" in tests/physics/own-gravity.test.js.
+  const bool upsets = length(own.acceleration - own.whileAwake) > RestTest::imbalanceShare * length(own.whileAwake);
+  if (upsets && record.isDynamic() && record.gravityScale != 0) islands_.wake(bodyIndex);
+  if (upsets || model_.isAwake(bodyIndex)) own.whileAwake = own.acceleration;
+  return true;
 }
 
 }  // namespace engine

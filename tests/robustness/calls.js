@@ -111,10 +111,12 @@ export const worldCalls = [
   ['rayHits.bodyAt', () => [0]],
 
   ...getters('body', 'getPosition getQuaternion getScale getVelocity getAngularVelocity getCenterOfMass getInertia'),
-  ...getters('body', 'getInertiaRotation getDrawnPosition getDrawnQuaternion'),
+  ...getters('body', 'getGravity getInertiaRotation getDrawnPosition getDrawnQuaternion'),
   ...each('body', 'setVelocity setAngularVelocity applyTorque applyAngularImpulse', (s) => [s.vector(20)]),
   ...each('body', 'applyForce applyImpulse', (s) => [s.vector(100), s.place()]),
   ...each('body', 'sleep wake getJoints getContacts remove', () => []),
+  ['body.getVelocityAt', (s) => [s.place(), new THREE.Vector4()]],
+  ['body.setGravity', (s) => [s.vector(10)]],
   ['body.setPosition', (s) => [s.place()]],
   ['body.setQuaternion', (s) => [s.quaternion()]],
   ['body.setQuaternion', (s) => [new THREE.Quaternion(...s.quaternion())]],

@@ -85,8 +85,8 @@ void setSubsteps(IslandSet& islands, int awakeIndex, int substeps) {
 }
 
 /// Returns how far a body falls from rest in `landingSteps`.
-float landingDistance(const Settings& settings) {
-  return length(settings.gravity) * square(landingSteps * settings.timestep) / 2;
+float landingDistance(float gravity, const Settings& settings) {
+  return gravity * square(landingSteps * settings.timestep) / 2;
 }
 
 /// Returns the vectors from a manifold's centre to its four points.
@@ -122,7 +122,7 @@ float demandOfHeavyBody(const Model& model, const Manifold& manifold, bool isNew
   // A light body with nothing behind it gives way.
   if (std::has_single_bit(awake.records[awake.indexOf(lightIndex)].colors)) return 0;
   Vec3 weight = awake.records[awake.indexOf(heavyIndex)].force;
-  if (isFinite(heavy.mass)) weight += model.settings.gravity * (heavy.gravityScale * heavy.mass);
+  if (isFinite(heavy.mass)) weight += model.unscaledGravityOf(heavy) * (heavy.gravityScale * heavy.mass);
 
   // A force beyond the heavy body's weight is the pressure of a pile, which bodies of like mass bear too. A manifold
   // with no force yet is about to take all that presses the heavy body towards it, and its momentum.
@@ -165,15 +165,19 @@ float demandOfAssembly(const Model& model, const Manifold& manifold) {
 }
 
 /// Returns the substeps that keep a thin body from sinking out of sight under its own weight.
-float demandOfThinBody(const Body& body, float gravity, const Settings& settings) {
+float demandOfThinBody(const Model& model, const Body& body) {
+  const Settings& settings = model.settings;
   if (!body.isDynamic() || body.innerRadius <= 0) return 0;
   const float sag = (settings.method == Method::xpbd ? xpbdOwnSagShare : ownSagShare) * body.innerRadius;
-  return substepsAt(gravity * abs(body.gravityScale) / (sag * square(oneBodyCyclesPerSubstep)), settings);
+  return substepsAt(length(model.gravityOf(body)) / (sag * square(oneBodyCyclesPerSubstep)), settings);
 }
 
 }  // namespace
 
-void SubstepPlanner::addSupport(const Model& model, const Manifold& manifold, const Vec3& up) {
+void SubstepPlanner::addSupport(const Model& model, const Manifold& manifold) {
+  // Two bodies that touch are taken to have the same up.
+  const Vec3 gravity = model.unscaledGravityOf(model.bodies[manifold.bodyB]);
+  const Vec3 up = normalize(-gravity);
   const float cosine = dot(manifold.normal, up);
   if (abs(cosine) < levelCosine) return;
   const auto [upper, lower] =
@@ -184,9 +188,9 @@ void SubstepPlanner::addSupport(const Model& model, const Manifold& manifold, co
   // than it would after such a fall is no part of a stack.
   const float gap = max(manifold.leastSeparation(), 0.0F);
   if (gap > body.innerRadius) return;
-  const float fall = max(body.innerRadius, landingDistance(model.settings));
+  const float fall = max(body.innerRadius, landingDistance(length(gravity), model.settings));
   const Vec3 velocity = xyz(model.velocityOf(upper).linear - model.velocityOf(lower).linear);
-  if (square(lengthSquared(velocity)) > lengthSquared(model.settings.gravity) * square(fall)) return;
+  if (square(lengthSquared(velocity)) > lengthSquared(gravity) * square(fall)) return;
 
   const Float4 stiffnesses = stiffnessesOf(model, manifold, gap + supportGapShare * body.innerRadius);
   const auto sum = [&](Float4 values) { return sumAcross(stiffnesses * values)[0]; };
@@ -212,10 +216,12 @@ void SubstepPlanner::addSupport(const Model& model, const Manifold& manifold, co
   layer.rise += sum(dot(points, Vec3x4(up)));
 }
 
-void SubstepPlanner::passLoadDown(const Model& model, int awakeIndex, const Vec3& up, float gravity) {
+void SubstepPlanner::passLoadDown(const Model& model, int awakeIndex) {
   const AwakeBodies& awake = model.awake.bodies;
   const Body& body = model.bodies[awake.records[awakeIndex].body];
   Layer& layer = layers_[awakeIndex];
+  const float gravity = length(model.unscaledGravityOf(body));
+  const Vec3 up = normalize(-model.unscaledGravityOf(body));
 
   // These are the centroid and the covariance of the support points, and the least eigenvalue of that covariance.
   const float u = layer.u / layer.stiffness, v = layer.v / layer.stiffness;
@@ -269,12 +275,10 @@ bool SubstepPlanner::assessStacks(const Model& model, IslandSet& islands) {
   order_.clear();
   if (!layers_.extend(awake.indexLimit(), {})) return false;
 
-  const float gravity = length(model.settings.gravity);
-  const Vec3 up = normalize(-model.settings.gravity);
   for (Constraint& constraint : islands.constraints) {
     const bool isTwoBody = constraint.color < color::oneBodyOverflow;
     if (!isTwoBody && (awake.records[awake.indexOf(constraint.bodyB)].colors & color::twoBodyBits) == 0) continue;
-    if (constraint.pointCount > 2) addSupport(model, model.manifolds[constraint.manifold], up);
+    if (constraint.pointCount > 2) addSupport(model, model.manifolds[constraint.manifold]);
     const bool isUneven = isTwoBody && areUneven(model.bodies[constraint.bodyA], model.bodies[constraint.bodyB]);
     if (std::exchange(constraint.isUneven, isUneven) != isUneven) awake.topologyVersion = 0;
     if (!constraint.isUneven) continue;
@@ -286,7 +290,7 @@ bool SubstepPlanner::assessStacks(const Model& model, IslandSet& islands) {
   sortBy(order_.span(), [](const Height& item) { return std::pair(-item.height, item.awakeIndex); });
   for (const Height& item : order_) {
     const float demand = layers_[item.awakeIndex].demand;
-    passLoadDown(model, item.awakeIndex, up, gravity);
+    passLoadDown(model, item.awakeIndex);
     layers_[item.awakeIndex].demand = max(layers_[item.awakeIndex].demand, demand);
   }
 
@@ -295,7 +299,7 @@ bool SubstepPlanner::assessStacks(const Model& model, IslandSet& islands) {
   for (int awakeIndex = 1; awakeIndex < awake.indexLimit(); ++awakeIndex) {
     const AwakeBody& record = awake.records[awakeIndex];
     float demand = layers_[awakeIndex].demand;
-    if (record.colors != 0) demand = max(demand, demandOfThinBody(model.bodies[record.body], gravity, model.settings));
+    if (record.colors != 0) demand = max(demand, demandOfThinBody(model, model.bodies[record.body]));
     const auto present = float(record.substeps);
     const float kept = min(max(demand * hysteresis, present * 0.6F), present);
     setSubsteps(islands, awakeIndex, substepsFor(max(demand, kept), model.settings));
@@ -312,7 +316,6 @@ bool SubstepPlanner::update(const Model& model, IslandSet& islands, bool hasAsse
     return false;
   ++islands.stepsSinceAssessment;
 
-  const float gravity = length(model.settings.gravity);
   for (Constraint& constraint : islands.constraints) {
     if (!constraint.isUneven && !constraint.isNew) continue;
     const bool isNew = std::exchange(constraint.isNew, false);
@@ -320,7 +323,7 @@ bool SubstepPlanner::update(const Model& model, IslandSet& islands, bool hasAsse
     float demand = constraint.isUneven ? demandOfHeavyBody(model, manifold, isNew) : 0;
     if (isNew) {
       for (const Id body : {constraint.bodyA, constraint.bodyB})
-        demand = max(demand, demandOfThinBody(model.bodies[body], gravity, model.settings));
+        demand = max(demand, demandOfThinBody(model, model.bodies[body]));
     }
     if (isNew && constraint.pointCount == 4 && constraint.color < color::oneBodyOverflow &&
         isSquareBlow(model, manifold))

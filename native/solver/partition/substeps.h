@@ -67,8 +67,8 @@ class SubstepPlanner {
   };
 
   [[nodiscard]] bool assessStacks(const Model& model, IslandSet& islands);
-  void addSupport(const Model& model, const Manifold& manifold, const Vec3& up);
-  void passLoadDown(const Model& model, int awakeIndex, const Vec3& up, float gravity);
+  void addSupport(const Model& model, const Manifold& manifold);
+  void passLoadDown(const Model& model, int awakeIndex);
 
   /// Indexed by awakeIndex.
   Array<Layer> layers_;

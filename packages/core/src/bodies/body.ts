@@ -117,7 +117,7 @@ export class Body {
     this.#set('Body.angularDamping', 'angularDamping', value);
   }
 
-  /** The factor on the world's gravity for this body. */
+  /** The factor on the body's gravity, whether that is the world's or its own. */
   get gravityScale(): number {
     return this.#spec('Body.gravityScale').gravityScale;
   }
@@ -177,6 +177,21 @@ export class Body {
   getVelocity<T extends XYZ = XYZ>(target?: T): T {
     const call = 'Body.getVelocity';
     this.#state.enter(call).bodyGetVelocity(this.#state.bodyIndex);
+    return returnVec3(call, this.#argumentBuffer, vectorAt, target);
+  }
+
+  /** Returns the velocity in m/s of the point of the body that is at `worldPoint`, which includes its spin. */
+  getVelocityAt<T extends XYZ = XYZ>(worldPoint: Vec3, target?: T): T {
+    const call = 'Body.getVelocityAt';
+    const wasm = this.#writeVector(call, 'worldPoint', worldPoint, this.#state.core.limits.coordinate, pointAt);
+    wasm.bodyGetVelocityAt(this.#bodyIndex);
+    return returnVec3(call, this.#argumentBuffer, vectorAt, target);
+  }
+
+  /** Returns the body's own gravity, or else the world's, in m/s² and before `gravityScale`. */
+  getGravity<T extends XYZ = XYZ>(target?: T): T {
+    const call = 'Body.getGravity';
+    this.#state.enter(call).bodyGetGravity(this.#state.bodyIndex);
     return returnVec3(call, this.#argumentBuffer, vectorAt, target);
   }
 
@@ -243,6 +258,17 @@ export class Body {
     const spec = { ...this.#spec(call), ...parseMass(state.core, call, given) };
     state.checkColliders(call, spec);
     this.#write(spec).bodySetMass(state.bodyIndex);
+  }
+
+  /**
+   * Gives the body a gravity of its own in m/s², or the world's again if it is undefined. `gravityScale` multiplies
+   * either. It may be set before every step: a change too small to upset the body's balance does not wake it.
+   */
+  setGravity(gravity: Vec3 | undefined): void {
+    const call = 'Body.setGravity';
+    const wasm = this.#state.enter(call);
+    if (gravity !== undefined) this.#writeVector(call, 'gravity', gravity, this.#state.core.limits.gravity);
+    if (!wasm.bodySetGravity(this.#bodyIndex, gravity !== undefined)) throw outOfMemory(call);
   }
 
   /** Sets the velocity of the centre of mass in m/s, up to 10,000. A static body ignores it. */
