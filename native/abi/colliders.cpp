@@ -21,6 +21,15 @@ Collider colliderFrom(const ColliderRecord& record) {
   collider.filter = {maskOf(record.groups), maskOf(record.collidesWith)};
   collider.material = {float(record.friction), float(record.restitution), float(record.rollingResistance),
                        CombineRule(int(record.frictionRule)), CombineRule(int(record.restitutionRule))};
+  collider.extras = Id(record.extras);
+  if (collider.extras == noId) return collider;
+
+  const ColliderExtras& extras = geometry().extras(collider.extras);
+  collider.isWater = extras.water.density > 0;
+  collider.sensor |= collider.isWater;
+  collider.isConveyor = !collider.sensor && extras.surfaceVelocity != Vec3{};
+  collider.isOneWay = extras.oneWay != Vec3{};
+  collider.hasSurfaces = !extras.surfaces.empty();
   return collider;
 }
 
@@ -75,6 +84,24 @@ Id geometryAddHeightfield(int columns, int rows, double width, double depth, dou
   TriangleMesh mesh;
   if (!buildHeightfield({columns, rows, width, depth, float(thickness)}, heights, holes, mesh)) return noId;
   return geometry().add(std::move(mesh));
+}
+
+ENGINE_COMMAND(reads::records)
+Id geometryAddExtras(const SurfaceMaterial* surfaces, int surfaceCount) {
+  const ExtrasRecord& record = argumentBuffer.extras;
+  const double units = unitsPerMetre();
+  ColliderExtras extras{
+      Vec3(toMetres(record.surfaceVelocity)),
+      Vec3(normalize(record.oneWay)),
+      {float(record.density * units * units * units), float(record.drag), Vec3(toMetres(record.flow))},
+      {}};
+  return extras.surfaces.assign({surfaces, size_t(surfaceCount)}) ? geometry().add(std::move(extras)) : noId;
+}
+
+/// Gives surface indices to a mesh or a heightfield that has just been made. Returns false without memory.
+ENGINE_COMMAND(reads::nothing)
+bool geometrySetSurfaces(Id geometryIndex, const uint16_t* indices, int count) {
+  return geometry().editMesh(geometryIndex).surfaceIndices.assign({indices, size_t(count)});
 }
 
 ENGINE_QUERY(reads::nothing)

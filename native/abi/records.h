@@ -38,6 +38,17 @@ struct ColliderRecord {
   double sensor;
   LayersRecord groups;
   LayersRecord collidesWith;
+  /// The geometry index of the collider's extras, or -1.
+  double extras;
+};
+
+/// A ColliderExtras without its surfaces.
+struct ExtrasRecord {
+  Vec3d surfaceVelocity;
+  Vec3d oneWay;
+  double density;
+  double drag;
+  Vec3d flow;
 };
 
 /// The settings that all the bodies of one batch share.
@@ -119,6 +130,7 @@ struct ArgumentRecord {
   Quatd quaternion;
   BodyRecord body;
   ColliderRecord collider;
+  ExtrasRecord extras;
   QueryRecord query;
   HitRecord hit;
   /// A list of any length crosses through this bulk area, a part at a time, so that crossing never needs memory.

@@ -25,6 +25,7 @@ void forEachGeometryUse(void (*visit)(Id)) {
     if (body.compound != noId) visit(body.compound);
     model.forEachCollider(body, [&](Id, const Collider& collider) {
       if (collider.geometry != noId) visit(collider.geometry);
+      if (collider.extras != noId) visit(collider.extras);
     });
   }
 }

@@ -98,7 +98,7 @@ void setGeometry(Manifold& manifold, const ContactPatch& patch, const Vec3& cent
   manifold.tangentJacobians = dot(points - center, Vec3x4(cross(manifold.normal, manifold.tangent)));
   manifold.bitangentJacobians = dot(center - points, Vec3x4(manifold.tangent));
   manifold.separations = separations;
-  manifold.pointCount = patch.count;
+  manifold.pointCount = int16_t(patch.count);
 }
 
 }  // namespace engine

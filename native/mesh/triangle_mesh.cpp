@@ -117,7 +117,8 @@ bool packLeaves(const WeldedSource& source, std::span<TreeItem> items, Array<Mes
 }  // namespace
 
 size_t TriangleMesh::byteCount() const {
-  return tree_.nodes().size_bytes() + leaves_.span().size_bytes() + vertices_.span().size_bytes() + grid_.byteCount();
+  return tree_.nodes().size_bytes() + leaves_.span().size_bytes() + vertices_.span().size_bytes() + grid_.byteCount() +
+         surfaceIndices.span().size_bytes();
 }
 
 bool buildMesh(std::span<const Vec3> positions, std::span<const uint32_t> indices, TriangleMesh& mesh) {
@@ -145,7 +146,8 @@ bool buildHeightfield(const GridLayout& layout, const float* heights, const uint
 
 bool copyHeightfield(const TriangleMesh& from, TriangleMesh& mesh) {
   mesh.triangleCount_ = from.triangleCount_;
-  return mesh.grid_.copy(from.grid_) && mesh.tree_.editNodes().assign(from.tree_.nodes());
+  return mesh.grid_.copy(from.grid_) && mesh.tree_.editNodes().assign(from.tree_.nodes()) &&
+         mesh.surfaceIndices.assign(from.surfaceIndices.span());
 }
 
 }  // namespace engine

@@ -48,6 +48,13 @@ class TriangleMesh {
   /// Changes a heightfield in place, so it must not be shared.
   void setHeights(const HeightPatch& patch) { grid_.write(patch, tree_); }
 
+  /// Returns the surface index of a triangle, as numbered in the source, or noId if the mesh has none.
+  int surfaceIndexOf(int triangle) const {
+    return surfaceIndices.empty() ? noId : surfaceIndices[grid_.exists() ? triangle / 2 : triangle];
+  }
+  /// There is one for each triangle of the source or each cell of the grid, or none at all.
+  Array<uint16_t> surfaceIndices;
+
   /// The solid that gives a collider of this mesh its mass. It has no volume unless the mesh stands in for a convex
   /// shape, and it plays no part in collisions.
   Solid solid{};

@@ -48,6 +48,8 @@ struct AwakeBody {
   float aabbClearance;
   /// How far the body may close on a neighbour in this step, in metres. See contacts/look_ahead.h.
   float lookAhead;
+  /// The mass and inertia that water adds in this step, as a multiple of the body's own. See water/buoyancy.h.
+  float addedMassRatio;
   /// Has a bit set for each graph colour that one of the body's constraints uses.
   uint32_t colors;
   /// Counts down at the start of each step, and stops the body on reaching zero. World::moveTo() sets it so that a

@@ -72,6 +72,8 @@ struct Body {
   bool hasSensor : 1 = false;
   /// The body has an entry in Model::ownGravities, which replaces the world's gravity.
   bool hasOwnGravity : 1 = false;
+  bool hasWater : 1 = false;
+  bool hasConveyor : 1 = false;
   /// A dirty flag: the mass, radii, compound tree and AABB are stale until World::applyEdits().
   bool edited : 1 = false;
   /// The body is in the broad phase's move buffer, waiting to be queried for new pairs.

@@ -76,12 +76,16 @@ Id buildCompound(Model& model, const Body& body, int count) {
 void deriveFromColliders(Model& model, Body& body) {
   int count = 0;
   int sensors = 0;
+  model.countBody(body, -1);
+  body.hasWater = body.hasConveyor = false;
   model.forEachCollider(body, [&](Id, const Collider& collider) {
     ++count;
     sensors += int(collider.sensor);
+    body.hasWater |= collider.isWater;
+    body.hasConveyor |= collider.isConveyor;
   });
-  model.sensorBodyCount += int(sensors > 0) - int(body.hasSensor);
   body.hasSensor = sensors > 0;
+  model.countBody(body, 1);
 
   deriveMass(model, body, sensors == count);
   deriveRadii(model, body, sensors == count);
@@ -94,7 +98,9 @@ void deriveFromPrototype(Model& model, Body& body, const Body& prototype) {
   // A compound tree holds the indices of one body's colliders, so it cannot be shared.
   if (prototype.compound != noId) return deriveFromColliders(model, body);
   body.hasSensor = prototype.hasSensor;
-  model.sensorBodyCount += int(prototype.hasSensor);
+  body.hasWater = prototype.hasWater;
+  body.hasConveyor = prototype.hasConveyor;
+  model.countBody(body, 1);
   body.mass = prototype.mass;
   body.center = prototype.center;
   body.inertia = prototype.inertia;

@@ -32,7 +32,13 @@ struct Filter {
 struct Collider {
   /// The type, size and half height are as in Shape. They include the collider's own scale but not the body's.
   ShapeType type = ShapeType::sphere;
+  /// Water is a sensor too, so it blocks nothing and has no mass.
   bool sensor = false;
+  /// These tell what `extras` holds, without a look at it.
+  bool isConveyor : 1 = false;
+  bool isOneWay : 1 = false;
+  bool isWater : 1 = false;
+  bool hasSurfaces : 1 = false;
   Vec3 size{};
   float halfHeight = 0;
   /// The index in the GeometryStore of a hull or a mesh, or noId for a primitive.
@@ -43,6 +49,8 @@ struct Collider {
   float density = 1000;
   Filter filter;
   Material material;
+  /// The index in the GeometryStore of the collider's ColliderExtras, or noId. See model/surface.h.
+  Id extras = noId;
 
   /// A body's colliders form a linked list in the order of creation. The first one's `previous` is the last one.
   Id previous = noId;
@@ -52,6 +60,6 @@ struct Collider {
   bool hasVolume() const { return type != ShapeType::plane && type != ShapeType::mesh; }
 };
 
-static_assert(sizeof(Collider) == 96);
+static_assert(sizeof(Collider) == 104);
 
 }  // namespace engine

@@ -10,6 +10,7 @@ namespace engine {
 enum class EventType : uint32_t {
   contactBegin,
   contactEnd,
+  impact,
   sensorEnter,
   sensorExit,
   sleep,
@@ -39,7 +40,7 @@ struct Event {
   EventType type;
   /// In a sensor event, A is the sensor. In an event of one body, B is noId. In jointBreak, A is a joint index.
   Id bodyA, bodyB;
-  /// Only contactBegin fills this in.
+  /// contactBegin and impact fill this in. The other events of two bodies give only the colliders.
   ContactInfo contact;
 };
 
@@ -48,6 +49,8 @@ struct EventQueue {
   /// the host must read the queue after a removal and before the body index is reused.
   Array<Event> events;
   uint32_t wanted = bitOf(EventType::bodyFault);
+  /// The speed of approach, in m/s, above which a blow is an impact.
+  float impactThreshold = 0;
 
   bool wants(EventType type) const { return (wanted & bitOf(type)) != 0; }
   bool wantsContacts() const { return wants(EventType::contactBegin) || wants(EventType::contactEnd); }

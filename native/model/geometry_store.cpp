@@ -31,6 +31,7 @@ Id GeometryStore::add(Hull&& hull) {
 
 Id GeometryStore::add(TriangleMesh&& mesh) { return store(mesh); }
 Id GeometryStore::add(Compound&& compound) { return store(compound); }
+Id GeometryStore::add(ColliderExtras&& extras) { return store(extras); }
 
 void GeometryStore::retain(Id id) {
   if (id != noId) ++entries_[id].references;

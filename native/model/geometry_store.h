@@ -1,10 +1,11 @@
-// Reference-counted storage for hulls, meshes and compound trees. A geometry is immutable while it is shared, and is
-// freed with its last reference.
+// Reference-counted storage for hulls, meshes, compound trees and colliders' extras. A geometry is immutable while it
+// is shared, and is freed with its last reference.
 #pragma once
 
 #include "base/pool.h"
 #include "geometry/hull.h"
 #include "mesh/triangle_mesh.h"
+#include "model/collider_extras.h"
 
 namespace engine {
 
@@ -25,6 +26,7 @@ class GeometryStore {
   Id add(Hull&& hull);
   Id add(TriangleMesh&& mesh);
   Id add(Compound&& compound);
+  Id add(ColliderExtras&& extras);
 
   /// Both functions ignore noId.
   void retain(Id id);
@@ -33,6 +35,7 @@ class GeometryStore {
   const Hull& hull(Id id) const { return get<Hull>(id); }
   const TriangleMesh& mesh(Id id) const { return get<TriangleMesh>(id); }
   const Compound& compound(Id id) const { return get<Compound>(id); }
+  const ColliderExtras& extras(Id id) const { return get<ColliderExtras>(id); }
 
   bool isShared(Id id) const { return entries_[id].references > 1; }
   /// Returns a mesh for editing, which must not be shared. The mesh gets a new generation, so caches see it as new.

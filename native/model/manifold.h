@@ -42,7 +42,9 @@ struct alignas(16) Manifold {
   float twistTorque;
   Vec3 rollingTorque;
   /// Zero marks a manifold that the narrow phase has found to be gone.
-  int pointCount;
+  int16_t pointCount;
+  /// One of the colliders has a surface velocity. The solver looks that up, since few manifolds need it.
+  bool isConveyed;
 
   Id bodyA, bodyB;
   Id colliderA, colliderB;

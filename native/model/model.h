@@ -38,6 +38,9 @@ struct Model {
 
   /// The number of bodies with `hasSensor`. While it is zero, the queries for sensors are skipped.
   int sensorBodyCount = 0;
+  /// The same, for `hasWater` and `hasConveyor`.
+  int waterBodyCount = 0;
+  int conveyorBodyCount = 0;
 
   /// Indexed by body index, and only as long as the bodies with `hasOwnGravity` need.
   Array<OwnGravity> ownGravities;
@@ -58,6 +61,13 @@ struct Model {
   Vec3 velocityAt(Id body, const Vec3& offset) const {
     const Twist& velocity = velocityOf(body);
     return xyz(velocity.linear) + cross(xyz(velocity.angular), offset);
+  }
+
+  /// Adds a body to the counts above, or with a `sign` of -1 takes it out of them.
+  void countBody(const Body& body, int sign) {
+    sensorBodyCount += sign * int(body.hasSensor);
+    waterBodyCount += sign * int(body.hasWater);
+    conveyorBodyCount += sign * int(body.hasConveyor);
   }
 
   void markTransformDirty(Id bodyIndex) {

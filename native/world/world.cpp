@@ -182,6 +182,8 @@ void World::registerState(StateRegistry& state) {
   state.add(model_.events.events);
   state.addValue(model_.events.wanted);
   state.addValue(model_.sensorBodyCount);
+  state.addValue(model_.waterBodyCount);
+  state.addValue(model_.conveyorBodyCount);
   broadphase_.registerState(state);
   contacts_.registerState(state);
   crowds_.registerState(state);

@@ -105,10 +105,11 @@ void World::removeBody(Id bodyIndex) {
   contacts_.forEachOf(record, [&](Id contact, Id) { contacts_.remove(contact); });
   for (Id collider = record.firstCollider; collider != noId;) {
     model_.geometry.release(model_.colliders[collider].geometry);
+    model_.geometry.release(model_.colliders[collider].extras);
     model_.colliders.remove(std::exchange(collider, model_.colliders[collider].next));
   }
   model_.geometry.release(record.compound);
-  model_.sensorBodyCount -= int(record.hasSensor);
+  model_.countBody(record, -1);
   record.inUse = record.edited = false;
   model_.bodies.remove(bodyIndex);
 }

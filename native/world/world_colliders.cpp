@@ -9,7 +9,9 @@
 namespace engine {
 namespace {
 
-bool isSame(const Collider& a, const Collider& b) {
+bool isSame(const GeometryStore& geometry, const Collider& a, const Collider& b) {
+  const bool bothHaveExtras = a.extras != noId && b.extras != noId;
+  if (!(bothHaveExtras ? geometry.extras(a.extras) == geometry.extras(b.extras) : a.extras == b.extras)) return false;
   return a.type == b.type && a.sensor == b.sensor && a.size == b.size && a.halfHeight == b.halfHeight &&
          a.geometry == b.geometry && a.offset == b.offset && a.rotation == b.rotation && a.density == b.density &&
          a.filter == b.filter && a.material == b.material;
@@ -78,6 +80,7 @@ const Body& World::body(Id bodyIndex) {
 Id World::linkCollider(Body& body, const Collider& collider) {
   const Id colliderIndex = model_.colliders.add(collider);
   model_.geometry.retain(collider.geometry);
+  model_.geometry.retain(collider.extras);
   model_.colliders[colliderIndex].next = noId;
   if (body.firstCollider == noId) {
     body.firstCollider = model_.colliders[colliderIndex].previous = colliderIndex;
@@ -114,20 +117,23 @@ void World::removeCollider(Id body, Id collider) {
   const Id follower = removed.next != noId ? removed.next : owner.firstCollider;
   if (follower != noId) model_.colliders[follower].previous = removed.previous;
   model_.geometry.release(removed.geometry);
+  model_.geometry.release(removed.extras);
   model_.colliders.remove(collider);
   markEdited(body);
 }
 
 void World::setCollider(Id body, Id collider, const Collider& value) {
   const Collider old = model_.colliders[collider];
-  if (isSame(old, value)) return;
+  if (isSame(model_.geometry, old, value)) return;
   wakeAround(body, old, speculativeDistance);
   Collider& record = model_.colliders[collider];
   record = value;
   record.previous = old.previous;
   record.next = old.next;
   model_.geometry.retain(value.geometry);
+  model_.geometry.retain(value.extras);
   model_.geometry.release(old.geometry);
+  model_.geometry.release(old.extras);
   markEdited(body);
   wakeAround(body, record, -slop);
 }

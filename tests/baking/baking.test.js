@@ -212,8 +212,8 @@ const text = (string) => new TextEncoder().encode(string);
 test.each([
   [
     'a later version',
-    (bytes) => forged(bytes, (words) => words.fill(2, 2, 3)),
-    /version 2, and this release reads version 1/,
+    (bytes) => forged(bytes, (words) => words.fill(3, 2, 3)),
+    /version 3, and this release reads versions 1 to 2/,
   ],
   ['an unknown kind', (bytes) => forged(bytes, (words) => words.fill(4, 5, 6)), /kind is 4/],
   ['a vast count', (bytes) => forged(bytes, (words) => words.fill(29e6, 6, 7)), /ends before the end of its positions/],

@@ -39,11 +39,21 @@ export const freeCalls = [
   ...['capsule', 'cylinder', 'cone'].map((name) => [name, () => [1, 2]]),
   ['convexHull', () => [valid.tetrahedron(), { maxCorners: 8 }]],
   ['convexHull', (s) => [s.list(5, () => new THREE.Vector3(...s.vector()))]],
-  ['triangleMesh', () => [{ positions: valid.tetrahedron(), indices: [0, 1, 2, 1, 2, 3] }]],
+  ['triangleMesh', () => [{ positions: valid.tetrahedron(), indices: [0, 1, 2, 1, 2, 3], surfaceIndices: [0, 1] }]],
   ['triangleMesh', () => [{ positions: new Float32Array(valid.tetrahedron()), indices: Uint16Array.of(0, 1, 2) }]],
   ['triangleMesh', () => [new THREE.BoxGeometry()]],
-  ['heightfield', (s) => [{ ...valid.hills(s), holes: [0, 1, 0, 0], thickness: 2 }]],
-  ['heightfield', () => [{ geometry: new THREE.PlaneGeometry(4, 4, 2, 2), holes: [0, 1, 0, 0], thickness: 2 }]],
+  ['heightfield', (s) => [{ ...valid.hills(s), holes: [0, 1, 0, 0], thickness: 2, surfaceIndices: [0, 1, 2, 0] }]],
+  [
+    'heightfield',
+    () => [
+      {
+        geometry: new THREE.PlaneGeometry(4, 4, 2, 2),
+        holes: [0, 1, 0, 0],
+        thickness: 2,
+        surfaceIndices: [0, 1, 2, 0],
+      },
+    ],
+  ],
   [
     'heightfield',
     () => [
@@ -54,6 +64,7 @@ export const freeCalls = [
         minHeight: -1,
         maxHeight: 1,
         holes: [0],
+        surfaceIndices: [1],
         thickness: 2,
       },
     ],
@@ -129,12 +140,15 @@ export const worldCalls = [
   ['body.userData=', () => ['mine']],
   ['lift.moveTo', (s) => [s.place(), s.quaternion()]],
 
-  ...getters('collider', 'getOffset getRotation'),
+  ...getters('collider', 'getOffset getRotation getSurfaceVelocity getOneWay'),
   ['collider.setShape', (s) => [s.solid()]],
   ['collider.setOffset', (s) => [s.vector()]],
   ['collider.setRotation', (s) => [s.quaternion()]],
+  ['collider.setSurfaceVelocity', (s) => [s.vector()]],
+  ['collider.setOneWay', () => [[0, 1, 0]]],
   ['collider.remove', () => []],
   ...setters('collider', (s) => ({ ...valid.surface(s), density: s.number(1, 2000) })),
+  ...setters('collider', (s) => ({ water: valid.water(s), surfaces: valid.surfaces(s) })),
 
   ...valid.jointTypes.flatMap((kind) => setters(kind, valid.joints[kind][0])),
   ...setters('hinge', valid.breaking),
@@ -166,6 +180,7 @@ export const worldCalls = [
       new THREE.Group().add(valid.mesh(s), valid.instancedMesh(s)),
       {
         ...valid.surface(s),
+        ...valid.extras(s),
         type: s.pick(['static', 'kinematic']),
         filter: () => true,
         perMesh() {},

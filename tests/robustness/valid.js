@@ -20,6 +20,14 @@ export const surface = (s) => ({
   sensor: s.chance(0.2),
   ...layers(s),
 });
+export const water = (s) => ({ density: s.number(500, 1500), drag: s.number(0, 2), flow: s.vector(1) });
+export const surfaces = (s) => [{ friction: s.number(0, 1), restitution: s.number(0, 1), userData: 'mud' }];
+const sometimes = (s, value) => (s.chance(0.2) ? value : undefined);
+export const extras = (s) => ({
+  surfaceVelocity: sometimes(s, s.vector(2)),
+  oneWay: sometimes(s, [0, 1, 0]),
+  surfaces: surfaces(s),
+});
 export const collider = (s) => ({
   shape: s.solid(),
   offset: s.vector(0.5),
@@ -27,6 +35,8 @@ export const collider = (s) => ({
   scale: s.scale(),
   density: s.number(100, 2000),
   ...surface(s),
+  ...extras(s),
+  water: sometimes(s, water(s)),
 });
 export const mass = (s) => ({
   mass: s.number(1, 100),

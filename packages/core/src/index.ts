@@ -4,7 +4,7 @@
 export type { Body } from './bodies/body.ts';
 export type { Axes, BodyOptions, BodyType, MassProperties } from './bodies/body-options.ts';
 export type { Collider } from './bodies/collider.ts';
-export type { ColliderOptions, Combine } from './bodies/collider-options.ts';
+export type { ColliderOptions, Combine, SurfaceOptions, WaterOptions } from './bodies/collider-options.ts';
 export type { Contact } from './bodies/contacts.ts';
 export type { Character } from './character/character.ts';
 export type { CharacterOptions } from './character/options.ts';

@@ -56,6 +56,7 @@ export { moduleFrom } from './runtime/load.ts';
 export { Memory } from './runtime/memory.ts';
 export { checkPoints, compileMesh, measurePoints } from './shapes/points.ts';
 export { defineShape, definitionOf, isShape, type ShapeDefinition } from './shapes/shape.ts';
+export { checkSurfaceIndices, withSurfaceIndices } from './shapes/surface-indices.ts';
 export { copyOf, type SnapshotParticipant } from './snapshots/participant.ts';
 export * from './validation/checks.ts';
 export { invalid, isList, outOfMemory, show } from './validation/errors.ts';

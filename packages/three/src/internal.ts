@@ -14,7 +14,14 @@ export { checkSelection, hideProxies, meshesUnder, placedSubmeshes, selectMeshes
 export { type Submesh, submeshesOf, wholeSubmesh } from './scene/submeshes.ts';
 export { hasArea, isFlat } from './scene/surface-properties.ts';
 export { badMatrix, isSheared, kindOf, localMatrixOf, Pose, sameScale, worldMatrixOf } from './scene/transform.ts';
-export { checkTriangleCount, joined, readTriangles, type Triangles, transformed } from './scene/triangles.ts';
+export {
+  checkTriangleCount,
+  joined,
+  materialIndicesOf,
+  readTriangles,
+  type Triangles,
+  transformed,
+} from './scene/triangles.ts';
 export type { SyncTarget, WrittenTarget } from './sync/sync-target.ts';
 export type { TransformSync } from './sync/transform-sync.ts';
 export { SceneWorld, transformSyncOf } from './world/scene-world.ts';

@@ -19,7 +19,8 @@ function readGrid(reader: Reader): Shape {
   const [width, depth, thickness] = ['width', 'depth', 'thickness'].map((name) => reader.double(name));
   const heights = reader.floats('heights', columns * rows);
   const holes = hasHoles ? reader.bytes('holes', (columns - 1) * (rows - 1)) : undefined;
-  return heightfield({ columns, rows, width, depth, thickness, heights, holes });
+  const surfaceIndices = reader.surfaceIndices((columns - 1) * (rows - 1));
+  return heightfield({ columns, rows, width, depth, thickness, heights, holes, surfaceIndices });
 }
 
 function writeParts(parts: readonly Part[]): Field[] {
@@ -45,8 +46,8 @@ function readParts(reader: Reader): Shape {
  */
 export async function bake(shape: Shape): Promise<Uint8Array> {
   const [mesh, grid, parts] = [meshSources.get(shape), gridSources.get(shape), partsOf(shape)];
-  if (mesh) return writeFile([kinds.mesh, ...(await writeMesh(mesh))]);
-  if (grid) return writeFile([kinds.heightfield, ...writeGrid(grid)]);
+  if (mesh) return writeFile([kinds.mesh, ...(await writeMesh(mesh))], mesh.surfaceIndices);
+  if (grid) return writeFile([kinds.heightfield, ...writeGrid(grid)], grid.surfaceIndices);
   if (parts) return writeFile([kinds.parts, ...writeParts(parts)]);
   const expected = 'from triangleMesh(), heightfield() or convexParts()';
   throw invalid('bake', 'shape', expected, isShape(shape) ? shape.kind : shape);

@@ -5,7 +5,8 @@ import { checksumOf } from './checksum.ts';
 
 /** As in PNG, the first byte is not text, and the last four show when a transfer has changed line endings. */
 const signature = [0x89, 0x42, 0x56, 0x48, 0x0d, 0x0a, 0x1a, 0x0a];
-const version = 1;
+/** The latest version. It adds surface indices, and a shape that has none is still written as version 1. */
+const version = 2;
 /** The offsets of the header's fields and of the body, in words. */
 const [versionAt, lengthAt, checksumAt, bodyAt] = [2, 3, 4, 5];
 
@@ -21,8 +22,9 @@ export const damaged = (reason: string, options?: ErrorOptions) =>
 
 const padded = (bytes: number): number => 4 * Math.ceil(bytes / 4);
 
-export function writeFile(fields: Field[]): Uint8Array {
+export function writeFile(fields: Field[], surfaceIndices?: Uint16Array): Uint8Array {
   const views = fields.map((field) => (typeof field === 'number' ? Uint32Array.of(field) : field));
+  if (surfaceIndices) views.push(surfaceIndices);
   const bytes = new Uint8Array(views.reduce((sum, view) => sum + padded(view.byteLength), 4 * bodyAt));
   let at = 4 * bodyAt;
   for (const { buffer, byteOffset, byteLength } of views) {
@@ -31,7 +33,7 @@ export function writeFile(fields: Field[]): Uint8Array {
   }
   const words = new Int32Array(bytes.buffer);
   bytes.set(signature);
-  words[versionAt] = version;
+  words[versionAt] = surfaceIndices ? version : 1;
   words[lengthAt] = bytes.length;
   words[checksumAt] = checksumOf(words.subarray(bodyAt));
   return bytes;
@@ -45,7 +47,8 @@ const commonMistakes: [RegExp, string][] = [
   [/^.\x8b/s, 'the file is compressed with gzip; decompress it first'],
 ];
 
-function checkHeader(bytes: Uint8Array): void {
+/** Returns the file's version. */
+function checkHeader(bytes: Uint8Array): number {
   if (bytes.length === 0) throw unreadable('the file is empty');
   if (signature.some((byte, i) => i < bytes.length && bytes[i] !== byte)) {
     const start = String.fromCharCode(...bytes.subarray(0, 64));
@@ -55,18 +58,22 @@ function checkHeader(bytes: Uint8Array): void {
 
   const header = new DataView(bytes.buffer, bytes.byteOffset);
   const [given, length] = [versionAt, lengthAt].map((at) => header.getUint32(4 * at, true));
-  if (given !== version) throw unreadable(`the file is of version ${given}, and this release reads version ${version}`);
+  if (given < 1 || given > version) {
+    throw unreadable(`the file is of version ${given}, and this release reads versions 1 to ${version}`);
+  }
   if (bytes.length < length) throw unreadable(`the file is cut off: it has ${bytes.length} of its ${length} bytes`);
   if (bytes.length > length || length % 4 !== 0) throw damaged(`it has ${bytes.length} bytes, but says ${length}`);
+  return given;
 }
 
 /** Reads a body from a checked copy of the file, and never past its end. */
 export class Reader {
   readonly #buffer: ArrayBuffer;
+  readonly #version: number;
   #at = 4 * bodyAt;
 
   constructor(bytes: Uint8Array) {
-    checkHeader(bytes);
+    this.#version = checkHeader(bytes);
     this.#buffer = new Uint8Array(bytes).buffer;
     const words = new Int32Array(this.#buffer);
     if (checksumOf(words.subarray(bodyAt)) !== words[checksumAt]) throw damaged('its checksum does not match');
@@ -92,6 +99,12 @@ export class Reader {
 
   bytes(name: string, count: number): Uint8Array {
     return new Uint8Array(this.#buffer, this.#take(name, count), count);
+  }
+
+  /** Reads the surface indices of a shape with `count` triangles or cells, if the file has them. */
+  surfaceIndices(count: number): Uint16Array | undefined {
+    if (this.#version < 2) return undefined;
+    return new Uint16Array(this.#buffer, this.#take('surface indices', 2 * count), count);
   }
 
   finish(): void {

@@ -8,6 +8,7 @@ import {
   limits,
   noId,
   range,
+  withSurfaceIndices,
 } from '@engine/core/internal';
 import { hasArea, type MeshSource, meshShape, meshSources } from '@engine/three/internal';
 import { findBadIndex } from '../mesh/triangle-mesh.ts';
@@ -65,7 +66,7 @@ export function readMesh(reader: Reader): Shape {
   const cache = reader.words('cache', reader.word('cache length'));
   const badIndex = findBadIndex(indices, vertexCount);
   if (badIndex >= 0) throw damaged(`index ${badIndex} is ${indices[badIndex]}, with only ${vertexCount} vertices`);
-  const source = { positions, indices, firstFace };
+  const source = { positions, indices, firstFace, surfaceIndices: reader.surfaceIndices(triangleCount) };
   const rebuilt = meshShape(source);
   const { maxCoordinate = 0 } = definitionOf(rebuilt);
   if (!(maxCoordinate <= limits.shapeCoordinate.max)) throw damaged(`a vertex has the coordinate ${maxCoordinate}`);
@@ -74,7 +75,8 @@ export function readMesh(reader: Reader): Shape {
   if (version !== cacheVersion) return rebuilt;
   const shape = defineShape({
     ...definitionOf(rebuilt),
-    compile: (core, call) => compileCached(core, call, source, cache),
+    compile: (core, call) =>
+      withSurfaceIndices(core, call, compileCached(core, call, source, cache), source.surfaceIndices),
   });
   meshSources.set(shape, source);
   return shape;

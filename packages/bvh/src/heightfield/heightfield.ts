@@ -4,6 +4,7 @@ import {
   checkNumber,
   checkObject,
   checkOptions,
+  checkSurfaceIndices,
   defineShape,
   invalid,
   isList,
@@ -12,7 +13,9 @@ import {
   outOfMemory,
   range,
   ShapeType,
+  withSurfaceIndices,
 } from '@engine/core/internal';
+import { materialIndicesOf } from '@engine/three/internal';
 import type { BufferGeometry, PlaneGeometry } from 'three';
 import { checkHeights, checkHoles, heightRangeOf, withGrid } from './grid.ts';
 import { type GridSource, gridSources } from './source.ts';
@@ -24,6 +27,8 @@ interface Ground {
   holes?: ArrayLike<boolean | number>;
   /** How far below the surface the ground is solid. Infinity by default; less leaves room for caves. */
   thickness?: number;
+  /** For each cell, row by row, the index of its material in a collider's `surfaces`, from 0 to 65,535. */
+  surfaceIndices?: ArrayLike<number>;
 }
 
 interface Size {
@@ -60,7 +65,7 @@ interface Plane extends Ground {
 export type HeightfieldSource = Samples | ImageSource | Plane | BufferGeometry;
 
 const kind = 'heightfield';
-const keysOf = (...keys: string[]): ReadonlySet<string> => new Set([...keys, 'holes', 'thickness']);
+const keysOf = (...keys: string[]): ReadonlySet<string> => new Set([...keys, 'holes', 'thickness', 'surfaceIndices']);
 const sampleKeys = keysOf('heights', 'columns', 'rows', 'width', 'depth');
 const imageKeys = keysOf('image', 'width', 'depth', 'minHeight', 'maxHeight');
 const planeKeys = keysOf('geometry');
@@ -104,6 +109,13 @@ function samplesOfImage(source: ImageSource): Samples {
   return { ...rest, heights, columns, rows };
 }
 
+/** A cell takes the surface index that the geometry's groups give its first triangle. */
+function cellSurfacesOf(geometry: BufferGeometry): Uint16Array | undefined {
+  const { widthSegments, heightSegments } = (geometry as PlaneGeometry).parameters;
+  const triangleCount = 2 * Math.floor(widthSegments) * Math.floor(heightSegments);
+  return materialIndicesOf(geometry, 0, triangleCount)?.filter((_, triangle) => triangle % 2 === 0);
+}
+
 function samplesOfPlane(source: Plane): Samples {
   checkOptions(kind, 'source', source, planeKeys);
   const { geometry, ...rest } = source;
@@ -128,7 +140,8 @@ function samplesOfPlane(source: Plane): Samples {
       if (!(Math.abs(deviationX) + Math.abs(deviationZ) <= maxDeviation)) return undefined;
       heights[i] = position.getComponent(i, upAxis);
     }
-    return { ...rest, heights, columns, rows, width, depth };
+    const surfaceIndices = rest.surfaceIndices ?? cellSurfacesOf(geometry);
+    return { ...rest, heights, columns, rows, width, depth, surfaceIndices };
   };
   const samples = fits(1, (i) => position.getZ(i)) ?? fits(2, (i) => -position.getY(i));
   if (samples) return samples;
@@ -146,7 +159,7 @@ function samplesOf(source: HeightfieldSource): Samples {
 }
 
 function gridShape(grid: GridSource): Shape {
-  const { columns, rows, width, depth, thickness } = grid;
+  const { columns, rows, width, depth, thickness, surfaceIndices } = grid;
   const { lowest, highest } = heightRangeOf(grid.heights);
   const shape = defineShape({
     kind,
@@ -154,12 +167,13 @@ function gridShape(grid: GridSource): Shape {
     size: [1, 1, 1],
     extent: [width, highest - lowest, depth],
     maxCoordinate: Math.max(width / 2, depth / 2, highest, -lowest),
+    surfaceIndices,
     compile(core, call) {
       const id = withGrid(core, call, grid, (heights, holes) =>
         core.wasm.geometryAddHeightfield(columns, rows, width, depth, thickness, heights, holes),
       );
       if (id === noId) throw outOfMemory(call);
-      return id;
+      return withSurfaceIndices(core, call, id, surfaceIndices);
     },
   });
   gridSources.set(shape, grid);
@@ -172,7 +186,7 @@ function gridShape(grid: GridSource): Shape {
  * under the surface is pushed up. The source is copied.
  */
 export function heightfield(source: HeightfieldSource): Shape {
-  const { heights, columns, rows, width, depth, holes, thickness = Infinity } = samplesOf(source);
+  const { heights, columns, rows, width, depth, holes, thickness = Infinity, surfaceIndices } = samplesOf(source);
   return gridShape({
     columns,
     rows,
@@ -181,5 +195,6 @@ export function heightfield(source: HeightfieldSource): Shape {
     thickness: checkNumber(kind, 'thickness', thickness, limits.nonNegative),
     heights: checkHeights(kind, heights, columns, rows),
     holes: checkHoles(kind, holes, columns, rows),
+    surfaceIndices: checkSurfaceIndices(kind, surfaceIndices, (columns - 1) * (rows - 1), 'cell'),
   });
 }

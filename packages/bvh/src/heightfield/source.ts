@@ -11,6 +11,8 @@ export interface GridSource {
   readonly heights: Float32Array;
   /** 1 for each cell that is a hole. */
   readonly holes: Uint8Array | undefined;
+  /** One for each cell. */
+  readonly surfaceIndices: Uint16Array | undefined;
 }
 
 export const gridSources = new WeakMap<Shape, GridSource>();

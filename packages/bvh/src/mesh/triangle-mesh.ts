@@ -1,5 +1,13 @@
 import { EngineError, type Shape } from '@engine/core';
-import { checkObject, checkOptions, checkPoints, invalid, isList, limits } from '@engine/core/internal';
+import {
+  checkObject,
+  checkOptions,
+  checkPoints,
+  checkSurfaceIndices,
+  invalid,
+  isList,
+  limits,
+} from '@engine/core/internal';
 import { checkTriangleCount, hasArea, type MeshSource, meshShape, readTriangles } from '@engine/three/internal';
 import type { BufferGeometry } from 'three';
 
@@ -8,10 +16,12 @@ interface Arrays {
   positions: ArrayLike<number>;
   /** Three for each triangle. Without indices, each three positions make a triangle. */
   indices?: ArrayLike<number>;
+  /** For each triangle, the index of its material in a collider's `surfaces`, from 0 to 65,535. */
+  surfaceIndices?: ArrayLike<number>;
 }
 
 const kind = 'triangleMesh';
-const arrayKeys: ReadonlySet<string> = new Set(['positions', 'indices']);
+const arrayKeys: ReadonlySet<string> = new Set(['positions', 'indices', 'surfaceIndices']);
 
 /** Returns the position in `indices` of the first index that is out of range, or -1. */
 export function findBadIndex(indices: Uint16Array | Uint32Array, vertexCount: number): number {
@@ -37,9 +47,11 @@ function checkArrays(source: Arrays): MeshSource {
   const name = given ? 'indices.length' : 'the number of positions, without indices,';
   if (length % 3 !== 0) throw invalid(kind, name, 'a multiple of 3', length);
   checkTriangleCount(kind, length / 3, limits.triangles);
+  const surfaceIndices = checkSurfaceIndices(kind, source.surfaceIndices, length / 3, 'triangle');
 
   const isUnsigned = given instanceof Uint32Array || given instanceof Uint16Array;
-  if (isUnsigned && findBadIndex(given, count) < 0) return { positions, indices: new Uint32Array(given) };
+  if (isUnsigned && findBadIndex(given, count) < 0)
+    return { positions, indices: new Uint32Array(given), surfaceIndices };
   const indices = new Uint32Array(length);
   for (let i = 0; i < length; i++) {
     const index = given ? given[i] : i;
@@ -48,13 +60,13 @@ function checkArrays(source: Arrays): MeshSource {
     }
     indices[i] = index;
   }
-  return { positions, indices };
+  return { positions, indices, surfaceIndices };
 }
 
 /**
  * A surface of triangles, for static and kinematic bodies. It has two sides, so winding does not matter, and triangles
  * of no area are ignored. The source is copied, and only a geometry's draw range is used. A hit's `face` numbers the
- * triangles as three.js's Raycaster does.
+ * triangles as three.js's Raycaster does. A geometry's groups give the surface indices, by their `materialIndex`.
  */
 export function triangleMesh(source: BufferGeometry | Arrays): Shape {
   checkObject(kind, 'source', source);

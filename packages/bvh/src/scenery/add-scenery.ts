@@ -1,5 +1,13 @@
 import type { ColliderOptions } from '@engine/core';
-import { type BodySpec, type Core, checkChoice, checkFunction, checkOptions, parseBody } from '@engine/core/internal';
+import {
+  type BodySpec,
+  type Core,
+  checkChoice,
+  checkFunction,
+  checkOptions,
+  parseBody,
+  type Triple,
+} from '@engine/core/internal';
 import type { Body as SceneBody, SceneCommands } from '@engine/three';
 import {
   badMatrix,
@@ -13,7 +21,7 @@ import {
   type TransformSync,
   transformSyncOf,
 } from '@engine/three/internal';
-import type { Mesh, Object3D } from 'three';
+import { type Matrix4, type Mesh, type Object3D, Vector3 } from 'three';
 import { type Placement, placementsOf, trianglesOf } from './placements.ts';
 import { KinematicSceneryTarget, StaticSceneryTarget } from './sync-targets.ts';
 import { warnOfCentimetres } from './units-warning.ts';
@@ -25,12 +33,15 @@ const surfaceKeys = [
   'frictionCombine',
   'restitutionCombine',
   'sensor',
+  'surfaces',
+  'surfaceVelocity',
+  'oneWay',
   'groups',
   'collidesWith',
   'ignores',
 ] as const;
 
-/** The material and the layers of a level's mesh, and whether it moves. The defaults are a collider's. */
+/** The material and the layers of a level's mesh, and whether it moves. The defaults are a collider's. Directions are in the mesh's own frame. */
 export interface SceneryMeshOptions extends Pick<ColliderOptions, (typeof surfaceKeys)[number]> {
   /** `'static'` by default. A kinematic body follows its mesh, however that or its parents are moved. */
   type?: 'static' | 'kinematic';
@@ -81,12 +92,28 @@ function withMeshInErrors<T>(mesh: Mesh, instanceId: number | undefined, work: (
   }
 }
 
+/** Takes a vector from a mesh's frame to that of triangles which `matrix` has been applied to, and keeps its length. */
+function turnedBy(matrix: Matrix4, vector: Triple | undefined): Triple | undefined {
+  if (!vector) return undefined;
+  const turned = new Vector3(...vector);
+  const length = turned.length();
+  return turned.transformDirection(matrix).multiplyScalar(length).toArray();
+}
+
 function specOf(core: Core, { type = 'static', ...options }: SceneryMeshOptions, placement?: Placement): BodySpec {
   checkChoice(call, 'type', type, targetClasses);
   if (type === 'kinematic' && placement?.preTransform && kindOf(placement.preTransform) === 'flat') {
     throw badMatrix(call, 'a kinematic mesh', 'flat');
   }
-  return parseBody(core, call, { ...options, type, shape: placement?.shape });
+  const spec = parseBody(core, call, { ...options, type, shape: placement?.shape });
+  const matrix = placement?.preTransform;
+  if (!matrix) return spec;
+  const colliders = spec.colliders.map((collider) => ({
+    ...collider,
+    surfaceVelocity: turnedBy(matrix, collider.surfaceVelocity),
+    oneWay: turnedBy(matrix, collider.oneWay),
+  }));
+  return { ...spec, colliders };
 }
 
 function optionsOf(mesh: Mesh, common: SceneryMeshOptions, perMesh: SceneryOptions['perMesh']): SceneryMeshOptions {

@@ -48,9 +48,10 @@ function areEqual(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
 function sharedShape({ mesh, key }: Submesh, triangles: Triangles): Shape {
   const shapes = shapeCache.get(mesh.geometry) ?? new Map<string, WeakRef<Shape>>();
   const earlier = shapes.get(key)?.deref();
-  const { positions = [], indices = [], firstFace } = (earlier && meshSources.get(earlier)) ?? {};
+  const { positions = [], indices = [], firstFace, surfaceIndices = [] } = (earlier && meshSources.get(earlier)) ?? {};
   const isSame =
     firstFace === triangles.firstFace &&
+    areEqual(surfaceIndices, triangles.surfaceIndices ?? []) &&
     areEqual(positions, triangles.positions) &&
     areEqual(indices, triangles.indices);
   const shape = earlier && isSame ? earlier : meshShape(triangles);

@@ -1,11 +1,12 @@
 // Writes collider specs to the argument buffer, as the ColliderRecords that the engine reads.
-import { ArgumentRecord, ColliderRecord, CombineRule } from '../generated/abi.ts';
+import { ArgumentRecord, ColliderRecord, CombineRule, noId } from '../generated/abi.ts';
 import type { EngineInstance } from '../runtime/instance.ts';
 import type { Geometries } from '../shapes/geometries.ts';
 import { definitionOf, partsOf, type Shape, type ShapeDefinition } from '../shapes/shape.ts';
 import type { Triple } from '../validation/checks.ts';
 import { outOfMemory } from '../validation/errors.ts';
 import { put } from '../validation/vectors.ts';
+import { extrasOf } from './collider-extras.ts';
 import type { Combine } from './collider-options.ts';
 import { type ColliderSpec, combineRules, rollingResistanceOf } from './collider-spec.ts';
 import type { Layers } from './layers.ts';
@@ -26,6 +27,7 @@ export function writeShape(core: EngineInstance, shape: ShapeDefinition, geometr
   out[at + ColliderRecord.halfHeight] = halfHeight;
   out[at + ColliderRecord.geometry] = geometryIndex;
   put(out, at + ColliderRecord.scale, scale);
+  out[at + ColliderRecord.extras] = noId;
 }
 
 /** Returns how many colliders the engine needs for these specs: one for each part of each shape. */
@@ -57,7 +59,7 @@ export function stageColliders(core: ColliderContext, call: string, specs: reado
 
 /**
  * Writes one part to the argument buffer's ColliderRecord. Call it inside `Core.change()`, since it may register
- * layers.
+ * layers and compile the extras.
  */
 export function writeCollider(
   core: ColliderContext,
@@ -70,6 +72,8 @@ export function writeCollider(
   const shape = partsOf(spec.shape)[part];
   layers.register(call, spec.groups);
   layers.register(call, spec.collidesWith);
+  const extras = extrasOf(spec);
+  const extrasIndex = extras ? core.geometries.indexOf(call, extras) : noId;
   writeShape(core, shape, geometryIndex, spec.scale);
 
   const out = core.memory.argumentBuffer;
@@ -84,6 +88,7 @@ export function writeCollider(
   out[at + ColliderRecord.frictionRule] = ruleOf(spec.frictionCombine);
   out[at + ColliderRecord.restitutionRule] = ruleOf(spec.restitutionCombine);
   out[at + ColliderRecord.sensor] = Number(spec.sensor);
+  out[at + ColliderRecord.extras] = extrasIndex;
   layers.write(call, spec.groups, out, at + ColliderRecord.groups);
   layers.write(call, spec.collidesWith, out, at + ColliderRecord.collidesWith);
   layers.subtract(call, spec.ignores, out, at + ColliderRecord.collidesWith);

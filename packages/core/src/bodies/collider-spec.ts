@@ -18,10 +18,11 @@ import {
 import { EngineError } from '../validation/errors.ts';
 import { limits } from '../validation/limits.ts';
 import { identity, one, zero } from '../validation/vectors.ts';
+import { type ExtrasSpec, extrasChecks, noExtras, waterDensityIn } from './collider-extras.ts';
 import type { Combine } from './collider-options.ts';
 import { checkLayers, defaultGroups, noLayers } from './layers.ts';
 
-export interface ColliderSpec {
+export interface ColliderSpec extends ExtrasSpec {
   readonly shape: Shape;
   readonly offset: Triple;
   readonly rotation: Quadruple;
@@ -70,11 +71,10 @@ export const colliderChecks: Checks<ColliderSpec> = {
   groups: checkLayers,
   collidesWith: (call, name, value) => (value === undefined ? undefined : checkLayers(call, name, value)),
   ignores: checkLayers,
+  ...extrasChecks,
 };
 
 export const colliderKeys: ReadonlySet<string> = new Set(Object.keys(colliderChecks));
-
-const waterDensity = 1000;
 
 /**
  * A ball or a wheel rolls down a slope of 0.6 degrees, and one that rolls at 1 m/s stops in 15 seconds. Capsules and cones
@@ -92,13 +92,13 @@ export function rollingResistanceOf({ rollingResistance, shape }: ColliderSpec):
 }
 
 /** Returns a new spec with every default. The caller must fill in its shape. */
-export function defaultCollider({ unitsPerMetre }: EngineInstance): ColliderSpec {
+export function defaultCollider(core: EngineInstance): ColliderSpec {
   return {
     shape: undefined as never,
     offset: zero,
     rotation: identity,
     scale: one,
-    density: waterDensity / (unitsPerMetre * unitsPerMetre * unitsPerMetre),
+    density: waterDensityIn(core),
     friction: 0.5,
     restitution: 0,
     rollingResistance: undefined,
@@ -108,6 +108,7 @@ export function defaultCollider({ unitsPerMetre }: EngineInstance): ColliderSpec
     groups: defaultGroups,
     collidesWith: undefined,
     ignores: noLayers,
+    ...noExtras,
   };
 }
 
@@ -128,9 +129,10 @@ export function parseInto<Spec>(
   return spec;
 }
 
-/** Returns the spec with the form of its shape that suits a body of this type. Mass and sensing need a volume. */
+/** Returns the spec with the form of its shape that suits a body of this type. Mass, sensing and water need a volume. */
 export function inFormFor(type: string, spec: ColliderSpec): ColliderSpec {
-  const shape = definitionOf(spec.shape).formFor?.(type === 'dynamic' || spec.sensor) ?? spec.shape;
+  const shape =
+    definitionOf(spec.shape).formFor?.(type === 'dynamic' || spec.sensor || spec.water !== undefined) ?? spec.shape;
   return shape === spec.shape ? spec : { ...spec, shape };
 }
 
@@ -155,6 +157,10 @@ export function checkColliderOnBody(
     const otherwise =
       shape.kind === 'triangleMesh' ? ', or make a concave prop with convexParts() from @engine/bvh' : '';
     const message = `${call}: a dynamic body cannot have a ${shape.kind} shape. Give it the type 'static' or 'kinematic'${otherwise}.`;
+    throw new EngineError('invalid-argument', message);
+  }
+  if (collider.water && shape.type === ShapeType.mesh) {
+    const message = `${call}: a ${shape.kind} shape has no inside for water to fill. Use a box, a convex hull or a plane.`;
     throw new EngineError('invalid-argument', message);
   }
   const { extent, maxCoordinate = 0 } = shape;

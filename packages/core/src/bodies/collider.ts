@@ -1,10 +1,10 @@
 import { noId } from '../generated/abi.ts';
 import type { Shape } from '../shapes/shape.ts';
 import { EngineError } from '../validation/errors.ts';
-import { type Quat, returnQuat, returnVec3, type Vec3, type XYZ, type XYZW } from '../validation/vectors.ts';
+import { type Quat, returnQuat, returnVec3, type Vec3, type XYZ, type XYZW, zero } from '../validation/vectors.ts';
 import type { Body } from './body.ts';
 import type { BodyState } from './body-state.ts';
-import type { Combine } from './collider-options.ts';
+import type { Combine, SurfaceOptions, WaterOptions } from './collider-options.ts';
 import { type ColliderSpec, colliderChecks, rollingResistanceOf } from './collider-spec.ts';
 
 /** The JavaScript state of a collider that has an object. */
@@ -135,6 +135,46 @@ export class Collider<B extends Body = Body> {
   }
   set ignores(value: readonly string[]) {
     this.#set('Collider.ignores', 'ignores', value);
+  }
+
+  /** The water that fills the collider, with its defaults, or undefined. To change it, assign a new object. */
+  get water(): { readonly density: number; readonly drag: number; readonly flow: Readonly<XYZ> } | undefined {
+    return this.#spec('Collider.water').water;
+  }
+  set water(value: WaterOptions | undefined) {
+    this.#set('Collider.water', 'water', value);
+  }
+
+  /** The material for each surface index of the shape, or undefined. To change one, assign a new array. */
+  get surfaces(): readonly Readonly<SurfaceOptions>[] | undefined {
+    return this.#spec('Collider.surfaces').surfaces;
+  }
+  set surfaces(value: readonly SurfaceOptions[] | undefined) {
+    this.#set('Collider.surfaces', 'surfaces', value);
+  }
+
+  /** Returns the velocity of the surface in m/s, in the collider's frame. It is zero unless this is a conveyor. */
+  getSurfaceVelocity<T extends XYZ = XYZ>(target?: T): T {
+    const call = 'Collider.getSurfaceVelocity';
+    return returnVec3(call, this.#spec(call).surfaceVelocity ?? zero, 0, target);
+  }
+
+  /** Sets the velocity of the surface in m/s, in the collider's frame. Zero or undefined stops the conveyor. */
+  setSurfaceVelocity(velocity: Vec3 | undefined): void {
+    this.#set('Collider.setSurfaceVelocity', 'surfaceVelocity', velocity);
+  }
+
+  /** Returns the unit vector towards the side that the collider blocks, or undefined if it blocks from every side. */
+  getOneWay<T extends XYZ = XYZ>(target?: T): T | undefined {
+    const call = 'Collider.getOneWay';
+    const { oneWay } = this.#spec(call);
+    const result = returnVec3(call, oneWay ?? zero, 0, target);
+    return oneWay && result;
+  }
+
+  /** Makes the collider block only from the side that `direction` points to, or with undefined from every side. */
+  setOneWay(direction: Vec3 | undefined): void {
+    this.#set('Collider.setOneWay', 'oneWay', direction);
   }
 
   /** Replaces the collider's shape, and keeps its pose, scale and material. */

@@ -1,6 +1,6 @@
 // Reads contacts from the engine, for `Body.getContacts()` and for the `contactBegin` event.
 import { ArgumentRecord, EventRecord } from '../generated/abi.ts';
-import { faceOf } from '../shapes/shape.ts';
+import { faceOf, surfaceOf } from '../shapes/shape.ts';
 import { outOfMemory } from '../validation/errors.ts';
 import { vec3At, type XYZ } from '../validation/vectors.ts';
 import type { Bodies } from './bodies.ts';
@@ -20,6 +20,8 @@ export interface Contact<B extends Body = Body> {
   readonly colliderB: Collider<B>;
   /** The number of the touched triangle, as in `Hit.face`, if one collider is a mesh or a heightfield. */
   readonly face: number | undefined;
+  /** The surface index of that triangle, or undefined if the shape has no `surfaceIndices`. */
+  readonly surface: number | undefined;
   /** The contact point in world space, in metres. */
   readonly point: XYZ;
   /** The unit normal, which points from A to B. */
@@ -41,12 +43,14 @@ export function contactAt(bodies: BodyLookup, numbers: Float64Array, at: number,
   const colliderA = bodies.colliderAt(a.bodyIndex, numbers[at + EventRecord.colliderA] | 0);
   const colliderB = bodies.colliderAt(b.bodyIndex, numbers[at + EventRecord.colliderB] | 0);
   const nonDynamic = a.spec.type === 'dynamic' ? colliderB : colliderA;
+  const triangle = numbers[at + EventRecord.face] | 0;
   return {
     bodyA: a.body,
     bodyB: b.body,
     colliderA,
     colliderB,
-    face: faceOf(nonDynamic.shape, numbers[at + EventRecord.face] | 0),
+    face: faceOf(nonDynamic.shape, triangle),
+    surface: surfaceOf(nonDynamic.shape, triangle),
     point: vec3At(numbers, at + EventRecord.point),
     normal: vec3At(numbers, at + EventRecord.normal),
     speed: numbers[at + EventRecord.speed],

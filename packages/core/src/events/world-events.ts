@@ -6,6 +6,8 @@ import type { Joint } from '../joints/joint.ts';
 export interface WorldEvents<B extends Body = Body> {
   /** Two bodies began to touch. */
   contactBegin: Contact<B>;
+  /** Two bodies hit each other faster than `World.impactThreshold`, whether or not they were touching already. */
+  impact: Contact<B>;
   /** Two bodies stopped touching, or one of them was removed. */
   contactEnd: { readonly bodyA: B; readonly bodyB: B };
   /** A body began to overlap a sensor. */

@@ -2,7 +2,7 @@ import type { Body } from '../bodies/body.ts';
 import type { Collider } from '../bodies/collider.ts';
 import type { BodyLookup } from '../bodies/contacts.ts';
 import { HitRecord } from '../generated/abi.ts';
-import { definitionOf, faceOf } from '../shapes/shape.ts';
+import { definitionOf, faceOf, surfaceOf } from '../shapes/shape.ts';
 import type { XYZ } from '../validation/vectors.ts';
 import type { Core } from '../world/core.ts';
 
@@ -20,6 +20,8 @@ export interface Hit<B extends Body = Body> {
   readonly normal: XYZ;
   /** The number of the triangle in the mesh's source geometry, or undefined if the shape has no triangles. */
   readonly face: number | undefined;
+  /** The surface index of that triangle, or undefined if the shape has no `surfaceIndices`. */
+  readonly surface: number | undefined;
 }
 
 /**
@@ -37,6 +39,7 @@ export function hitAt(core: Core, bodies: BodyLookup, numbers: Float64Array, at:
     { x: numbers[point], y: numbers[point + 1], z: numbers[point + 2] },
     { x: numbers[normal], y: numbers[normal + 1], z: numbers[normal + 2] },
     triangle < 0 ? undefined : faceOf(collider.shape, triangle),
+    triangle < 0 ? undefined : surfaceOf(collider.shape, triangle),
   );
 }
 
@@ -46,8 +49,9 @@ export function createHit(
   point: XYZ,
   normal: XYZ,
   face: number | undefined,
+  surface: number | undefined,
 ): Hit {
-  return { body: collider.body, collider, distance, point, normal, face };
+  return { body: collider.body, collider, distance, point, normal, face, surface };
 }
 
 /** Keeps only the first hit on each collider. The engine reports every part of a compound shape separately. */

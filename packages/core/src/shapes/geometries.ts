@@ -2,6 +2,9 @@ import { noId } from '../generated/abi.ts';
 import type { Core } from '../world/core.ts';
 import type { ShapeDefinition } from './shape.ts';
 
+/** Whatever the engine may keep as a geometry: a shape, or a collider's extras. */
+export type Compilable = Pick<ShapeDefinition, 'compile'>;
+
 /**
  * The number of recent query shapes whose geometry is kept. A game's few query shapes are then not rebuilt for each
  * query, while a new shape in each frame does not pile up.
@@ -13,7 +16,7 @@ const keptForQueries = 8;
  */
 export class Geometries {
   readonly #core: Core;
-  readonly #compiled = new WeakMap<ShapeDefinition, { geometryIndex: number; generation: number }>();
+  readonly #compiled = new WeakMap<Compilable, { geometryIndex: number; generation: number }>();
   /** The geometries that the change in progress has compiled, and that no collider owns yet. */
   readonly #held: number[] = [];
   /** The geometries of the parts of each shape that a query compiled recently, oldest first. */
@@ -27,7 +30,7 @@ export class Geometries {
    * Returns the geometryIndex of a shape, compiling it if needed, or noId if the shape needs no geometry. The index is
    * valid until `releaseHeld()`, or for as long as a collider uses it.
    */
-  indexOf(call: string, shape: ShapeDefinition): number {
+  indexOf(call: string, shape: Compilable): number {
     if (!shape.compile) return noId;
     const { wasm } = this.#core;
     const known = this.#compiled.get(shape);

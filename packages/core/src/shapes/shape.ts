@@ -17,6 +17,8 @@ export interface ShapeDefinition {
   readonly maxCoordinate?: number;
   /** The offset from the engine's number for a mesh's triangle to the number that three.js's Raycaster gives it. */
   readonly firstFace?: number;
+  /** The surface index of each triangle of a mesh, or of each cell of a heightfield. */
+  readonly surfaceIndices?: Uint16Array;
   /**
    * The convex parts of a compound shape, in its own frame. The engine has a collider for each, but users see only one.
    */
@@ -77,6 +79,12 @@ export function partsOf(shape: Shape): readonly ShapeDefinition[] {
 /** Returns the `face` of a hit or a contact, given the engine's number for the triangle, which is negative for none. */
 export function faceOf(shape: Shape, triangle: number): number | undefined {
   return triangle < 0 ? undefined : triangle + (definitionOf(shape).firstFace ?? 0);
+}
+
+/** Returns the `surface` of a hit or a contact, given the same number as `faceOf()`. */
+export function surfaceOf(shape: Shape, triangle: number): number | undefined {
+  if (triangle < 0) return undefined;
+  return definitionOf(shape).surfaceIndices?.[shape.kind === 'heightfield' ? triangle >> 1 : triangle];
 }
 
 export function checkShape(call: string, name: string, value: unknown): Shape {

@@ -25,6 +25,8 @@ export const limits = {
   points: 30_000_000,
   /** The engine numbers a mesh's triangles in 25 bits. */
   triangles: 2 ** 25,
+  /** A surface index has 16 bits. */
+  surfaces: 2 ** 16,
   /** A shape's length has no unit, since a shape belongs to no world. Its size in metres is checked when it is used. */
   shapeLength: range(1e-12, 1e12),
   shapeCoordinate: plusOrMinus(1e12),
@@ -61,6 +63,7 @@ export function limitsIn(units: number) {
     sleepSpeed: range(0, maxLinearSpeed * units),
     gravity: plusOrMinus(1e6 * units),
     density: range(0, 1e12 / units ** 3),
+    waterDensity: range(1e-6 / units ** 3, 1e12 / units ** 3),
     inertia: range(1e-18 * units ** 2, 1e27 * units ** 2),
     /** A component of a force or an impulse. */
     force: plusOrMinus(1e18 * units),

@@ -6,6 +6,7 @@ import {
   definitionOf,
   measurePoints,
   ShapeType,
+  withSurfaceIndices,
 } from '@engine/core/internal';
 
 /** The triangles that a mesh shape was made from. They have been checked, and never change. */
@@ -14,6 +15,8 @@ export interface MeshSource {
   readonly indices: Uint32Array;
   /** The `faceIndex` that three.js's Raycaster gives the first triangle. 0 by default. */
   readonly firstFace?: number;
+  /** One for each triangle. */
+  readonly surfaceIndices?: Uint16Array;
 }
 
 export const meshSources = new WeakMap<Shape, MeshSource>();
@@ -23,16 +26,17 @@ export const meshSources = new WeakMap<Shape, MeshSource>();
  * other form of a `solid`, it has that one's mass.
  */
 export function meshShape(source: MeshSource, solid?: Shape): Shape {
-  const { positions, indices, firstFace } = source;
+  const { positions, indices, firstFace, surfaceIndices } = source;
   const shape = defineShape({
     kind: 'triangleMesh',
     type: ShapeType.mesh,
     size: [1, 1, 1],
     ...measurePoints(positions),
     firstFace,
+    surfaceIndices,
     formFor: solid && definitionOf(solid).formFor,
     compile(core, call) {
-      const compile = () => compileMesh(core, call, positions, indices);
+      const compile = () => withSurfaceIndices(core, call, compileMesh(core, call, positions, indices), surfaceIndices);
       return solid ? compileWithMassOf(core, call, solid, compile) : compile();
     },
   });

@@ -10,7 +10,7 @@ import {
   isShape,
   parseBody,
 } from '@engine/core/internal';
-import { Matrix4 } from 'three';
+import { Matrix4, Quaternion, Vector3 } from 'three';
 import type { MeshSelection } from '../scene/scene-graph.ts';
 import { Pose } from '../scene/transform.ts';
 import type { Fit, ShapeFitter } from './shape-fitter.ts';
@@ -44,6 +44,26 @@ function inFrame(spec: BodySpec, frame: Matrix4 | undefined, first: number): Bod
     pose.scale.fromArray(collider.scale);
     const { position, quaternion, scale } = pose.setFromMatrix(pose.toMatrix(new Matrix4()).premultiply(frame));
     return { ...collider, offset: position.toArray(), rotation: quaternion.toArray(), scale: scale.toArray() };
+  });
+  return { ...spec, colliders };
+}
+
+/**
+ * The user gives directions in the object's frame, turned by `rotation`, and cannot know how a fitted collider is
+ * turned within it. This restates them in the frames of the first `count` colliders.
+ */
+function withOwnDirections(spec: BodySpec, rotation: Quaternion, count: number): BodySpec {
+  const colliders = spec.colliders.map((collider, i) => {
+    const { surfaceVelocity, oneWay, water } = collider;
+    if (i >= count || !(surfaceVelocity || oneWay || water)) return collider;
+    const turn = new Quaternion().fromArray(collider.rotation).invert().multiply(rotation);
+    const turned = (vector: Vector3) => vector.applyQuaternion(turn);
+    return {
+      ...collider,
+      surfaceVelocity: surfaceVelocity && turned(new Vector3(...surfaceVelocity)).toArray(),
+      oneWay: oneWay && turned(new Vector3(...oneWay)).toArray(),
+      water: water && Object.freeze({ ...water, flow: Object.freeze({ ...turned(new Vector3().copy(water.flow)) }) }),
+    };
   });
   return { ...spec, colliders };
 }
@@ -86,5 +106,6 @@ export function specOf(
     ? [{ shape, offset, rotation, scale }]
     : fitter.colliders(shape, isNonUniform, pose.toMatrix(new Matrix4()));
   const spec = parseBody(core, call, { ...rest, colliders: [...own, ...(colliders ?? [])] });
-  return inFrame(spec, fitter.frame, isShape(shape) ? 0 : own.length);
+  if (isShape(shape)) return inFrame(spec, fitter.frame, 0);
+  return inFrame(withOwnDirections(spec, pose.quaternion, own.length), fitter.frame, own.length);
 }

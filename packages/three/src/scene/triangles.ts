@@ -8,6 +8,8 @@ export interface Triangles {
   indices: Uint32Array;
   /** The `faceIndex` that three.js's Raycaster gives the first triangle. */
   firstFace: number;
+  /** The `materialIndex` of each triangle's group, if the geometry has groups. */
+  surfaceIndices?: Uint16Array;
 }
 
 export interface DrawRange {
@@ -72,7 +74,24 @@ export function readTriangles(
     }
     indices[i] = renumbered[source - lowest];
   }
-  return { positions: positions.subarray(0, 3 * used), indices, firstFace: Math.floor(start / 3) };
+  const firstFace = Math.floor(start / 3);
+  const surfaceIndices = materialIndicesOf(geometry, firstFace, count);
+  return { positions: positions.subarray(0, 3 * used), indices, firstFace, surfaceIndices };
+}
+
+/** Returns the `materialIndex` of `count` triangles, if the geometry has groups. A triangle in no group has 0. */
+export function materialIndicesOf(
+  { groups }: BufferGeometry,
+  firstFace: number,
+  count: number,
+): Uint16Array | undefined {
+  if (!groups?.length) return undefined;
+  const indices = new Uint16Array(count);
+  const placeOf = (index: number): number => Math.max(Math.floor(index / 3) - firstFace, 0);
+  for (const { start, count, materialIndex = 0 } of groups) {
+    indices.fill(Math.min(materialIndex, limits.surfaces - 1), placeOf(start), placeOf(start + count));
+  }
+  return indices;
 }
 
 function poseSkeleton(mesh: SkinnedMesh): void {
@@ -100,12 +119,14 @@ export function joined(list: Triangles[]): Triangles {
   if (list.length === 1) return list[0];
   const positions = new Float32Array(list.reduce((sum, part) => sum + part.positions.length, 0));
   const indices = new Uint32Array(list.reduce((sum, part) => sum + part.indices.length, 0));
+  const surfaceIndices = list.some((part) => part.surfaceIndices) ? new Uint16Array(indices.length / 3) : undefined;
   let vertexCount = 0;
   let indexCount = 0;
   for (const part of list) {
     positions.set(part.positions, 3 * vertexCount);
+    surfaceIndices?.set(part.surfaceIndices ?? [], indexCount / 3);
     for (const index of part.indices) indices[indexCount++] = vertexCount + index;
     vertexCount += part.positions.length / 3;
   }
-  return { positions, indices, firstFace: 0 };
+  return { positions, indices, firstFace: 0, surfaceIndices };
 }

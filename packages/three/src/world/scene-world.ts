@@ -30,10 +30,10 @@ export function transformSyncOf(call: string, world: SceneCommands): TransformSy
   return transformSync;
 }
 
-const createSceneHit: Core['createHit'] = (collider, distance, point, normal, face) => {
+const createSceneHit: Core['createHit'] = (collider, distance, point, normal, face, surface) => {
   const body = collider.body as SceneBody;
   const { object } = body;
-  return { body, collider, distance, point, normal, face, object, instanceId: object && body.instanceId };
+  return { body, collider, distance, point, normal, face, surface, object, instanceId: object && body.instanceId };
 };
 
 /**
