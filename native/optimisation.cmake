@@ -25,7 +25,7 @@ set(coldSources
   mesh/mesh_cache
   model/geometry_store model/surface model/water_volume
   particles/material
-  query/immersion
+  query/explosion query/immersion
   render/debug_draw render/mesh_mass render/riders
   solver/direct/assemblies solver/direct/assembly_ends solver/direct/choice solver/direct/direct_step
   solver/direct/elimination solver/direct/footings solver/direct/passes

@@ -9,6 +9,7 @@ const list = {
   particles: { about: 'cloth and fluid' },
   scenery: { about: 'building meshes, their memory, rays and height edits' },
   solvers: { about: 'our two solvers by substeps', isOwn: true },
+  forces: { about: 'explosions, own gravity, carried props, bounds and look-ups', isOwn: true },
   rollback: { about: 'snapshots and restores beside a step', isOwn: true },
   threads: { about: 'one thread beside two' },
   worker: { about: "the main thread's time with and without a worker", isOwn: true },

@@ -105,6 +105,10 @@ ENGINE_COMMAND(reads::vectors)
 void jointSetBaseAnchor(Id jointIndex) { world().setJointAnchor(jointIndex, toMetres(argumentBuffer.point)); }
 ENGINE_COMMAND(reads::vectors)
 void jointSetTarget(Id jointIndex) { world().setJointTarget(jointIndex, Quat(argumentBuffer.quaternion)); }
+ENGINE_COMMAND(reads::vectors)
+void jointSetTargetInWorld(Id jointIndex) {
+  world().setJointTargetInWorld(jointIndex, Quat(argumentBuffer.quaternion));
+}
 ENGINE_QUERY(reads::nothing)
 void jointGetTarget(Id jointIndex) { argumentBuffer.quaternion = Quatd(jointAt(jointIndex).target); }
 ENGINE_COMMAND(reads::nothing)

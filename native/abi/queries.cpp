@@ -132,6 +132,15 @@ int queryOverlap() {
   });
 }
 
+ENGINE_QUERY(reads::records | reads::contacts)
+int queryPenetrations() {
+  return run([](const QueryScope& scope) {
+    const PlacedQueryShape query = placedShape();
+    penetrations(scope, query.shape, query.path.origin, foundHits);
+    return foundHits.size();
+  });
+}
+
 ENGINE_QUERY(reads::list<HitRecord>)
 int queryReadHits(int first) { return fillBulk(foundHits, first, hitRecordOf); }
 ENGINE_QUERY(reads::list<double>)

@@ -50,6 +50,18 @@ void worldRunStage(Stage stage) { world().runStage(stage); }
 
 ENGINE_COMMAND(reads::vectors)
 void worldSetGravity() { world().setGravity(Vec3(toMetres(argumentBuffer.vector))); }
+/// The argument buffer's vector is the lower corner, and its point the upper.
+ENGINE_COMMAND(reads::vectors)
+void worldSetBounds() { world().setBounds(toMetres(argumentBuffer.vector), toMetres(argumentBuffer.point)); }
+
+/// Takes the centre from the argument buffer's point, and the layers from its query.
+ENGINE_COMMAND(reads::records | reads::contacts)
+bool worldExplode(double radius, double impulsePerArea) {
+  // An impulse over an area has one length in its denominator.
+  return world().explode({toMetres(argumentBuffer.point), float(toMetres(radius)), float(toUnits(impulsePerArea)),
+                          maskOf(argumentBuffer.query.collidesWith)});
+}
+
 ENGINE_COMMAND(reads::nothing)
 void worldSetSubsteps(int substeps) { world().setSubsteps(substeps); }
 

@@ -259,8 +259,9 @@ Vec3 Mover::run(bool teleported) {
     slide(carry, MoveMode::pushed, {ground.body, mass()});
     externalVelocity = projectOnPlane(externalVelocity, up_);
     const float speed = length(externalVelocity);
+    horizontalVelocity_ += externalVelocity / 2;
     externalVelocity *= max(speed - braking * timestep, 0.0F) / (speed + tiny);
-    horizontalVelocity_ += externalVelocity;
+    horizontalVelocity_ += externalVelocity / 2;
   } else {
     const Vec3 fall = up_ * (-gravity_ * timestep);
     externalVelocity = (externalVelocity + fall) * freeMask;

@@ -17,6 +17,8 @@ struct QueryFilter {
   bool includeSensors = false;
   /// The indices of the bodies to skip, in ascending order.
   std::span<const Id> excluded;
+  /// Whether a cast sees only static and kinematic bodies.
+  bool sceneryOnly = false;
 };
 
 /// What a query can see. World::flushChanges() must have been called since the last change.
@@ -85,6 +87,10 @@ constexpr float touchingDepth = 1e-4F;
 /// Replaces `bodies` with the indices, in ascending order, of the bodies that the shape overlaps and does not merely
 /// touch.
 void overlap(const QueryScope& scope, const QueryShape& shape, const Vec3d& position, Array<Id>& bodies);
+
+/// Lists the colliders that the shape overlaps, deepest first. A hit's distance is the depth, and moving the shape that
+/// far along the normal frees it. A mesh gives its deepest triangle.
+void penetrations(const QueryScope& scope, const QueryShape& shape, const Vec3d& position, Array<Hit>& hits);
 
 /// A point inside a solid is its own closest point, at distance 0, and the normal shows the shortest way out.
 Hit closestPoint(const QueryScope& scope, const Vec3d& point, float maxDistance);

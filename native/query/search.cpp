@@ -47,7 +47,8 @@ void Search::traverse() {
     for (const DynamicTree& tree : scope_.broadphase.trees()) tree.query(box, [this](Id body) { visitBody(body); });
     return;
   }
-  for (const DynamicTree& tree : scope_.broadphase.trees()) {
+  const std::span<const DynamicTree> trees = scope_.broadphase.trees();
+  for (const DynamicTree& tree : scope_.filter.sceneryOnly ? trees.first(size_t(TreeKind::sleeping)) : trees) {
     tree.cast(center, path_.direction, withEpsilon(limit_), halfSize, [this](Id body, float) {
       visitBody(body);
       return withEpsilon(limit_);
@@ -89,7 +90,7 @@ void Search::traverse() {
   Hit hit = measure(place(model, model.bodies[bodyIndex], collider, path_.origin), withEpsilon(limit_));
   if (!(hit.distance <= min(limit_, largestFloat))) return;
   hit.point += path_.origin;
-  hit.distance = abs(hit.distance);  // This turns -0 into 0.
+  hit.distance = abs(hit.distance);  // This turns -0 into 0, and a penetration into its depth.
   hit.body = bodyIndex;
   hit.collider = colliderIndex;
   if (bodies_ != nullptr) {

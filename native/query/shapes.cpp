@@ -1,6 +1,9 @@
 // Shape casts and overlaps. An overlap is a cast that goes nowhere, so the two agree on what merely touches.
+#include <algorithm>
+
 #include "collide/collide.h"
 #include "collide/core.h"
+#include "collide/distance.h"
 #include "query/search.h"
 
 namespace engine {
@@ -110,6 +113,39 @@ class ShapeSearch final : public Search {
   bool isTiny_;
 };
 
+/// Measures each overlap as a negative distance.
+class PenetrationSearch final : public Search {
+ public:
+  PenetrationSearch(const QueryScope& scope, const QueryShape& shape, const Vec3d& position)
+      : Search(scope, {position, {}, 0}, boundsOf(shape.shape, toMatrix(shape.rotation))),
+        shape_{shape.shape, toMatrix(shape.rotation), {}} {}
+
+ private:
+  Hit measure(const Placed& placed, float /*limit*/) const override {
+    if (!placed.isMesh()) return measure(Target(placed));
+    const PlacedMesh mesh = placed.asMesh();
+    const Vec3 center = centerOf(shape_);
+    if (const PlacedMesh::TerrainSample terrain = mesh.sampleTerrain(center); terrain.region == terrain.buried) {
+      const Vec3 surface = center + terrain.up * terrain.depth;
+      return {Vec3d(surface), terrain.up, dot(support(shape_, -terrain.up) - surface, terrain.up)};
+    }
+    Hit deepest;
+    mesh.forEachTriangle(
+        bounds_, [&](const Vec3* corners, int triangle) { keepFirst(deepest, measure(Target(corners)), triangle); });
+    return deepest;
+  }
+
+  Hit measure(const Target& target) const {
+    Convex shape = shape_;
+    shape.position = target.origin;
+    if (!overlaps(target.convex, shape)) return {};
+    const Separation gap = separation(target.convex, shape);
+    return {Vec3d(gap.pointA) - Vec3d(target.origin), gap.normal, min(gap.distance, 0.0F)};
+  }
+
+  Convex shape_;
+};
+
 }  // namespace
 
 Hit castShape(const QueryScope& scope, const QueryShape& shape, const Ray& path) {
@@ -122,6 +158,11 @@ void castShapeAll(const QueryScope& scope, const QueryShape& shape, const Ray& p
 
 void overlap(const QueryScope& scope, const QueryShape& shape, const Vec3d& position, Array<Id>& bodies) {
   ShapeSearch(scope, shape, {position, {}, 0}).listBodies(bodies);
+}
+
+void penetrations(const QueryScope& scope, const QueryShape& shape, const Vec3d& position, Array<Hit>& hits) {
+  PenetrationSearch(scope, shape, position).listHits(hits);
+  std::ranges::reverse(hits);
 }
 
 }  // namespace engine

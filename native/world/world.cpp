@@ -66,6 +66,7 @@ void World::runStage(Stage stage) {
       break;
     case Stage::islands:
       processJointResults();
+      if (bounds_.exists) disableStrayBodies();
       islands_.sleepRestingIslands();
       break;
     default:
@@ -120,6 +121,18 @@ void World::disableNonFiniteBodies() {
   }
 }
 
+void World::disableStrayBodies() {
+  const AwakeBodies& awake = model_.awake.bodies;
+  for (int awakeIndex = awake.count(); awakeIndex > 0; --awakeIndex) {
+    const Id bodyIndex = awake.records[awakeIndex].body;
+    const Body& record = model_.bodies[bodyIndex];
+    const Vec3d center = record.center == Vec3{} ? record.position : record.worldCenter();
+    if (minComponent(min(center - bounds_.lower, bounds_.upper - center)) >= 0) continue;
+    removeFromSimulation(bodyIndex);
+    model_.events.emit(EventType::outOfBounds, bodyIndex);
+  }
+}
+
 void World::applyEdits() {
   for (const Id bodyIndex : editedBodies_) applyEdits(bodyIndex);
   editedBodies_.clear();
@@ -136,7 +149,8 @@ void World::setGravity(const Vec3& gravity) {
   for (Subsystem* subsystem : subsystems_) subsystem->wakeWithin({uniform(-infinity), uniform(infinity)});
   for (Id bodyIndex = 0; bodyIndex < model_.bodies.idLimit(); ++bodyIndex) {
     const Body& record = model_.bodies[bodyIndex];
-    if (record.inUse && record.isDynamic() && record.gravityScale != 0 && !record.hasOwnGravity) islands_.wake(bodyIndex);
+    if (record.inUse && record.isDynamic() && record.gravityScale != 0 && !record.hasOwnGravity)
+      islands_.wake(bodyIndex);
   }
 }
 
@@ -191,6 +205,7 @@ void World::registerState(StateRegistry& state) {
   for (Subsystem* subsystem : subsystems_) subsystem->registerState(state);
   state.add(editedBodies_);
   state.addValue(lastSerial_);
+  state.addValue(bounds_);
 }
 
 }  // namespace engine

@@ -17,6 +17,7 @@
 #include "graph/contact_graph.h"
 #include "graph/islands.h"
 #include "particles/particles.h"
+#include "query/explosion.h"
 #include "solver/solver.h"
 
 namespace engine {
@@ -110,6 +111,8 @@ class World {
   // The world as a whole.
 
   void setGravity(const Vec3& gravity);
+  /// From now on, a step disables each awake body whose centre of mass is outside this box.
+  void setBounds(const Vec3d& lower, const Vec3d& upper) { bounds_ = {lower, upper, true}; }
   void setSubsteps(int substeps);
   void setSleepSettings(const SleepSettings& sleep);
   /// Selects the events to queue. `wanted` has the bitOf() of each EventType.
@@ -145,6 +148,8 @@ class World {
   void moveTo(Id bodyIndex, const Vec3d& position, const Quat& rotation);
   void applyForce(Id bodyIndex, const Vec3& force, const Vec3& torque);
   void applyImpulse(Id bodyIndex, const Vec3& linear, const Vec3& angular);
+  /// Gives an impulse to each dynamic body that the explosion reaches.
+  [[nodiscard]] bool explode(const Explosion& explosion);
   /// wake() and sleep() act on the body's whole island.
   void wake(Id bodyIndex);
   void sleep(Id bodyIndex);
@@ -171,6 +176,8 @@ class World {
   /// Moves the base's anchor to a point in the world.
   void setJointAnchor(Id jointIndex, const Vec3d& point);
   void setJointTarget(Id jointIndex, const Quat& target);
+  /// Sets the target at which the joint's body has this rotation in the world.
+  void setJointTargetInWorld(Id jointIndex, const Quat& rotation);
   void removeJoint(Id jointIndex);
 
   // Support for snapshots, threads and tests.
@@ -193,6 +200,8 @@ class World {
   void collide();
   /// Disables and reports each body whose motion became NaN or infinite.
   void disableNonFiniteBodies();
+  /// Disables and reports each body that has left the bounds.
+  void disableStrayBodies();
 
   [[nodiscard]] bool reserveForSimulation(BodyType type);
   /// Enables a body, which adds it to the broad phase and resumes its joints. Room must have been reserved.
@@ -251,6 +260,10 @@ class World {
   /// The dirty list of bodies that have `edited` set. A body index may appear twice, or belong to a removed body.
   Array<Id> editedBodies_;
   int64_t lastSerial_ = 0;
+  struct {
+    Vec3d lower, upper;
+    bool exists;
+  } bounds_{};
   /// Set when no body is awake or the solver ran out of memory. The remaining stages of the step are then skipped.
   bool skipRestOfStep_ = false;
   /// Scratch for the results of tree queries.

@@ -117,6 +117,12 @@ void World::setJointTarget(Id jointIndex, const Quat& target) {
   if (std::exchange(model_.joints[jointIndex].target, target) != target) wakeJointBodies(jointIndex);
 }
 
+void World::setJointTargetInWorld(Id jointIndex, const Quat& rotation) {
+  const auto& [base, held] = model_.joints[jointIndex].ends;
+  const Quat baseFrame = base.body != noId ? model_.bodies[base.body].rotation * base.rotation : base.rotation;
+  setJointTarget(jointIndex, conjugate(baseFrame) * rotation * held.rotation);
+}
+
 bool World::setJoint(Id jointIndex, const JointSettings& settings, std::span<const JointRow> rows) {
   Joint& joint = model_.joints[jointIndex];
   if (settings == joint.settings && model_.joints.hasRows(joint, rows)) return true;

@@ -1,4 +1,5 @@
 // Velocities, forces and sleep.
+#include "base/memory.h"
 #include "model/body_shape.h"
 #include "world/world.h"
 
@@ -80,6 +81,23 @@ void World::applyImpulse(Id bodyIndex, const Vec3& linear, const Vec3& angular) 
     velocity->angular += pack(worldInverseInertia(record) * angular);
     clampVelocity(bodyIndex, *velocity);
   }
+}
+
+bool World::explode(const Explosion& explosion) {
+  const int failures = memory::failureCount();
+  flushChanges();
+  nearbyBodies_.clear();
+  const Aabb region = toWorld(Aabb::around({}, uniform(explosion.radius)), explosion.center);
+  for (const DynamicTree& tree : broadphase_.trees().subspan(size_t(TreeKind::sleeping)))
+    tree.query(region, [&](Id bodyIndex) { nearbyBodies_.push(bodyIndex); });
+  if (memory::failureCount() != failures) return false;
+  // Sorting makes the order in which bodies wake independent of the trees' structure.
+  sortValues(nearbyBodies_.span());
+  for (const Id bodyIndex : nearbyBodies_) {
+    const Blow blow = blowOf(model_, broadphase_, explosion, model_.bodies[bodyIndex]);
+    applyImpulse(bodyIndex, blow.linear, blow.angular);
+  }
+  return memory::failureCount() == failures;
 }
 
 void World::wake(Id bodyIndex) { islands_.wake(bodyIndex); }

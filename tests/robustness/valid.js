@@ -81,6 +81,7 @@ export const worldOptions = (s) => ({
   maxStepsPerFrame: 3,
   solver: 'xpbd',
   sleep: sleep(),
+  bounds: { min: [-900, -900, -900], max: [900, 900, 900] },
   unitsPerMetre: 2,
   threads: 1,
   wasm: s.files.wasm,

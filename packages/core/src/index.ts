@@ -30,7 +30,7 @@ export type {
   WeldJoint,
   WheelJoint,
 } from './joints/types.ts';
-export type { Hit } from './queries/hits.ts';
+export type { Hit, Penetration } from './queries/hits.ts';
 export type { QueryOptions, ShapeQueryOptions } from './queries/options.ts';
 export type { RayHits } from './queries/ray-batch.ts';
 export { convexHull } from './shapes/hull.ts';
@@ -39,6 +39,7 @@ export type { Shape } from './shapes/shape.ts';
 export type { Snapshot } from './snapshots/snapshots.ts';
 export { EngineError, type ErrorCode } from './validation/errors.ts';
 export type { Quat, Vec3, XYZ, XYZW } from './validation/vectors.ts';
+export type { ExplosionOptions } from './world/explode.ts';
 export type { SleepOptions, WorldOptions } from './world/options.ts';
 export type { Stats } from './world/stats.ts';
 export { createWorld, type Plugin, type World, type WorldCommands } from './world/world.ts';

@@ -50,7 +50,7 @@ export type { PlacementRange, Placements } from './bodies/placements.ts';
 export { addCharacter } from './character/character.ts';
 export { characterKeys } from './character/options.ts';
 export * from './generated/abi.ts';
-export { hitAt, oncePerCollider } from './queries/hits.ts';
+export { hitAt, oncePerCollider, penetrationsOf } from './queries/hits.ts';
 export { rayHitsOf } from './queries/ray-batch.ts';
 export { moduleFrom } from './runtime/load.ts';
 export { Memory } from './runtime/memory.ts';

@@ -3,6 +3,7 @@ import {
   type Body,
   EngineError,
   type Hit,
+  type Penetration,
   type QueryOptions,
   type RayHits,
   type ShapeQueryOptions,
@@ -14,6 +15,7 @@ import {
   isList,
   oncePerCollider,
   outOfMemory,
+  penetrationsOf,
   rayHitsOf,
 } from '@engine/core/internal';
 import type { Answer } from './protocol.ts';
@@ -46,9 +48,17 @@ export function readClosest({ core, history }: Replica, answers: Answer[]): Hit 
   return hits.sort((a, b) => a.distance - b.distance)[0] ?? null;
 }
 
-export function readHits({ core, history }: Replica, [{ sequence, result, records }]: Answer[]): Hit[] {
+function hitsIn({ core, history }: Replica, { sequence, result, records }: Answer): Hit[] {
   const read = (_: unknown, i: number): Hit => hitAt(core, history.asOf(sequence), records, i * HitRecord.stride);
-  return oncePerCollider(Array.from({ length: result }, read));
+  return Array.from({ length: result }, read);
+}
+
+export function readHits(replica: Replica, [answer]: Answer[]): Hit[] {
+  return oncePerCollider(hitsIn(replica, answer));
+}
+
+export function readPenetrations(replica: Replica, answers: Answer[]): Penetration[] {
+  return penetrationsOf(answers.flatMap((answer) => hitsIn(replica, answer)));
 }
 
 export function readBodies({ history }: Replica, answers: Answer[]): Body[] {

@@ -9,7 +9,7 @@ import { PendingFluidChanges } from './pending-fluid-changes.ts';
 import { Frame, Mode } from './protocol.ts';
 
 /** The replica must hear of these whether the user listens or not. */
-const vitalEvents = (1 << EventType.bodyFault) | (1 << EventType.jointBreak);
+const vitalEvents = (1 << EventType.bodyFault) | (1 << EventType.outOfBounds) | (1 << EventType.jointBreak);
 
 export class Replica {
   readonly core: Core;
@@ -108,7 +108,8 @@ export class Replica {
         joints.remove(a);
       } else if (!history.isLost(a) && (b === noId || !history.isLost(b))) {
         events.collectOne(history, records, at);
-        if (type === EventType.bodyFault && !history.isGone(a)) wasm.bodySetEnabled(a, false);
+        const disables = type === EventType.bodyFault || type === EventType.outOfBounds;
+        if (disables && !history.isGone(a)) wasm.bodySetEnabled(a, false);
       }
     }
   }
@@ -138,6 +139,12 @@ export class Replica {
       wasm.replicaGetJointEnds(jointIndex);
       wasm.replicaSetJointEnds(jointIndex);
       return jointIndex;
+    };
+    // Only the worker knows what an explosion reaches, and nothing waits for its answer.
+    wasm.worldExplode = (radius, impulsePerArea) => {
+      recorder.askMode = Mode.ask;
+      plain.worldExplode(radius, impulsePerArea);
+      return 1;
     };
     // The worker keeps its own time.
     wasm.worldStep = () => 1;

@@ -1,5 +1,5 @@
 // A worker world is a SceneWorld over a replica. It differs in that the worker keeps time and answers queries.
-import { EngineError, type RayHits, type Shape, type Vec3, type WorldOptions } from '@engine/core';
+import { EngineError, type Penetration, type RayHits, type Shape, type Vec3, type WorldOptions } from '@engine/core';
 import { type Core, checkBoolean, checkObject, createCore, invalid, Method, moduleFrom } from '@engine/core/internal';
 import type { SceneCommands, Hit as SceneHit } from '@engine/three';
 import { SceneWorld, transformSyncOf } from '@engine/three/internal';
@@ -12,6 +12,7 @@ import {
   readBodies,
   readClosest,
   readHits,
+  readPenetrations,
   readRays,
   type WorkerQueryOptions,
   type WorkerShapeQueryOptions,
@@ -182,6 +183,12 @@ export class WorkerWorld extends SceneWorldBase {
   overlap(shape: Shape, position: Vec3, options?: WorkerShapeQueryOptions): Promise<WorkerBody[]> {
     const read = (answers: Answer[]) => readBodies(this.#replica, answers);
     return this.#query('overlap', [shape, position, options], read, 'queryReadBodies');
+  }
+
+  /** Finds the depth and the direction of a convex shape's overlap with each collider, deepest first. */
+  penetrations(shape: Shape, position: Vec3, options?: WorkerShapeQueryOptions): Promise<Penetration<WorkerHit>[]> {
+    const read = (answers: Answer[]) => readPenetrations(this.#replica, answers);
+    return this.#query('penetrations', [shape, position, options], read, 'queryReadHits');
   }
 
   /** Finds the nearest point on any collider, or null. */

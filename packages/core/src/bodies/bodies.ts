@@ -57,6 +57,8 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
   /** The body that is being removed. Its events need its id, which the engine has already forgotten. */
   #removing = { bodyIndex: -1, id: 0 };
   #restoreCount = 0;
+  /** The bodyIndex of each id. It is built on first use, and kept up to date until a restore. */
+  #indicesById: Map<number, number> | undefined;
 
   constructor(core: Core) {
     this.#core = core;
@@ -93,6 +95,20 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
     if (known) return known;
     this.stateAt(bodyIndex).colliderStates();
     return this.colliders.get(colliderIndex) as Collider;
+  }
+
+  /** Returns the objects of all the live bodies, oldest first. */
+  list(): Body[] {
+    return this.#liveIndices()
+      .map((bodyIndex) => this.at(bodyIndex))
+      .sort((a, b) => a.id - b.id);
+  }
+
+  byId(id: number): Body | undefined {
+    const { wasm } = this.#core;
+    this.#indicesById ??= new Map(this.#liveIndices().map((bodyIndex) => [wasm.bodyGetSerial(bodyIndex), bodyIndex]));
+    const bodyIndex = this.#indicesById.get(id);
+    return bodyIndex === undefined ? undefined : this.at(bodyIndex);
   }
 
   /** Throws if `count` more bodies would exceed the limit. */
@@ -142,6 +158,7 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
     for (const observer of core.observers) observer.beforeBodyRemoved?.(bodyIndex);
     this.#removing.id = core.wasm.bodyGetSerial(bodyIndex);
     this.#removing.bodyIndex = bodyIndex;
+    this.#indicesById?.delete(this.#removing.id);
     core.wasm.bodyRemove(bodyIndex);
     core.events.collect();
     this.#removing.bodyIndex = -1;
@@ -177,6 +194,7 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
     const displaced: BodyState[] = [];
     let kept = 0;
     this.#restoreCount++;
+    this.#indicesById = undefined;
     const restoreBody = (body: SavedBody): void => {
       const { state, bodyIndex } = body;
       if (state.bodyIndex === bodyIndex) {
@@ -203,6 +221,7 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
 
   clear(): void {
     this.#states.clear();
+    this.#indicesById = undefined;
     this.colliders.clear();
     this.#templates = [];
     this.#freeTemplates = [];
@@ -230,6 +249,16 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
     const templateNumber = this.#freeTemplates.pop() ?? this.#templates.length;
     this.#templates[templateNumber] = { spec, bodyCount: count };
     fillAt(this.#templateNumbers, bodyIndices, templateNumber);
+    const byId = this.#indicesById;
+    if (byId) for (const bodyIndex of bodyIndices) byId.set(wasm.bodyGetSerial(bodyIndex), bodyIndex);
+  }
+
+  #liveIndices(): number[] {
+    const bodyIndices = [...this.#states.keys()];
+    this.#templateNumbers.forEach((templateNumber, bodyIndex) => {
+      if (templateNumber !== noTemplate) bodyIndices.push(bodyIndex);
+    });
+    return bodyIndices;
   }
 
   #reserve(call: string, spec: BodySpec, count: number): void {

@@ -121,6 +121,7 @@ export class Events implements SnapshotParticipant<readonly PendingEvent[]> {
     let event: object;
     if (!b) event = { body: a.body };
     else if (type === EventType.contactBegin) event = contactAt(bodies, numbers, at, a, b);
+    else if (type === EventType.crush) event = { body: a.body, by: b.body };
     else if (type === EventType.contactEnd) event = { bodyA: a.body, bodyB: b.body };
     else event = { sensor: a.body, body: b.body };
     this.#pending.push({ type, event, a, b });

@@ -22,6 +22,13 @@ export interface WorldEvents<B extends Body = Body> {
    * A joint bore more than its `breakForce` or `breakTorque`, and was removed. Listeners on both its bodies are called.
    */
   jointBreak: { readonly joint: Joint<B> };
+  /** A body left the world's `bounds`, and was disabled. */
+  outOfBounds: { readonly body: B };
+  /**
+   * The kinematic body `by` began to press a character's `body` against something that does not give way. It goes on
+   * through the character. Listeners on both bodies are called.
+   */
+  crush: { readonly body: B; readonly by: B };
   /**
    * A body's motion stopped being finite, so the body was put back and disabled. With no listener, a warning is logged.
    */

@@ -110,6 +110,11 @@ export class Joints implements SnapshotParticipant<SavedJoints> {
     return this.#objects[jointIndex] as Joint;
   }
 
+  /** Returns all the live joints, oldest first. */
+  list(): Joint[] {
+    return this.#objects.filter((joint): joint is Joint => joint?.isRemoved === false).sort((a, b) => a.id - b.id);
+  }
+
   /** Returns the joints of a body, oldest first. */
   of(bodyIndex: number): Joint[] {
     const { wasm } = this.#core;

@@ -23,6 +23,10 @@ function kind(frames: string[], own: (keyof JointSettings)[], build: Kind['build
 const axisSettings: (keyof JointSettings)[] = ['limits', 'motor', 'spring', 'friction'];
 const sixAxes = ['x', 'y', 'z', 'rotationX', 'rotationY', 'rotationZ'] as const;
 
+/** A drag joint's default springs. A body trails its target by speed / (π hertz), so one that is carried is held stiffly. */
+const dragging = { hertz: 5 };
+const carrying = { hertz: 15 };
+
 export const kinds: Record<JointOptions['type'], Kind> = {
   ball: kind(['axis'], ['swingLimit', 'twistLimits', 'drive', 'friction'], (parts, settings) => {
     const { swingLimit, twistLimits, drive, friction } = settings;
@@ -73,9 +77,14 @@ export const kinds: Record<JointOptions['type'], Kind> = {
     parts.axis(JointCoordinate.slide, 1, { spring, limits });
   }),
 
-  drag: kind([], ['spring', 'maxForce'], (parts, { spring = { hertz: 5 }, maxForce }) => {
-    parts.vectorSpring(JointCoordinate.slide, spring, maxForce);
-  }),
+  drag: kind(
+    [],
+    ['spring', 'maxForce'],
+    (parts, { gripRadius, spring = gripRadius ? carrying : dragging, maxForce = Infinity }) => {
+      parts.vectorSpring(JointCoordinate.slide, spring, maxForce);
+      if (gripRadius) parts.vectorSpring(JointCoordinate.orientation, spring, maxForce * gripRadius);
+    },
+  ),
 
   generic: kind(
     ['quaternion', 'baseAnchor', 'baseQuaternion'],

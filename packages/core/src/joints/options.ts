@@ -199,7 +199,7 @@ export interface DragJointOptions extends CommonJointOptions {
   type: 'drag';
   /** The point of the body to pull, in world space. It is also the first target. */
   anchor: Vec3;
-  /** The spring toward the target. The default is 5 Hz with a damping ratio of 1. */
+  /** The spring toward the target. The default is 5 Hz, or 15 Hz while it holds an orientation, critically damped. */
   spring?: Spring;
   /** The largest force, in newtons. The default is a hundred times the body's weight on Earth. */
   maxForce?: number;

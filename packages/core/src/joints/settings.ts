@@ -22,6 +22,8 @@ export interface JointSettings extends AxisOptions {
   readonly brake?: number;
   readonly steering?: number;
   readonly maxForce?: number;
+  /** The length that turns a drag joint's `maxForce` into its largest torque, for as long as it holds a rotation. */
+  readonly gripRadius?: number;
   readonly x?: JointAxis;
   readonly y?: JointAxis;
   readonly z?: JointAxis;
@@ -142,6 +144,7 @@ const checks: { [Key in keyof JointSettings]-?: Check<JointSettings[Key]> } = {
   brake: checkStrength,
   steering: numberIn(range(-2 * Math.PI, 2 * Math.PI)),
   maxForce: checkStrength,
+  gripRadius: checkStrength,
   x: checkAxis,
   y: checkAxis,
   z: checkAxis,

@@ -91,8 +91,7 @@ export class JointState {
     return this.settings[key];
   }
 
-  set(key: keyof JointSettings, value: unknown): void {
-    const call = `Joint.${key}`;
+  set(key: keyof JointSettings, value: unknown, call = `Joint.${key}`): void {
     const wasm = this.enter(call);
     const settings = withChanges(call, this.settings, { [key]: value }, [key]);
     writeJoint(this.core, this.type, settings);

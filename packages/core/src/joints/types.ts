@@ -2,7 +2,7 @@
 
 import type { Body } from '../bodies/body.ts';
 import { ArgumentRecord, JointCoordinate } from '../generated/abi.ts';
-import { checkNumber, readVec3 } from '../validation/checks.ts';
+import { checkNumber, checkQuat, checkVec3 } from '../validation/checks.ts';
 import { limits } from '../validation/limits.ts';
 import { type Quat, returnVec3, type Vec3, type XYZ, type XYZW } from '../validation/vectors.ts';
 import { exposeSettings, Joint, stateOfJoint } from './joint.ts';
@@ -175,7 +175,7 @@ export class WheelJoint<B extends Body = Body> extends Joint<B> {
 export class DragJoint<B extends Body = Body> extends Joint<B> {
   /** The type of joint. */
   declare readonly type: 'drag';
-  /** The spring toward the target. Undefined stands for 5 Hz with a damping ratio of 1. */
+  /** The spring toward the target. Undefined stands for 5 Hz, or 15 Hz while it holds an orientation. */
   declare spring: Spring | undefined;
   /** The largest force, in newtons. */
   declare maxForce: number;
@@ -184,21 +184,31 @@ export class DragJoint<B extends Body = Body> extends Joint<B> {
     exposeSettings(DragJoint, { spring: undefined, maxForce: Infinity });
   }
 
-  /** Sets the target, in world space and in metres. If the joint has a base, the target then moves with the base. */
-  setTarget(point: Vec3): void {
+  /**
+   * Sets the target, in world space and in metres. With a `quaternion` the joint also holds the body at that orientation,
+   * and without one it lets the body turn. If the joint has a base, the target then moves with the base.
+   */
+  setTarget(point: Vec3, quaternion?: Quat): void {
     const call = 'Joint.setTarget';
     const state = stateOfJoint(this);
+    const { core, jointIndex, body } = state;
     const wasm = state.enter(call);
-    readVec3(
-      call,
-      'point',
-      point,
-      state.core.limits.coordinate,
-      state.core.memory.argumentBuffer,
-      ArgumentRecord.point,
-    );
-    wasm.jointSetBaseAnchor(state.jointIndex);
+    const position = checkVec3(call, 'point', point, core.limits.coordinate);
+    const rotation = quaternion === undefined ? undefined : checkQuat(call, 'quaternion', quaternion);
+    if (!rotation !== !state.settings.gripRadius) state.set('gripRadius', rotation && gripRadiusOf(body), call);
+    core.memory.argumentBuffer.set(position, ArgumentRecord.point);
+    wasm.jointSetBaseAnchor(jointIndex);
+    if (!rotation) return;
+    core.memory.argumentBuffer.set(rotation, ArgumentRecord.quaternion);
+    wasm.jointSetTargetInWorld(jointIndex);
   }
+}
+
+/** Returns twice the body's greatest radius of gyration, which is about the distance to its farthest point. */
+function gripRadiusOf(body: Body): number {
+  const { x, y, z } = body.getInertia();
+  // A body of infinite mass and inertia does not move, so any radius will do.
+  return 2 * Math.sqrt(Math.max(x, y, z) / body.mass) || 1;
 }
 
 /** A joint with six axes, each of which is free, locked, limited or driven. */

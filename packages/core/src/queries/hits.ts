@@ -25,6 +25,12 @@ export interface Hit<B extends Body = Body> {
 }
 
 /**
+ * An overlap of a shape with a collider: a hit at distance 0, with a `depth` in metres. Moving the shape that far along
+ * the normal frees it. On a mesh, this is the overlap with the deepest triangle.
+ */
+export type Penetration<H extends Hit = Hit> = H & { readonly depth: number };
+
+/**
  * Returns the hit that the HitRecord at `numbers[at]` describes. It makes few calls, because V8 takes some ten thousand
  * hits to optimise it.
  */
@@ -59,4 +65,13 @@ export function oncePerCollider(hits: Hit[]): Hit[] {
   if (hits.length < 2) return hits;
   const seen = new Set<Collider>();
   return hits.filter(({ collider }) => !definitionOf(collider.shape).parts || seen.size < seen.add(collider).size);
+}
+
+/** Returns the deepest overlap with each collider, given hits whose distances are the depths. */
+export function penetrationsOf(hits: Hit[]): Penetration[] {
+  const seen = new Set<Collider>();
+  return hits
+    .sort((a, b) => b.distance - a.distance)
+    .filter(({ collider }) => seen.size < seen.add(collider).size)
+    .map((hit) => ({ ...hit, distance: 0, depth: hit.distance }));
 }

@@ -20,7 +20,7 @@ import { invalid, outOfMemory } from '../validation/errors.ts';
 import { limits } from '../validation/limits.ts';
 import { identity, one, put, type Vec3, zero } from '../validation/vectors.ts';
 import type { Core } from '../world/core.ts';
-import { type Hit, hitAt, oncePerCollider } from './hits.ts';
+import { type Hit, hitAt, oncePerCollider, type Penetration, penetrationsOf } from './hits.ts';
 import type { QueryOptions, ShapeQueryOptions } from './options.ts';
 
 const queryKeys = new Set(['maxDistance', 'collidesWith', 'exclude', 'filter', 'includeSensors']);
@@ -85,6 +85,17 @@ export class Queries {
       : this.#bodies(call, wasm.queryOverlap());
     const { filter } = options;
     return filter ? bodies.filter((body) => !body.isRemoved && filter(body)) : bodies;
+  }
+
+  penetrations(shape: Shape, position: Vec3, options: ShapeQueryOptions = noOptions): Penetration[] {
+    const call = 'World.penetrations';
+    const { limits, memory } = this.#core;
+    const wasm = this.writeOptions(call, options, shapeQueryKeys);
+    readVec3(call, 'position', position, limits.coordinate, memory.argumentBuffer, originAt);
+    const { parts } = this.#writeQueryShape(call, shape, options);
+    const search = (): Hit[] => this.#all(call, wasm.queryPenetrations());
+    const hits = parts ? this.#withEachPart(call, parts, search) : search();
+    return penetrationsOf(hits).filter((hit) => accepts(options, hit));
   }
 
   closestPoint(point: Vec3, options = noOptions): Hit | null {

@@ -67,6 +67,7 @@ export function limitsIn(units: number) {
     inertia: range(1e-18 * units ** 2, 1e27 * units ** 2),
     /** A component of a force or an impulse. */
     force: plusOrMinus(1e18 * units),
+    impulsePerArea: plusOrMinus(1e12 / units),
     /** A component of a torque or an angular impulse. */
     torque: plusOrMinus(1e18 * units ** 2),
   } as const;

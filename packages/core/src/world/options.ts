@@ -1,7 +1,9 @@
+import { ArgumentRecord } from '../generated/abi.ts';
 import type { EngineInstance } from '../runtime/instance.ts';
 import type { WasmSource } from '../runtime/load.ts';
-import { checkNumber, checkOptions } from '../validation/checks.ts';
-import { limits, type Range } from '../validation/limits.ts';
+import { checkNumber, checkObject, checkOptions, checkVec3 } from '../validation/checks.ts';
+import { invalid } from '../validation/errors.ts';
+import { limits, type Range, range } from '../validation/limits.ts';
 import type { Vec3 } from '../validation/vectors.ts';
 
 /**
@@ -37,6 +39,11 @@ export interface WorldOptions {
   solver?: 'soft-step' | 'xpbd';
   /** Whether bodies fall asleep, or the thresholds at which they do. The default is true. */
   sleep?: boolean | SleepOptions;
+  /**
+   * A box in world space, such as a Box3, whose sides may be at infinity. A moving body whose centre of mass leaves it is
+   * disabled, with an `outOfBounds` event. By default there is none.
+   */
+  bounds?: { min: Vec3; max: Vec3 };
   /**
    * The number of your units in a metre: 1 by default, or 100 for a scene in centimetres. Every length that goes in or
    * comes out is then in those units, including lengths within speeds, forces, densities and inertias. The defaults and
@@ -77,4 +84,16 @@ export function applySleep(core: EngineInstance, call: string, sleep: boolean | 
     read('angularSpeed', limits.nonNegative),
     read('seconds', limits.nonNegative),
   );
+}
+
+export function applyBounds(core: EngineInstance, call: string, bounds: NonNullable<WorldOptions['bounds']>): void {
+  checkObject(call, 'bounds', bounds);
+  const anywhere = range(-Infinity, Infinity);
+  const min = checkVec3(call, 'bounds.min', bounds.min, anywhere);
+  const max = checkVec3(call, 'bounds.max', bounds.max, anywhere);
+  if (min.some((low, axis) => low >= max[axis]))
+    throw invalid(call, 'bounds.max', 'above bounds.min on every axis', max);
+  core.memory.argumentBuffer.set(min, ArgumentRecord.vector);
+  core.memory.argumentBuffer.set(max, ArgumentRecord.point);
+  core.enter(call).worldSetBounds();
 }

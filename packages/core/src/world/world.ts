@@ -5,9 +5,10 @@ import { addCharacter, type Character } from '../character/character.ts';
 import type { CharacterOptions } from '../character/options.ts';
 import type { WorldEvents } from '../events/world-events.ts';
 import { ArgumentRecord } from '../generated/abi.ts';
+import type { Joint } from '../joints/joint.ts';
 import type { JointOptions } from '../joints/options.ts';
 import type { JointTypes } from '../joints/types.ts';
-import type { Hit } from '../queries/hits.ts';
+import type { Hit, Penetration } from '../queries/hits.ts';
 import type { QueryOptions, ShapeQueryOptions } from '../queries/options.ts';
 import { castPlainRay } from '../queries/plain-ray.ts';
 import { Queries } from '../queries/queries.ts';
@@ -28,7 +29,15 @@ import { limits } from '../validation/limits.ts';
 import { returnVec3, type Vec3, type XYZ, zero } from '../validation/vectors.ts';
 import type { Core } from './core.ts';
 import { createCore } from './create-core.ts';
-import { applySleep, defaultSubsteps, earthGravity, type SleepOptions, type WorldOptions } from './options.ts';
+import { type ExplosionOptions, explode } from './explode.ts';
+import {
+  applyBounds,
+  applySleep,
+  defaultSubsteps,
+  earthGravity,
+  type SleepOptions,
+  type WorldOptions,
+} from './options.ts';
 import { type Stats, statsOf } from './stats.ts';
 
 /** Code that takes part in every fixed step of a world. */
@@ -68,6 +77,7 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
       this.#setSubsteps(call, substeps);
       this.#setMaxStepsPerFrame(call, maxStepsPerFrame);
       applySleep(core, call, sleep);
+      if (options.bounds !== undefined) applyBounds(core, call, options.bounds);
     } catch (error) {
       // The world's threads have already started, and must be shut down.
       core.dispose();
@@ -181,6 +191,33 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
     return this.#core.joints.add('World.addJoint', options) as JointTypes<B>[Type];
   }
 
+  /** Returns every body, oldest first, in a new list. Each instance gets its object, if it has none yet. */
+  bodies(): B[] {
+    this.#core.enter('World.bodies');
+    return this.#core.bodies.list() as B[];
+  }
+
+  /** Returns every joint, oldest first, in a new list. */
+  joints(): Joint<B>[] {
+    this.#core.enter('World.joints');
+    return this.#core.joints.list() as Joint<B>[];
+  }
+
+  /** Returns the body or the instance that has this `id`, or undefined if there is none or it has been removed. */
+  bodyById(id: number): B | undefined {
+    const call = 'World.bodyById';
+    this.#core.enter(call);
+    return this.#core.bodies.byId(checkInteger(call, 'id', id, limits.finite)) as B | undefined;
+  }
+
+  /**
+   * Pushes every dynamic body within `radius` away from `center`, at once and by the area that it turns to the blast.
+   * Static and kinematic bodies shield what is behind them. Sleepers wake, and characters are knocked back.
+   */
+  explode(options: ExplosionOptions): void {
+    explode(this.#core, options);
+  }
+
   /** Sets whether two bodies collide with and sense each other, provided that their layers allow it. */
   setCollisionEnabled(a: Body, b: Body, enabled: boolean): void {
     const call = 'World.setCollisionEnabled';
@@ -236,6 +273,11 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
   /** Returns the bodies that a convex shape overlaps. Bodies that it only touches are left out. */
   overlap(shape: Shape, position: Vec3, options?: ShapeQueryOptions<B>): B[] {
     return this.#queries.overlap(shape, position, options as QueryOptions) as B[];
+  }
+
+  /** Returns the depth and the direction of a convex shape's overlap with each collider, deepest first. */
+  penetrations(shape: Shape, position: Vec3, options?: ShapeQueryOptions<B>): Penetration<H>[] {
+    return this.#queries.penetrations(shape, position, options as QueryOptions) as Penetration<H>[];
   }
 
   /**
@@ -340,7 +382,16 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
 
 /** The members of a world that need the simulation to run on the caller's thread. */
 export type SynchronousMember =
-  'castRay' | 'castRayAll' | 'castRays' | 'castShape' | 'overlap' | 'closestPoint' | 'use' | 'snapshot' | 'restore';
+  | 'castRay'
+  | 'castRayAll'
+  | 'castRays'
+  | 'castShape'
+  | 'overlap'
+  | 'penetrations'
+  | 'closestPoint'
+  | 'use'
+  | 'snapshot'
+  | 'restore';
 
 /**
  * What every world can do, including one in a worker: all but queries, plugins and rollback. A function that only
