@@ -12,6 +12,11 @@ void Islands::forEachNeighbour(Id body, Visit&& visit) const {
   model_.joints.forEachOf(body, [&](Id, Id other) {
     if (other != noId && model_.bodies[other].enabled) visit(other);
   });
+  const Array<Coupling>& couplings = model_.awake.couplings;
+  for (const Coupling* at = std::ranges::lower_bound(couplings, body, {}, &Coupling::body);
+       at != couplings.end() && at->body == body; ++at) {
+    if (model_.bodies[at->other].enabled) visit(at->other);
+  }
 }
 
 template <class Accept>

@@ -36,7 +36,7 @@ class Islands {
   void registerState(StateRegistry& state) { state.add(sleepCandidates_); }
 
  private:
-  /// Calls `visit(bodyIndex)` for each body that touches `body` or is jointed to it.
+  /// Calls `visit(bodyIndex)` for each body that touches `body`, or is jointed or coupled to it.
   template <class Visit>
   void forEachNeighbour(Id body, Visit&& visit) const;
 

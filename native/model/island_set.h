@@ -52,10 +52,17 @@ struct JointConstraint {
   bool isDirect;
 };
 
+/// Ties a body to another's island without a manifold or a joint, as a wheel ties its chassis to what it stands on.
+struct Coupling {
+  Id body, other;
+};
+
 struct IslandSet {
   AwakeBodies bodies;
   Array<Constraint> constraints;
   Array<JointConstraint> joints;
+  /// Each coupling twice, once from either end, sorted by `body`. Those of sleeping bodies are included.
+  Array<Coupling> couplings;
   /// Whether `joints` is sorted by colour and then by batch key. Joints change seldom, so they are sorted only after a
   /// change.
   bool jointsAreSorted = true;

@@ -112,7 +112,8 @@ void GroupSolver::begin(const Jobs& jobs, SolverStep& step, const Group& group) 
   for (int left = int(std::exchange(usedColors_, 0)); left != 0;) runs_[popLane(left)] = {};
   batchContacts(partOf(step.groups.constraints.span(), group.constraints));
   findJoints(group.jointBatches);
-  assemblies_ = step.direct.solversOf(int(&group - step.groups.groups.data()));
+  group_ = int(&group - step.groups.groups.data());
+  assemblies_ = step.direct.solversOf(group_);
 
   // Batches and warm starts are first written by the worker that will go on using them, and so stay in its cache.
   forBodies([&](Range solverIndices) {

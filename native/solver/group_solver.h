@@ -6,6 +6,7 @@
 #include "solver/direct/direct_step.h"
 #include "solver/joint/batch.h"
 #include "solver/partition/groups.h"
+#include "solver/substep_hook.h"
 
 namespace engine {
 
@@ -46,6 +47,11 @@ class alignas(memory::cacheLine) GroupSolver {
   void prepare(Colors colors);
   /// Begins the next substep, if one is left, with external forces and the soft step's warm start.
   void integrateVelocities();
+
+  /// Describes the substep that has begun, for a hook.
+  SubstepPass substepPass() const {
+    return {step_->groups, step_->integrator, group_, substep_, substepsDone_ == 0, substepsDone_ == substeps_ - 1};
+  }
 
   /// Solves the constraints with their position errors as a bias.
   void solveBiased(Colors colors);
@@ -168,6 +174,7 @@ class alignas(memory::cacheLine) GroupSolver {
 
   const Jobs* jobs_ = nullptr;
   SolverStep* step_ = nullptr;
+  int group_ = 0;
   int substeps_ = 0;
   bool isDemanding_ = false;
   int impactIterations_ = 0;

@@ -209,8 +209,13 @@ void Solver::takeSubsteps(GroupSet set) const {
   if (set.common.hasAssemblies()) set.forEach([](GroupSolver& group) { group.findFootings(); });
   solveImpacts(set, budget);
   runPass(set, nullptr, &GroupSolver::integrateVelocities);
+  if (hook_ != nullptr) hook_->warmStart(set.common.substepPass());
   set.common.predictAssemblies();
   for (int substep = 0; substep < set.common.substeps(); ++substep) {
+    if (hook_ != nullptr) {
+      if (substep > 0 && settings.method == Method::xpbd) hook_->warmStart(set.common.substepPass());
+      hook_->solve(set.common.substepPass());
+    }
     runPass(set, &GroupSolver::solveBiased, &GroupSolver::solveAssemblies, &GroupSolver::integratePositions);
     set.common.advanceAssemblies();
     solveImpacts(set, budget);

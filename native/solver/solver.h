@@ -17,6 +17,9 @@ class Solver {
  public:
   Solver(const Jobs& jobs, Model& model, IslandSet& islands) : jobs_(jobs), step_{model, islands} {}
 
+  /// Sets the hook that takes part in the substeps. There is none if it is null.
+  void setHook(SubstepHook* hook) { hook_ = hook; }
+
   /// A step calls these three in order. If memory runs out, prepare() returns false and changes nothing.
   [[nodiscard]] bool prepare();
   void solve();
@@ -54,6 +57,7 @@ class Solver {
   const Jobs& jobs_;
   /// A scheduler with no workers, which runs each job on the calling thread.
   Jobs singleThreaded_;
+  SubstepHook* hook_ = nullptr;
   SubstepPlanner planner_;
   SolverStep step_;
   GroupSolver common_;

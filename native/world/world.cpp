@@ -187,6 +187,7 @@ void World::registerState(StateRegistry& state) {
   state.add(model_.awake.constraints);
   model_.joints.registerState(state);
   state.add(model_.awake.joints);
+  state.add(model_.awake.couplings);
   state.addValue(model_.awake.jointsAreSorted);
   state.addValue(model_.awake.assemblyVersion);
   state.addValue(model_.awake.hasExtraSubsteps);

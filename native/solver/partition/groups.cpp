@@ -27,7 +27,7 @@ int awakeIndexAtEnd(const Model& model, const JointConstraint& constraint, int e
   return body != noId ? model.awake.bodies.indexOf(body) : 0;
 }
 
-/// Calls `visit(awakeIndex, awakeIndex)` with the two bodies of each contact constraint and joint.
+/// Calls `visit(awakeIndex, awakeIndex)` with the two bodies of each contact constraint, joint and coupling.
 template <class Visit>
 void forEachEdge(const Model& model, const IslandSet& islands, Visit&& visit) {
   for (const Constraint& constraint : islands.constraints) {
@@ -35,6 +35,10 @@ void forEachEdge(const Model& model, const IslandSet& islands, Visit&& visit) {
   }
   for (const JointConstraint& joint : islands.joints)
     visit(awakeIndexAtEnd(model, joint, 0), awakeIndexAtEnd(model, joint, 1));
+  for (const auto [body, other] : islands.couplings) {
+    if (body < other && islands.bodies.contains(body))
+      visit(islands.bodies.indexOf(body), islands.bodies.indexOf(other));
+  }
 }
 
 /// Sorts the numbers below `count` into `list` by their group, and sets each group's range `run` of that list.
