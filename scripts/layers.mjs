@@ -13,7 +13,7 @@ const layers = [
   ['model'],
   ['broadphase', 'contacts', 'graph'],
   ['solver', 'query'],
-  ['ccd', 'character', 'particles'],
+  ['ccd', 'character', 'particles', 'vehicle'],
   ['world'],
   ['replication', 'render', 'tools'],
   ['abi'],

@@ -14,8 +14,11 @@
 namespace engine::abi::shared {
 
 using engine::greatestAngularSpeed;
+using engine::maxGears;
 using engine::maxHullCorners;
 using engine::maxLinearSpeed;
+using engine::maxTorquePoints;
+using engine::maxWheels;
 using engine::maxWorkers;
 using engine::noId;
 
@@ -31,6 +34,7 @@ using engine::Method;
 using engine::ShapeType;
 using engine::Stage;
 using engine::UpdateKind;
+using engine::VehicleControl;
 using particles::RenderFormat;
 
 // The offsets of these structs count words of four bytes.

@@ -66,6 +66,10 @@ Float4 transferForces(const Manifold& from, const Vec3x4& to, Mask4 used) {
 
 }  // namespace
 
+float combinedFriction(const Material& a, const Material& b) {
+  return combine(a.friction, b.friction, ruleOf(a.frictionRule, b.frictionRule, CombineRule::geometricMean));
+}
+
 void setMaterial(Manifold& manifold, const Material& a, const Shape& shapeA, const Material& b, const Shape& shapeB) {
   manifold.friction =
       combine(a.friction, b.friction, ruleOf(a.frictionRule, b.frictionRule, CombineRule::geometricMean));

@@ -7,6 +7,9 @@
 
 namespace engine {
 
+/// Returns the coefficient of friction between two materials.
+float combinedFriction(const Material& a, const Material& b);
+
 /// Gives `manifold` the friction, restitution and rolling resistance that two colliders have together.
 void setMaterial(Manifold& manifold, const Material& a, const Shape& shapeA, const Material& b, const Shape& shapeB);
 

@@ -55,6 +55,8 @@ struct JointConstraint {
 /// Ties a body to another's island without a manifold or a joint, as a wheel ties its chassis to what it stands on.
 struct Coupling {
   Id body, other;
+
+  bool operator==(const Coupling&) const = default;
 };
 
 struct IslandSet {

@@ -19,6 +19,7 @@
 #include "particles/particles.h"
 #include "query/explosion.h"
 #include "solver/solver.h"
+#include "vehicle/vehicles.h"
 
 namespace engine {
 
@@ -167,6 +168,7 @@ class World {
 
   Characters& characters() { return characters_; }
   Particles& particles() { return particles_; }
+  Vehicles& vehicles() { return vehicles_; }
   std::span<Subsystem* const> subsystems() const { return subsystems_; }
 
   // Joints. Removing a body removes its joints.
@@ -254,8 +256,9 @@ class World {
 
   Characters characters_{model_, contacts_, broadphase_, islands_};
   Particles particles_{model_, broadphase_, islands_, jobs_};
+  Vehicles vehicles_{model_, contacts_, broadphase_, islands_, solver_, jobs_};
   /// Within a stage, the subsystems run in this order.
-  const std::array<Subsystem*, 2> subsystems_{&characters_, &particles_};
+  const std::array<Subsystem*, 3> subsystems_{&vehicles_, &characters_, &particles_};
 
   /// The dirty list of bodies that have `edited` set. A body index may appear twice, or belong to a removed body.
   Array<Id> editedBodies_;

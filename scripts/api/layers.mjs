@@ -21,6 +21,7 @@ const layersByPackage = {
     'queries',
     'stepping',
     'character',
+    'vehicle',
     'world',
     '.',
   ],

@@ -1,0 +1,210 @@
+// The vehicles' part in a step.
+#include "contacts/manifold_update.h"
+#include "model/surface.h"
+#include "vehicle/drivetrain.h"
+#include "vehicle/vehicles.h"
+#include "vehicle/wheel_cast.h"
+
+namespace engine {
+namespace {
+
+/// The fewest vehicles that are worth handing to another thread.
+constexpr int vehicleGrain = 16;
+
+/// A cast begins this share of the wheel's radius above the bump stop, to find ground that has risen within a step.
+constexpr float overtravel = 1 / 3.0F;
+
+/// The slip angle of a vehicle that is slower than this, in m/s, counts for less.
+constexpr float leastSlipSpeed = 2;
+
+}  // namespace
+
+void Vehicles::castWheels(const VehicleStep& step, WheelSet& wheels, WheelSolver& solver) const {
+  Vehicle& vehicle = *step.vehicle;
+  const Body& chassis = model_.bodies[vehicle.body];
+  const Suspension& springs = step.suspension;
+  const Mat3& axes = step.axes;
+  const float timestep = model_.settings.timestep;
+  const int count = min(laneCount, vehicle.wheelCount - int(&wheels - &sets_[vehicle.sets.begin]) * laneCount);
+
+  // The wheels collide with what the chassis's first collider would, even if that is a sensor.
+  Collider tyre;
+  if (chassis.firstCollider != noId) tyre.filter = model_.colliders[chassis.firstCollider].filter;
+
+  WheelCast casts[laneCount];
+  for (int i = 0; i < count; ++i) {
+    const Vec3 position = laneAt(wheels.position, i);
+    const float sin = laneAt(wheels.steering.sin, i), cos = laneAt(wheels.steering.cos, i);
+    const float radius = laneAt(wheels.radius, i);
+    const float fall = -dot(model_.velocityAt(vehicle.body, axes * (position - vehicle.center)), axes.y) * timestep;
+    casts[i] = {.origin = chassis.position + Vec3d(axes * position),
+                .axes = {axes.x * cos - axes.z * sin, axes.y, axes.z * cos + axes.x * sin},
+                .radius = radius,
+                .halfWidth = laneAt(wheels.halfWidth, i),
+                .travel = springs.travel,
+                .top = springs.travel + overtravel * radius,
+                .bottom = -springs.droop - max(fall, 0.0F) - speculativeDistance};
+  }
+
+  // A wheel that finds nothing may be buried, and looks again from as high as the centre of mass. The first cast begins
+  // lower, so that a wheel which brushes a barrier keeps to the road.
+  for (int searching = (1 << count) - 1, attempt = 0; searching != 0 && attempt < 2; ++attempt) {
+    Aabb bounds = Aabb::empty();
+    for (int lanes = searching; lanes != 0;) {
+      const WheelCast& cast = casts[popLane(lanes)];
+      bounds = merge(bounds, toWorld(cast.bounds(), cast.origin));
+    }
+    vehicle.reach = merge(vehicle.reach, bounds);
+    const auto castAtBody = [&](Id bodyIndex) {
+      if (bodyIndex == vehicle.body || passThrough(chassis, model_.bodies[bodyIndex])) return;
+      if (contacts_.isPairDisabled(vehicle.body, bodyIndex)) return;
+      forEachColliderNear(
+          model_, model_.bodies[bodyIndex], {}, [&] { return bounds; },
+          [&](Id colliderIndex, const Collider& collider) {
+            if (interactionOf(collider, tyre) != Interaction::solid) return;
+            for (int lanes = searching; lanes != 0;) casts[popLane(lanes)].castAt(model_, bodyIndex, colliderIndex);
+          });
+    };
+    broadphase_.queryAround(chassis, bounds, castAtBody);
+    for (int i = 0; i < count; ++i) {
+      const float top = vehicle.center.y - laneAt(wheels.position.y, i) + casts[i].radius;
+      if (casts[i].hit.body != noId || top <= casts[i].top) searching &= ~(1 << i);
+      casts[i].top = top;
+    }
+  }
+
+  Float4 points[laneCount] = {}, normals[laneCount] = {}, surfaceVelocities[laneCount] = {};
+  for (int i = 0; i < count; ++i) {
+    const WheelCast& cast = casts[i];
+    const WheelHit& hit = cast.hit;
+    const bool wasGrounded = std::exchange(wheels.grounds[i], {}).body != noId;
+    points[i] = pack({}, -springs.droop);
+    if (hit.body == noId) continue;
+    const Body& body = model_.bodies[hit.body];
+    const Collider& collider = model_.colliders[hit.collider];
+    wheels.grounds[i] = {hit.body, body.generation, surfaceIndexOf(model_, collider, hit.triangle)};
+    tyre.material.friction = laneAt(wheels.friction, i);
+    // The forces act in the middle of the tread. At the true point, they would jump from rim to rim on level ground.
+    const Vec3 spoke = normalize(hit.normal - cast.axes.x * dot(hit.normal, cast.axes.x)) * cast.radius;
+    const float rate = wasGrounded ? (hit.compression - laneAt(wheels.firstCompression, i)) / timestep : 0;
+    points[i] = pack(Vec3(cast.origin - chassis.position) + axes.y * hit.compression - spoke, hit.compression);
+    normals[i] = pack(hit.normal, combinedFriction(tyre.material, materialAt(model_, collider, hit.triangle)));
+    surfaceVelocities[i] = pack(surfaceVelocityOf(model_, body, collider), rate);
+  }
+  const auto unpack = [](const Float4* rows, Vec3x4& vectors, Float4& scalars) {
+    const Rows lanes = gather([&](int i) { return rows[i]; });
+    vectors = lanes.xyz;
+    scalars = lanes.w;
+  };
+  unpack(points, wheels.point, wheels.firstCompression);
+  unpack(normals, solver.castNormal, solver.friction);
+  unpack(surfaceVelocities, solver.surfaceVelocity, solver.castRate);
+}
+
+void Vehicles::prepare(VehicleStep& step) {
+  Vehicle& vehicle = *step.vehicle;
+  const Body& chassis = model_.bodies[vehicle.body];
+  const std::span<WheelSet> sets = setsOf(vehicle);
+  if (const Vec3 center = unrotate(vehicle.settings.axes, chassis.center); center != vehicle.center)
+    fitToChassis(vehicle, sets, center);
+  step.axes = toMatrix(chassis.rotation * vehicle.settings.axes);
+  step.suspension = suspensionOf(vehicle);
+  vehicle.reach = Aabb::empty();
+
+  WheelSolver* const solvers = solvers_.data() + vehicle.sets.begin;
+  WheelSolver* solver = solvers;
+  Float4 roll = 0, tailSlip = 0, tailSpeed = tiny;
+  for (WheelSet& wheels : sets) {
+    castWheels(step, wheels, *solver++);
+    const Vec3x4 arm = wheels.position - Vec3x4(vehicle.center);
+    roll += wheels.share * arm.x * clamp(wheels.firstCompression, -step.suspension.droop, step.suspension.travel);
+    const Float4 speed = wheels.treadSpeed + wheels.forwardSlip;
+    const Float4 trailingLoad = keep(arm.z * speed <= 0, wheels.forces[0]);
+    tailSlip += trailingLoad * wheels.sideSlip;
+    tailSpeed += trailingLoad * (abs(speed) + leastSlipSpeed);
+  }
+  step.roll = sumAcross(roll)[0] / vehicle.rollSpread;
+  step.tailSlip = sumAcross(tailSlip)[0] / sumAcross(tailSpeed)[0];
+  runDrivetrain(vehicle, sets, solvers, chassis.mass, step.suspension.gravity, model_.settings.timestep);
+}
+
+void Vehicles::keepAwake(const Vehicle& vehicle) {
+  bool isBusy = vehicle.control(VehicleControl::throttle) != 0;
+  for (const WheelSet& wheels : setsOf(vehicle)) {
+    isBusy |= any(abs(wheels.treadSpeed) > model_.settings.sleep.linearSpeed);
+    for (const WheelGround& ground : wheels.grounds) {
+      if (ground.body != noId && model_.bodies[ground.body].isDynamic() && !model_.isAwake(ground.body))
+        islands_.wake(ground.body);
+    }
+  }
+  if (isBusy) islands_.wake(vehicle.body);
+}
+
+void Vehicles::updateCouplings() {
+  couplingKeys_.clear();
+  const auto add = [&](Id body, Id other) { couplingKeys_.push(uint64_t(body) << 32 | uint32_t(other)); };
+  for (const Vehicle& vehicle : vehicles_) {
+    if (!isSimulated(vehicle)) continue;
+    for (const WheelSet& wheels : setsOf(vehicle)) {
+      for (const auto [body, generation, surface] : wheels.grounds) {
+        if (body == noId || model_.bodies[body].type == BodyType::staticBody) continue;
+        if (!model_.bodies[body].hasGeneration(generation)) continue;
+        add(vehicle.body, body);
+        add(body, vehicle.body);
+      }
+    }
+  }
+  sortValues(couplingKeys_.span());
+
+  Array<Coupling>& couplings = model_.awake.couplings;
+  const auto couplingOf = [](uint64_t key) { return Coupling{Id(key >> 32), Id(key)}; };
+  if (std::ranges::equal(couplings, couplingKeys_, {}, {}, couplingOf)) return;
+  // A body that has been driven off may have stayed awake only for the vehicle's sake.
+  for (const Coupling& old : couplings) islands_.addSleepCandidate(old.body);
+  couplings.clear();
+  for (const uint64_t key : couplingKeys_) couplings.push(couplingOf(key));
+  model_.awake.bodies.topologyVersion = 0;
+}
+
+void Vehicles::beginStep() {
+  const int failures = memory::failureCount();
+  broadphase_.commit();
+  // A vehicle may wake another, by driving on to it or on to its island. That one then takes this step too.
+  for (Vehicle& vehicle : vehicles_) vehicle.isInStep = false;
+  for (int done = 0, awakeCount = 0; awakeCount != model_.awake.bodies.count(); done = steps_.size()) {
+    awakeCount = model_.awake.bodies.count();
+    for (Vehicle& vehicle : vehicles_) {
+      if (vehicle.isInStep || !model_.isAwake(vehicle.body) || !isSimulated(vehicle)) continue;
+      vehicle.isInStep = steps_.push({.vehicle = &vehicle});
+    }
+    jobs_.forEachRange({done, steps_.size()}, vehicleGrain, [this](Range range, int) {
+      for (VehicleStep& step : partOf(steps_.span(), range)) prepare(step);
+    });
+    for (const VehicleStep& step : partOf(steps_.span(), {done, steps_.size()})) keepAwake(*step.vehicle);
+    broadphase_.commit();
+  }
+  updateCouplings();
+  // Without all of its couplings, a wheel might push a body that another thread is solving.
+  if (memory::failureCount() != failures) steps_.clear();
+}
+
+void Vehicles::runStage(Stage stage) {
+  if (stage != Stage::prepare) return;
+  steps_.clear();
+  const bool hasWork = !vehicles_.empty() || !model_.awake.couplings.empty();
+  if (hasWork && model_.awake.bodies.count() > 0 && solvers_.resize(sets_.size())) beginStep();
+  solver_.setHook(steps_.empty() ? nullptr : this);
+}
+
+void Vehicles::runPass(const SubstepPass& pass, bool isWarmStart) {
+  for (const VehicleStep& step : steps_) {
+    const Vehicle& vehicle = *step.vehicle;
+    if (pass.groups.islandBatchOf(model_.awake.bodies.indexOf(vehicle.body)) != pass.group) continue;
+    for (int set = vehicle.sets.begin; set < vehicle.sets.end; ++set) {
+      if (isWarmStart && pass.isFirst) solvers_[set].begin(pass, model_, step, sets_[set]);
+      isWarmStart ? solvers_[set].warmStart(pass) : solvers_[set].solve(pass, step, sets_[set]);
+    }
+  }
+}
+
+}  // namespace engine
