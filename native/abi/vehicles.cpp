@@ -3,7 +3,7 @@
 
 namespace engine::abi {
 
-/// The position is from the chassis's origin, along the vehicle's axes.
+/// The position is from the chassis's origin, along the chassis's axes.
 struct WheelRecord {
   Vec3d position;
   double radius;
@@ -50,6 +50,7 @@ struct WheelStateRecord {
   double steering;
   double spin;
   double load;
+  double slip;
   double sideSlip;
   double forwardSlip;
   Vec3d point;
@@ -80,7 +81,7 @@ bool vehicleAdd(BodyIndex bodyIndex) {
   const auto count = size_t(from.wheelCount);
   for (size_t i = 0; i < count; ++i) {
     const WheelRecord& wheel = from.wheels[i];
-    wheels[i] = {Vec3(toMetres(wheel.position)), float(toMetres(wheel.radius)), float(toMetres(wheel.width)),
+    wheels[i] = {unrotate(settings.axes, Vec3(toMetres(wheel.position))), float(toMetres(wheel.radius)), float(toMetres(wheel.width)),
                  float(wheel.friction),          wheel.steered != 0,            wheel.driven != 0};
   }
   world().applyEdits();
@@ -126,6 +127,7 @@ void vehicleReadWheel(BodyIndex bodyIndex, int wheel) {
                                  atan2(laneAt(set.steering.sin, i), laneAt(set.steering.cos, i)),
                                  laneAt(set.treadSpeed, i) / laneAt(set.radius, i),
                                  laneAt(set.forces[0], i) / max(dot(normal, up), tiny) * scale,
+                                 laneAt(sqrt(square(set.sideSlip) + square(set.forwardSlip)), i) * scale,
                                  laneAt(set.sideSlip, i) * scale,
                                  laneAt(set.forwardSlip, i) * scale,
                                  toUnits(chassis.position + Vec3d(point)),

@@ -71,8 +71,7 @@ float combinedFriction(const Material& a, const Material& b) {
 }
 
 void setMaterial(Manifold& manifold, const Material& a, const Shape& shapeA, const Material& b, const Shape& shapeB) {
-  manifold.friction =
-      combine(a.friction, b.friction, ruleOf(a.frictionRule, b.frictionRule, CombineRule::geometricMean));
+  manifold.friction = combinedFriction(a, b);
   manifold.restitution =
       combine(a.restitution, b.restitution, ruleOf(a.restitutionRule, b.restitutionRule, CombineRule::maximum));
   manifold.rollingArm = rollingArm(a, shapeA, b, shapeB);

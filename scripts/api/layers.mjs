@@ -25,7 +25,7 @@ const layersByPackage = {
     'world',
     '.',
   ],
-  three: ['scene', 'fitting', 'sync', 'objects', 'instancing', 'world', 'debug', 'ragdoll', '.'],
+  three: ['scene', 'fitting', 'sync', 'objects', 'instancing', 'vehicle', 'world', 'debug', 'ragdoll', '.'],
   bvh: ['generated', 'mesh', 'heightfield', 'decomposition', 'baking', 'scenery', '.'],
   gltf: ['read', 'build', 'node', '.'],
   particles: ['.'],

@@ -62,6 +62,8 @@ export * from './validation/checks.ts';
 export { invalid, isList, outOfMemory, show } from './validation/errors.ts';
 export { limits, type Range, range } from './validation/limits.ts';
 export { returnQuat, returnVec3 } from './validation/vectors.ts';
+export { addVehicle, checkChassis } from './vehicle/vehicle.ts';
+export { checkList, vehicleKeys, wheelKeys } from './vehicle/vehicle-spec.ts';
 export type { Core } from './world/core.ts';
 export { createCore } from './world/create-core.ts';
 export type { WorldObserver } from './world/observer.ts';

@@ -9,4 +9,8 @@ export type { SceneBody as Body } from './objects/scene-body.ts';
 export { addRagdoll, type RagdollOptions } from './ragdoll/add-ragdoll.ts';
 export type { Ragdoll } from './ragdoll/ragdoll.ts';
 export type { MeshSelection } from './scene/scene-graph.ts';
+export type {
+  SceneVehicleOptions as VehicleOptions,
+  SceneWheelOptions as WheelOptions,
+} from './vehicle/add-vehicle.ts';
 export { createWorld, type SceneCommands, type SceneHit as Hit, type SceneWorld } from './world/scene-world.ts';

@@ -13,6 +13,8 @@ export interface WorldObserver {
   /** Called once the engine has removed the body. `body` is undefined if no object was ever made for it. */
   bodyRemoved?(bodyIndex: number, body: Body | undefined): void;
   typeChanged?(bodyIndex: number, body: Body): void;
+  /** Called when a vehicle is removed and its chassis stays. */
+  vehicleRemoved?(bodyIndex: number): void;
   /** Called at the start of `dispose()`, once the plugins have been disposed of. */
   beforeDispose?(): void;
 }

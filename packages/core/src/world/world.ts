@@ -27,6 +27,8 @@ import {
 import { EngineError, outOfMemory } from '../validation/errors.ts';
 import { limits } from '../validation/limits.ts';
 import { returnVec3, type Vec3, type XYZ, zero } from '../validation/vectors.ts';
+import type { VehicleOptions } from '../vehicle/options.ts';
+import { addVehicle, type Vehicle } from '../vehicle/vehicle.ts';
 import type { Core } from './core.ts';
 import { createCore } from './create-core.ts';
 import { type ExplosionOptions, explode } from './explode.ts';
@@ -184,6 +186,11 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
   /** Adds a character with its feet at `position`. If it overlaps something there, the next step pushes it out. */
   addCharacter(options: CharacterOptions): Character<B> {
     return addCharacter(this.#core, options);
+  }
+
+  /** Gives a dynamic body wheels, springs, brakes and an engine, and wakes it. */
+  addVehicle(options: VehicleOptions): Vehicle<B> {
+    return addVehicle(this.#core, options);
   }
 
   /** Joins a body to another body or to the world, and wakes both. A world holds up to 2,000,000 joints. */

@@ -1,12 +1,13 @@
-import { checkOptions } from '@engine/core/internal';
+import { checkOptions, isShape } from '@engine/core/internal';
 import { Matrix4, type Object3D } from 'three';
 import { type ObjectOptions, objectKeys, specOf } from '../fitting/object-options.ts';
 import { ShapeFitter } from '../fitting/shape-fitter.ts';
 import { checkObject3D, nameOf } from '../scene/object-types.ts';
-import { checkSelection, hideProxies, meshesUnder, placedSubmeshes, selectMeshes } from '../scene/scene-graph.ts';
+import { checkSelection, hideProxies, meshesUnder, type PlacedMesh, placedSubmeshes, selectMeshes } from '../scene/scene-graph.ts';
 import { badMatrix, isSheared, isUniformScale, kindOf, Pose, worldMatrixOf } from '../scene/transform.ts';
 import type { TransformSync } from '../sync/transform-sync.ts';
 import type { ObjectTarget } from './object-target.ts';
+import { fittings } from './refit.ts';
 
 /** Creates a body for an object, binds the object to it, and returns its body index. */
 export function addObject(
@@ -38,13 +39,19 @@ export function addObject(
   core.enter(call);
   transformSync.checkUnowned(call, object);
 
-  const getSubmeshes = () => colliding.flatMap((placed) => placedSubmeshes(call, placed));
-  const fitter = new ShapeFitter(call, nameOf(object), getSubmeshes, { scale: pose.scale });
-  const spec = specOf(core, call, options, fitter, !isUniformScale(pose.scale));
+  const given = { ...options };
+  const fit = (call: string, meshes: readonly PlacedMesh[]) => {
+    const getSubmeshes = () => meshes.flatMap((placed) => placedSubmeshes(call, placed));
+    const fitter = new ShapeFitter(call, nameOf(object), getSubmeshes, { scale: pose.scale });
+    return specOf(core, call, given, fitter, !isUniformScale(pose.scale));
+  };
+  const spec = fit(call, colliding);
   transformSync.reserveBindings(call, 1);
   const bodyIndex = core.bodies.add(call, spec, pose);
   objects.bind(bodyIndex, object, shear);
   transformSync.kinematicTargets.addIfKinematic(bodyIndex, objects, spec);
+  const isRefittable = spec.type === 'dynamic' && colliding.length > 1 && !isShape(options.shape);
+  if (isRefittable) fittings.set(spec.colliders, { meshes: colliding, fit });
   hideProxies(proxies);
   return bodyIndex;
 }

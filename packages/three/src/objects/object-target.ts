@@ -1,15 +1,15 @@
 // The sync target of plain objects. They are grouped by parent, so that a frame reads each parent's matrix once and
 // visits no object that is at rest. A body's row is its body index.
 import { noId } from '@engine/core/internal';
-import { Matrix4, type Object3D, Vector3 } from 'three';
-import { isSheared, Pose, sameScale, worldMatrixOf } from '../scene/transform.ts';
+import { Matrix4, type Object3D, type Vector3 } from 'three';
+import { Pose, worldMatrixOf } from '../scene/transform.ts';
 import { ObjectSpace } from '../sync/object-space.ts';
 import type { WrittenTarget } from '../sync/sync-target.ts';
 import type { TransformSync } from '../sync/transform-sync.ts';
+import { hideObject, type WrittenObject, writeMatrix, writePose } from '../sync/write-matrix.ts';
 
-interface Binding {
+interface Binding extends WrittenObject {
   readonly bodyIndex: number;
-  readonly object: Object3D;
   /**
    * The shear that the object has and its body cannot. The object's world matrix is the body's pose times this matrix.
    */
@@ -21,8 +21,6 @@ interface Binding {
   readonly onMoved: () => void;
   siblings: SiblingGroup;
   nextDirty: Binding | undefined;
-  /** Whether `matrixAutoUpdate` was turned off here, because no position, rotation and scale give the needed matrix. */
-  holdsMatrix: boolean;
 }
 
 /** The objects that share a parent, with that parent's space and a linked list of the dirty ones. */
@@ -36,8 +34,6 @@ const byDepth = (a: SiblingGroup, b: SiblingGroup): number => a.depth - b.depth;
 
 const pose = new Pose();
 const matrix = new Matrix4();
-const point = new Vector3();
-const rotation = [0.5, 0.5, 0.5, 0.5];
 
 export class ObjectTarget implements WrittenTarget {
   readonly #transformSync: TransformSync;
@@ -121,9 +117,7 @@ export class ObjectTarget implements WrittenTarget {
     const binding = this.#at(row);
     const { object } = binding;
     if (binding.isPositionOnly) binding.ownScale ??= object.scale.clone();
-    object.scale.setScalar(0);
-    object.matrix.scale(object.scale);
-    object.matrixWorldNeedsUpdate = true;
+    hideObject(object);
   }
 
   readWorld(row: number, target: Matrix4): Matrix4 {
@@ -230,12 +224,11 @@ export class ObjectTarget implements WrittenTarget {
       return;
     }
     const isPlain = siblings.isIdentity && !shear && object.matrixAutoUpdate && object.matrixWorldAutoUpdate;
-    if (!isPlain || object.pivot) this.#writeMatrix(binding);
-    object.position.copy(pose.position);
-    // Each write makes three.js compute Euler angles. copy() would also read through getters, whose numbers V8 may box.
-    if (!object.quaternion.equals(pose.quaternion)) object.quaternion.fromArray(pose.quaternion.toArray(rotation));
-    // The engine stores scales as floats, so the user's exact numbers are kept unless the scale has really changed.
-    if (!sameScale(object.scale, pose.scale)) object.scale.copy(pose.scale);
+    if (!isPlain || object.pivot) {
+      pose.toMatrix(matrix);
+      writeMatrix(binding, shear ? matrix.multiply(shear.matrix) : matrix, siblings.inverse, pose);
+    }
+    writePose(object, pose);
   }
 
   #writePosition(binding: Binding): void {
@@ -249,21 +242,5 @@ export class ObjectTarget implements WrittenTarget {
     object.matrix.setPosition(object.position);
     object.matrixWorldNeedsUpdate = true;
     if (!object.matrixWorldAutoUpdate) object.matrixWorld.setPosition(pose.position);
-  }
-
-  /** Writes the object's matrix, and converts the module's `pose` from world space to the parent's space. */
-  #writeMatrix(binding: Binding): void {
-    const { object, siblings, shear } = binding;
-    pose.toMatrix(matrix);
-    if (shear) matrix.multiply(shear.matrix);
-    if (!object.matrixWorldAutoUpdate) object.matrixWorld.copy(matrix);
-    object.matrix.multiplyMatrices(siblings.inverse, matrix);
-    object.matrixWorldNeedsUpdate = true;
-    if (object.matrixAutoUpdate || binding.holdsMatrix) {
-      binding.holdsMatrix = isSheared(object.matrix);
-      object.matrixAutoUpdate = !binding.holdsMatrix;
-    }
-    pose.setFromMatrix(object.matrix, object.scale);
-    if (object.pivot) pose.position.copy(point.copy(object.pivot).applyMatrix4(object.matrix).sub(object.pivot));
   }
 }

@@ -102,6 +102,14 @@ export class MatrixBatch {
     return target;
   }
 
+  /** Reads the rendered position and rotation of a vehicle's wheel, along the axes of its chassis. */
+  readWheelPose(bodyIndex: number, wheel: number, target: Pose): void {
+    this.#core.wasm.vehicleWheelPose(bodyIndex, wheel, this.refreshViews().#record[SyncRecord.alpha]);
+    const { argumentBuffer } = this.#core.memory;
+    target.position.fromArray(argumentBuffer, ArgumentRecord.point);
+    target.quaternion.fromArray(argumentBuffer, ArgumentRecord.quaternion);
+  }
+
   /** Drops the views, so that the engine's memory can be collected. */
   release(): void {
     this.bodies = this.rows = new Int32Array(0);

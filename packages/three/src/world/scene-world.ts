@@ -1,4 +1,4 @@
-import type { Character, Hit, WorldOptions } from '@engine/core';
+import type { Character, Hit, Vehicle, WorldOptions } from '@engine/core';
 import { type Core, createCore, invalid, noId, type SynchronousMember, World } from '@engine/core/internal';
 import type { Object3D } from 'three';
 import type { ObjectOptions } from '../fitting/object-options.ts';
@@ -11,6 +11,8 @@ import { ObjectTarget } from '../objects/object-target.ts';
 import { SceneBody } from '../objects/scene-body.ts';
 import { checkObject3D } from '../scene/object-types.ts';
 import { isWritten, TransformSync } from '../sync/transform-sync.ts';
+import { addSceneVehicle, type SceneVehicleOptions } from '../vehicle/add-vehicle.ts';
+import { WheelTarget } from '../vehicle/wheel-target.ts';
 
 /** The result of a query, with the three.js object that was hit. */
 export interface SceneHit<B extends SceneBody = SceneBody> extends Hit<B> {
@@ -43,6 +45,7 @@ const createSceneHit: Core['createHit'] = (collider, distance, point, normal, fa
 export class SceneWorld<B extends SceneBody = SceneBody> extends World<B, SceneHit<B>> {
   readonly #transformSync: TransformSync;
   readonly #objects: ObjectTarget;
+  readonly #wheels: WheelTarget;
 
   /** Use `createWorld()` to create a world. */
   constructor(core: Core, options: WorldOptions) {
@@ -50,6 +53,8 @@ export class SceneWorld<B extends SceneBody = SceneBody> extends World<B, SceneH
     const transformSync = new TransformSync(core);
     this.#transformSync = transformSync;
     this.#objects = new ObjectTarget(transformSync);
+    const wheels = new WheelTarget(transformSync);
+    this.#wheels = wheels;
     transformSyncs.set(this, transformSync);
     core.createBody = (state) => new SceneBody(state, transformSync);
     core.createHit = createSceneHit;
@@ -63,7 +68,9 @@ export class SceneWorld<B extends SceneBody = SceneBody> extends World<B, SceneH
       bodyRemoved(bodyIndex) {
         transformSync.riders.drop(bodyIndex);
         transformSync.unbind(bodyIndex);
+        wheels.remove(bodyIndex);
       },
+      vehicleRemoved: (bodyIndex) => wheels.remove(bodyIndex),
       typeChanged(bodyIndex, body) {
         const syncTarget = transformSync.targetOf(bodyIndex);
         if (!isWritten(syncTarget)) return;
@@ -101,6 +108,11 @@ export class SceneWorld<B extends SceneBody = SceneBody> extends World<B, SceneH
     return addSceneCharacter(this.#transformSync, this.#objects, options) as Character<B>;
   }
 
+  /** Gives a dynamic body wheels, springs, brakes and an engine. Each wheel's `object` is steered, spun and sprung. */
+  override addVehicle(options: SceneVehicleOptions): Vehicle<B> {
+    return addSceneVehicle(this.#transformSync, this.#wheels, options) as Vehicle<B>;
+  }
+
   /**
    * Returns the body of an object or of one of its instances, or undefined if there is none. A mesh inside an added
    * Group gives the Group's body.
@@ -113,7 +125,8 @@ export class SceneWorld<B extends SceneBody = SceneBody> extends World<B, SceneH
     if (!Number.isInteger(instanceId ?? 0)) throw invalid(call, 'instanceId', 'a whole number', instanceId);
     let bodyIndex = owners.get(object)?.bodyIndexOf(object, instanceId);
     for (let node = object.parent; node && bodyIndex === undefined; node = node.parent) {
-      if (owners.get(node) === this.#objects) bodyIndex = this.#objects.bodyIndexOf(node);
+      const owner = owners.get(node);
+      if (owner === this.#objects || owner === this.#wheels) bodyIndex = owner.bodyIndexOf(node, undefined);
     }
     return bodyIndex === undefined || bodyIndex === noId ? undefined : (core.bodies.at(bodyIndex) as B);
   }
