@@ -81,8 +81,12 @@ bool vehicleAdd(BodyIndex bodyIndex) {
   const auto count = size_t(from.wheelCount);
   for (size_t i = 0; i < count; ++i) {
     const WheelRecord& wheel = from.wheels[i];
-    wheels[i] = {unrotate(settings.axes, Vec3(toMetres(wheel.position))), float(toMetres(wheel.radius)), float(toMetres(wheel.width)),
-                 float(wheel.friction),          wheel.steered != 0,            wheel.driven != 0};
+    wheels[i] = {unrotate(settings.axes, Vec3(toMetres(wheel.position))),
+                 float(toMetres(wheel.radius)),
+                 float(toMetres(wheel.width)),
+                 float(wheel.friction),
+                 wheel.steered != 0,
+                 wheel.driven != 0};
   }
   world().applyEdits();
   return world().vehicles().add(bodyIndex, settings, {wheels, count});
@@ -119,14 +123,15 @@ void vehicleReadWheel(BodyIndex bodyIndex, int wheel) {
   const Vehicles::WheelPose pose = vehicles.poseOf(vehicle, wheel, 1);
   const Vec3 normal = ground.body != noId ? laneAt(set.normal, i) : Vec3{};
   const Vec3 up = rotate(chassis.rotation * vehicle.settings.axes, {0, 1, 0});
-  const Vec3 point = rotate(chassis.rotation, pose.position) - (ground.body != noId ? normal : up) * laneAt(set.radius, i);
+  const Vec3 point =
+      rotate(chassis.rotation, pose.position) - (ground.body != noId ? normal : up) * laneAt(set.radius, i);
   const double scale = ground.body != noId ? unitsPerMetre() : 0;
   bulk<WheelStateRecord>()[0] = {double(ground.body),
                                  double(ground.surface),
                                  toUnits(double(pose.compression)),
                                  atan2(laneAt(set.steering.sin, i), laneAt(set.steering.cos, i)),
                                  laneAt(set.treadSpeed, i) / laneAt(set.radius, i),
-                                 laneAt(set.forces[0], i) / max(dot(normal, up), tiny) * scale,
+                                 laneAt(set.forces[WheelSet::strut], i) / max(dot(normal, up), tiny) * scale,
                                  laneAt(sqrt(square(set.sideSlip) + square(set.forwardSlip)), i) * scale,
                                  laneAt(set.sideSlip, i) * scale,
                                  laneAt(set.forwardSlip, i) * scale,

@@ -7,7 +7,7 @@ namespace {
 
 /// A wheel carries at least this much of an even share, however far the centre of mass is from it.
 constexpr float leastShare = 0.05F;
-/// The weight compresses the default springs by this share of the wheels' radius, which gives a car 1.5 Hz.
+/// The weight compresses the default springs by this share of the wheels' radius, which gives a car 1.6 Hz.
 constexpr float sagPerRadius = 0.3F;
 /// Springs that sag by spread / height would let a tall chassis lean over by itself. The default ones sag by at most
 /// this share of that, and by at least `leastSagPerRadius`.

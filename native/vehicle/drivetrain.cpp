@@ -68,7 +68,8 @@ void runDrivetrain(Vehicle& vehicle, std::span<const WheelSet> sets, WheelSolver
   Float4 wanted = 0;
   for (const WheelSet& set : sets) wanted += abs(transferOf(set));
   const float lock = settings.differentialLock;
-  const Float4 allowed = lock < 1 ? min(1, lock / (1 - lock) * abs(torque) / vehicle.radius / (sumAcross(wanted) + tiny)) : 1;
+  const Float4 allowed =
+      lock < 1 ? min(1, lock / (1 - lock) * abs(torque) / vehicle.radius / (sumAcross(wanted) + tiny)) : 1;
 
   for (const WheelSet& set : sets) {
     const Float4 forcePerTorque = set.share * set.driven / (drivenShare * set.radius);

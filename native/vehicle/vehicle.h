@@ -66,6 +66,9 @@ struct WheelGround {
 
 /// Four wheels of one vehicle, one to a SIMD lane. Spare lanes repeat the last wheel, and never find any ground.
 struct WheelSet {
+  /// The directions in which a wheel pushes: along its strut, its axle and its heading.
+  enum Row : uint8_t { strut, sideways, forwards };
+
   // These are as in WheelDefinition, with 0 and 1 for false and true.
   Vec3x4 position;
   Float4 radius, halfWidth, friction, steered, driven;
@@ -85,7 +88,7 @@ struct WheelSet {
   Vec3x4 point, normal;
   /// The speed with which the wheel was running into the surface that the cast found. See WheelSolver::filterNormals().
   Float4 closingSpeed;
-  /// The forces along the strut, the axle and the heading, in newtons. They warm start the next step.
+  /// The force of each Row, in newtons. They warm start the next step.
   Float4 forces[3];
   /// The velocity with which the tread slides over the ground, in m/s.
   Float4 sideSlip, forwardSlip;

@@ -41,6 +41,8 @@ bool Vehicles::add(Id body, const VehicleSettings& settings, std::span<const Whe
   Vehicle& vehicle = vehicles_.back();
   fitToChassis(vehicle, setsOf(vehicle), unrotate(settings.axes, chassis.center));
   steer(vehicle, setsOf(vehicle));
+  for (WheelSet& set : setsOf(vehicle))
+    set.forces[WheelSet::strut] = set.share * (chassis.mass * suspensionOf(vehicle).gravity);
   islands_.wake(body);
   return true;
 }

@@ -30,7 +30,9 @@ class Vehicles final : public Subsystem, SubstepHook {
 
   const Vehicle& of(Id body) const { return vehicles_[vehicleIndices_[body]]; }
   std::span<const Vehicle> all() const { return vehicles_.span(); }
-  const WheelSet& setOf(const Vehicle& vehicle, int wheel) const { return sets_[vehicle.sets.begin + wheel / laneCount]; }
+  const WheelSet& setOf(const Vehicle& vehicle, int wheel) const {
+    return sets_[vehicle.sets.begin + wheel / laneCount];
+  }
   /// Returns what a wheel presses on. There is nothing once that body or the chassis is removed or disabled.
   WheelGround groundOf(const Vehicle& vehicle, int wheel) const;
 

@@ -119,12 +119,13 @@ void Vehicles::prepare(VehicleStep& step) {
     const Vec3x4 arm = wheels.position - Vec3x4(vehicle.center);
     roll += wheels.share * arm.x * clamp(wheels.firstCompression, -step.suspension.droop, step.suspension.travel);
     const Float4 speed = wheels.treadSpeed + wheels.forwardSlip;
-    const Float4 trailingLoad = keep(arm.z * speed <= 0, wheels.forces[0]);
+    const Float4 trailingLoad = keep(arm.z * speed <= 0, wheels.forces[WheelSet::strut]);
     tailSlip += trailingLoad * wheels.sideSlip;
     tailSpeed += trailingLoad * (abs(speed) + leastSlipSpeed);
   }
   step.roll = sumAcross(roll)[0] / vehicle.rollSpread;
   step.tailSlip = sumAcross(tailSlip)[0] / sumAcross(tailSpeed)[0];
+  evenOutSideForces(vehicle, sets);
   runDrivetrain(vehicle, sets, solvers, chassis.mass, step.suspension.gravity, model_.settings.timestep);
 }
 

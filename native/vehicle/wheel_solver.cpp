@@ -5,7 +5,7 @@
 namespace engine {
 namespace {
 
-enum RowName : uint8_t { strut, sideways, forwards };
+using enum WheelSet::Row;
 
 /// A loose body under a wheel counts as at least this share of the mass on that wheel. Its contact with the floor is
 /// only as stiff as it is heavy, so a lorry would otherwise press a tin can through the road.
@@ -36,8 +36,8 @@ constexpr float trailingSlipShare = 0.35F;
 /// each radian, and leaves at least the given share.
 constexpr float stabilityGain = 6;
 constexpr float leastLeadingGrip = 0.3F;
-/// The share by which the side forces of one axle are evened out in each step.
-constexpr float axleRelaxation = 0.25F;
+/// The share by which the side forces are evened out in each step.
+constexpr float sideRelaxation = 0.25F;
 
 /// The default brake and the handbrake can hold these multiples of a tyre's grip.
 constexpr float brakeStrength = 1.25F;
@@ -48,19 +48,32 @@ constexpr float rollingResistance = 0.012F;
 /// A wheel in the air is braked as if it had this share of its load at rest.
 constexpr float leastBrakingLoad = 0.2F;
 
-/// Friction alone does not say how the tyres of an axle share a side force, and they may come to push against each
-/// other. Returns forces that are nearer to being in proportion to the loads, with the same sum on each axle.
-Float4 evenOutAxles(Float4 force, Float4 load, const WheelSet& wheels) {
-  Float4 axleForce = 0, axleLoad = tiny;
-  for (int i = 0; i < laneCount; ++i) {
-    const Mask4 isOnAxle = abs(wheels.position.z - laneAt(wheels.position.z, i)) < slop * wheels.radius;
-    axleForce += keep(isOnAxle, laneAt(force, i));
-    axleLoad += keep(isOnAxle, laneAt(load, i));
-  }
-  return force + (axleForce * (load / axleLoad) - force) * axleRelaxation;
-}
-
 }  // namespace
+
+// Friction alone does not say how the tyres share a side force, and they may come to push against each other. The
+// forces of least energy that have the same sum F and the same moment M about the centre of the loads N are
+//
+//   f = N (F / Σ N + z M / Σ N z²).
+void evenOutSideForces(const Vehicle& vehicle, std::span<WheelSet> sets) {
+  Float4 load = tiny, middle = 0, force = 0, moment = 0, spread = tiny;
+  for (const WheelSet& wheels : sets) {
+    load += wheels.forces[strut];
+    middle += wheels.forces[strut] * wheels.position.z;
+    force += wheels.forces[sideways];
+  }
+  load = sumAcross(load);
+  middle = sumAcross(middle) / load;
+  for (const WheelSet& wheels : sets) {
+    const Float4 z = wheels.position.z - middle;
+    moment += wheels.forces[sideways] * z;
+    spread += wheels.forces[strut] * (square(z) + square(slop * vehicle.radius));
+  }
+  const Float4 mean = sumAcross(force) / load, slope = sumAcross(moment) / sumAcross(spread);
+  for (WheelSet& wheels : sets) {
+    const Float4 even = wheels.forces[strut] * (mean + slope * (wheels.position.z - middle));
+    wheels.forces[sideways] += (even - wheels.forces[sideways]) * sideRelaxation;
+  }
+}
 
 Float4 WheelSolver::along(const Row& row, const Twist* twists) const {
   const Twist& chassis = twists[sides_[0].solverIndices[0]];
@@ -181,7 +194,6 @@ void WheelSolver::begin(const SubstepPass& pass, const Model& model, const Vehic
   beginRow(rows_[sideways], cross(normal, heading), raised(vehicle.rollMargin));
   beginRow(rows_[forwards], heading, raised(vehicle.pitchMargin));
 
-  wheels.forces[sideways] = evenOutAxles(wheels.forces[sideways], keep(isGrounded_, wheels.forces[strut]), wheels);
   for (int row = 0; row < 3; ++row) rows_[row].impulse = keep(isGrounded_, wheels.forces[row] * pass.substep);
 }
 
@@ -259,7 +271,8 @@ void WheelSolver::solveTyres(const SubstepPass& pass, const VehicleStep& step, W
   setImpulse(side, clamp(side.impulse - sideSlip * split / side.inverseMass, -sideGrip, sideGrip), velocities);
 
   const Float4 fullGrip = max(friction, 1) * max(load, h * mass_ * (leastBrakingLoad * step.suspension.gravity));
-  const Float4 fullBrake = settings.brakeTorque < 0 ? brakeStrength * fullGrip : h * settings.brakeTorque / wheels.radius;
+  const Float4 fullBrake =
+      settings.brakeTorque < 0 ? brakeStrength * fullGrip : h * settings.brakeTorque / wheels.radius;
   const Mask4 isParked = ((ahead <= 0) | (speed < parkingSpeed)) & (Float4(handbrake) > 0);
   const Float4 brake = vehicle.control(VehicleControl::brake) * fullBrake + h * engineBraking +
                        keep(isParked, handbrake * handbrakeStrength * fullGrip) +

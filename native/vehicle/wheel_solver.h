@@ -30,6 +30,9 @@ struct VehicleStep {
   float tailSlip = 0;
 };
 
+/// Moves the side forces of the last step towards being in proportion to the loads, before they warm start this one.
+void evenOutSideForces(const Vehicle& vehicle, std::span<WheelSet> sets);
+
 class WheelSolver {
  public:
   // These are set before begin(), from the cast and the drivetrain.

@@ -22,7 +22,7 @@ export interface WheelOptions {
 
 /** The springs and dampers. They are given for the whole vehicle, and each wheel's follow from the load on it. */
 export interface SuspensionOptions {
-  /** The frequency at which the chassis bounces. The default follows from the vehicle's size, and is 1.5 for a car. */
+  /** The frequency at which the chassis bounces. The default follows from the vehicle's size, and is 1.6 for a car. */
   hertz?: number;
   /** At 1 the chassis settles without a bounce. The default is 0.5. */
   dampingRatio?: number;

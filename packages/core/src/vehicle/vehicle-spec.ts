@@ -1,7 +1,14 @@
 // Checks a vehicle's options, fills in their defaults, and writes them as a VehicleRecord.
 import { ArgumentRecord, maxGears, maxTorquePoints, maxWheels, VehicleRecord, WheelRecord } from '../generated/abi.ts';
 import type { EngineInstance } from '../runtime/instance.ts';
-import { checkBoolean, checkNumber, checkOptions, checkVec3, normalizeQuat, type Triple } from '../validation/checks.ts';
+import {
+  checkBoolean,
+  checkNumber,
+  checkOptions,
+  checkVec3,
+  normalizeQuat,
+  type Triple,
+} from '../validation/checks.ts';
 import { invalid, isList } from '../validation/errors.ts';
 import { limits, type Range, range } from '../validation/limits.ts';
 import type { EngineOptions, SuspensionOptions, VehicleOptions, WheelOptions } from './options.ts';
@@ -148,7 +155,8 @@ function writeEngine(core: EngineInstance, call: string, options: EngineOptions,
     given === undefined
       ? gearSpeeds.map((share) => (maxSpeed * radius) / (share * topSpeed))
       : checkNumbers(call, 'engine.gears', given, maxGears, range(1e-3, 1e4));
-  if (gears.some((ratio, i) => ratio >= gears[i - 1])) throw invalid(call, 'engine.gears', 'in descending order', given);
+  if (gears.some((ratio, i) => ratio >= gears[i - 1]))
+    throw invalid(call, 'engine.gears', 'in descending order', given);
   if (given && options.topSpeed !== undefined) throw invalid(call, 'engine.topSpeed', 'left out with gears', topSpeed);
 
   out[VehicleRecord.torque] = read('torque', range(0, core.limits.torque.max), automatic);

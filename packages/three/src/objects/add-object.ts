@@ -3,7 +3,14 @@ import { Matrix4, type Object3D } from 'three';
 import { type ObjectOptions, objectKeys, specOf } from '../fitting/object-options.ts';
 import { ShapeFitter } from '../fitting/shape-fitter.ts';
 import { checkObject3D, nameOf } from '../scene/object-types.ts';
-import { checkSelection, hideProxies, meshesUnder, type PlacedMesh, placedSubmeshes, selectMeshes } from '../scene/scene-graph.ts';
+import {
+  checkSelection,
+  hideProxies,
+  meshesUnder,
+  type PlacedMesh,
+  placedSubmeshes,
+  selectMeshes,
+} from '../scene/scene-graph.ts';
 import { badMatrix, isSheared, isUniformScale, kindOf, Pose, worldMatrixOf } from '../scene/transform.ts';
 import type { TransformSync } from '../sync/transform-sync.ts';
 import type { ObjectTarget } from './object-target.ts';
