@@ -97,6 +97,8 @@ export const worldCalls = [
       },
     ],
   ],
+  ['world.addVehicle', (s) => [valid.vehicle(s, { topSpeed: s.number(5, 50) })]],
+  ['world.addVehicle', (s) => [valid.vehicle(s, { gears: [12, 6] })]],
   ...valid.jointTypes.map((kind) => [
     'world.addJoint',
     (s) => [{ ...valid.jointOptions(s, kind), ...valid.breaking(s), userData: 'mine' }],
@@ -170,6 +172,10 @@ export const worldCalls = [
   ['character.jump', () => [4]],
   ['character.remove', () => []],
   ...setters('character', () => ({ stepHeight: 0.2, maxSlope: 0.7, pushForce: 100 })),
+
+  ...setters('vehicle', valid.controls),
+  ...getters('tyre', 'getGroundPoint getGroundNormal'),
+  ['vehicle.remove', () => []],
 
   ['instances.at', () => [0]],
   [

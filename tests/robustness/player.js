@@ -8,12 +8,13 @@ import { jointTypes } from './valid.js';
 
 const required = new Set([
   ...'type shape body anchor baseAnchor axis suspensionAxis radius height position'.split(' '),
-  ...'positions indices spacing capacity min max'.split(' '),
+  ...'positions indices spacing capacity min max wheels'.split(' '),
 ]);
 /** The pool for what each of these calls makes. */
 const makers = {
   'world.addInstances': 'instances',
   'world.addCharacter': 'character',
+  'world.addVehicle': 'vehicle',
   addScenery: 'scenery',
   addRagdoll: 'ragdoll',
   addGLTF: 'gltfPhysics',
@@ -22,7 +23,16 @@ const makers = {
   addFluid: 'fluid',
   PhysicsHelper: 'helper',
 };
-const poolNames = new Set(['body', 'collider', 'terrain', 'rayHits', 'stop', ...Object.values(makers), ...jointTypes]);
+const poolNames = new Set([
+  'body',
+  'collider',
+  'terrain',
+  'rayHits',
+  'stop',
+  'tyre',
+  ...Object.values(makers),
+  ...jointTypes,
+]);
 
 /** Above this many bodies, they are removed as fast as they are made. */
 const crowd = 60;
@@ -33,7 +43,7 @@ const mostSystems = 5;
 const families = [
   [28, /^world\.(update|fixedStep)/],
   [40, /^(world\.)?add(?!GLTF)/],
-  [48, /^(cloth|fluid)\.(?!remove)/],
+  [48, /^(cloth|fluid|vehicle)\.(?!remove)/],
   [100, /./],
 ];
 
@@ -189,6 +199,7 @@ export class Player extends Dice {
       return pools.collider.push(made);
     }
     pools[makers[name]]?.push(made);
+    if (made.wheels) pools.tyre.push(...made.wheels);
     if (made.positions) this.#systems.set(made, made.count);
     for (const body of bodiesOf(made)) {
       for (const thing of [body, ...body.colliders]) this.#live.add(thing);

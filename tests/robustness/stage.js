@@ -10,7 +10,7 @@ import { boxOf, load } from '../../packages/gltf/test/support.js';
 import { source } from '../../packages/worker/src/generated/source.ts';
 import { wasmFile } from '../../scripts/lib/paths.mjs';
 import { Dice } from './support.js';
-import { creature, hills, instancedMesh, jointOptions, jointTypes, mesh, prop, sheet } from './valid.js';
+import { creature, hills, instancedMesh, jointOptions, jointTypes, mesh, prop, sheet, wheels } from './valid.js';
 
 /** Things of the right kinds that no call may take, since they are gone or belong to another world. */
 export async function strangersTo(world) {
@@ -64,6 +64,11 @@ export async function stage(world) {
     s[type] = world.addJoint({ ...jointOptions(s, type), body, anchor: position });
   }
   s.character = world.addCharacter({ radius: 0.3, height: 1.8, position: s.place() });
+  s.vehicle = world.addVehicle({
+    body: world.addBody({ shape: box(2, 0.5, 3), position: [9, 0, 9] }),
+    wheels: wheels(),
+  });
+  [s.tyre] = s.vehicle.wheels;
   s.instances = world.addInstances(instancedMesh(s));
   s.scenery = addScenery(world, mesh(s));
   s.ragdoll = addRagdoll(world, creature());

@@ -127,6 +127,37 @@ export function jointOptions(s, kind) {
   return { type: kind, body, base: s.other, anchor, ...frames?.(s), ...settings(s) };
 }
 
+export const wheels = () =>
+  [1, -1].flatMap((x) =>
+    [1, -1].map((z) => ({
+      position: [x, -0.5, z],
+      radius: 0.4,
+      width: 0.2,
+      steered: z > 0,
+      driven: true,
+      friction: 1,
+      object: new THREE.Group(),
+    })),
+  );
+export const vehicle = (s, gearbox) => ({
+  ...{ body: s.other, wheels: wheels(), forward: [0, 0, 1], up: [0, 1, 0] },
+  ...{ brakeTorque: s.number(0, 2000), assists: s.chance(0.5), canRollOver: s.chance(0.5) },
+  suspension: { hertz: s.number(1, 5), dampingRatio: s.number(0, 2), travel: 0.2, antiRoll: s.number(0, 2) },
+  engine: {
+    torque: s.number(0, 500),
+    torqueCurve: [0.5, 1],
+    maxRpm: 5000,
+    differentialLock: s.number(0, 1),
+    ...gearbox,
+  },
+});
+export const controls = (s) => ({
+  throttle: s.number(-1, 1),
+  brake: s.pick([0, 1]),
+  handbrake: s.pick([0, 1]),
+  steering: s.number(-1, 1),
+});
+
 export function mesh(s, geometry = s.pick([new THREE.BoxGeometry(), new THREE.OctahedronGeometry(0.6)])) {
   const made = new THREE.Mesh(geometry);
   made.position.fromArray(s.place());
