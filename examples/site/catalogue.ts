@@ -60,7 +60,7 @@ export const catalogue = [
   {
     name: 'car',
     title: 'Car',
-    about: 'Four wheel joints on a heightfield. Drive with WASD or the arrows; Space brakes.',
+    about: 'A circuit with kerbs, a jump and props. Drive with WASD or the arrows; Space is the handbrake.',
   },
   {
     name: 'city',

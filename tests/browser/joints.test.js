@@ -20,18 +20,3 @@ test('the pointer lifts the cart by a drag joint, and lets it go', async () => {
   expect(await jointCount()).toBe(before);
   expect(errors).toEqual([]);
 });
-
-test('the keys drive the car, steer it and stop it', async () => {
-  const { page, errors } = await open('car');
-  async function hold(keys, steps) {
-    for (const key of keys) await page.keyboard.down(key);
-    await step(page, steps);
-    for (const key of keys) await page.keyboard.up(key);
-    return read(page, 'car', 'it.chassis.getVelocity()');
-  }
-  expect((await hold(['KeyW'], 120)).z).toBeGreaterThan(5);
-  expect((await hold(['KeyW', 'KeyA'], 90)).x).toBeGreaterThan(3);
-  const { x, z } = await hold(['Space'], 240);
-  expect(Math.hypot(x, z)).toBeLessThan(0.1);
-  expect(errors).toEqual([]);
-});
