@@ -15,6 +15,9 @@ import { setFlagsFromString } from 'node:v8';
  *   Instances start unturned and unscaled.
  * @typedef {{ lines: Float32Array, reach: number, shape?: object }} Rays Six floats a ray: origin and unit direction.
  *   With a shape they are casts of it, or with no reach, overlaps at the origins.
+ * @typedef {{ mass: number, wheels: number[][], radius: number, width: number, castsShapes?: boolean }} CarData
+ *   The wheels are their centres at rest, from front left to rear right. All are driven, and the front ones steer.
+ * @typedef {{ speed: () => number, drive: (throttle: number, steering: number) => void }} Car
  * @typedef {{ gravity: number, sleep: boolean, bodyCount: number, awakeCount: number, jointCount: number }} Settings
  *   The counts are the most there will be, for an engine with fixed limits.
  *
@@ -23,6 +26,7 @@ import { setFlagsFromString } from 'node:v8';
  * @property {(handle: unknown) => void} remove
  * @property {(joint: JointData, base: unknown, body: unknown) => unknown} addJoint Takes the bodies' handles.
  *   For a muscle, it gives a function that sets the angle.
+ * @property {(car: CarData, chassis: unknown) => Car} [addVehicle]
  * @property {(instances: InstancesData) => void} addInstances
  * @property {() => void} [finishBuilding]
  * @property {() => void} step

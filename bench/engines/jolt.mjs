@@ -4,6 +4,7 @@
 import initJolt from 'jolt-physics/wasm-multithread';
 import { timestep } from '../scenes/parts.mjs';
 import { queriesOf } from './jolt-queries.mjs';
+import { addVehicle } from './jolt-vehicle.mjs';
 import { bytesAt, copyTransform, forEachInstance, markForUpload, noRotation, oncePerShape } from './shared.mjs';
 
 export const wasmBytes = await bytesAt(import.meta.resolve('jolt-physics/jolt-physics.multithread.wasm.wasm'));
@@ -203,6 +204,7 @@ export function createSimulation(settings) {
       bodies.DestroyBody(body.GetID());
     },
     addJoint: settings.jointCount > 0 ? jointAdder(system, settings) : undefined,
+    addVehicle: (car, body) => addVehicle(Jolt, system, movingLayer, car, body),
     addInstances(instances) {
       const { mesh } = instances;
       const description = describe(instances);

@@ -62,6 +62,29 @@ function addJoint(world, { baseAnchor, anchor, muscle }, base, body) {
   return (angle) => joints.jointConfigureMotorPosition(handle, JointAxis.AngX, angle, stiffness, damping);
 }
 
+/** Rapier's vehicle casts rays, and is no part of its step, so `drive` updates it. Its springs are for each kilogram. */
+function addVehicle(world, { mass, wheels, radius }, body) {
+  const [restLength, stiffness] = [0.35, 25];
+  const car = world.createVehicleController(body);
+  car.setIndexForwardAxis = 2;
+  for (const [i, [x, y, z]] of wheels.entries()) {
+    const top = new Vector3(x, y + restLength + world.gravity.y / (wheels.length * stiffness), z);
+    car.addWheel(top, new Vector3(0, -1, 0), new Vector3(-1, 0, 0), restLength, radius);
+    car.setWheelSuspensionStiffness(i, stiffness);
+    car.setWheelSuspensionCompression(i, 2.5);
+    car.setWheelSuspensionRelaxation(i, 2.5);
+    car.setWheelMaxSuspensionForce(i, 100 * mass);
+  }
+  return {
+    speed: () => car.currentVehicleSpeed(),
+    drive(throttle, steering) {
+      for (let i = 0; i < wheels.length; i++) car.setWheelEngineForce(i, 1.5 * mass * throttle);
+      for (let i = 0; i < 2; i++) car.setWheelSteering(i, steering);
+      car.updateVehicle(timestep);
+    },
+  };
+}
+
 export function createSimulation({ gravity, sleep, bodyCount }) {
   const world = new RAPIER.World({ x: 0, y: -gravity, z: 0 });
   world.timestep = timestep;
@@ -101,6 +124,7 @@ export function createSimulation({ gravity, sleep, bodyCount }) {
     add: (body) => create(describe(body).setTranslation(...body.position), body.shape),
     remove: (body) => world.removeRigidBody(body),
     addJoint: (joint, base, body) => addJoint(world, joint, base, body),
+    addVehicle: (car, body) => addVehicle(world, car, body),
     addInstances(instances) {
       const description = describe(instances);
       forEachInstance(instances.mesh, (x, y, z, i) => {

@@ -34,6 +34,17 @@ function addJoint(world, { anchor, muscle }, base, body) {
   return (angle) => joint.setDriveTarget(quaternion.setFromAxisAngle(axis, angle));
 }
 
+function addVehicle(world, { wheels, radius, width }, body) {
+  const car = world.addVehicle({ body, wheels: wheels.map((position) => ({ position, radius, width })) });
+  return {
+    speed: () => car.speed,
+    drive(throttle, steering) {
+      car.throttle = throttle;
+      car.steering = steering;
+    },
+  };
+}
+
 const origin = { x: 0, y: 0, z: 0 };
 const direction = { x: 0, y: 0, z: 0 };
 function aim(lines, at) {
@@ -51,6 +62,7 @@ function simulationOf(world, geometryOf, bvh) {
     add: (body) => world.addBody(bodyOptions(geometryOf, body)),
     remove: (body) => body.remove(),
     addJoint: (joint, base, body) => addJoint(world, joint, base, body),
+    addVehicle: (car, body) => addVehicle(world, car, body),
     addInstances: ({ mesh, ...body }) => world.addInstances(mesh, bodyOptions(geometryOf, body)),
     step: () => world.fixedStep(),
     sync: () => world.sync(),

@@ -18,11 +18,11 @@ const cellWidth = 0.5;
 
 export const terrainHeight = (x, z) => (x * x + z * z) / 400 + 0.6 * Math.sin(0.35 * x) * Math.cos(0.27 * z);
 
-function verticesOf(samples, spacing = cellWidth) {
+function verticesOf(samples, spacing = cellWidth, heightAt = terrainHeight) {
   return grid(samples, 1, samples, (c, _, r) => {
     const x = centred(c, samples, spacing);
     const z = centred(r, samples, spacing);
-    return [x, terrainHeight(x, z), z];
+    return [x, heightAt(x, z), z];
   });
 }
 
@@ -34,14 +34,14 @@ export function terrainField(cells = 256) {
   );
 }
 
-export function terrainMesh(cells = 256, spacing = cellWidth) {
+export function terrainMesh(cells = 256, spacing = cellWidth, heightAt = terrainHeight) {
   const samples = cells + 1;
   // Wound to face up, since Jolt's triangles are one-sided.
   const quads = grid(cells, 1, cells, (c, _, r) => {
     const corner = r * samples + c;
     return [corner, corner + samples, corner + 1, corner + 1, corner + samples, corner + samples + 1];
   });
-  return triangleMesh(new Float32Array(verticesOf(samples, spacing).flat()), new Uint32Array(quads.flat()));
+  return triangleMesh(new Float32Array(verticesOf(samples, spacing, heightAt).flat()), new Uint32Array(quads.flat()));
 }
 
 /** From 1 to 10 m over the terrain, and in every direction but upward. */
