@@ -6,13 +6,23 @@ import { checkExports } from './lib/abi.mjs';
 import { inBuildFolder, jobCount } from './lib/cmake.mjs';
 import { useEmscripten } from './lib/emscripten.mjs';
 import { writeIfChanged } from './lib/files.mjs';
-import { decompositionSource, generatedFolder, threadsWasmFile, wasmFile } from './lib/paths.mjs';
+import {
+  decompositionSource,
+  generatedFolder,
+  particlesFolder,
+  secondarySource,
+  threadsWasmFile,
+  wasmFile,
+  wholeThreadsWasmFile,
+  wholeWasmFile,
+} from './lib/paths.mjs';
 import { announce, Failure, run } from './lib/process.mjs';
-import { shareMemory } from './lib/share-memory.mjs';
+import { memoryFlagsOffset, shareMemory } from './lib/share-memory.mjs';
 import { callShortMoves } from './lib/short-moves.mjs';
+import { splitParticles, splitPrefix } from './lib/split.mjs';
 
 /** The most that each package's wasm may add to a page, in gzipped bytes. */
-const sizeBudgets = { core: 300_000, bvh: 50_000 };
+const sizeBudgets = { core: 300_000, particles: 80_000, bvh: 50_000 };
 
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
 
@@ -26,34 +36,56 @@ function embed(wasm, name, sourceFile) {
   return gzipped.length;
 }
 
-/** The engine ships with and without threads, and each of those both as a file and embedded. */
-function writeEngine(wasm) {
-  const shared = shareMemory(wasm);
-  writeIfChanged(join(generatedFolder, 'pages.ts'), `export const pages = ${JSON.stringify(shared.pages)};\n`);
-  writeIfChanged(wasmFile, wasm);
+const constants = (values) =>
+  Object.entries(values)
+    .map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`)
+    .join('');
+
+/** The core ships with and without threads, and each of those both as a file and embedded. */
+function writeCore({ primary }) {
+  const shared = shareMemory(primary);
+  writeIfChanged(join(generatedFolder, 'pages.ts'), constants({ pages: shared.pages }));
+  writeIfChanged(wasmFile, primary);
   writeIfChanged(threadsWasmFile, shared.bytes);
   return Math.max(
-    embed(wasm, basename(wasmFile), join(generatedFolder, 'wasm.ts')),
+    embed(primary, basename(wasmFile), join(generatedFolder, 'wasm.ts')),
     embed(shared.bytes, basename(threadsWasmFile), join(generatedFolder, 'wasm-threads.ts')),
   );
 }
 
-/** For each package: its module's CMake target, where that is linked, and a writer that returns the gzipped size. */
-const modules = {
-  core: { target: 'engine', linked: 'native/engine.wasm', write: writeEngine },
-  bvh: {
+/** The particles' code ships embedded. The files are the whole engine, for a host that may not compile that code. */
+function writeParticles({ whole, secondary, buildId }) {
+  writeIfChanged(wholeWasmFile, whole);
+  writeIfChanged(wholeThreadsWasmFile, shareMemory(whole).bytes);
+  const memoryFlagsAt = memoryFlagsOffset(secondary);
+  writeIfChanged(join(particlesFolder, 'link.ts'), constants({ splitPrefix, buildId, memoryFlagsAt }));
+  return embed(secondary, 'secondary.wasm', secondarySource);
+}
+
+async function writeEngine(wasm, { marked, ...options }) {
+  // Only the engine's exports need marks, since no other module is part of a world.
+  checkExports(wasm, marked);
+  const parts = await splitParticles(wasm, options);
+  return { core: writeCore(parts), particles: writeParticles(parts) };
+}
+
+/** Each CMake target, the packages that ship it, where it is linked, and a writer that returns their gzipped sizes. */
+const modules = [
+  { target: 'engine', packages: ['core', 'particles'], linked: 'native/engine.wasm', write: writeEngine },
+  {
     target: 'decomposition',
+    packages: ['bvh'],
     linked: 'native/tools/decomposition/decomposition.wasm',
-    write: (wasm) => embed(wasm, 'decomposition.wasm', decompositionSource),
+    write: (wasm) => ({ bvh: embed(wasm, 'decomposition.wasm', decompositionSource) }),
   },
-};
+];
 
 /**
  * Compiles the wasm modules of the packages named, and writes each into its package's source. `args` may have
  * `--profile`, `--quick` and `--checked`. An install has no budget, since a user's own Emscripten may make a larger
  * module.
  */
-export async function buildWasm(args = [], { isInstall = false, packageNames = Object.keys(modules) } = {}) {
+export async function buildWasm(args = [], { isInstall = false, packageNames = Object.keys(sizeBudgets) } = {}) {
   const checked = args.includes('--checked');
   const [profile, quick] = [checked || args.includes('--profile'), checked || args.includes('--quick')];
   await useEmscripten();
@@ -62,16 +94,15 @@ export async function buildWasm(args = [], { isInstall = false, packageNames = O
   const name = checked ? 'wasm-checked' : quick ? 'wasm-quick' : 'wasm';
   await inBuildFolder(name, { wrapper: 'emcmake', options }, async (folder) => {
     const marked = await generateAbi();
-    const targets = packageNames.map((each) => modules[each].target);
+    const wanted = modules.filter(({ packages }) => packages.some((each) => packageNames.includes(each)));
+    const targets = wanted.map(({ target }) => target);
     await run('cmake', ['--build', folder, '--parallel', String(jobCount), '--target', ...targets]);
-    for (const each of packageNames) {
-      const { linked, write } = modules[each];
+    for (const { linked, write } of wanted) {
       const wasm = callShortMoves(readFileSync(join(folder, linked)));
-      // Only the engine's exports need marks, since no other module is part of a world.
-      if (each === 'core') checkExports(wasm, marked);
-      const size = write(wasm);
-      if (size > sizeBudgets[each] && !profile && !quick && !isInstall) {
-        throw new Failure(`${basename(linked)} is over its budget of ${kilobytes(sizeBudgets[each])}.`);
+      for (const [each, size] of Object.entries(await write(wasm, { marked, folder, keepsNames: profile }))) {
+        if (size > sizeBudgets[each] && !profile && !quick && !isInstall) {
+          throw new Failure(`The wasm of @engine/${each} is over its budget of ${kilobytes(sizeBudgets[each])}.`);
+        }
       }
     }
   });

@@ -3,7 +3,7 @@ import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync,
 import { basename, join } from 'node:path';
 import { hashOf, holds, withLock, writeIfChanged } from './lib/files.mjs';
 import { packages } from './lib/packages.mjs';
-import { buildFolder, root, threadsWasmFile, wasmFile, wasmOutputs } from './lib/paths.mjs';
+import { buildFolder, root, wasmFiles, wasmOutputs } from './lib/paths.mjs';
 import { announce, run, runPackage } from './lib/process.mjs';
 import { writeWorkerScript } from './lib/worker-script.mjs';
 
@@ -26,8 +26,8 @@ async function compile({ name, folder }) {
   // The declarations keep the comments. A page with an import map would fetch them with the code.
   if (!isBare) await tsc('--noCheck', '--removeComments', '--declaration', 'false');
   copyFileSync(join(root, 'LICENSE'), join(folder, 'dist/LICENSE'));
-  if (name === 'core' && !isBare) {
-    for (const file of [wasmFile, threadsWasmFile]) copyFileSync(file, join(folder, 'dist', basename(file)));
+  if (name in wasmFiles && !isBare) {
+    for (const file of wasmFiles[name]) copyFileSync(file, join(folder, 'dist', basename(file)));
   }
   if (name === 'worker') await writeWorkerScript();
 }

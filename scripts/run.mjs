@@ -48,7 +48,7 @@ const commands = {
     const destination = folder ? resolve(process.env.INIT_CWD ?? '.', folder) : join(buildFolder, 'packs');
     console.log(Object.values(await pack(destination)).join('\n'));
   },
-  /** Each package from a git URL is built in a clone of its own, and compiles only its own wasm, if it has one. */
+  /** Each package from a git URL is built in a clone of its own, and compiles only the wasm that it ships. */
   async prepack() {
     const name = basename(process.cwd());
     await (name in wasmOutputs ? buildWasm([], { isInstall: true, packageNames: [name] }) : generateAbi());

@@ -8,6 +8,8 @@ void threadsSetCount(int count) { world().jobs().setWorkerCount(count); }
 ENGINE_LOCAL(reads::nothing)
 void threadsShutDown() { world().jobs().shutDown(); }
 ENGINE_LOCAL(reads::nothing)
+int threadsRecall() { return world().jobs().recallWorkers(); }
+ENGINE_LOCAL(reads::nothing)
 uint32_t threadsSharedJobs() { return world().jobs().parallelJobCount(); }
 ENGINE_LOCAL(reads::nothing)
 uint32_t threadsFinishedBy(int worker) { return world().jobs().finishedBy(worker); }
@@ -23,7 +25,7 @@ void threadsSetStack([[maybe_unused]] void* top) {
 }
 
 ENGINE_LOCAL(reads::nothing)
-void threadsRunWorker(int worker) { world().jobs().runWorker(worker); }
+void threadsRunWorker(int worker, int generation) { world().jobs().runWorker(worker, generation); }
 ENGINE_LOCAL(reads::nothing)
 void threadsReportCrash() { world().jobs().reportCrash(); }
 

@@ -94,9 +94,12 @@ void Jobs::wakeWorkers() const {
   wakeAll(wakeSignal_);
 }
 
-void Jobs::runWorker(int worker) {
+void Jobs::runWorker(int worker, int generation) {
+  const auto isCurrent = [&] { return generation_ == generation; };
   const auto hasWork = [&] { return queues_[worker].grains != 0; };
-  for (int idle = 0; !isShutDown_; ++idle) {
+  // The thread is counted before it reads the generation, so recallWorkers() cannot miss one that arrives late.
+  ++runningCount_;
+  for (int idle = 0; isCurrent(); ++idle) {
     if (hasWork()) {
       runAndSteal(worker);
       idle = 0;
@@ -104,15 +107,24 @@ void Jobs::runWorker(int worker) {
       // A job that is posted after the signal turns odd wakes this worker. A job posted earlier is caught by the check
       // below.
       const uint32_t signal = wakeSignal_.fetch_or(1) | 1;
-      if (!isShutDown_ && !hasWork()) sleepWhile(wakeSignal_, signal);
+      if (isCurrent() && !hasWork()) sleepWhile(wakeSignal_, signal);
       idle = 0;
     }
   }
+  --runningCount_;
 }
 
 void Jobs::shutDown() {
-  isShutDown_ = true;
+  ++generation_;
   wakeWorkers();
+}
+
+int Jobs::recallWorkers() {
+  shutDown();
+  while (runningCount_ > 0) {
+    if (hasCrashed_) __builtin_trap();
+  }
+  return generation_;
 }
 
 }  // namespace engine

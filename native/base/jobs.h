@@ -48,9 +48,13 @@ class Jobs {
   void setWorkerCount(int count) { workerCount_ = count; }
   /// Returns an upper bound on the `worker` argument that a job receives.
   int workerCount() const { return simulatesWorkers_ ? maxWorkers : workerCount_; }
-  /// Runs jobs on the calling thread until shutDown(). The thread sleeps after a short time without work.
-  void runWorker(int worker);
+  /// Runs jobs on the calling thread until its generation of workers is ended by shutDown() or recallWorkers(). The
+  /// thread sleeps after a short time without work.
+  void runWorker(int worker, int generation = 0);
   void shutDown();
+  /// Waits until no thread can take a job, so that the host can prepare the threads for new code. Returns the
+  /// generation with which they must call runWorker() again.
+  int recallWorkers();
   /// Records that a worker thread has crashed. Worker 0 then traps too, rather than wait for ever.
   void reportCrash() { hasCrashed_ = true; }
 
@@ -101,7 +105,9 @@ class Jobs {
   mutable WorkQueue queues_[maxWorkers]{};
   /// The word on which idle workers sleep. It is odd while any worker is asleep or about to sleep.
   alignas(memory::cacheLine) mutable std::atomic<uint32_t> wakeSignal_ = 0;
-  std::atomic<bool> isShutDown_ = false;
+  std::atomic<int> generation_ = 0;
+  /// The number of threads that are inside runWorker().
+  std::atomic<int> runningCount_ = 0;
   std::atomic<bool> hasCrashed_ = false;
   int workerCount_ = 1;
 

@@ -50,7 +50,8 @@ class Particles final : public Subsystem {
     Id fastest;
   };
 
-  void step(Id systemIndex);
+  /// The build cuts the wasm at this call (see scripts/lib/split.mjs), so it has to remain one.
+  [[gnu::noinline]] void step(Id systemIndex);
   bool shouldSleep(float pinTravel);
   /// Clamps the velocities, computes the bounds and the mean velocity, recentres the origin and saves the previous
   /// positions.

@@ -28,7 +28,7 @@ const layersByPackage = {
   three: ['scene', 'fitting', 'sync', 'objects', 'instancing', 'vehicle', 'world', 'debug', 'ragdoll', '.'],
   bvh: ['generated', 'mesh', 'heightfield', 'decomposition', 'baking', 'scenery', '.'],
   gltf: ['read', 'build', 'node', '.'],
-  particles: ['.'],
+  particles: ['generated', '.'],
   worker: ['generated', '.', 'inside'],
 };
 

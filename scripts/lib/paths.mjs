@@ -8,10 +8,18 @@ export const buildFolder = join(root, 'build');
 export const generatedFolder = join(root, 'packages/core/src/generated');
 export const wasmFile = join(generatedFolder, 'engine.wasm');
 export const threadsWasmFile = join(generatedFolder, 'engine-threads.wasm');
+export const particlesFolder = join(root, 'packages/particles/src/generated');
+export const secondarySource = join(particlesFolder, 'secondary.ts');
+/** The engine with the code of cloth and fluid left in. */
+export const wholeWasmFile = join(particlesFolder, 'engine.wasm');
+export const wholeThreadsWasmFile = join(particlesFolder, 'engine-threads.wasm');
 export const decompositionSource = join(root, 'packages/bvh/src/generated/decomposition.ts');
 
 /** The packages that ship a wasm module, each with a file that exists once its module has been built. */
-export const wasmOutputs = { core: wasmFile, bvh: decompositionSource };
+export const wasmOutputs = { core: wasmFile, particles: secondarySource, bvh: decompositionSource };
+
+/** The wasm files that each package ships beside its embedded copy. */
+export const wasmFiles = { core: [wasmFile, threadsWasmFile], particles: [wholeWasmFile, wholeThreadsWasmFile] };
 
 /** Installed tools live outside the checkout, so that every clone shares them. */
 export const toolCache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'engine-toolchain');

@@ -3,6 +3,7 @@
 import { bodyOf, headerLength, name, number, readNumber, sectionIds, sectionsOf, sized } from './wasm-binary.mjs';
 
 const memoryKind = 2;
+const withMaximum = 1;
 const sharedWithMaximum = 3;
 
 /** Turns a module with a memory of its own into one that imports `env.memory`, shared and with the same `pages`. */
@@ -22,4 +23,12 @@ export function shareMemory(wasm) {
     return id === sectionIds.memory ? [] : [whole];
   });
   return { bytes: Buffer.concat([wasm.subarray(0, headerLength), ...rewritten]), pages };
+}
+
+/** Returns the offset of the flags with which a secondary module imports its memory. They say whether it is shared. */
+export function memoryFlagsOffset(wasm) {
+  const entry = Buffer.from([...name('primary'), ...name('memory'), memoryKind, withMaximum]);
+  const at = wasm.indexOf(entry);
+  if (at < 0) throw new Error('The secondary wasm must import primary.memory.');
+  return at + entry.length - 1;
 }

@@ -33,6 +33,12 @@ export function sectionsOf(wasm) {
 
 export const bodyOf = (wasm, id) => sectionsOf(wasm).find((section) => section.id === id).body;
 
+/** Returns a copy without the custom sections, which hold the functions' names and the compiler's annotations. */
+export function stripped(wasm) {
+  const kept = sectionsOf(wasm).filter(({ id }) => id !== sectionIds.custom);
+  return Buffer.concat([wasm.subarray(0, headerLength), ...kept.map(({ whole }) => whole)]);
+}
+
 /** The index of each export, by its name. */
 export function exportsOf(wasm) {
   const body = bodyOf(wasm, sectionIds.export);

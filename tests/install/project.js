@@ -17,6 +17,8 @@ export const expectedOutcome = (expect, threads = 2) => ({
   ball: expect.closeTo(1.25, 2),
   ring: expect.closeTo(1.25, 2),
   sheet: expect.closeTo(1, 1),
+  threadedSheet: expect.closeTo(1, 1),
+  workerSheet: expect.closeTo(1, 1),
 });
 
 export async function createProject() {

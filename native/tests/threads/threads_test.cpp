@@ -41,6 +41,26 @@ TEST(Threads, AJobFinishesEvenIfNoWorkerThreadStarts) {
   EXPECT_EQ(count, 1000);
 }
 
+TEST(Threads, ARecalledWorkerTakesNoJobUntilItComesBack) {
+  Jobs jobs;
+  const auto awaitShare = [&] {
+    for (const uint32_t before = jobs.finishedBy(1); jobs.finishedBy(1) == before;) {
+      jobs.forEachRange({0, 100}, 1, [](Range, int) { std::this_thread::yield(); });
+    }
+  };
+  const ThreadPool pool(jobs, 2);
+  awaitShare();
+  const int generation = jobs.recallWorkers();
+  // A thread that was started before the recall, and arrives after it, returns at once.
+  jobs.runWorker(1, generation - 1);
+  for (int job = 0; job < 100; ++job) jobs.forEachRange({0, 100}, 1, [](Range, int worker) { EXPECT_EQ(worker, 0); });
+
+  std::thread returned([&] { jobs.runWorker(1, generation); });
+  awaitShare();
+  jobs.shutDown();
+  returned.join();
+}
+
 TEST(Threads, SleepingWorkersWakeForAJobAndAllocateConcurrently) {
   constexpr int size = 4;
   Jobs jobs;

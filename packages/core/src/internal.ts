@@ -52,7 +52,7 @@ export { characterKeys } from './character/options.ts';
 export * from './generated/abi.ts';
 export { hitAt, oncePerCollider, penetrationsOf } from './queries/hits.ts';
 export { rayHitsOf } from './queries/ray-batch.ts';
-export { moduleFrom } from './runtime/load.ts';
+export { fromBase64, moduleFrom } from './runtime/load.ts';
 export { Memory } from './runtime/memory.ts';
 export { checkPoints, compileMesh, measurePoints } from './shapes/points.ts';
 export { defineShape, definitionOf, isShape, type ShapeDefinition } from './shapes/shape.ts';

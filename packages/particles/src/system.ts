@@ -16,6 +16,7 @@ import {
   type SnapshotParticipant,
   SystemRecord,
 } from '@engine/core/internal';
+import { linkParticles } from './link.ts';
 import { MeshWriter } from './mesh-writer.ts';
 import { floatsAt } from './views.ts';
 
@@ -98,6 +99,7 @@ export class System implements SnapshotParticipant<undefined> {
     create: () => number,
   ) {
     const core = checkWorld(call, world);
+    linkParticles(core, call);
     this.core = core;
     this.#kind = kind;
     this.index = core.change(() => {

@@ -139,6 +139,7 @@ export interface Answer {
 export type ToWorker =
   | Setup
   | Batch
+  | { kind: 'link'; secondary: WebAssembly.Module }
   | { kind: 'clock'; runs: boolean }
   | { kind: 'profiling'; isOn: boolean }
   | { kind: 'spent'; frames: ArrayBuffer[] };

@@ -79,6 +79,7 @@ export class WorkerWorld extends SceneWorldBase {
         // Nothing waits for this promise if fixedStep() goes on to throw.
         this.#askedStep.catch(() => {});
       },
+      moduleLinked: (secondary) => channel.post({ kind: 'link', secondary }),
       beforeDispose: () => {
         this.#pacer.dispose();
         channel.dispose();

@@ -74,5 +74,7 @@ export async function runJobs({ wasm, threaded = { threads: 2 }, workerUrl } = {
     ball: await drop(await createWorld({ wasm }), addBall),
     ring: await drop(await createWorld({ wasm }), addRing),
     sheet: await drop(await createWorld({ wasm }), addSheet),
+    threadedSheet: await drop(await createWorld(threaded), addSheet),
+    workerSheet: await drop(await createWorkerWorld({ wasm, workerUrl }), addSheet),
   };
 }

@@ -16,10 +16,15 @@ const plainBuild: Embedded = () => import('../generated/wasm.ts');
 /** The modules compiled so far, by URL, path or embedded module. */
 const compiled = new Map<string | Embedded, Promise<WebAssembly.Module>>();
 
-async function embeddedBytes(embedded: Embedded): Promise<BufferSource> {
-  const text = atob((await embedded()).default);
+export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
+  const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+async function embeddedBytes(embedded: Embedded): Promise<BufferSource> {
+  const bytes = fromBase64((await embedded()).default);
   // Node's zlib is preferred, because jsdom and similar environments replace some of the stream classes.
   const zlib = nodeModule('node:zlib');
   if (zlib) return zlib.gunzipSync(bytes);

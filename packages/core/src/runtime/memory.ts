@@ -6,8 +6,8 @@ import { outOfMemory } from '../validation/errors.ts';
  * Views on a world's wasm memory. Any call into the wasm may grow the memory, so read a view afresh after each call.
  */
 export class Memory {
+  readonly isShared: boolean;
   readonly #wasm: Exports;
-  readonly #isShared: boolean;
   #buffer: ArrayBuffer | undefined;
   #argumentBuffer = new Float64Array(0);
   #f64 = new Float64Array(0);
@@ -17,7 +17,7 @@ export class Memory {
 
   constructor(wasm: Exports) {
     this.#wasm = wasm;
-    this.#isShared = wasm.memory.buffer[Symbol.toStringTag] !== 'ArrayBuffer';
+    this.isShared = wasm.memory.buffer[Symbol.toStringTag] !== 'ArrayBuffer';
   }
 
   /** The argument buffer, indexed by the offsets of `ArgumentRecord`. */
@@ -71,7 +71,7 @@ export class Memory {
    * before it returns.
    */
   #hasGrown(): boolean {
-    return this.#isShared ? this.#buffer !== this.#wasm.memory.buffer : this.#argumentBuffer.length === 0;
+    return this.isShared ? this.#buffer !== this.#wasm.memory.buffer : this.#argumentBuffer.length === 0;
   }
 
   #renew(): void {

@@ -1,5 +1,5 @@
 // The thread pool of one world. Each worker thread has its own instance of the engine over the world's shared memory,
-// and only runs the engine's jobs. No messages pass once the threads have started.
+// and only runs the engine's jobs. A thread reads no messages while it does, so it is recalled to be given one.
 import { type Exports, maxWorkers } from '../generated/abi.ts';
 import { pages } from '../generated/pages.ts';
 import { outOfMemory } from '../validation/errors.ts';
@@ -84,6 +84,10 @@ function threadPoolOf(wasm: Exports, workers: WorkerThread[]): ThreadPool {
         worker.send({ worker: i + 1, stackTop: stack + stackBytes });
         worker.unref();
       }
+    },
+    link(secondary) {
+      const generation = wasm.threadsRecall();
+      for (const [i, worker] of workers.entries()) worker.send({ worker: i + 1, secondary, generation });
     },
   };
 }

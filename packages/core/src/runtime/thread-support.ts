@@ -9,6 +9,8 @@ export interface ThreadPool {
   readonly size: number;
   /** Starts the threads, which needs the engine to have a world. They shut down if `owner` is garbage-collected. */
   start(owner: object): void;
+  /** Has each worker thread instantiate a secondary module before it takes another job. */
+  link(secondary: WebAssembly.Module): void;
   shutDown(): void;
 }
 

@@ -4,10 +4,13 @@ import { nodeModule } from './node.ts';
 
 /**
  * A message to a worker thread. The first gives the module to instantiate, and the thread replies to it. The second
- * gives the thread its number and its stack, and starts it on the engine's jobs.
+ * gives the thread its number and its stack, and starts it on the engine's jobs. Any later one gives it a secondary
+ * module, and starts it again.
  */
 export type WorkerMessage =
-  { module: WebAssembly.Module; memory: WebAssembly.Memory } | { worker: number; stackTop: number };
+  | { module: WebAssembly.Module; memory: WebAssembly.Memory }
+  | { worker: number; stackTop: number }
+  | { worker: number; secondary: WebAssembly.Module; generation: number };
 
 export interface WorkerThread {
   /** This promise resolves once the thread has instantiated the module, and rejects if it could not. */
@@ -19,18 +22,20 @@ export interface WorkerThread {
 }
 
 /**
- * The thread's code, which expects a preamble to define `port`. `threadsRunWorker` returns only when the world ends.
+ * The thread's code, which expects a preamble to define `port`. `threadsRunWorker` returns when the thread is recalled
+ * or the world ends.
  */
 const source = `
 let wasm;
-port.onmessage = async ({ data: { module, memory, worker, stackTop } }) => {
+port.onmessage = async ({ data: { module, memory, worker, stackTop, secondary, generation = 0 } }) => {
   try {
     if (module) {
       wasm = (await WebAssembly.instantiate(module, { env: { memory } })).exports;
       port.postMessage('');
     } else {
-      wasm.threadsSetStack(stackTop);
-      wasm.threadsRunWorker(worker);
+      if (secondary) new WebAssembly.Instance(secondary, { primary: wasm });
+      else wasm.threadsSetStack(stackTop);
+      wasm.threadsRunWorker(worker, generation);
     }
   } catch (error) {
     if (module) return port.postMessage(String(error));

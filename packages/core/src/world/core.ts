@@ -43,13 +43,15 @@ export class Core implements EngineInstance {
   readonly stepper: Stepper;
   readonly threads: number;
   #threadPool: ThreadPool | undefined;
+  /** The instance's own exports. A worker world replaces `wasm` with stand-ins. */
+  #primary: unknown;
 
   constructor(wasm: Exports, method: number, timestep: number, unitsPerMetre: number, threadPool?: ThreadPool) {
     wasm.worldCreate(method, timestep, unitsPerMetre);
     threadPool?.start(this);
     this.#threadPool = threadPool;
     this.threads = threadPool?.size ?? 1;
-    this.wasm = wasm;
+    this.wasm = this.#primary = wasm;
     this.memory = new Memory(wasm);
     this.unitsPerMetre = unitsPerMetre;
     this.limits = limitsIn(unitsPerMetre);
@@ -81,6 +83,13 @@ export class Core implements EngineInstance {
     }
   }
 
+  /** Instantiates a secondary module, which puts its functions in the engine's table, on each of the world's threads. */
+  link(secondary: WebAssembly.Module): void {
+    new WebAssembly.Instance(secondary, { primary: this.#primary as WebAssembly.ModuleImports });
+    this.#threadPool?.link(secondary);
+    for (const observer of this.observers) observer.moduleLinked?.(secondary);
+  }
+
   /** Drops the wasm instance, so that its memory is freed even if the user keeps references to bodies. */
   dispose(): void {
     this.isDisposed = true;
@@ -92,7 +101,7 @@ export class Core implements EngineInstance {
     this.joints.clear();
     this.snapshots.clear();
     this.observers.length = 0;
-    this.wasm = undefined as never;
+    this.wasm = this.#primary = undefined as never;
     this.memory = undefined as never;
   }
 }

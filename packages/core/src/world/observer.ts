@@ -15,6 +15,8 @@ export interface WorldObserver {
   typeChanged?(bodyIndex: number, body: Body): void;
   /** Called when a vehicle is removed and its chassis stays. */
   vehicleRemoved?(bodyIndex: number): void;
+  /** Called once `Core.link()` has added a secondary module to the engine. */
+  moduleLinked?(secondary: WebAssembly.Module): void;
   /** Called at the start of `dispose()`, once the plugins have been disposed of. */
   beforeDispose?(): void;
 }

@@ -24,7 +24,8 @@ const post: Post<FromWorker> = (message, transfer = []) => port.postMessage(mess
 
 /** Makes the world, and returns the handler of all later messages. */
 function start(setup: Setup): (message: ToWorker) => void {
-  const wasm = new WebAssembly.Instance(setup.module).exports as unknown as Exports & { _initialize?(): void };
+  const primary = new WebAssembly.Instance(setup.module).exports;
+  const wasm = primary as unknown as Exports & { _initialize?(): void };
   wasm._initialize?.();
   wasm.worldCreate(...setup.world);
   wasm.replicaAttach();
@@ -66,6 +67,8 @@ function start(setup: Setup): (message: ToWorker) => void {
       if (hasStepped || !clock.isRunning()) publisher.publish(hasStepped);
       const blocks = answers.flatMap((answer) => answer.block ?? []);
       if (answers.length > 0) post({ kind: 'answers', answers }, blocks);
+    } else if (message.kind === 'link') {
+      new WebAssembly.Instance(message.secondary, { primary });
     } else if (message.kind === 'clock') {
       clock.set(message.runs);
     } else if (message.kind === 'profiling') {
