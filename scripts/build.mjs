@@ -6,6 +6,7 @@ import { checkExports } from './lib/abi.mjs';
 import { inBuildFolder, jobCount } from './lib/cmake.mjs';
 import { useEmscripten } from './lib/emscripten.mjs';
 import { writeIfChanged } from './lib/files.mjs';
+import { orderFunctions } from './lib/order-functions.mjs';
 import {
   decompositionSource,
   generatedFolder,
@@ -42,7 +43,7 @@ const constants = (values) =>
     .join('');
 
 /** The core ships with and without threads, and each of those both as a file and embedded. */
-function writeCore({ primary }) {
+function writeCore(primary) {
   const shared = shareMemory(primary);
   writeIfChanged(join(generatedFolder, 'pages.ts'), constants({ pages: shared.pages }));
   writeIfChanged(wasmFile, primary);
@@ -62,11 +63,14 @@ function writeParticles({ whole, secondary, buildId }) {
   return embed(secondary, 'secondary.wasm', secondarySource);
 }
 
-async function writeEngine(wasm, { marked, ...options }) {
+function writeEngine(wasm, { marked, folder, profile, quick }) {
   // Only the engine's exports need marks, since no other module is part of a world.
   checkExports(wasm, marked);
-  const parts = await splitParticles(wasm, options);
-  return { core: writeCore(parts), particles: writeParticles(parts) };
+  const parts = splitParticles(wasm, { folder, keepsNames: profile });
+  return {
+    core: writeCore(quick ? parts.primary : orderFunctions(parts.primary, folder)),
+    particles: writeParticles(parts),
+  };
 }
 
 /** Each CMake target, the packages that ship it, where it is linked, and a writer that returns their gzipped sizes. */
@@ -99,7 +103,7 @@ export async function buildWasm(args = [], { isInstall = false, packageNames = O
     await run('cmake', ['--build', folder, '--parallel', String(jobCount), '--target', ...targets]);
     for (const { linked, write } of wanted) {
       const wasm = callShortMoves(readFileSync(join(folder, linked)));
-      for (const [each, size] of Object.entries(await write(wasm, { marked, folder, keepsNames: profile }))) {
+      for (const [each, size] of Object.entries(write(wasm, { marked, folder, profile, quick }))) {
         if (size > sizeBudgets[each] && !profile && !quick && !isInstall) {
           throw new Failure(`The wasm of @engine/${each} is over its budget of ${kilobytes(sizeBudgets[each])}.`);
         }

@@ -37,7 +37,7 @@ export function run(program, args, { quiet = false, ...options } = {}) {
 
 /** What a program prints, or undefined if it is missing or fails. */
 export function outputOf(program, args) {
-  const result = spawnSync(program, args, { cwd: root, encoding: 'utf8', maxBuffer: Infinity });
+  const result = spawnSync(program, args, { cwd: root, encoding: 'utf8' });
   return result.status === 0 ? result.stdout : undefined;
 }
 

@@ -4,19 +4,14 @@
 // packages/particles/src/link.ts does that.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { runBinaryen } from './binaryen.mjs';
 import { hashOf } from './files.mjs';
 import { nativeFiles, root } from './paths.mjs';
-import { Failure, outputOf, run } from './process.mjs';
+import { Failure } from './process.mjs';
 import { exportsOf, stripped } from './wasm-binary.mjs';
 
 /** What the primary module exports for the secondary one is named with this, and then the build's id. */
 export const splitPrefix = '_split_';
-
-/** The features of `wasmOptions` in native/CMakeLists.txt, those that Clang uses by default, and empty table slots. */
-const features = [
-  ...['simd', 'bulk-memory', 'nontrapping-float-to-int', 'threads'],
-  ...['sign-ext', 'mutable-globals', 'multivalue', 'reference-types'],
-].map((feature) => `--enable-${feature}`);
 
 /** The calls from the core at which the module is cut. A world that never had particles must make none of them. */
 const cuts = ['engine::Particles::step'];
@@ -64,22 +59,20 @@ function particleFunctions({ names, callees, table }, exported) {
  * Splits a module that has its functions' names, working in `folder`. Returns the `whole` module, its `primary` and
  * `secondary` parts, and the `buildId` that pairs those two.
  */
-export async function splitParticles(wasm, { folder, keepsNames }) {
-  const binaryen = process.env.EM_BINARYEN_ROOT ?? outputOf('em-config', ['BINARYEN_ROOT']).trim();
+export function splitParticles(wasm, { folder, keepsNames }) {
   const [input, list, primary, secondary] = ['whole.wasm', 'moved.txt', 'primary.wasm', 'secondary.wasm'].map((name) =>
     join(folder, name),
   );
   writeFileSync(input, wasm);
-  const graph = outputOf(join(binaryen, 'bin/wasm-opt'), [input, ...features, '--print-call-graph', '--quiet']);
-  if (!graph) throw new Failure(`wasm-opt could not read ${input}.`);
+  const graph = runBinaryen('wasm-opt', input, ['--print-call-graph', '--quiet']);
   const moved = particleFunctions(parseCallGraph(graph), exportsOf(wasm)).join('\n');
   writeFileSync(list, moved);
 
   const shipped = (bytes) => (keepsNames ? bytes : stripped(bytes));
   const whole = shipped(wasm);
   const buildId = hashOf([whole, moved]).slice(0, 8);
-  await run(join(binaryen, 'bin/wasm-split'), [
-    ...[input, ...features, '-o1', primary, '-o2', secondary, ...(keepsNames ? ['--debuginfo'] : [])],
+  runBinaryen('wasm-split', input, [
+    ...['-o1', primary, '-o2', secondary, ...(keepsNames ? ['--debuginfo'] : [])],
     ...[`--split-funcs=@${list}`, '--no-placeholders', `--export-prefix=${splitPrefix}${buildId}_`],
   ]);
   return { whole, primary: shipped(readFileSync(primary)), secondary: shipped(readFileSync(secondary)), buildId };

@@ -44,11 +44,48 @@ export function exportsOf(wasm) {
   const body = bodyOf(wasm, sectionIds.export);
   const cursor = { at: 0 };
   const readExport = () => {
-    const length = readNumber(body, cursor);
-    const text = body.toString('utf8', cursor.at, cursor.at + length);
+    const text = String(readSized(body, cursor));
     // Its kind is passed over.
-    cursor.at += length + 1;
+    cursor.at++;
     return [text, readNumber(body, cursor)];
   };
   return new Map(Array.from({ length: readNumber(body, cursor) }, readExport));
+}
+
+/** Returns a view on the bytes whose length is at `cursor.at`, and moves past them. */
+function readSized(bytes, cursor) {
+  const length = readNumber(bytes, cursor);
+  cursor.at += length;
+  return bytes.subarray(cursor.at - length, cursor.at);
+}
+
+export function functionBodiesOf(wasm) {
+  const [code, cursor] = [bodyOf(wasm, sectionIds.code), { at: 0 }];
+  return Array.from({ length: readNumber(code, cursor) }, () => readSized(code, cursor));
+}
+
+/** The part of the custom section "name" that names functions. */
+const functionNamesId = 1;
+
+/** The name of each function, by its index. A stripped module has none. */
+export function functionNamesOf(wasm) {
+  const names = [];
+  for (const { id, body } of sectionsOf(wasm)) {
+    const cursor = { at: 0 };
+    if (id !== sectionIds.custom || String(readSized(body, cursor)) !== 'name') continue;
+    while (cursor.at < body.length) {
+      const [partId, part, inPart] = [body[cursor.at++], readSized(body, cursor), { at: 0 }];
+      for (let left = partId === functionNamesId ? readNumber(part, inPart) : 0; left > 0; left--) {
+        names[readNumber(part, inPart)] = String(readSized(part, inPart));
+      }
+    }
+  }
+  return names;
+}
+
+/** Returns a copy whose only custom section gives each function the name at its index. */
+export function withFunctionNames(wasm, names) {
+  const entries = [...number(names.length), ...names.flatMap((text, index) => [...number(index), ...name(text)])];
+  const body = [...name('name'), functionNamesId, ...sized(entries)];
+  return Buffer.concat([stripped(wasm), Buffer.from([sectionIds.custom, ...sized(body)])]);
 }
