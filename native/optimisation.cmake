@@ -20,7 +20,8 @@ set(coldSources
   abi/riders abi/snapshots abi/threads abi/world
   base/state
   ccd/sensor_sweep
-  contacts/embedding contacts/pair_depenetration contacts/proximity
+  contacts/embedding contacts/impact_events contacts/one_way contacts/pair_depenetration contacts/pair_material
+  contacts/proximity
   geometry/hull geometry/mass
   mesh/mesh_cache
   model/geometry_store model/surface model/water_volume

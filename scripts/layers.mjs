@@ -13,7 +13,7 @@ const layers = [
   ['model'],
   ['broadphase', 'contacts', 'graph'],
   ['solver', 'query'],
-  ['ccd', 'character', 'particles', 'vehicle'],
+  ['ccd', 'water', 'character', 'particles', 'vehicle'],
   ['world'],
   ['replication', 'render', 'tools'],
   ['abi'],

@@ -16,6 +16,8 @@ EventRecord eventRecordOf(const Event& event) {
 
 ENGINE_COMMAND(reads::nothing)
 void eventsWant(uint32_t wanted) { world().setWantedEvents(wanted); }
+ENGINE_COMMAND(reads::nothing)
+void eventsSetImpactThreshold(double speed) { world().model().events.impactThreshold = float(toMetres(speed)); }
 ENGINE_QUERY(reads::nothing)
 int eventsCount() { return queue().size(); }
 ENGINE_QUERY(reads::list<EventRecord>)

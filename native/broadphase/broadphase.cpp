@@ -79,10 +79,10 @@ void Broadphase::add(Id body) {
   const Body& record = model_.bodies[body];
   hasHadSmallBody_ |= toleranceScale(record) < 1;
   trees_[int(kindOf(body))].insert(body, withMargin(tightAabb(body), record));
-  // While the world has no awake, kinematic or sensor body, a new body can have no pair. Bodies that are added later
-  // will find it by their own queries.
+  // While the world has no awake or kinematic body, no sensor and no conveyor, a new body can have no pair. Bodies that
+  // are added later will find it by their own queries.
   const int movableCount = tree(TreeKind::awake).count() + tree(TreeKind::kinematic).count();
-  if (movableCount + model_.sensorBodyCount > 0) bufferMove(body);
+  if (movableCount + model_.sensorBodyCount + model_.conveyorBodyCount > 0) bufferMove(body);
 }
 
 void Broadphase::remove(Id body) {
@@ -189,7 +189,9 @@ void Broadphase::commit() {
 }
 
 bool Broadphase::mayInteract(const Body& a, const Body& b, bool solid) const {
-  if (a.firstCollider == noId || b.firstCollider == noId || !(solid || a.hasSensor || b.hasSensor)) return false;
+  if (a.firstCollider == noId || b.firstCollider == noId) return false;
+  // Sensors and conveyors act on sleeping bodies too.
+  if (!(solid || a.hasSensor || b.hasSensor || a.hasConveyor || b.hasConveyor)) return false;
   // The narrow phase filters the colliders of a compound.
   const Collider& first = model_.colliders[a.firstCollider];
   const Collider& second = model_.colliders[b.firstCollider];
@@ -225,7 +227,8 @@ ENGINE_INLINE bool Broadphase::isNewPair(Id a, Id b, bool solid, const PairMap& 
 }
 
 bool Broadphase::mustQuery(TreeKind own, TreeKind kind) const {
-  const bool sensed = model_.sensorBodyCount > 0 && !(own == TreeKind::staticBodies && kind == TreeKind::staticBodies);
+  const bool sensed = model_.sensorBodyCount + model_.conveyorBodyCount > 0 &&
+                      !(own == TreeKind::staticBodies && kind == TreeKind::staticBodies);
   return tree(kind).count() > 0 && (sensed || canPush(own, kind));
 }
 

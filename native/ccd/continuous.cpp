@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "contacts/manifold_update.h"
+#include "contacts/pair_material.h"
 #include "model/body_shape.h"
+#include "model/surface.h"
 #include "solver/contact/impact.h"
 
 namespace engine {
@@ -154,17 +155,16 @@ void Continuous::coverPath(Id bodyIndex) {
 Manifold Continuous::manifoldOf(const Meeting& pair, const PathHit& hit) const {
   const Body& a = model_.bodies[pair.a];
   const Body& b = model_.bodies[pair.b];
-  const Collider& colliderA = model_.colliders[hit.colliderA];
-  const Collider& colliderB = model_.colliders[hit.colliderB];
+  const Placed placedA = place(model_, a, model_.colliders[hit.colliderA], b.position);
+  const Convex convexB = place(model_, b, model_.colliders[hit.colliderB], b.position).asConvex();
   Manifold manifold{};
   setGeometry(manifold, hit.patch, Vec3(a.worldCenter() - b.position), hit.centerB, slop);
-  setMaterial(manifold, colliderA.material, place(model_, a, colliderA, b.position).shape, colliderB.material,
-              place(model_, b, colliderB, b.position).shape);
+  setSurfaces(manifold, model_, {pair.a, pair.b, hit.colliderA, hit.colliderB, placedA, convexB, 0}, hit.patch,
+              hit.triangle);
   manifold.bodyA = pair.a;
   manifold.bodyB = pair.b;
   manifold.colliderA = hit.colliderA;
   manifold.colliderB = hit.colliderB;
-  manifold.triangle = hit.triangle;
   return manifold;
 }
 
@@ -203,8 +203,12 @@ bool Continuous::resolve(const Meeting& pair, const PathHit& hit) {
   const Twist before[] = {model_.velocityOf(pair.a), model_.velocityOf(pair.b)};
   Twist after[] = {before[0], before[1]};
   if (speed > 0) {
+    // To friction, a conveyor's surface is the same as a motion of its body.
+    const Float4 conveyed = pack(conveyedSlideOf(model_, manifold));
+    after[0].linear -= conveyed;
     manifold.stepImpulse = solveImpact(manifold, inverses, after);
-    events_.reportImpact(contacts_[contact], manifold, point - Vec3d(normal * manifold.leastSeparation()), speed);
+    if (manifold.isConveyed) after[0].linear += conveyed;
+    events_.reportImpact(contact, manifold, point - Vec3d(normal * manifold.leastSeparation()), speed);
   }
 
   // The bodies go on from the hit with their new velocities. If that leaves them in each other, as it does when the

@@ -2,6 +2,7 @@
 
 #include "collide/collide.h"
 #include "contacts/manifold_update.h"
+#include "contacts/one_way.h"
 
 namespace engine {
 namespace {
@@ -58,6 +59,7 @@ class PathCast {
         start_(max(paths.startOf(bodyA), paths.startOf(bodyB))) {}
 
   PathHit run(const Contact* contact) {
+    contact_ = contact;
     for (Id manifold = contact != nullptr ? contact->firstManifold : noId; manifold != noId;
          manifold = model_.manifolds[manifold].next)
       penetration_ = max(penetration_, -model_.manifolds[manifold].leastSeparation());
@@ -131,6 +133,15 @@ class PathCast {
     return castShape(target, piece_.atStart(moving), piece_.displacement / distance, distance).t / distance;
   }
 
+  /// Returns whether a one-way collider lets pass a patch that was found for `time`.
+  bool passes(const ColliderPair& pair, const ContactPatch& patch, float time) const {
+    if (!hasOneWay(model_, pair)) return false;
+    const Vec3& point = deepestOf(patch).position;
+    const Vec3 start = centerOfB(start_);
+    const Vec3 earlier = start + rotate(turnOfB(start_) * conjugate(turnOfB(time)), point - centerOfB(time));
+    return passesOneWay(model_, contact_, pair, patch, {dot(earlier - point, patch.normal), start - b_.centerOffset()});
+  }
+
   float coreRadius() const { return coreShare * max(innerRadius_, leastHalfThickness); }
 
   void castAtSolid(const Placed& a) {
@@ -144,7 +155,7 @@ class PathCast {
     const float shareOfCore = shareAtHit(target, core);
     if (shareOfCore > 1) return;
     const Separation nearest = separation(target, ballAt(core.position - piece_.displacement * (1 - shareOfCore), 0));
-    offerCore(shareOfCore, nearest.normal, nearest.pointA - nearest.normal * sag, noId);
+    offerCore(a, shareOfCore, nearest.normal, nearest.pointA - nearest.normal * sag, noId);
   }
 
   void castAtMesh(const Placed& a) {
@@ -161,7 +172,7 @@ class PathCast {
       const float height = heightOf(core.position);
       if (height < coreRadius()) {
         if (const float share = shareAtHit(triangleAt(corners), core); share <= 1)
-          offerCore(share, normal, core.position - normal * height, triangle);
+          offerCore(a, share, normal, core.position - normal * height, triangle);
       }
       if (heightOf(support(probe, -normal)) < max(dot(piece_.displacement, normal), 0.0F)) {
         if (const float share = shareAtHit(triangleAt(corners), probe); share > 0) probeShare = min(probeShare, share);
@@ -194,7 +205,7 @@ class PathCast {
     const Vec3 rest = centerOf(shape_) - centerOf(pair.b);
     for (MeshPatch& patch : patches) {
       if (patch.count > 0) ghostFilter_.correct(pair, patch, patch.nearRim);
-      if (patch.count == 0) continue;
+      if (patch.count == 0 || passes(pair, patch, time)) continue;
       const ContactPoint& deepest = deepestOf(patch);
       const float closing = -dot(rest, patch.normal);
       const float depth =
@@ -211,7 +222,7 @@ class PathCast {
 
   /// Offers a hit of the core on the plane through `point`, unless the piece ends clear of that plane. A core that
   /// began in the plane may only get no deeper, and the contacts bring it out.
-  void offerCore(float share, const Vec3& normal, const Vec3& point, int triangle) {
+  void offerCore(const Placed& a, float share, const Vec3& normal, const Vec3& point, int triangle) {
     const float height = dot(centerOf(piece_.end) - point, normal);
     float before = height - dot(piece_.displacement, normal);
     // A centre that crept up to a triangle would be lost in rounding.
@@ -220,7 +231,10 @@ class PathCast {
     const float wanted = min(before, (1 + coreClearance) * coreRadius());
     const float depth = wanted - min(height, dot(centerOf(shape_) - point, normal));
     const float time = piece_.timeAt(share);
-    const ContactPatch patch{normal, 1, {{centerOf(shapeAt(time)), 0}}};
+    const ColliderPair pair{bodyIndexA_, bodyIndexB_, colliderA_, colliderB_, a, shapeAt(time), 0};
+    const Vec3 lowest = support(pair.b, -normal);
+    if (passes(pair, {normal, 1, {{lowest, dot(lowest - point, normal)}}}, time)) return;
+    const ContactPatch patch{normal, 1, {{centerOf(pair.b), 0}}};
     offer({time, depth, patch, centerOfB(time), colliderA_, colliderB_, triangle});
   }
 
@@ -244,6 +258,7 @@ class PathCast {
   const Body& b_;
   const Vec3 centerA_;
   const float start_;
+  const Contact* contact_ = nullptr;
   /// How deep the pair's contacts are as the step ends.
   float penetration_ = 0;
   /// The direction in which an embedded body is leaving, or zero. Nothing may stop a part from going that way.

@@ -1,6 +1,9 @@
 #include "ccd/sensor_sweep.h"
 
+#include <tuple>
+
 #include "collide/cast.h"
+#include "contacts/proximity.h"
 #include "model/placement.h"
 
 namespace engine {
@@ -88,13 +91,14 @@ void SensorSweep::sweepBody(Id bodyIndex, int worker) {
       const Vec3& move = awake.deltas[awake.indexOf(otherIndex)].translation;
       const Leg other(model_, otherIndex, origin, begin, end, move * begin, move * end);
       const auto around = [&] { return sweptBounds(own, other); };
-      model_.forEachCollider(body, [&](Id, const Collider& collider) {
+      model_.forEachCollider(body, [&](Id ownIndex, const Collider& collider) {
         if (!collider.hasVolume()) return;
         const Convex shape = place(model_, own.start, collider, origin).asConvex();
-        forEachColliderNear(model_, other.start, origin, around, [&](Id, const Collider& theirs) {
+        forEachColliderNear(model_, other.start, origin, around, [&](Id theirIndex, const Collider& theirs) {
           if (interactionOf(collider, theirs) == Interaction::sensor &&
               touches(place(model_, other.start, theirs, origin), other, shape, own))
-            visits_.push(worker, collider.sensor ? Visit{bodyIndex, otherIndex} : Visit{otherIndex, bodyIndex});
+            visits_.push(worker, collider.sensor ? Visit{bodyIndex, otherIndex, ownIndex, theirIndex}
+                                                 : Visit{otherIndex, bodyIndex, theirIndex, ownIndex});
         });
       });
     };
@@ -110,22 +114,6 @@ void SensorSweep::sweepBody(Id bodyIndex, int worker) {
   if (time < 1) sweepLeg(time, 1, corner, end);
 }
 
-bool SensorSweep::senses(const Body& sensor, const Body& visitor) const {
-  bool overlaps = false;
-  const Vec3d& origin = visitor.position;
-  model_.forEachCollider(sensor, [&](Id, const Collider& own) {
-    if (!own.sensor) return;
-    const Placed placed = place(model_, sensor, own, origin);
-    forEachColliderNear(
-        model_, visitor, origin, [&] { return placed.bounds(); },
-        [&](Id, const Collider& theirs) {
-          if (overlaps || interactionOf(own, theirs) != Interaction::sensor) return;
-          overlaps = separationBetween(placed, place(model_, visitor, theirs, origin), slop) < 0;
-        });
-  });
-  return overlaps;
-}
-
 void SensorSweep::report(std::span<const Id> fastBodies) {
   if (model_.sensorBodyCount == 0 || !model_.events.wantsSensors()) return;
   jobs_.forEachRange({0, int(fastBodies.size())}, 16, [&](Range range, int worker) {
@@ -133,17 +121,21 @@ void SensorSweep::report(std::span<const Id> fastBodies) {
   });
 
   const Visit* last = nullptr;
-  const auto order = [](const Visit& item) { return std::pair(item.sensor, item.visitor); };
+  const auto order = [](const Visit& item) {
+    return std::tuple(item.sensor, item.visitor, item.sensorCollider, item.visitorCollider);
+  };
   for (const Visit& visit : visits_.collect(order)) {
-    if (last != nullptr && order(*last) == order(visit)) continue;
+    if (last != nullptr && last->sensor == visit.sensor && last->visitor == visit.visitor) continue;
     last = &visit;
     if (const Id contactIndex = contacts_.find(visit.sensor, visit.visitor); contactIndex != noId) {
       const Contact& contact = contacts_[contactIndex];
       if ((contact.sensing >> int(contact.edges[1].body == visit.sensor) & 1) != 0) continue;
     }
-    if (senses(model_.bodies[visit.sensor], model_.bodies[visit.visitor])) continue;
-    model_.events.emit(EventType::sensorEnter, visit.sensor, visit.visitor);
-    model_.events.emit(EventType::sensorExit, visit.sensor, visit.visitor);
+    Id overlapping[2];
+    if (findSensed(model_, model_.bodies[visit.sensor], model_.bodies[visit.visitor], overlapping)) continue;
+    const ContactInfo colliders = ContactInfo::ofColliders(visit.sensorCollider, visit.visitorCollider);
+    model_.events.emit(EventType::sensorEnter, visit.sensor, visit.visitor, colliders);
+    model_.events.emit(EventType::sensorExit, visit.sensor, visit.visitor, colliders);
   }
 }
 

@@ -18,10 +18,10 @@ class SensorSweep {
  private:
   struct Visit {
     Id sensor, visitor;
+    Id sensorCollider, visitorCollider;
   };
 
   void sweepBody(Id bodyIndex, int worker);
-  bool senses(const Body& sensor, const Body& visitor) const;
 
   Model& model_;
   const ContactSet& contacts_;

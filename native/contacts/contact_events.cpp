@@ -38,10 +38,10 @@ float ContactEvents::leastSeparation(const Contact& contact) const {
   return least;
 }
 
-ContactInfo ContactEvents::describe(const Manifold& manifold, Id bodyA) const {
-  ContactInfo info{model_.bodies[manifold.bodyB].worldCenter() + Vec3d(manifold.anchorB),
+ContactInfo describe(const Model& model, const Manifold& manifold, Id bodyA) {
+  ContactInfo info{model.bodies[manifold.bodyB].worldCenter() + Vec3d(manifold.anchorB),
                    manifold.normal,
-                   approachSpeedOf(model_, manifold),
+                   approachSpeedOf(model, manifold),
                    manifold.stepImpulse,
                    manifold.colliderA,
                    manifold.colliderB,
@@ -53,12 +53,22 @@ ContactInfo ContactEvents::describe(const Manifold& manifold, Id bodyA) const {
   return info;
 }
 
+const Manifold& hardestManifold(const Model& model, const ContactSet& contacts, const Contact& contact) {
+  const Manifold* hardest = &model.manifolds[contact.firstManifold];
+  const auto hardness = [](const Manifold& m) { return std::pair(m.stepImpulse, -m.leastSeparation()); };
+  contacts.forEachManifold(contact, [&](Id index) {
+    if (hardness(model.manifolds[index]) > hardness(*hardest)) hardest = &model.manifolds[index];
+  });
+  return *hardest;
+}
+
 void ContactEvents::catchUp() {
   for (Id bodyIndex = 0; bodyIndex < model_.bodies.idLimit(); ++bodyIndex) {
-    contacts_.forEachOf(model_.bodies[bodyIndex], [&](Id contact, Id) {
-      contacts_[contact].touchReported =
-          leastSeparation(contacts_[contact]) < beginDistance * scaleOf(contacts_[contact]);
-      contacts_[contact].impulse = 0;
+    contacts_.forEachOf(model_.bodies[bodyIndex], [&](Id contactIndex, Id) {
+      Contact& contact = contacts_[contactIndex];
+      contact.touchReported = leastSeparation(contact) < beginDistance * scaleOf(contact) &&
+                              contacts_.nameTouch(contact, hardestManifold(model_, contacts_, contact));
+      contact.impulse = 0;
     });
   }
 }
@@ -82,20 +92,14 @@ void ContactEvents::noteApproaches() {
   }
 }
 
-void ContactEvents::emitBeginning(Contact& contact, const Manifold& manifold, const Vec3d& point, float speed,
-                                  float impulse) {
-  ContactInfo info = describe(manifold, contact.edges[0].body);
+void ContactEvents::reportImpact(Id contactIndex, const Manifold& manifold, const Vec3d& point, float speed) {
+  Contact& contact = contacts_[contactIndex];
+  ContactInfo info = describe(model_, manifold, contact.edges[0].body);
   info.point = point;
   info.speed = speed;
-  info.impulse = impulse;
-  contact.impulse = 0;
-  contact.touchReported = true;
-  model_.events.emit(EventType::contactBegin, contact.edges[0].body, contact.edges[1].body, info);
-}
-
-void ContactEvents::reportImpact(Contact& contact, const Manifold& manifold, const Vec3d& point, float speed) {
-  if (model_.events.wantsContacts() && !contact.touchReported)
-    emitBeginning(contact, manifold, point, speed, contact.impulse + manifold.stepImpulse);
+  if (model_.events.wants(EventType::impact)) impacts_.addHit(contactIndex, info);
+  info.impulse += contact.impulse;
+  if (model_.events.wantsContacts() && !contact.touchReported) contacts_.beginTouch(contact, info);
 }
 
 /// Returns how far a body has moved since a touch in this step. It came to its first touch along its forecast, and left
@@ -116,21 +120,18 @@ Vec3 ContactEvents::travelSinceTouch(const Contact& contact, Id body) const {
 
 void ContactEvents::reportBeginning(Contact& contact) {
   const bool braking = contact.impulse > 0;
-  const Manifold* hardest = &model_.manifolds[contact.firstManifold];
-  const auto hardness = [](const Manifold& m) { return std::pair(m.stepImpulse, -m.leastSeparation()); };
-  contacts_.forEachManifold(contact, [&](Id manifoldIndex) {
-    const Manifold& manifold = model_.manifolds[manifoldIndex];
-    contact.impulse += manifold.stepImpulse;
-    if (hardness(manifold) > hardness(*hardest)) hardest = &manifold;
-  });
+  const Manifold& hardest = hardestManifold(model_, contacts_, contact);
+  contacts_.forEachManifold(contact, [&](Id index) { contact.impulse += model_.manifolds[index].stepImpulse; });
   if (!braking && leastSeparation(contact) > beginDistance * scaleOf(contact)) {
     // A step can end while the solver is still slowing a body over the last of the gap. The next step completes the
     // impact.
-    if (contact.impulse == 0 || approachSpeedOf(model_, *hardest) > 0) return;
+    if (contact.impulse == 0 || approachSpeedOf(model_, hardest) > 0) return;
   }
-  const Vec3 offset = hardest->anchorB - (braking ? Vec3{} : travelSinceTouch(contact, hardest->bodyB));
-  emitBeginning(contact, *hardest, model_.bodies[hardest->bodyB].worldCenter() + Vec3d(offset), contact.approachSpeed,
-                contact.impulse);
+  ContactInfo info = describe(model_, hardest, contact.edges[0].body);
+  if (!braking) info.point -= Vec3d(travelSinceTouch(contact, hardest.bodyB));
+  info.speed = contact.approachSpeed;
+  info.impulse = contact.impulse;
+  contacts_.beginTouch(contact, info);
 }
 
 void ContactEvents::report() {
@@ -151,7 +152,7 @@ void ContactEvents::list(Id body, Array<BodyContact>& touches) const {
     contacts_.forEachManifold(contacts_[contact], [&](Id manifoldIndex) {
       const Manifold& manifold = model_.manifolds[manifoldIndex];
       if (manifold.leastSeparation() <= endDistance * scaleOf(contacts_[contact]))
-        touches.push({other, describe(manifold, body)});
+        touches.push({other, describe(model_, manifold, body)});
     });
   });
 }

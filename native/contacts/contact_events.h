@@ -3,7 +3,7 @@
 // affects the simulation.
 #pragma once
 
-#include "contacts/contact_set.h"
+#include "contacts/impact_events.h"
 
 namespace engine {
 
@@ -16,9 +16,16 @@ struct BodyContact {
 /// Returns the greatest speed at which a manifold's points close, or zero if none does.
 float approachSpeedOf(const Model& model, const Manifold& manifold);
 
+/// Describes a manifold as it is now, with `bodyA` as its first body.
+ContactInfo describe(const Model& model, const Manifold& manifold, Id bodyA);
+
+/// Returns the manifold of a contact that took the greatest impulse in the last step, or else the nearest.
+const Manifold& hardestManifold(const Model& model, const ContactSet& contacts, const Contact& contact);
+
 class ContactEvents {
  public:
-  ContactEvents(Model& model, ContactSet& contacts) : model_(model), contacts_(contacts) {}
+  ContactEvents(Model& model, ContactSet& contacts, ImpactEvents& impacts)
+      : model_(model), contacts_(contacts), impacts_(impacts) {}
 
   /// Marks the existing touches as reported, so that a first listener does not hear of contacts that began long ago.
   void catchUp();
@@ -26,8 +33,8 @@ class ContactEvents {
   void noteApproaches();
   /// Emits the begin and end events. It must run after the solver.
   void report();
-  /// Emits the begin event for an impact that continuous collision has dealt, unless the two were touching already.
-  void reportImpact(Contact& contact, const Manifold& manifold, const Vec3d& point, float speed);
+  /// Notes an impact that continuous collision has dealt, and emits a begin event unless the two were touching already.
+  void reportImpact(Id contactIndex, const Manifold& manifold, const Vec3d& point, float speed);
 
   /// Replaces `touches` with an entry for each of a body's manifolds that touches.
   void list(Id body, Array<BodyContact>& touches) const;
@@ -35,13 +42,12 @@ class ContactEvents {
  private:
   float scaleOf(const Contact& contact) const;
   float leastSeparation(const Contact& contact) const;
-  ContactInfo describe(const Manifold& manifold, Id bodyA) const;
-  void emitBeginning(Contact& contact, const Manifold& manifold, const Vec3d& point, float speed, float impulse);
   Vec3 travelSinceTouch(const Contact& contact, Id body) const;
   void reportBeginning(Contact& contact);
 
   Model& model_;
   ContactSet& contacts_;
+  ImpactEvents& impacts_;
 };
 
 }  // namespace engine

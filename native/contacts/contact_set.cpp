@@ -1,5 +1,7 @@
 #include "contacts/contact_set.h"
 
+#include "contacts/proximity.h"
+
 namespace engine {
 
 bool ContactSet::reserveMore(int count) {
@@ -73,24 +75,74 @@ void ContactSet::unlink(Contact& contact, Id& link) {
   if (!contact.hasManifolds()) --touchingCount_;
 }
 
+ContactSet::NamedColliders* ContactSet::namesOf(const Contact& contact) {
+  const Id contactIndex = Id(&contact - &contacts_[0]);
+  return names_.extend(contactIndex + 1, {}) ? &names_[contactIndex] : nullptr;
+}
+
 void ContactSet::setSensing(Contact& contact, uint8_t sensing) {
   for (int side = 0; side < 2; ++side) {
-    if (((contact.sensing ^ sensing) >> side & 1) == 0) continue;
-    const EventType type = (sensing >> side & 1) != 0 ? EventType::sensorEnter : EventType::sensorExit;
-    model_.events.emit(type, contact.edges[side].body, contact.edges[1 - side].body);
+    NamedColliders* names = ((contact.sensing ^ sensing) >> side & 1) != 0 ? namesOf(contact) : nullptr;
+    if (names == nullptr) continue;
+    const Id sensor = contact.edges[side].body, visitor = contact.edges[1 - side].body;
+    const bool enters = (sensing >> side & 1) != 0;
+    Id* colliders = names->overlaps[side];
+    if (enters) findSensed(model_, model_.bodies[sensor], model_.bodies[visitor], colliders);
+    model_.events.emit(enters ? EventType::sensorEnter : EventType::sensorExit, sensor, visitor,
+                       ContactInfo::ofColliders(colliders[0], colliders[1]));
+    contact.sensing ^= uint8_t(1 << side);
   }
-  contact.sensing = sensing;
+}
+
+void ContactSet::beginTouch(Contact& contact, const ContactInfo& info) {
+  NamedColliders* names = namesOf(contact);
+  if (names == nullptr) return;
+  names->touch[0] = info.colliderA;
+  names->touch[1] = info.colliderB;
+  contact.touchReported = true;
+  contact.impulse = 0;
+  model_.events.emit(EventType::contactBegin, contact.edges[0].body, contact.edges[1].body, info);
 }
 
 void ContactSet::endTouch(Contact& contact) {
-  if (contact.touchReported) model_.events.emit(EventType::contactEnd, contact.edges[0].body, contact.edges[1].body);
-  contact.touchReported = false;
   contact.impulse = 0;
+  if (!std::exchange(contact.touchReported, false)) return;
+  const Id* colliders = namesOf(contact)->touch;
+  model_.events.emit(EventType::contactEnd, contact.edges[0].body, contact.edges[1].body,
+                     ContactInfo::ofColliders(colliders[0], colliders[1]));
+}
+
+bool ContactSet::nameTouch(const Contact& contact, const Manifold& manifold) {
+  NamedColliders* names = namesOf(contact);
+  if (names == nullptr) return false;
+  const int sideA = int(manifold.bodyA != contact.edges[0].body);
+  names->touch[sideA] = manifold.colliderA;
+  names->touch[1 - sideA] = manifold.colliderB;
+  return true;
+}
+
+void ContactSet::forgetCollider(Contact& contact, Id collider) {
+  if (!contact.touchReported && contact.sensing == 0) return;
+  NamedColliders& names = *namesOf(contact);
+  const auto isNamed = [&](const Id* colliders) { return colliders[0] == collider || colliders[1] == collider; };
+  if (isNamed(names.touch) && !(contact.hasManifolds() && nameTouch(contact, model_.manifolds[contact.firstManifold])))
+    endTouch(contact);
+  for (int side = 0; side < 2; ++side) {
+    if ((contact.sensing >> side & 1) == 0 || !isNamed(names.overlaps[side])) continue;
+    Id others[2];
+    if (findSensed(model_, model_.bodies[contact.edges[side].body], model_.bodies[contact.edges[1 - side].body],
+                   others)) {
+      std::copy_n(others, 2, names.overlaps[side]);
+    } else {
+      setSensing(contact, contact.sensing ^ uint8_t(1 << side));
+    }
+  }
 }
 
 void ContactSet::registerState(StateRegistry& state) {
   contacts_.registerState(state);
   state.add(active_);
+  state.add(names_);
   pairs_.registerState(state);
   state.addValue(touchingCount_);
 }

@@ -100,9 +100,14 @@ class ContactSet {
   /// Removes the manifold that `link` refers to. `link` is the contact's `firstManifold` or another manifold's `next`.
   void unlink(Contact& contact, Id& link);
 
-  /// These two emit an event for any change that they make.
+  /// These three emit an event for any change that they make. An end names the same colliders as its beginning.
   void setSensing(Contact& contact, uint8_t sensing);
+  void beginTouch(Contact& contact, const ContactInfo& info);
   void endTouch(Contact& contact);
+  /// Makes a touch end with the colliders of this manifold. Returns false if memory runs out.
+  bool nameTouch(const Contact& contact, const Manifold& manifold);
+  /// Ends the touch or the overlap that began with a collider which has just been removed, unless others carry it on.
+  void forgetCollider(Contact& contact, Id collider);
 
   /// Calls `visit(Id contactIndex, Id otherBody)` for each of a body's contacts. The visitor may remove that contact.
   template <class Visit>
@@ -126,12 +131,23 @@ class ContactSet {
   void registerState(StateRegistry& state);
 
  private:
+  /// The colliders with which a contact's events began. A touch has them in the order of the edges, and the overlap of
+  /// each side has its sensor first.
+  struct NamedColliders {
+    Id touch[2];
+    Id overlaps[2][2];
+  };
+
+  /// Returns null if memory runs out.
+  NamedColliders* namesOf(const Contact& contact);
   ContactEdge& edgeAt(Id edge) { return contacts_[edge >> 1].edges[edge & 1]; }
 
   Model& model_;
   Pool<Contact> contacts_;
   Array<ActiveContact> active_;
   PairMap pairs_;
+  /// Indexed by contact index, and only as long as the contacts that have had events need.
+  Array<NamedColliders> names_;
   int touchingCount_ = 0;
 };
 

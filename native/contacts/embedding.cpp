@@ -29,7 +29,8 @@ struct Scenery {
   void forEachNear(const Vec3& from, const Vec3& to, Visit&& visit) const {
     const auto around = [&] { return Aabb{min(from, to), max(from, to)}; };
     forEachColliderNear(model, body, origin, around, [&](Id index, const Collider& collider) {
-      if (interactionOf(collider, part) == Interaction::solid) visit(index, place(model, body, collider, origin));
+      if (interactionOf(collider, part) == Interaction::solid && !collider.isOneWay)
+        visit(index, place(model, body, collider, origin));
     });
   }
 

@@ -184,6 +184,14 @@ void alignPatch(const Tangent& surface, const ColliderPair& pair, ContactPatch& 
   if (count > 0) reducePoints({points, count}, patch);
 }
 
+/// A one-way piece neither holds nor shields what is on its way through it. See "a wall beside a platform" in
+/// tests/physics/one-way.test.js.
+bool isPassing(const Model& model, const Placed& piece, Id bodyIndex, Id colliderIndex) {
+  const Body& body = model.bodies[bodyIndex];
+  const Placed part = place(model, body, model.colliders[colliderIndex], body.position);
+  return separationBetween(piece, part, slop) < -slop * toleranceScale(body.innerRadius);
+}
+
 }  // namespace
 
 int GhostCollisionFilter::countScenery(const ColliderPair& pair, const Aabb& bounds, int most) const {
@@ -207,6 +215,7 @@ void GhostCollisionFilter::forEachPiece(const ColliderPair& pair, Id colliderB, 
     forEachColliderNear(model_, body, origin, around, [&](Id colliderIndex, const Collider& collider) {
       if (!goOn || interactionOf(collider, model_.colliders[colliderB]) != Interaction::solid) return;
       const Placed placed = place(model_, body, collider, origin);
+      if (collider.isOneWay && isPassing(model_, placed, pair.bodyB, colliderB)) return;
       goOn = (body.isDynamic() && !overlap(placed.bounds(), bounds)) || visit(colliderIndex, placed);
     });
     return goOn;

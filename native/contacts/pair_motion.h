@@ -28,6 +28,10 @@ class PairMotion {
 
   /// Returns how far the bodies close along `normal` at the ends of two anchors, to first order, as the solver has it.
   float closingAt(const Vec3& anchorA, const Vec3& anchorB, const Vec3& normal) const;
+  /// The same, for a point of seenFromA() at time t.
+  float closingAt(const Vec3& point, const Vec3& normal, float t) const {
+    return closingAt(point - a_.center, point - centerSeenFromA(t), normal);
+  }
   /// Returns the time at which the first point of a patch gets `depth` deep, to first order, or infinity.
   float timeToClose(const ContactPatch& patch, float depth) const;
 

@@ -2,7 +2,8 @@
 
 #include "broadphase/body_tolerances.h"
 #include "collide/collide.h"
-#include "contacts/manifold_update.h"
+#include "contacts/one_way.h"
+#include "contacts/pair_material.h"
 
 namespace engine {
 namespace {
@@ -74,7 +75,7 @@ void PairUpdate::run() {
       if (interaction == Interaction::none) return;
       const Placed placedA = place(model_, a_, colliderA, b_.position);
       if (interaction == Interaction::sensor) {
-        testSensor(placedA, placedB, colliderA.sensor ? sideA_ : 1 - sideA_);
+        testSensor(placedA, placedB, colliderA.sensor ? sideA_ : 1 - sideA_, colliderA.isWater || colliderB.isWater);
       } else if (b_.isDynamic() && !passThrough(a_, b_)) {
         collideColliders(colliderIndexA, placedA, colliderIndexB, placedB);
       }
@@ -84,10 +85,11 @@ void PairUpdate::run() {
   if (wasEmbedded || isPinched || hasDeepPart_) freeIfEmbedded(firstNewManifold);
 }
 
-void PairUpdate::testSensor(const Placed& a, const Placed& b, int sensorSide) {
+void PairUpdate::testSensor(const Placed& a, const Placed& b, int sensorSide, bool isWater) {
   const float separation = separationBetween(a, b, speculativeDistance);
   if (separation < 0) sensing |= uint8_t(1 << sensorSide);
-  recycleDistance = min(recycleDistance, max(separation, 0.0F));
+  // A body stays in water for long, and cannot be out before it has moved by its depth.
+  recycleDistance = min(recycleDistance, isWater ? abs(separation) : max(separation, 0.0F));
 }
 
 /// Returns a tiny offset that differs from pair to pair. Bodies made at one position would otherwise all get the same
@@ -137,11 +139,13 @@ void PairUpdate::collideWithConvex(const ColliderPair& pair) {
 
 void PairUpdate::collideWithMesh(const ColliderPair& pair) {
   const PlacedMesh mesh = pair.a.asMesh();
-  if (mesh.source().grid().exists() && depenetrateFromTerrain(pair, mesh)) return;
+  const bool pushesOut = !hasOneWay(model_, pair);
+  if (pushesOut && mesh.source().grid().exists() && depenetrateFromTerrain(pair, mesh)) return;
   scratch_.patches.clear();
   const float separation = collideMesh(mesh, pair.b, margin_, scratch_.mesh, scratch_.patches);
   if (scratch_.patches.empty()) noteSeparation(separation);
-  if (scratch_.patches.size() > 1 && separation < -b_.innerRadius / 2 && hasOneCollider(b_)) resolveOpposedPatches();
+  if (pushesOut && scratch_.patches.size() > 1 && separation < -b_.innerRadius / 2 && hasOneCollider(b_))
+    resolveOpposedPatches();
   for (MeshPatch& patch : scratch_.patches) removeGhosts(pair, patch, patch.nearRim);
   const float time = isFast_ ? predictMeshImpact(pair, mesh) : infinity;
   updateManifolds(pair, mesh, 0);
@@ -165,9 +169,20 @@ void PairUpdate::removeGhosts(const ColliderPair& pair, ContactPatch& patch, boo
   needsSweep |= drift < infinity && travel_ > fastShare * innerRadius();
 }
 
+/// Empties a patch that a one-way collider lets pass, and returns whether it did.
+[[gnu::noinline]] bool PairUpdate::dropIfPassing(const ColliderPair& pair, ContactPatch& patch, float time) {
+  const Vec3& point = deepestOf(patch).position;
+  const Arrival arrival = time > 0 ? Arrival{time * motion().closingAt(point, patch.normal, time), {}}
+                                   : arrivalInLastStep(model_, pair, patch);
+  if (!passesOneWay(model_, &contact_, pair, patch, arrival)) return false;
+  patch.count = 0;
+  recycleDistance = 0;
+  return true;
+}
+
 /// Updates or creates the manifold for a patch that was found for `time`, unless the patch is empty.
 Manifold* PairUpdate::updateManifold(const ColliderPair& pair, ContactPatch& patch, int triangle, float time) {
-  if (patch.count == 0) return nullptr;
+  if (patch.count == 0 || (hasOneWay(model_, pair) && dropIfPassing(pair, patch, time))) return nullptr;
   const PairMotion::Centers centers =
       time > 0 ? motion().turnWithA(patch, time)
                : PairMotion::Centers{Vec3(a_.position - b_.position) + a_.centerOffset(), b_.centerOffset()};
@@ -181,9 +196,7 @@ Manifold* PairUpdate::updateManifold(const ColliderPair& pair, ContactPatch& pat
   } else if (isFast_ && a_.type == BodyType::kinematic) {
     followTurningSurface(*manifold, pair.a.shape);
   }
-  setMaterial(*manifold, model_.colliders[pair.colliderA].material, pair.a.shape,
-              model_.colliders[pair.colliderB].material, pair.b.shape);
-  manifold->triangle = triangle;
+  setSurfaces(*manifold, model_, pair, patch, triangle);
   if (manifold->constraint != noId) model_.awake.constraints[manifold->constraint].pointCount = uint8_t(patch.count);
 
   // A recycled normal impulse is out of place by the drift. That feeds a round body's rocking, unless rolling

@@ -48,12 +48,13 @@ class PairUpdate {
   // These are defined in pair_update.cpp.
   Aabb widen(const Aabb& bounds, float sign) const;
   Vec3 tieBreak() const;
-  void testSensor(const Placed& a, const Placed& b, int sensorSide);
+  void testSensor(const Placed& a, const Placed& b, int sensorSide, bool isWater);
   void noteSeparation(float separation);
   void collideColliders(Id colliderIndexA, const Placed& a, Id colliderIndexB, const Placed& b);
   void collideWithConvex(const ColliderPair& pair);
   void collideWithMesh(const ColliderPair& pair);
   void removeGhosts(const ColliderPair& pair, ContactPatch& patch, bool nearRim);
+  bool dropIfPassing(const ColliderPair& pair, ContactPatch& patch, float time);
   void updateManifolds(const ColliderPair& pair, const PlacedMesh& mesh, float time);
   Manifold* updateManifold(const ColliderPair& pair, ContactPatch& patch, int triangle, float time);
   Manifold* manifoldFor(Id colliderA, Id colliderB, const Vec3& normal);

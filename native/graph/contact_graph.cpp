@@ -48,7 +48,11 @@ void ContactGraph::apply(const ContactChange& change, std::span<const Manifold> 
   if (contact.hasManifolds()) {
     wakeIfPushed(contactIndex, a, b);
     wakeIfPushed(contactIndex, b, a);
-    contacts_.forEachManifold(contact, [&](Id manifold) { addConstraint(model_, manifold); });
+    contacts_.forEachManifold(contact, [&](Id manifold) {
+      if (model_.manifolds[manifold].isConveyed && !model_.isAwake(model_.manifolds[manifold].bodyB))
+        islands_.wakeIfConveyed(model_.manifolds[manifold]);
+      addConstraint(model_, manifold);
+    });
   } else {
     contacts_.endTouch(contact);
   }

@@ -1,6 +1,7 @@
 #include "graph/islands.h"
 
 #include "graph/coloring.h"
+#include "model/surface.h"
 
 namespace engine {
 
@@ -148,8 +149,20 @@ void Islands::trySleep(Id seed) {
   }
 }
 
+void Islands::wakeIfConveyed(const Manifold& manifold) {
+  if (manifold.friction == 0 || conveyedSlideOf(model_, manifold) == Vec3{}) return;
+  for (const Id body : {manifold.bodyA, manifold.bodyB}) {
+    if (model_.bodies[body].isDynamic()) wake(body);
+  }
+}
+
 void Islands::sleepRestingIslands() {
   if (model_.settings.sleep.enabled) {
+    // However slow a conveyor is, what it carries must not fall asleep.
+    for (int i = 0; model_.conveyorBodyCount > 0 && i < model_.awake.constraints.size(); ++i) {
+      const Manifold& manifold = model_.manifolds[model_.awake.constraints[i].manifold];
+      if (manifold.isConveyed && manifold.stepImpulse > 0) wakeIfConveyed(manifold);
+    }
     const AwakeBodies& awake = model_.awake.bodies;
     awake.forEachWith(bodyFlag::cameToRest,
                       [&](int awakeIndex) { sleepCandidates_.push(awake.records[awakeIndex].body); });

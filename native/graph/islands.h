@@ -29,6 +29,8 @@ class Islands {
 
   /// Tests the islands of the queued bodies and of those that have just come to rest, and puts resting ones to sleep.
   void sleepRestingIslands();
+  /// Wakes the dynamic bodies of a manifold that a conveyor drives, or else restarts their time at rest.
+  void wakeIfConveyed(const Manifold& manifold);
 
   /// Counts the islands, awake and asleep, by visiting every body.
   int count();

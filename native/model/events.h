@@ -34,6 +34,8 @@ struct ContactInfo {
   float impulse;  ///< the normal impulse, in N·s
   Id colliderA, colliderB;
   int triangle;  ///< the triangle's index if either collider is a mesh, or noId
+
+  static ContactInfo ofColliders(Id a, Id b) { return {{}, {}, 0, 0, a, b, noId}; }
 };
 
 struct Event {
@@ -50,7 +52,7 @@ struct EventQueue {
   Array<Event> events;
   uint32_t wanted = bitOf(EventType::bodyFault);
   /// The speed of approach, in m/s, above which a blow is an impact.
-  float impactThreshold = 0;
+  float impactThreshold = 1;
 
   bool wants(EventType type) const { return (wanted & bitOf(type)) != 0; }
   bool wantsContacts() const { return wants(EventType::contactBegin) || wants(EventType::contactEnd); }

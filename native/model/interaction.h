@@ -4,7 +4,7 @@
 // Two bodies can also be switched off as a pair, by the user or by a joint. That is known before any collider is looked
 // at, and ContactSet::isPairDisabled() answers it.
 //
-// Water is a sensor here. A one-way collider is solid here, and blocksAlong() in model/surface.h then says which of its
+// Water is a sensor here. A one-way collider is solid here, and contacts/one_way.h then says which of its
 // contacts count.
 #pragma once
 

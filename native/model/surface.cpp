@@ -28,6 +28,13 @@ Vec3 surfaceVelocityOf(const Model& model, const Body& body, const Collider& col
   return toWorldAxes(body, collider, model.geometry.extras(collider.extras).surfaceVelocity);
 }
 
+Vec3 conveyedSlideOf(const Model& model, const Manifold& manifold) {
+  if (!manifold.isConveyed) return {};
+  const Vec3 slide = surfaceVelocityOf(model, model.bodies[manifold.bodyB], model.colliders[manifold.colliderB]) -
+                     surfaceVelocityOf(model, model.bodies[manifold.bodyA], model.colliders[manifold.colliderA]);
+  return slide - manifold.normal * dot(slide, manifold.normal);
+}
+
 Vec3 oneWayOf(const Model& model, const Body& body, const Collider& collider) {
   if (!collider.isOneWay) return {};
   return toWorldAxes(body, collider, model.geometry.extras(collider.extras).oneWay);

@@ -19,6 +19,9 @@ Material materialAt(const Model& model, const Collider& collider, int triangle);
 /// collider. Only the part that lies in the plane of a contact has any effect.
 Vec3 surfaceVelocityOf(const Model& model, const Body& body, const Collider& collider);
 
+/// Returns the velocity at which conveyors make B's surface slide over A's, in the plane of the manifold.
+Vec3 conveyedSlideOf(const Model& model, const Manifold& manifold);
+
 /// Returns the unit vector, along the world's axes, towards the side that a one-way collider blocks. It is zero for any
 /// other collider.
 Vec3 oneWayOf(const Model& model, const Body& body, const Collider& collider);

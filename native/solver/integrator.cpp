@@ -136,6 +136,12 @@ void Integrator::beginBody(const Model& model, AwakeBodies& awake, float substep
   externalDelta = {(gravity + pack(record.force) * inverse.inverseMass) * substep, 0};
   if (record.torque != Vec3{}) externalDelta.angular = pack(worldInverseInertia(body) * record.torque * substep);
   record.force = record.torque = {};
+  if (record.addedMassRatio > 0) {
+    const Float4 share = 1 / (1 + record.addedMassRatio);
+    inverse = {inverse.inverseMass * share, inverse.inverseInertiaDiagonal * share,
+               inverse.inverseInertiaOffDiagonal * share};
+    externalDelta = {externalDelta.linear * share, externalDelta.angular * share};
+  }
 
   // A body with a value that is not finite is stopped here, before a constraint can spread the value to other bodies.
   const Float4 total = abs(velocity.linear) + abs(velocity.angular) + abs(externalDelta.linear) +
@@ -272,6 +278,7 @@ void Integrator::finish(Model& model, AwakeBodies& awake, Range solverIndices) c
       AwakeBody& record = awake.records[lanes.awakeIndices[i]];
       uint8_t& flags = awake.flags[lanes.awakeIndices[i]];
       record.previousRotation = body.rotation;
+      record.addedMassRatio = 0;
       if ((finite >> i & 1) == 0 || flags != 0) {
         flags = bodyFlag::notFinite;
         velocityOf(i) = {0, 0};

@@ -32,6 +32,11 @@ void World::step() {
 void World::runStage(Stage stage) {
   if (skipRestOfStep_ && stage != Stage::broadphase) return;
   if (stage == Stage::broadphase) flushChanges();
+  if (stage == Stage::prepare) {
+    // These come before the subsystems, which make each character a dynamic body for the solver.
+    buoyancy_.apply();
+    impactEvents_.noteApproaches();
+  }
   for (Subsystem* subsystem : subsystems_) subsystem->runStage(stage);
 
   jobs_.setSingleThreaded(model_.awake.bodies.count() < minAwakeForThreads);
@@ -47,6 +52,7 @@ void World::runStage(Stage stage) {
     case Stage::prepare:
       skipRestOfStep_ = model_.awake.bodies.count() == 0 || !solver_.prepare();
       if (skipRestOfStep_) {
+        impactEvents_.report();
         for (Subsystem* subsystem : subsystems_) subsystem->cancelStep();
       }
       break;
@@ -57,9 +63,11 @@ void World::runStage(Stage stage) {
       solver_.finish();
       disableNonFiniteBodies();
       contactEvents_.report();
+      impactEvents_.addSolvedImpulses();
       break;
     case Stage::continuous:
       continuous_.sweepFastBodies();
+      impactEvents_.report();
       break;
     case Stage::bounds:
       broadphase_.updateAabbs();
@@ -196,12 +204,14 @@ void World::registerState(StateRegistry& state) {
   state.add(model_.dirtyTransforms);
   state.add(model_.events.events);
   state.addValue(model_.events.wanted);
+  state.addValue(model_.events.impactThreshold);
   state.addValue(model_.sensorBodyCount);
   state.addValue(model_.waterBodyCount);
   state.addValue(model_.conveyorBodyCount);
   broadphase_.registerState(state);
   contacts_.registerState(state);
   crowds_.registerState(state);
+  impactEvents_.registerState(state);
   islands_.registerState(state);
   for (Subsystem* subsystem : subsystems_) subsystem->registerState(state);
   state.add(editedBodies_);

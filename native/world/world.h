@@ -20,6 +20,7 @@
 #include "query/explosion.h"
 #include "solver/solver.h"
 #include "vehicle/vehicles.h"
+#include "water/buoyancy.h"
 
 namespace engine {
 
@@ -248,9 +249,11 @@ class World {
   LookAhead lookAhead_{model_, contacts_, broadphase_, jobs_};
   Crowds crowds_{model_, contacts_, broadphase_};
   Narrowphase narrowphase_{model_, contacts_, broadphase_, jobs_};
-  ContactEvents contactEvents_{model_, contacts_};
+  ImpactEvents impactEvents_{model_, contacts_};
+  ContactEvents contactEvents_{model_, contacts_, impactEvents_};
   Islands islands_{model_, contacts_, broadphase_};
   ContactGraph graph_{model_, contacts_, islands_};
+  Buoyancy buoyancy_{model_, contacts_, islands_, jobs_};
   Solver solver_{jobs_, model_, model_.awake};
   Continuous continuous_{model_, contacts_, broadphase_, islands_, contactEvents_, jobs_};
 

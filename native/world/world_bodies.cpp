@@ -86,6 +86,7 @@ void World::removeFromSimulation(Id bodyIndex) {
   if (!record.enabled) return;
   wakeAround(bodyIndex, speculativeDistance);
   model_.joints.forEachOf(bodyIndex, [&](Id joint, Id) { suspendJoint(joint); });
+  impactEvents_.forget(bodyIndex);
   contacts_.forEachOf(record, [&](Id contact, Id) {
     if (!contacts_[contact].isDisabled) graph_.removeContact(contact);
   });

@@ -120,6 +120,8 @@ void World::removeCollider(Id body, Id collider) {
   model_.geometry.release(removed.extras);
   model_.colliders.remove(collider);
   markEdited(body);
+  impactEvents_.forget(body);
+  contacts_.forEachOf(owner, [&](Id contact, Id) { contacts_.forgetCollider(contacts_[contact], collider); });
 }
 
 void World::setCollider(Id body, Id collider, const Collider& value) {

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { addStack, cube, emptyWorld, flooredWorld, g, namesOf, record, run, times, weightless } from './support.js';
 
 const ball = sphere(0.5);
+const visitOf = (sensor, body) => ['sensorEnter', 'sensorExit'].map((name) => ({ name, sensor, body }));
 
 describe.each([
   ['a ball', { shape: ball }],
@@ -88,7 +89,7 @@ describe('a sensor', () => {
     const body = world.addBody({ type, shape: ball, position: [-3, 0, 0], velocity: [1, 0, 0] });
     const moments = [];
     run(world, 6, () => events.length > moments.length && moments.push(world.stepCount / 60));
-    expect(events).toEqual(['sensorEnter', 'sensorExit'].map((name) => ({ name, sensor, body })));
+    expect(events.map(({ sensorCollider, collider, ...rest }) => rest)).toEqual(visitOf(sensor, body));
     expect(moments[0]).toBeCloseTo(1.5, 1);
     expect(moments[1]).toBeCloseTo(4.5, 1);
   });
@@ -112,7 +113,7 @@ describe('a sensor', () => {
     world.fixedStep();
     change({ body, sensor });
     run(world, 0.1);
-    expect(events).toEqual(['sensorEnter', 'sensorExit'].map((name) => ({ name, sensor, body })));
+    expect(events.map(({ sensorCollider, collider, ...rest }) => rest)).toEqual(visitOf(sensor, body));
   });
 
   test('that moves passes over sleepers and scenery', async () => {

@@ -124,6 +124,7 @@ export const worldCalls = [
   ['world.snapshot', (s) => [s.world.snapshot()]],
   ['world.restore', (s) => [s.snapshot]],
   ...getters('world', 'getGravity'),
+  ...setters('world', (s) => ({ impactThreshold: s.number(0, 3) })),
   ...setters('world', (s) => ({ substeps: s.pick([2, 4, 8]), maxStepsPerFrame: 3, profiling: s.chance(0.5) })),
   ['rayHits.bodyAt', () => [0]],
 

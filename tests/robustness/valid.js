@@ -79,6 +79,7 @@ export const worldOptions = (s) => ({
   timestep: 0.01,
   substeps: 2,
   maxStepsPerFrame: 3,
+  impactThreshold: 2,
   solver: 'xpbd',
   sleep: sleep(),
   bounds: { min: [-900, -900, -900], max: [900, 900, 900] },

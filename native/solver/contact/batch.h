@@ -76,6 +76,8 @@ struct ContactBatch {
   bool mayHaveImpacts;
   /// Whether the batch takes part in the present solve of heavy_impact.h.
   bool isInHeavyImpact;
+  /// Whether some lane is on a conveyor. Only then is `conveyedSlide` set.
+  bool isConveyed;
 
   Vec3x4 normal, tangent, bitangent;
   /// The sum of the normal impulses over the step so far.
@@ -86,6 +88,8 @@ struct ContactBatch {
   BatchSide b;
   BatchPoint points[4];
   BatchSide a;
+  /// The velocity of B's surface over A's while the bodies are still, in the friction space.
+  Vec3x4 conveyedSlide;
 };
 
 /// The data that few batches need, kept apart so that the others do not load it into the cache.
@@ -179,6 +183,12 @@ struct BatchMotion {
   ENGINE_INLINE Vec3x4 inFrictionSpace() const {
     const Vec3x4 slide = relativeLinear();
     return {dot(slide, batch.tangent), dot(slide, batch.bitangent), dot(batch.normal, relativeAngular())};
+  }
+
+  /// Returns the velocity that friction opposes, which is that of the bodies and of any conveyor's surface.
+  ENGINE_INLINE Vec3x4 slide() const {
+    const Vec3x4 ofBodies = inFrictionSpace();
+    return batch.isConveyed ? ofBodies + batch.conveyedSlide : ofBodies;
   }
 
   ENGINE_INLINE void applyFriction(const Vec3x4& impulse) {

@@ -103,8 +103,7 @@ void relaxHeavyImpact(const ContactPass& pass, HeavyImpactState* states, Twist* 
     }
 
     const Vec3x4 friction =
-        solveFriction(batch.friction, impulses.friction, motion.inFrictionSpace(), totals.impulse, totals.moment)
-            .impulse *
+        solveFriction(batch.friction, impulses.friction, motion.slide(), totals.impulse, totals.moment).impulse *
         keep(hasBounced | !bounces, 1);
     change.friction = friction - std::exchange(impulses.friction, friction);
     motion.applyFriction(change.friction);

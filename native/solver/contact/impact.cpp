@@ -106,7 +106,7 @@ ImpactImpulses reachTargets(BatchMotion<>& motion, const Float4 (&targets)[4]) {
 
   Float4 moment = 0;
   for (int i = 0; i < batch.pointCount; ++i) moment += impulses[i] * batch.points[i].radius;
-  const Vec3x4 friction = solveFriction(batch.friction, {}, motion.inFrictionSpace(), netImpulse.x, moment).impulse;
+  const Vec3x4 friction = solveFriction(batch.friction, {}, motion.slide(), netImpulse.x, moment).impulse;
   motion.applyFriction(friction);
   return {netImpulse, friction};
 }

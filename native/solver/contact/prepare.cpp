@@ -1,5 +1,6 @@
 #include "solver/contact/prepare.h"
 
+#include "model/surface.h"
 #include "solver/contact/impact.h"
 
 namespace engine {
@@ -104,6 +105,13 @@ Vec3x4 prepareRolling(const ContactBatch& batch, BatchExtras& extras, const Mani
   return extras.rollingImpulse;
 }
 
+[[gnu::noinline]] void prepareConveyors(ContactBatch& batch, const Model& model, const Manifolds& manifolds) {
+  batch.isConveyed = std::ranges::any_of(manifolds, &Manifold::isConveyed);
+  if (!batch.isConveyed) return;
+  const Vec3x4 slide = gather([&](int i) { return pack(conveyedSlideOf(model, *manifolds[i])); }).xyz;
+  batch.conveyedSlide = {dot(slide, batch.tangent), dot(slide, batch.bitangent), 0};
+}
+
 }  // namespace
 
 PreparedBatch prepareBatch(ContactBatch& batch, const Manifolds& manifolds, const InverseMassProperties* inverseMasses,
@@ -122,6 +130,7 @@ PreparedBatch prepareBatch(ContactBatch& batch, const Manifolds& manifolds, cons
     batch.a.angularJacobian = cross(anchorA, batch.normal);
   }
   batch.stepImpulse = 0;
+  batch.isConveyed = false;
   batch.hasRollingFriction = any(rollingResistance > 0);
 
   InverseEffectiveMasses k = prepareSide(batch.b, batch, inverseMasses);
@@ -157,6 +166,7 @@ bool prepareContacts(const ContactPass& pass, const Model& model, const AwakeBod
 
     const auto [netImpulse, restitution, rollingResistance] =
         prepareBatch(batch, manifolds, inverseMasses, pass.substep);
+    if (model.conveyorBodyCount > 0) prepareConveyors(batch, model, manifolds);
     prepareImpacts(pass, batch, pass.extras[index], restitution);
 
     const Rows stored = gatherRow(manifolds, &Manifold::frictionForce);

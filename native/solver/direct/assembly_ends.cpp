@@ -51,9 +51,10 @@ void AssemblySolver::beginBodies(const JointPass& pass, Model& model, std::span<
     const InverseMassProperties& inverse = pass.integrator.inverseMasses[node.solverIndex];
     node.freedom = {keep(inverse.inverseMass > 0, 1),
                     keep(inverse.inverseInertiaDiagonal > 0, pack(freeAxes(body.lockedRotation)))};
+    const double withWater = 1.0 + record.addedMassRatio;
     for (int axis = 0; axis < 3; ++axis) {
-      node.mass[axis] = node.freedom.linear[axis] > 0 ? body.mass : lockedMass;
-      node.moments[axis] = isFinite(body.inertia[axis]) ? body.inertia[axis] : infiniteShare * moment_;
+      node.mass[axis] = node.freedom.linear[axis] > 0 ? body.mass * withWater : lockedMass;
+      node.moments[axis] = isFinite(body.inertia[axis]) ? body.inertia[axis] * withWater : infiniteShare * moment_;
     }
     node.leastMoment = minComponent(node.moments);
     node.precesses = body.lockedRotation == 0 && isFinite(maxComponent(body.inertia)) &&

@@ -80,8 +80,8 @@ bool listDirections(const ContactPass& pass, const Footing& footing, bool isImpa
   const Vec3d anchor(laneAt(batch.b.anchor, lane));
   for (int i = 0; i < 3; ++i) {
     const Vec3d axis(laneAt(i == 0 ? batch.tangent : i == 1 ? batch.bitangent : batch.normal, lane));
-    set(out.friction[i], i < 2 ? Vec6::of(axis, cross(anchor, axis)) : Vec6::of({}, axis), 0,
-        batch.friction.impulse[i]);
+    set(out.friction[i], i < 2 ? Vec6::of(axis, cross(anchor, axis)) : Vec6::of({}, axis),
+        batch.isConveyed ? -laneAt(batch.conveyedSlide[i], lane) : 0, batch.friction.impulse[i]);
   }
   return bounces;
 }

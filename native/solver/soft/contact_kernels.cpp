@@ -43,7 +43,7 @@ void relaxContacts(const ContactPass& pass, Range range) {
     if (batch.hasRollingFriction) solveRollingFriction(motion, pass.extras[index], batch.normal, totals.impulse);
     Vec3x4& frictionImpulse = batch.friction.impulse;
     const Vec3x4 impulse =
-        solveFriction(batch.friction, frictionImpulse, motion.inFrictionSpace(), totals.impulse, totals.moment).impulse;
+        solveFriction(batch.friction, frictionImpulse, motion.slide(), totals.impulse, totals.moment).impulse;
     motion.applyFriction(impulse - std::exchange(frictionImpulse, impulse));
     motion.write(velocities);
   }

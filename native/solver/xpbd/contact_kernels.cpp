@@ -52,7 +52,7 @@ void projectContacts(const ContactPass& pass, Range range) {
     // Static friction is a constraint on position, which undoes the slip. Where it cannot, the slip is forgotten.
     const Vec3x4& slip = batch.friction.impulse;
     const FrictionResult friction =
-        solveFriction(batch.friction, {}, motion.inFrictionSpace() + slip * inverseSubstep, load, moment);
+        solveFriction(batch.friction, {}, motion.slide() + slip * inverseSubstep, load, moment);
     pass.extras[index].sticks = keep(!friction.slides, 1);
     pass.extras[index].frictionImpulse = friction.impulse;
     motion.applyFriction(friction.impulse);
@@ -66,13 +66,14 @@ void solveContactVelocities(const ContactPass& pass, bool first, Range range) {
     BatchExtras& extras = pass.extras[index];
     const BatchMotion<> displacement(batch, pass.integrator.displacements.data());
     const Vec3x4 travel = displacement.inFrictionSpace();
+    if (batch.isConveyed) batch.friction.impulse += batch.conveyedSlide * Float4(pass.substep);
     batch.friction.impulse = (batch.friction.impulse + (first ? travel : travel - extras.travel)) * extras.sticks;
     extras.travel = travel;
 
     BatchMotion<> motion(batch, pass.velocities);
     const NormalTotals totals = relaxPoints(motion, batch, displacement.inNormalSpace(), pass);
     const FrictionResult friction =
-        solveFriction(batch.friction, extras.frictionImpulse, motion.inFrictionSpace(), totals.impulse, totals.moment);
+        solveFriction(batch.friction, extras.frictionImpulse, motion.slide(), totals.impulse, totals.moment);
     motion.applyFriction(friction.impulse - extras.frictionImpulse);
     motion.write(pass.velocities);
   }

@@ -8,7 +8,7 @@ export type { ColliderOptions, Combine, SurfaceOptions, WaterOptions } from './b
 export type { Contact } from './bodies/contacts.ts';
 export type { Character } from './character/character.ts';
 export type { CharacterOptions } from './character/options.ts';
-export type { WorldEvents } from './events/world-events.ts';
+export type { ContactEnd, SensorOverlap, WorldEvents } from './events/world-events.ts';
 export type { Joint } from './joints/joint.ts';
 export type {
   AxisOptions,

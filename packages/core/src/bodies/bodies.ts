@@ -1,6 +1,6 @@
 // The registry of a world's bodies. Objects are made lazily: until a body's object is asked for, the body costs
 // JavaScript four bytes, which hold the number of the template that it was made from.
-import { ArgumentRecord, PlacementRecord } from '../generated/abi.ts';
+import { ArgumentRecord, noId, PlacementRecord } from '../generated/abi.ts';
 import { copyOf, type SnapshotParticipant } from '../snapshots/participant.ts';
 import { normalizeQuat } from '../validation/checks.ts';
 import { invalid, outOfMemory } from '../validation/errors.ts';
@@ -54,8 +54,8 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
   #freeTemplates: number[] = [];
   /** The template of each live body that has no object, by bodyIndex. Every other entry is `noTemplate`. */
   #templateNumbers = new Uint32Array(0);
-  /** The body that is being removed. Its events need its id, which the engine has already forgotten. */
-  #removing = { bodyIndex: -1, id: 0 };
+  /** The body that is being removed. Its events need its id and colliders, which the engine has already forgotten. */
+  #removing: { bodyIndex: number; id: number; colliderIndices?: readonly number[] } = { bodyIndex: -1, id: 0 };
   #restoreCount = 0;
   /** The bodyIndex of each id. It is built on first use, and kept up to date until a restore. */
   #indicesById: Map<number, number> | undefined;
@@ -111,6 +111,16 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
     return bodyIndex === undefined ? undefined : this.at(bodyIndex);
   }
 
+  /** Returns the indices of a body's colliders in the engine, in the order of their creation. */
+  colliderIndicesOf(bodyIndex: number): readonly number[] {
+    const { wasm } = this.#core;
+    if (bodyIndex === this.#removing.bodyIndex) return this.#removing.colliderIndices ?? [];
+    const indices: number[] = [];
+    for (let index = wasm.colliderFirst(bodyIndex); index !== noId; index = wasm.colliderNext(index))
+      indices.push(index);
+    return indices;
+  }
+
   /** Throws if `count` more bodies would exceed the limit. */
   checkRoom(call: string, count: number): void {
     const total = this.#core.wasm.worldBodyCount() + count;
@@ -157,6 +167,7 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
     const core = this.#core;
     for (const observer of core.observers) observer.beforeBodyRemoved?.(bodyIndex);
     this.#removing.id = core.wasm.bodyGetSerial(bodyIndex);
+    this.#removing.colliderIndices = core.events.wantsEnds ? this.colliderIndicesOf(bodyIndex) : undefined;
     this.#removing.bodyIndex = bodyIndex;
     this.#indicesById?.delete(this.#removing.id);
     core.wasm.bodyRemove(bodyIndex);

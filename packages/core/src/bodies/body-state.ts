@@ -104,13 +104,9 @@ export class BodyState {
   /** Returns the states of the body's colliders, and creates their objects on first use. */
   colliderStates(): ColliderState[] {
     if (this.#colliders) return this.#colliders;
-    const { wasm } = this.core;
-    let next = wasm.colliderFirst(this.bodyIndex);
-    const take = (): number => {
-      const colliderIndex = next;
-      next = wasm.colliderNext(colliderIndex);
-      return colliderIndex;
-    };
+    const indices = this.core.bodies.colliderIndicesOf(this.bodyIndex);
+    let count = 0;
+    const take = (): number => indices[count++];
     this.#colliders = this.spec.colliders.map((spec) => this.#createColliderState(partsOf(spec.shape).map(take), spec));
     this.#initialColliders = this.#colliders.map(saveCollider);
     return this.#colliders;
@@ -138,6 +134,7 @@ export class BodyState {
         ? undefined
         : state.parts.map((colliderIndex) => wasm.colliderGeometry(colliderIndex));
     const parts = this.#write(call, spec, state.parts, geometryIndices);
+    if (parts.length < state.parts.length) this.core.events.collect();
     for (const colliderIndex of state.parts.slice(parts.length)) bodies.colliders.delete(colliderIndex);
     this.#register(Object.assign(state, { parts, spec }));
     this.#saved = undefined;
@@ -180,6 +177,7 @@ export class BodyState {
 
   removeCollider(state: ColliderState): void {
     for (const colliderIndex of state.parts) this.core.wasm.colliderRemove(this.bodyIndex, colliderIndex);
+    this.core.events.collect();
     this.#unregister(state);
     const states = this.colliderStates();
     states.splice(states.indexOf(state), 1);

@@ -1,4 +1,4 @@
-// Reads contacts from the engine, for `Body.getContacts()` and for the `contactBegin` event.
+// Reads contacts from the engine, for `Body.getContacts()` and for the `contactBegin` and `impact` events.
 import { ArgumentRecord, EventRecord } from '../generated/abi.ts';
 import { faceOf, surfaceOf } from '../shapes/shape.ts';
 import { outOfMemory } from '../validation/errors.ts';
@@ -26,7 +26,7 @@ export interface Contact<B extends Body = Body> {
   readonly point: XYZ;
   /** The unit normal, which points from A to B. */
   readonly normal: XYZ;
-  /** The closing speed along the normal, in m/s. In `contactBegin`, it is the speed before the impact. */
+  /** The closing speed along the normal, in m/s. In an event, it is the speed before the impact. */
   readonly speed: number;
   /** The impulse along the normal, in N·s. */
   readonly impulse: number;

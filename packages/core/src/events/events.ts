@@ -30,6 +30,17 @@ const eventTypes: Record<keyof WorldEvents, number> = listenedTypes;
 const hasListener = (listeners: Listeners | undefined, type: number): boolean =>
   (listeners?.[type]?.activeCount ?? 0) > 0;
 
+/** Returns the argument for the listeners of the EventRecord at `numbers[at]`, which is of two bodies. */
+function pairEventAt(bodies: BodyLookup, numbers: Float64Array, at: number, a: BodyState, b: BodyState): object {
+  const type = numbers[at + EventRecord.type];
+  if (type === EventType.contactBegin || type === EventType.impact) return contactAt(bodies, numbers, at, a, b);
+  const colliderA = bodies.colliderAt(a.bodyIndex, numbers[at + EventRecord.colliderA] | 0);
+  const colliderB = bodies.colliderAt(b.bodyIndex, numbers[at + EventRecord.colliderB] | 0);
+  return type === EventType.contactEnd
+    ? { bodyA: a.body, bodyB: b.body, colliderA, colliderB }
+    : { sensor: a.body, body: b.body, sensorCollider: colliderA, collider: colliderB };
+}
+
 /** Keeps a world's listeners, and the events that have not been delivered yet. */
 export class Events implements SnapshotParticipant<readonly PendingEvent[]> {
   readonly #core: Core;
@@ -70,6 +81,11 @@ export class Events implements SnapshotParticipant<readonly PendingEvent[]> {
     for (let type = 0; listeners && type < listeners.length; type++) {
       this.#listenerCounts[type] += sign * (listeners[type]?.activeCount ?? 0);
     }
+  }
+
+  /** Whether anything listens for the events that the removal of a body causes. */
+  get wantsEnds(): boolean {
+    return this.#listenerCounts[EventType.contactEnd] + this.#listenerCounts[EventType.sensorExit] > 0;
   }
 
   /** Tells the engine which events have a listener. */
@@ -120,10 +136,8 @@ export class Events implements SnapshotParticipant<readonly PendingEvent[]> {
     const b = bodyIndexB === noId ? undefined : bodies.stateAt(bodyIndexB);
     let event: object;
     if (!b) event = { body: a.body };
-    else if (type === EventType.contactBegin) event = contactAt(bodies, numbers, at, a, b);
     else if (type === EventType.crush) event = { body: a.body, by: b.body };
-    else if (type === EventType.contactEnd) event = { bodyA: a.body, bodyB: b.body };
-    else event = { sensor: a.body, body: b.body };
+    else event = pairEventAt(bodies, numbers, at, a, b);
     this.#pending.push({ type, event, a, b });
   }
 

@@ -16,6 +16,7 @@ const worldKeys = new Set<keyof WorldOptions>([
   'maxStepsPerFrame',
   'solver',
   'sleep',
+  'impactThreshold',
   'bounds',
   'unitsPerMetre',
   'threads',

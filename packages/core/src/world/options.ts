@@ -44,6 +44,8 @@ export interface WorldOptions {
    * disabled, with an `outOfBounds` event. By default there is none.
    */
   bounds?: { min: Vec3; max: Vec3 };
+  /** The closing speed above which a blow is an `impact` event. The default is 1 m/s, which is a fall of 5 cm. */
+  impactThreshold?: number;
   /**
    * The number of your units in a metre: 1 by default, or 100 for a scene in centimetres. Every length that goes in or
    * comes out is then in those units, including lengths within speeds, forces, densities and inertias. The defaults and

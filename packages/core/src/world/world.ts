@@ -20,6 +20,7 @@ import {
   checkBoolean,
   checkFunction,
   checkInteger,
+  checkNumber,
   checkObject,
   checkVec3,
   type Triple,
@@ -65,12 +66,14 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
   readonly #queries: Queries;
   #gravity: Triple = zero;
   #substeps = 0;
+  #impactThreshold = 0;
 
   /** Worlds come from `createWorld()`. */
   constructor(core: Core, options: WorldOptions) {
     const call = 'createWorld';
     const { gravity = [0, -earthGravity * core.unitsPerMetre, 0] } = options;
     const { substeps = defaultSubsteps[options.solver ?? 'soft-step'], maxStepsPerFrame = 8, sleep = true } = options;
+    const { impactThreshold = core.unitsPerMetre } = options;
     this.#core = core;
     this.#queries = new Queries(core);
     this.stats = statsOf(core);
@@ -79,16 +82,17 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
       this.#setSubsteps(call, substeps);
       this.#setMaxStepsPerFrame(call, maxStepsPerFrame);
       applySleep(core, call, sleep);
+      this.#setImpactThreshold(call, impactThreshold);
       if (options.bounds !== undefined) applyBounds(core, call, options.bounds);
     } catch (error) {
       // The world's threads have already started, and must be shut down.
       core.dispose();
       throw error;
     }
-    core.snapshots.include<[Triple, number]>({
-      save: () => [this.#gravity, this.#substeps],
+    core.snapshots.include<[Triple, number, number]>({
+      save: () => [this.#gravity, this.#substeps, this.#impactThreshold],
       restore: (saved) => {
-        [this.#gravity, this.#substeps] = saved;
+        [this.#gravity, this.#substeps, this.#impactThreshold] = saved;
       },
     });
   }
@@ -113,6 +117,14 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
   }
   set substeps(value: number) {
     this.#setSubsteps('World.substeps', value);
+  }
+
+  /** The closing speed above which a blow is an `impact` event, in m/s. The default is 1. */
+  get impactThreshold(): number {
+    return this.#impactThreshold;
+  }
+  set impactThreshold(value: number) {
+    this.#setImpactThreshold('World.impactThreshold', value);
   }
 
   /** The largest number of steps that one `update()` runs. */
@@ -379,6 +391,11 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
   #setSubsteps(call: string, value: number): void {
     this.#core.enter(call).worldSetSubsteps(checkInteger(call, 'substeps', value, limits.substeps));
     this.#substeps = value;
+  }
+
+  #setImpactThreshold(call: string, value: number): void {
+    this.#core.enter(call).eventsSetImpactThreshold(checkNumber(call, 'impactThreshold', value, limits.nonNegative));
+    this.#impactThreshold = value;
   }
 
   #setMaxStepsPerFrame(call: string, value: number): void {
