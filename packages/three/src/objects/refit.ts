@@ -10,7 +10,7 @@ interface Fitting {
 }
 
 /** The fitting of each dynamic object that has several meshes, by the list of colliders that it gave. */
-export const fittings = new WeakMap<BodySpec['colliders'], Fitting>();
+export const fittings: WeakMap<BodySpec['colliders'], Fitting> = new WeakMap();
 
 export function isWithin(object: Object3D, ancestor: Object3D | undefined): boolean {
   for (let node: Object3D | null = object; node; node = node.parent) if (node === ancestor) return true;
