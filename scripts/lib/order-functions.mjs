@@ -67,6 +67,6 @@ export function orderFunctions(wasm, folder) {
   if (names.length === 0) return ordered;
   return withFunctionNames(
     ordered,
-    order.map((index) => names[index]),
+    order.map((index) => names[index] ?? `unnamed${index}`),
   );
 }
