@@ -31,7 +31,7 @@ set(coldSources
   solver/direct/assemblies solver/direct/assembly_ends solver/direct/choice solver/direct/direct_step
   solver/direct/elimination solver/direct/footings solver/direct/passes
   tools/cloth/
-  abi/vehicles vehicle/chassis vehicle/vehicles[.]
+  abi/vehicles vehicle/chassis vehicle/drivetrain vehicle/vehicles
   world/world_checks world/world_colliders world/world_joints)
 
 function(optimise level)

@@ -51,8 +51,9 @@ void Vehicles::castWheels(const VehicleStep& step, WheelSet& wheels, WheelSolver
   for (int searching = (1 << count) - 1, attempt = 0; searching != 0 && attempt < 2; ++attempt) {
     Aabb bounds = Aabb::empty();
     for (int lanes = searching; lanes != 0;) {
-      const WheelCast& cast = casts[popLane(lanes)];
-      bounds = merge(bounds, toWorld(cast.bounds(), cast.origin));
+      WheelCast& cast = casts[popLane(lanes)];
+      cast.begin();
+      bounds = merge(bounds, toWorld(cast.swept, cast.origin));
     }
     vehicle.reach = merge(vehicle.reach, bounds);
     const auto castAtBody = [&](Id bodyIndex) {

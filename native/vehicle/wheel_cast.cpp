@@ -43,9 +43,9 @@ void touchEdge(const WheelCast& cast, const Vec3x4& p, const Vec3x4& q, Touches&
 
 /// Casts the wheel at the triangles of a leaf. It touches one either with its deepest point, inside the face, or on an
 /// edge. A steep triangle is passed over, since the edge at the top of a kerb belongs to the level triangle too.
-void castAtLeaf(const WheelCast& cast, const PlacedMesh& mesh, Id leaf, const Aabb& bounds, WheelHit& hit) {
+void castAtLeaf(const WheelCast& cast, const PlacedMesh& mesh, Id leaf, WheelHit& hit) {
   const Trianglex4 triangles = mesh.trianglesOf(leaf);
-  int lanes = PlacedMesh::overlappingLanes(triangles, bounds);
+  int lanes = PlacedMesh::overlappingLanes(triangles, cast.swept);
   if (lanes == 0) return;
   const Matrix3<Float4> axes{Vec3x4(cast.axes.x), Vec3x4(cast.axes.y), Vec3x4(cast.axes.z)};
   const Vec3x4 corners[] = {mulTransposed(axes, triangles.a), mulTransposed(axes, triangles.b),
@@ -99,19 +99,18 @@ void castAtConvex(const WheelCast& cast, const Convex& target, WheelHit& hit) {
 
 }  // namespace
 
-Aabb WheelCast::bounds() const {
+void WheelCast::begin() {
   const Vec3 rim = axes.y * axes.y + axes.z * axes.z;
   const Vec3 halfSize = Vec3{sqrt(rim.x), sqrt(rim.y), sqrt(rim.z)} * radius + abs(axes.x) * halfWidth;
-  return stretch(Aabb::around(axes.y * top, halfSize), axes.y * (bottom - top));
+  swept = stretch(Aabb::around(axes.y * top, halfSize), axes.y * (bottom - top));
 }
 
 void WheelCast::castAt(const Model& model, Id body, Id collider) {
   const Placed placed = place(model, model.bodies[body], model.colliders[collider], origin);
-  const Aabb swept = bounds();
   WheelHit found{bottom};
   if (placed.isMesh()) {
     const PlacedMesh mesh = placed.asMesh();
-    mesh.forEachLeaf(swept, [&](Id leaf) { castAtLeaf(*this, mesh, leaf, swept, found); });
+    mesh.forEachLeaf(swept, [&](Id leaf) { castAtLeaf(*this, mesh, leaf, found); });
   } else if (overlap(placed.bounds(), swept)) {
     castAtConvex(*this, placed.asConvexNear({swept.center(), length(swept.halfSize())}), found);
   }

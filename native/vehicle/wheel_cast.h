@@ -33,9 +33,11 @@ struct WheelCast {
   float bottom;
   /// The highest hit so far.
   WheelHit hit{-infinity};
+  /// The AABB that the cast sweeps.
+  Aabb swept{};
 
-  /// Returns the AABB that the cast sweeps.
-  Aabb bounds() const;
+  /// Works out `swept`. Call it before castAt(), and again after a change of `top`.
+  void begin();
   /// Replaces `hit` if the wheel touches this collider higher up. The order of the calls makes no difference.
   void castAt(const Model& model, Id body, Id collider);
 };
