@@ -77,7 +77,7 @@ struct FacePoints {
 
 /// Fills the patch by clipping the other box's incident face to the reference face of `box`. Returns the lowest point's
 /// separation, or infinity if there is no point.
-float clipFaces(const BoxFrame& box, int axis, Float4 otherHalf, float margin, float bias, ContactPatch& patch) {
+float clipFaces(const BoxFrame& box, int axis, Float4 otherHalf, float margin, float bias, float mergeDistance, ContactPatch& patch) {
   static constexpr int cycle[] = {0, 1, 2, 0, 1};
   const int axisX = cycle[axis + 1];
   const int axisY = cycle[axis + 2];
@@ -137,7 +137,7 @@ float clipFaces(const BoxFrame& box, int axis, Float4 otherHalf, float margin, f
              {limitX * signsU, limitY * signsV, alongU * u.z + alongV * v.z + center.z});
   }
   patch.normal = xyz(face.normal);
-  if (face.count > 0) reducePoints({face.points, size_t(face.count)}, patch);
+  if (face.count > 0) reducePoints({face.points, size_t(face.count)}, mergeDistance, patch);
   return minAcross(face.lowest)[0];
 }
 
@@ -209,7 +209,8 @@ float collideBoxes(const Convex& a, const Convex& b, float margin, ContactPatch&
     return edgeGap > margin ? edgeGap : crossEdges(a, axisA, b, axisB, edgeGap, margin, patch);
   }
 
-  const float lowest = clipFaces(reference, faceAxis, onB ? fromA.half : fromB.half, margin, bias, patch);
+  const float mergeDistance = min(mergeDistanceOf(a.shape), mergeDistanceOf(b.shape));
+  const float lowest = clipFaces(reference, faceAxis, onB ? fromA.half : fromB.half, margin, bias, mergeDistance, patch);
   if (onB) reverse(patch);
   if (lowest <= max(faceGap, edgeGap) + bias) return lowest;
   // Boxes that are apart may be closest at two corners, or at a corner and an edge. SAT has no such axis, so GJK takes

@@ -129,7 +129,7 @@ float buildPatch(const Convex& a, const Convex& b, Separation nearest, float mar
   }
   if (lowest > nearest.distance + depthTie) found.points[found.count++] = {nearest.pointB, nearest.distance};
   patch.normal = normal;
-  reducePoints({found.points, size_t(found.count)}, patch);
+  reducePoints({found.points, size_t(found.count)}, min(mergeDistanceOf(a.shape), mergeDistanceOf(b.shape)), patch);
   return nearest.distance;
 }
 

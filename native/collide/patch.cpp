@@ -5,8 +5,8 @@
 namespace engine {
 namespace {
 
-/// Points nearer than this, across the normal, are merged. It is a twentieth of the size of the smallest props.
-constexpr float mergeDistance = slop / 10;
+/// This is a twentieth of the size of small props, such as dice.
+constexpr float greatestMergeDistance = slop / 10;
 /// A later point must score this many times as much to displace an earlier one.
 constexpr float scoreTie = 1.05F;
 
@@ -24,7 +24,7 @@ const ContactPoint* bestOf(std::span<const ContactPoint> points, float least, Sc
 }
 
 /// Returns whether no two of up to four points coincide. It tests all six pairs, in two groups of lanes.
-bool areDistinct(std::span<const ContactPoint> points, const Vec3& normal) {
+bool areDistinct(std::span<const ContactPoint> points, const Vec3& normal, float mergeDistance) {
   const int count = int(points.size());
   Float4 rows[laneCount];
   for (int i = 0; i < laneCount; ++i) rows[i] = pack(points[min(i, count - 1)].position);
@@ -41,10 +41,16 @@ bool areDistinct(std::span<const ContactPoint> points, const Vec3& normal) {
 
 }  // namespace
 
-void reducePoints(std::span<const ContactPoint> points, ContactPatch& patch) {
+float mergeDistanceOf(const Shape& shape) {
+  if (shape.type != ShapeType::box && shape.type != ShapeType::hull) return greatestMergeDistance;
+  const float innerRadius = minComponent(abs(shape.size)) * (shape.type == ShapeType::hull ? shape.hull->innerRadius : 1);
+  return clamp(innerRadius, depthTie / 4, greatestMergeDistance);
+}
+
+void reducePoints(std::span<const ContactPoint> points, float mergeDistance, ContactPatch& patch) {
   const Vec3 normal = patch.normal;
   const auto across = [&](const Vec3& delta) { return delta - normal * dot(delta, normal); };
-  if (points.size() <= maxPatchPoints && areDistinct(points, normal)) {
+  if (points.size() <= maxPatchPoints && areDistinct(points, normal, mergeDistance)) {
     patch.count = int(points.size());
     for (int i = 0; i < maxPatchPoints; ++i) patch.points[i] = points[min(i, patch.count - 1)];
     return;

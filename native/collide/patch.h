@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <span>
 
-#include "math/vector.h"
+#include "geometry/shape.h"
 
 namespace engine {
 
@@ -39,9 +39,12 @@ inline float heightAbove(const ContactPatch& patch, const Vec3& point) {
   return dot(point - deepest.position, patch.normal) + deepest.separation;
 }
 
+/// Returns the distance within which a shape's contact points count as one. It keeps the corners of a narrow face apart.
+float mergeDistanceOf(const Shape& shape);
+
 /// Manifold reduction: fills `patch`, whose normal is set, from one or more points. It keeps the deepest point and the
-/// points that span the most area with it. Points that nearly coincide count once. A near tie goes to the earlier
-/// point, so that the choice does not flicker.
-void reducePoints(std::span<const ContactPoint> points, ContactPatch& patch);
+/// points that span the most area with it. Points within `mergeDistance` across the normal count once. A near tie goes
+/// to the earlier point, so that the choice does not flicker.
+void reducePoints(std::span<const ContactPoint> points, float mergeDistance, ContactPatch& patch);
 
 }  // namespace engine

@@ -78,7 +78,7 @@ float featureOnPlane(const Convex& convex, const Vec3& pointOnPlane, float margi
     for (int i = 0; i < maxPatchPoints; ++i) patch.points[i] = points[first + 2 * i];
     patch.count = maxPatchPoints;
   } else if (count > 0) {
-    reducePoints({points, size_t(count)}, patch);
+    reducePoints({points, size_t(count)}, mergeDistanceOf(convex.shape), patch);
   }
   return lowest;
 }

@@ -181,7 +181,7 @@ void alignPatch(const Tangent& surface, const ColliderPair& pair, ContactPatch& 
   if (rollingRadius(pair.b.shape) == 0 || !differ(surface.normal, patch.normal)) offer(patch);
   patch.normal = surface.normal;
   patch.count = 0;
-  if (count > 0) reducePoints({points, count}, patch);
+  if (count > 0) reducePoints({points, count}, mergeDistanceOf(pair.b.shape), patch);
 }
 
 /// A one-way piece neither holds nor shields what is on its way through it. See "a wall beside a platform" in

@@ -179,7 +179,7 @@ void SharedPlane::flatten(const ColliderPair& pair, ContactPatch& patch) const {
   }
   patch.normal = normal;
   patch.count = 0;
-  if (count > 0) reducePoints({points, count}, patch);
+  if (count > 0) reducePoints({points, count}, mergeDistanceOf(pair.b.shape), patch);
 }
 
 }  // namespace engine

@@ -97,7 +97,7 @@ void reduceGroup(const MeshBody& body, const MeshContacts& contacts, const Conta
   // four. Test: ARestingBoxStandsOnItsFourCorners.
   std::swap(gathered[0], gathered[outermost]);
   for (std::span<ContactPoint> left(gathered, count); !left.empty();) {
-    reducePoints(left, patch);
+    reducePoints(left, mergeDistanceOf(body.convex.shape), patch);
     left = missedSupports(left, patch, body);
     patch.isRough = !left.empty();
     putInOrder(patch);

@@ -189,7 +189,7 @@ TEST(Resting, AStackThatJittersKeepsItsNormalAndCorners) {
 
 ContactPatch reduced(const std::vector<ContactPoint>& points) {
   ContactPatch patch{up, 0, {}};
-  reducePoints(points, patch);
+  reducePoints(points, slop / 10, patch);
   return patch;
 }
 
