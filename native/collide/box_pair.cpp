@@ -77,7 +77,8 @@ struct FacePoints {
 
 /// Fills the patch by clipping the other box's incident face to the reference face of `box`. Returns the lowest point's
 /// separation, or infinity if there is no point.
-float clipFaces(const BoxFrame& box, int axis, Float4 otherHalf, float margin, float bias, float mergeDistance, ContactPatch& patch) {
+float clipFaces(const BoxFrame& box, int axis, Float4 otherHalf, float margin, float bias, float mergeDistance,
+                ContactPatch& patch) {
   static constexpr int cycle[] = {0, 1, 2, 0, 1};
   const int axisX = cycle[axis + 1];
   const int axisY = cycle[axis + 2];
@@ -210,7 +211,8 @@ float collideBoxes(const Convex& a, const Convex& b, float margin, ContactPatch&
   }
 
   const float mergeDistance = min(mergeDistanceOf(a.shape), mergeDistanceOf(b.shape));
-  const float lowest = clipFaces(reference, faceAxis, onB ? fromA.half : fromB.half, margin, bias, mergeDistance, patch);
+  const float lowest =
+      clipFaces(reference, faceAxis, onB ? fromA.half : fromB.half, margin, bias, mergeDistance, patch);
   if (onB) reverse(patch);
   if (lowest <= max(faceGap, edgeGap) + bias) return lowest;
   // Boxes that are apart may be closest at two corners, or at a corner and an edge. SAT has no such axis, so GJK takes

@@ -23,6 +23,24 @@ const ContactPoint* bestOf(std::span<const ContactPoint> points, float least, Sc
   return best;
 }
 
+/// Measures twice the area that a point would add to a triangle.
+class AddedArea {
+ public:
+  AddedArea(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& normal) : a_(a), b_(b) {
+    const Vec3 up = normal * mulSign(1, dot(cross(b - a, c - a), normal));
+    outOfAB_ = cross(b - a, up);
+    outOfBC_ = cross(c - b, up);
+    outOfCA_ = cross(a - c, up);
+  }
+
+  float operator()(const Vec3& p) const {
+    return max(max(dot(p - a_, outOfAB_), dot(p - a_, outOfCA_)), dot(p - b_, outOfBC_));
+  }
+
+ private:
+  Vec3 a_, b_, outOfAB_, outOfBC_, outOfCA_;
+};
+
 /// Returns whether no two of up to four points coincide. It tests all six pairs, in two groups of lanes.
 bool areDistinct(std::span<const ContactPoint> points, const Vec3& normal, float mergeDistance) {
   const int count = int(points.size());
@@ -43,7 +61,8 @@ bool areDistinct(std::span<const ContactPoint> points, const Vec3& normal, float
 
 float mergeDistanceOf(const Shape& shape) {
   if (shape.type != ShapeType::box && shape.type != ShapeType::hull) return greatestMergeDistance;
-  const float innerRadius = minComponent(abs(shape.size)) * (shape.type == ShapeType::hull ? shape.hull->innerRadius : 1);
+  const float innerRadius =
+      minComponent(abs(shape.size)) * (shape.type == ShapeType::hull ? shape.hull->innerRadius : 1);
   return clamp(innerRadius, depthTie / 4, greatestMergeDistance);
 }
 
@@ -77,15 +96,13 @@ void reducePoints(std::span<const ContactPoint> points, float mergeDistance, Con
       return lengthSquared(across(p - first) - base * max(dot(p - first, measure), 0.0F));
     };
     if (choose(bestOf(points, square(mergeDistance), fromBase))) {
-      const Vec3 side = chosen[2].position - first;
-      const Vec3 up = normal * mulSign(1, dot(cross(base, side), normal));
-      const Vec3 outOfBase = cross(base, up);
-      const Vec3 outOfSide = cross(up, side);
-      const Vec3 outOfThird = cross(side - base, up);
-      const auto addedArea = [&](const Vec3& p) {
-        return max(max(dot(p - first, outOfBase), dot(p - first, outOfSide)), dot(p - first - base, outOfThird));
-      };
-      choose(bestOf(points, mergeDistance * length(base), addedArea));
+      const AddedArea toThree(first, chosen[1].position, chosen[2].position, normal);
+      if (choose(bestOf(points, mergeDistance * length(base), toThree)) && points.size() > maxPatchPoints) {
+        // If the first two are on one long side of a plank, the third may be anywhere along the other side.
+        const AddedArea toOthers(first, chosen[1].position, chosen[3].position, normal);
+        if (const auto* better = bestOf(points, abs(toOthers(chosen[2].position)) * scoreTie, toOthers))
+          chosen[2] = *better;
+      }
     }
   }
   patch.count = count;

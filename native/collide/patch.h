@@ -39,7 +39,8 @@ inline float heightAbove(const ContactPatch& patch, const Vec3& point) {
   return dot(point - deepest.position, patch.normal) + deepest.separation;
 }
 
-/// Returns the distance within which a shape's contact points count as one. It keeps the corners of a narrow face apart.
+/// Returns the distance within which a shape's contact points count as one. It keeps the corners of a narrow face
+/// apart.
 float mergeDistanceOf(const Shape& shape);
 
 /// Manifold reduction: fills `patch`, whose normal is set, from one or more points. It keeps the deepest point and the
