@@ -240,6 +240,7 @@ bool Continuous::resolve(const Meeting& pair, const PathHit& hit) {
   }
   awake.velocities[awake.indexOf(pair.b)] = after[1];
 
+  paths_.setCarrier(pair.b, speed == 0 && a.isDynamic() ? pair.a : noId);
   const bool isABent = deflect(pair.a, hit.time, shifts[0], isALighter);
   const bool isBBent = deflect(pair.b, hit.time, shifts[1], !isALighter);
   broadphase_.commit();

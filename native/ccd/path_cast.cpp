@@ -20,8 +20,8 @@ constexpr float leastYield = 0.1F;
 /// A surface bars the way out of scenery if its normal is within 60 degrees of the opposite direction.
 constexpr float opposedCosine = 0.5F;
 
-/// A thin body may sag this far into a solid, in metres, or into half of the solid's own thickness.
-constexpr float solidSag = slop / 5;
+/// Returns how far a thin shape may sag into scenery before a cast stops it. It is a millimetre, or less for a flake.
+float allowedSagOf(const Shape& shape) { return clamp(outerRadius(shape) / 20, leastHalfThickness, slop / 5); }
 
 /// A path that curves in A's frame is cut into straight pieces that stray from it by no more than this share of the
 /// inner radius.
@@ -86,22 +86,38 @@ class PathCast {
     return {shape_.shape, turn * shape_.rotation, centerOfB(time) + turn * (shape_.position - b_.centerOffset())};
   }
 
+  /// Returns how far the present collider's path in A's frame strays from a straight line. An arc of radius r strays
+  /// from its chord by r θ² / 8, and a straight move of d in a frame that turns by d θ / 4. The angle θ is about twice
+  /// a quaternion's vector.
+  float strayOfPath() const {
+    const float sineOfA = length(paths_.turnBack(bodyIndexA_, start_).vector());
+    const float move = length(paths_.remainderAt(bodyIndexB_, start_) - paths_.remainderAt(bodyIndexA_, start_));
+    return (square(sineOfA) * length(shape_.position - centerA_) + sineOfA * move +
+            lengthSquared(turnOfB(start_).vector()) * length(shape_.position - b_.centerOffset())) /
+           2;
+  }
+
+  int pieceCountFor(float stray) const {
+    // A carried body's path is straight in the frame of its carrier. If it curved, moving its end out of A could take
+    // an early piece deeper in, without limit. See the law of turningDrum.
+    if (paths_.isCarried(bodyIndexA_, bodyIndexB_)) return 1;
+    return 1 + int(min(sqrt(stray / (strayShare * innerRadius_)), float(mostPieces - 1)));
+  }
+
   void castCollider(Id colliderIndexB) {
     colliderB_ = colliderIndexB;
     const Collider& colliderB = model_.colliders[colliderIndexB];
     shape_ = place(model_, b_, colliderB, b_.position).asConvex();
     innerRadius_ = innerBall(shape_.shape).radius;
 
-    // An arc of radius r strays from its chord by r θ² / 8, and θ is about twice a quaternion's vector.
-    const float sine = length(turnOfB(start_).vector());
-    const float stray =
-        (lengthSquared(paths_.turnBack(bodyIndexA_, start_).vector()) * length(shape_.position - centerA_) +
-         square(sine) * length(shape_.position - b_.centerOffset())) /
-        2;
-    const int count = 1 + int(min(sqrt(stray / (strayShare * innerRadius_)), float(mostPieces - 1)));
+    const float stray = strayOfPath();
+    const int count = pieceCountFor(stray);
     // The probe does not turn within a piece, so it must also clear what the turn would have moved.
-    const float turn = shape_.shape.type == ShapeType::sphere ? 0 : 2 * sine * outerRadius(shape_.shape);
+    const bool isBall = shape_.shape.type == ShapeType::sphere;
+    const float turn = isBall ? 0 : 2 * length(turnOfB(start_).vector()) * outerRadius(shape_.shape);
     inset_ = probeInset(innerRadius_, penetration_ + (turn + stray) / float(count));
+    const float swingDepth =
+        a_.isDynamic() ? infinity : penetration_ + max(fastShare * innerRadius_, allowedSagOf(shape_.shape));
 
     Vec3 from = centerOf(shapeAt(start_));
     for (int i = 0; i < count; ++i) {
@@ -122,6 +138,8 @@ class PathCast {
         // A heightfield's surface must not stop a buried body that is being pushed up through it.
         if (a.buries(to - piece_.displacement)) return;
         a.isMesh() ? castAtMesh(a) : castAtSolid(a);
+        // A tip that has swung into scenery was in it throughout the probe's cast, so it is looked for at the end.
+        if (i + 1 == count && first_.time > 1 && turn > swingDepth) offerPatches(a, 1, swingDepth);
       });
     }
   }
@@ -147,7 +165,7 @@ class PathCast {
   void castAtSolid(const Placed& a) {
     const Vec3 start = centerOf(piece_.end) - piece_.displacement;
     const Convex target = a.asConvexNear({start, length(piece_.displacement) + 2 * outerRadius(shape_.shape)});
-    const float sag = min(innerBall(a.shape).radius / 2, solidSag);
+    const float sag = min(innerBall(a.shape).radius / 2, allowedSagOf(shape_.shape));
     const float share = shareAtHit(target, shrunk(piece_.end, inset_));
     if (share > 1 || (share > 0 && offerPatches(a, share, max(inset_, sag)))) return;
 

@@ -11,7 +11,7 @@ constexpr float nudgeShare = 0.05F;
 bool Paths::addWokenBodies() {
   const AwakeBodies& awake = model_.awake.bodies;
   if (!legs_.reserve(awake.indexLimit())) return false;
-  while (legs_.size() < awake.indexLimit()) legs_.push({awake.deltas[legs_.size()].translation, 0, 0, false, {}});
+  while (legs_.size() < awake.indexLimit()) legs_.push({awake.deltas[legs_.size()].translation, 0, 0, noId, false, {}});
   return true;
 }
 

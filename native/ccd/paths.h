@@ -27,6 +27,10 @@ class Paths {
   int addYield(Id body, BodyType obstacle) {
     return ++legs_[model_.awake.bodies.indexOf(body)].yieldCounts[int(obstacle)];
   }
+  /// Notes that `other` has pushed the body along without a blow, so that it now goes with that body's surface. Pass
+  /// noId after a blow.
+  void setCarrier(Id body, Id other) { legs_[model_.awake.bodies.indexOf(body)].carrier = other; }
+  bool isCarried(Id a, Id b) const { return legOf(a).carrier == b || legOf(b).carrier == a; }
   /// Returns the vector from the body's centre of mass at `time`, on its last leg, to where it ends the step.
   Vec3 remainderAt(Id body, float time) const;
   /// Returns the rotation that takes the body from where it ends the step to how it was turned at `time`.
@@ -43,6 +47,7 @@ class Paths {
     float start;
     /// How far the end has been moved since the leg was swept.
     float unswept;
+    Id carrier;
     bool isBent;
     uint8_t yieldCounts[3];
   };
