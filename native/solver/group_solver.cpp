@@ -17,9 +17,10 @@ bool GroupSolver::reserve(const SolverStep& step, const Group& group) {
     array.clear();
     return array.reserve(size) && array.resize(array.capacity());
   };
+  const int bodyCount = group.solverIndices.end - group.solverIndices.begin;
   return makeRoom(sorted_, count) && makeRoom(contacts_, batches) && makeRoom(extras_, batches) &&
-         makeRoom(heavyImpacts_, batches) &&
-         jointed_.reserve(step.islands.joints.empty() ? 0 : group.solverIndices.end - group.solverIndices.begin);
+         makeRoom(heavyImpacts_, batches) && jointed_.reserve(step.islands.joints.empty() ? 0 : bodyCount) &&
+         tops_.reserve(group.substeps > 0 ? bodyCount : 0);
 }
 
 void GroupSolver::batchContacts(std::span<const int> constraints) {
@@ -121,6 +122,7 @@ void GroupSolver::begin(const Jobs& jobs, SolverStep& step, const Group& group) 
     for (Twist& warm : partOf(step.warmStarts.span(), solverIndices)) warm = {0, 0};
     for (Landing& landing : partOf(step.landings.span(), solverIndices)) landing = {{}, infinity, 0, false};
   });
+  tops_.find(step.model, step.groups, group, step.integrator);
 }
 
 void GroupSolver::prepare(Colors colors) {
@@ -136,6 +138,8 @@ void GroupSolver::prepare(Colors colors) {
 }
 
 void GroupSolver::integrateVelocities() {
+  tops_.nutate(substepsDone_ > 0 ? substep_ : 0, substepsDone_ < substeps_ ? substep_ : 0, step_->integrator,
+               unconstrainedVelocities());
   if (substepsDone_ < substeps_) isSoft() ? warmStart() : predict();
 }
 
@@ -196,6 +200,7 @@ void GroupSolver::finish() {
       usedColors_, [&](Range range) { storeJoints(jointPass(), model, islands, range); },
       [&](bool, Range range) { storeContacts(contactPass(), model.manifolds, range); });
   forJointed([&](std::span<const int> solverIndices) { step_->integrator.finishJointed(solverIndices); });
+  tops_.finish(step_->integrator);
   forBodies([&](Range solverIndices) { step_->integrator.finish(model, islands.bodies, solverIndices); });
 }
 

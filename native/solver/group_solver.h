@@ -7,6 +7,7 @@
 #include "solver/joint/batch.h"
 #include "solver/partition/groups.h"
 #include "solver/substep_hook.h"
+#include "solver/tops.h"
 
 namespace engine {
 
@@ -186,6 +187,7 @@ class alignas(memory::cacheLine) GroupSolver {
   float beta_ = 0;
   Range solverIndices_{};
   Array<int> jointed_;
+  Tops tops_;
   std::span<AssemblySolver> assemblies_;
 
   ColorRun runs_[color::count] = {};

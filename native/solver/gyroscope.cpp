@@ -5,9 +5,6 @@
 namespace engine {
 namespace {
 
-/// Principal moments closer than this ratio are equal but for rounding.
-constexpr float unevenRatio = 1.0001F;
-
 /// A constrained body that rotates by less than this in a step, in radians, skips precession, which goes as its square.
 constexpr float negligibleAngle = 1e-3F;
 
@@ -55,13 +52,13 @@ void integrateGyroscopic(AngularState& angular, const Body* const (&bodies)[lane
                          const Restraint (&restraints)[laneCount], float timestep) {
   const Vec3x4 inertia = gather([&](int i) { return loadRow(bodies[i]->inertia); }).xyz;
   const Float4 greatest = maxComponent(inertia);
-  Mask4 precesses = (greatest > minComponent(inertia) * unevenRatio) & isFinite(greatest);
+  Mask4 precesses = (greatest > minComponent(inertia) * unevenMomentRatio) & isFinite(greatest);
   Mask4 isConstrained{};
   if (any(precesses)) {
     isConstrained = lanesWhere([&](int i) { return restraints[i] != Restraint::none; });
     precesses =
         precesses & lanesWhere([&](int i) {
-          return bodies[i]->isDynamic() && bodies[i]->lockedRotation == 0 && restraints[i] != Restraint::assembly;
+          return bodies[i]->isDynamic() && bodies[i]->lockedRotation == 0 && restraints[i] != Restraint::precessed;
         }) &
         (lengthSquared(angular.velocity) > keep(isConstrained, square(negligibleAngle / timestep)));
   }

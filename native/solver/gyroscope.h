@@ -15,6 +15,9 @@
 
 namespace engine {
 
+/// Principal moments closer than this ratio are equal but for rounding.
+constexpr float unevenMomentRatio = 1.0001F;
+
 /// The rotations and angular velocities of four bodies.
 struct AngularState {
   Quatx4 rotation;
@@ -23,8 +26,8 @@ struct AngularState {
   Vec3x4 rotationDelta;
 };
 
-/// What acts on a body in a step. The direct solve of an assembly has already applied the gyroscopic torque.
-enum class Restraint : uint8_t { none, contacts, joints, assembly };
+/// What acts on a body in a step. A top, or a body of an assembly that was solved directly, has precessed already.
+enum class Restraint : uint8_t { none, contacts, joints, precessed };
 
 /// Brings the rotation and the angular velocity to the end of the step. A body with joints rotates exactly as the
 /// solver had it, since its anchors rely on that, and only its velocity precesses. Any other takes the split rotation.

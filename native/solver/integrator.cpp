@@ -96,7 +96,7 @@ Mask4 restingLanes(const Model& model, AwakeBodies& awake, const BodyIndexLanes&
 bool Integrator::resize(const IslandSet& islands) {
   const int indexLimit = islands.bodies.indexLimit();
   if (!velocities.resize(indexLimit) || !inverseMasses.resize(indexLimit) || !externalDeltas.resize(indexLimit) ||
-      !displacements.resize(indexLimit))
+      !displacements.resize(indexLimit) || !isTop.resize(indexLimit))
     return false;
   inverseMasses[0] = {0, 0, 0};
   velocities[0] = externalDeltas[0] = displacements[0] = {0, 0};
@@ -112,6 +112,7 @@ void Integrator::beginBody(const Model& model, AwakeBodies& awake, float substep
   Twist& externalDelta = externalDeltas[solverIndex];
   velocity = awake.velocities[awakeIndex];
   displacements[solverIndex] = {0, 0};
+  isTop[solverIndex] = false;
   awake.flags[awakeIndex] = 0;
   record.assembly = 0;
 
@@ -250,10 +251,10 @@ void Integrator::finish(Model& model, AwakeBodies& awake, Range solverIndices) c
     Restraint restraints[laneCount];
     for (int i = 0; i < laneCount; ++i) {
       const AwakeBody& record = awake.records[lanes.awakeIndices[i]];
-      restraints[i] = record.assembly != 0                  ? Restraint::assembly
-                      : model.joints.isJointed(record.body) ? Restraint::joints
-                      : record.colors != 0                  ? Restraint::contacts
-                                                            : Restraint::none;
+      restraints[i] = record.assembly != 0 || isTop[lanes.solverIndices[i]] ? Restraint::precessed
+                      : model.joints.isJointed(record.body)                 ? Restraint::joints
+                      : record.colors != 0                                  ? Restraint::contacts
+                                                                            : Restraint::none;
     }
     integrateGyroscopic(angular, bodies, restraints, timestep);
     const Quatx4 after = select(angle > 0, angular.rotation, before);

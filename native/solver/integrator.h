@@ -24,7 +24,7 @@ class Integrator {
  public:
   explicit Integrator(const Groups& groups) : groups_(groups) {}
 
-  /// This array and the four below are indexed by solverIndex.
+  /// This array and the five below are indexed by solverIndex.
   Array<Twist> velocities;
   Array<InverseMassProperties> inverseMasses;
   /// The velocity that gravity and applied forces add in one substep. The fourth lanes hold the damping factors d.
@@ -34,6 +34,8 @@ class Integrator {
   /// The rotation since the step began, kept only for solverIndex 0 and for bodies with joints. A sum of rotation
   /// vectors is accurate enough for contacts, but would shake a fast wheel off its axle.
   Array<Quat> deltaRotations;
+  /// Whether tops.h takes care of the body's precession.
+  Array<bool> isTop;
 
   [[nodiscard]] bool resize(const IslandSet& islands);
 

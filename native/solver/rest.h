@@ -26,10 +26,7 @@ class RestTest {
   /// `boundingRadius` is the distance from the centre of mass to the body's farthest point, and `gravity` is the
   /// size of the acceleration with which it falls.
   RestTest(const Settings& settings, Float4 boundingRadius, Float4 gravity)
-      : sleep_(settings.sleep),
-        timestep_(settings.timestep),
-        boundingRadius_(boundingRadius),
-        gravity_(gravity) {}
+      : sleep_(settings.sleep), timestep_(settings.timestep), boundingRadius_(boundingRadius), gravity_(gravity) {}
 
   /// Returns the lanes that are slow enough to rest:
   ///

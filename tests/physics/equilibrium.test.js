@@ -1,4 +1,4 @@
-import { box, capsule, cone, cylinder, sphere } from '@engine/core';
+import { box, cone, cylinder, sphere } from '@engine/core';
 import { Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import {
@@ -6,7 +6,6 @@ import {
   emptyWorld,
   flooredWorld,
   positionOf,
-  quaternionOf,
   run,
   seeded,
   spinOf,
@@ -67,31 +66,6 @@ test.each([1, 6, 20])('a pendulum of %i m that swings by 5 cm does not sleep at 
   world.addJoint({ type: 'ball', body, anchor: [0, 0, 0] });
   run(world, 20);
   expect(body.isSleeping).toBe(false);
-});
-
-// A top is stable above a spin of 2 sqrt(m g h I₁) / I₃, with moments about its tip, which for this one is 50 rad/s.
-test.each([
-  ['falls', 20],
-  ['stands', 100],
-  ['stands', 150],
-  ['stands', 400],
-])('in its first 3 s, a top %s at %i rad/s', async (outcome, spin) => {
-  const { world } = await flooredWorld();
-  const top = world.addBody({
-    colliders: [
-      { shape: cylinder(0.04, 0.01), offset: [0, 0.03, 0] },
-      { shape: capsule(0.003, 0.05), offset: [0, 0.028, 0] },
-    ],
-    quaternion: turnAbout([1, 0, 0], 0.1),
-  });
-  const axis = () => new Vector3(0, 1, 0).applyQuaternion(quaternionOf(top));
-  top.setAngularVelocity(axis().multiplyScalar(spin));
-  let greatestTilt = 0;
-  run(world, 3, () => {
-    greatestTilt = Math.max(greatestTilt, Math.acos(Math.min(axis().y, 1)));
-  });
-  // Its rim meets the floor at a tilt of 0.56.
-  expect(greatestTilt < 0.5 ? 'stands' : 'falls').toBe(outcome);
 });
 
 test.each([

@@ -18,6 +18,16 @@ async function worldOn(floor, options) {
 }
 
 describe.each(Object.keys(floors))('on a %s', (floor) => {
+  test.each([0.0003, 0.003])('a bar %f m thick slides sideways to a stop without rolling', async (thickness) => {
+    const world = await worldOn(floor);
+    const shape = box(100 * thickness, thickness, 1.5 * thickness);
+    const bar = world.addBody({ shape, position: [7, thickness / 2, 3] });
+    run(world, 0.2);
+    bar.setVelocity([0, 0, 0.3]);
+    run(world, 1, () => expect(Math.abs(bar.getQuaternion().x)).toBeLessThan(0.05));
+    expect(velocityOf(bar).length()).toBeLessThan(0.001);
+  });
+
   test.each(sizes)('a stack of discs or tiles %f m thick has one contact for each', async (height) => {
     for (const shape of [cylinder(6 * height, height), box(12 * height, height, 12 * height)]) {
       const world = await worldOn(floor, { substeps: 64 });

@@ -70,6 +70,17 @@ test.each([
   expect(Math.abs(height + 1 - positionOf(crate).y)).toBeLessThan(0.002);
 });
 
+test.each([0.2, 0.35])(
+  'a load of 5 t that stands %f m off the middle of a light slab rests within 2 mm',
+  async (off) => {
+    const { world } = await flooredWorld(awake);
+    world.addBody({ shape: box(1, 0.2, 1), mass: 1, position: [0, 0.1, 0] });
+    const load = world.addBody({ shape: box(0.25, 0.25, 0.25), mass: 5000, position: [off, 0.325, off] });
+    run(world, 3);
+    expect(Math.abs(0.325 - positionOf(load).y)).toBeLessThan(0.002);
+  },
+);
+
 test.each([100, 10_000])(
   'a cube that is pinched by %i times its weight takes an impulse as a free one',
   async (mass) => {

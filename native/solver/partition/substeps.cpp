@@ -6,12 +6,13 @@
 #include "base/sort.h"
 #include "solver/contact/block.h"
 #include "solver/softness.h"
+#include "solver/tops.h"
 
 namespace engine {
 namespace {
 
 /// An island takes one of these numbers of substeps, so that few groups serve all islands.
-constexpr int substepChoices[] = {2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512};
+constexpr int substepChoices[] = {2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024};
 
 /// Stacks change slowly, so they are assessed once in this many steps. They are assessed at once if one awake body in
 /// `arrivalShare` is new.
@@ -34,7 +35,7 @@ constexpr float ownSagShare = 0.2F;
 /// share has its friction off centre, and swerves.
 constexpr float xpbdOwnSagShare = 0.02F;
 /// How far a heavy body may sink into light ones, in metres, and at most as a share of their inner radius.
-constexpr float heavySag = 0.0013F;
+constexpr float heavySag = 0.0012F;
 constexpr float heavySagShare = 0.1F;
 
 /// A stack sways visibly from this share of the load at which it buckles. Its island then counts as demanding, even if
@@ -58,12 +59,17 @@ constexpr float hysteresis = 1.2F;
 /// Returns the least choice that is at least `demand`, or 0 if the world's own number is more than enough.
 int substepsFor(float demand, const Settings& settings) {
   if (!(demand >= float(settings.substeps))) return 0;
-  // XPBD's contacts are not springs, so its demanding islands get no more substeps.
-  if (demand == float(settings.substeps) || settings.method != Method::softStep) return settings.substeps;
+  if (demand == float(settings.substeps)) return settings.substeps;
   for (const int choice : substepChoices) {
     if (float(choice) >= demand) return choice;
   }
   return std::span(substepChoices).back();
+}
+
+/// Returns what is granted of a demand for stiffer springs. XPBD's contacts are not springs, so its island counts as
+/// demanding but gets no more substeps.
+float forStiffness(float demand, const Settings& settings) {
+  return settings.method == Method::softStep ? demand : min(demand, float(settings.substeps));
 }
 
 /// Returns the substeps at which (2π / h)² has the given value.
@@ -172,9 +178,15 @@ float demandOfThinBody(const Model& model, const Body& body) {
   return substepsAt(length(model.gravityOf(body)) / (sag * square(oneBodyCyclesPerSubstep)), settings);
 }
 
+/// Returns the substeps that a body with contacts needs, whatever it touches.
+float demandOfBody(const Model& model, Id body) {
+  return max(demandOfThinBody(model, model.bodies[body]), demandOfTop(model, body));
+}
+
 }  // namespace
 
-void SubstepPlanner::addSupport(const Model& model, const Manifold& manifold) {
+void SubstepPlanner::addCandidate(const Model& model, Id manifoldIndex) {
+  const Manifold& manifold = model.manifolds[manifoldIndex];
   // Two bodies that touch are taken to have the same up.
   const Vec3 gravity = model.unscaledGravityOf(model.bodies[manifold.bodyB]);
   const Vec3 up = normalize(-gravity);
@@ -192,10 +204,23 @@ void SubstepPlanner::addSupport(const Model& model, const Manifold& manifold) {
   const Vec3 velocity = xyz(model.velocityOf(upper).linear - model.velocityOf(lower).linear);
   if (square(lengthSquared(velocity)) > lengthSquared(gravity) * square(fall)) return;
 
-  const Float4 stiffnesses = stiffnessesOf(model, manifold, gap + supportGapShare * body.innerRadius);
-  const auto sum = [&](Float4 values) { return sumAcross(stiffnesses * values)[0]; };
+  const Body& base = model.bodies[lower];
+  const float radius = base.isDynamic() ? min(body.innerRadius, base.innerRadius) : body.innerRadius;
+  float& reach = layers_[model.awake.bodies.indexOf(upper)].reach;
+  reach = min(reach, gap + (base.isDynamic() ? radius : supportGapShare * radius));
+  candidates_.push({manifoldIndex, upper, lower, up});
+}
+
+void SubstepPlanner::addSupport(const Model& model, const Candidate& candidate) {
+  const auto& [manifoldIndex, upper, lower, up] = candidate;
+  const Manifold& manifold = model.manifolds[manifoldIndex];
+  const Body& body = model.bodies[upper];
   const AwakeBodies& awake = model.awake.bodies;
   Layer& layer = layers_[awake.indexOf(upper)];
+  const float gap = max(manifold.leastSeparation(), 0.0F);
+  if (gap > layer.reach) return;
+  const Float4 stiffnesses = stiffnessesOf(model, manifold, gap + supportGapShare * body.innerRadius);
+  const auto sum = [&](Float4 values) { return sumAcross(stiffnesses * values)[0]; };
   const int lowerIndex = model.bodies[lower].isDynamic() ? awake.indexOf(lower) : 0;
   if (sum(1) == 0 || !supports_.push({lowerIndex, layer.firstSupport, sum(1)})) return;
   if (std::exchange(layer.firstSupport, supports_.size() - 1) == noId) {
@@ -203,11 +228,14 @@ void SubstepPlanner::addSupport(const Model& model, const Manifold& manifold) {
                  awake.indexOf(upper)});
   }
 
-  const Vec3x4 points = Vec3x4(cosine > 0 ? manifold.anchorB : manifold.anchorA) + offsetsOf(manifold);
+  const Vec3x4 points = Vec3x4(upper == manifold.bodyB ? manifold.anchorB : manifold.anchorA) + offsetsOf(manifold);
   const Float4 u = dot(points, Vec3x4(perpendicular(up)));
   const Float4 v = dot(points, Vec3x4(cross(up, perpendicular(up))));
   layer.leastRadius = min(layer.leastRadius, lowerIndex != 0 ? model.bodies[lower].innerRadius : infinity);
   layer.stiffness += sum(1);
+  const Float4 forces = keep(stiffnesses > 0, manifold.normalForces);
+  layer.force += sumAcross(forces)[0];
+  layer.work += sumAcross(keep(stiffnesses > 0, square(forces) / stiffnesses))[0];
   layer.u += sum(u);
   layer.v += sum(v);
   layer.uu += sum(u * u);
@@ -242,7 +270,9 @@ void SubstepPlanner::passLoadDown(const Model& model, int awakeIndex) {
   const float sag = layer.sag + load / layer.stiffness;
   const float allowedSag = layer.allowedSag + 2 * max(depth, body.innerRadius) * (isFlat ? flatSagShare : sagShare);
   const bool isUnderHeavy = heaviestMass > unevenMassRatio * body.mass;
-  const float sagUnderHeavy = layer.sagUnderHeavy + (isUnderHeavy ? min(load, heaviestMass) / layer.stiffness : 0);
+  // A load that is off the middle rests on fewer points, so it sinks by Σ (f² / k) / Σ f.
+  const float compliance = max(1 / layer.stiffness, layer.work / (square(layer.force) + tiny));
+  const float sagUnderHeavy = layer.sagUnderHeavy + (isUnderHeavy ? min(load, heaviestMass) * compliance : 0);
   // One body by itself is no stack.
   if (layer.load > 0) {
     layer.demand =
@@ -271,6 +301,7 @@ bool SubstepPlanner::assessStacks(const Model& model, IslandSet& islands) {
   AwakeBodies& awake = islands.bodies;
   const int failures = memory::failureCount();
   layers_.clear();
+  candidates_.clear();
   supports_.clear();
   order_.clear();
   if (!layers_.extend(awake.indexLimit(), {})) return false;
@@ -278,13 +309,14 @@ bool SubstepPlanner::assessStacks(const Model& model, IslandSet& islands) {
   for (Constraint& constraint : islands.constraints) {
     const bool isTwoBody = constraint.color < color::oneBodyOverflow;
     if (!isTwoBody && (awake.records[awake.indexOf(constraint.bodyB)].colors & color::twoBodyBits) == 0) continue;
-    if (constraint.pointCount > 2) addSupport(model, model.manifolds[constraint.manifold]);
+    if (constraint.pointCount > 2) addCandidate(model, constraint.manifold);
     const bool isUneven = isTwoBody && areUneven(model.bodies[constraint.bodyA], model.bodies[constraint.bodyB]);
     if (std::exchange(constraint.isUneven, isUneven) != isUneven) awake.topologyVersion = 0;
     if (!constraint.isUneven) continue;
     float& demand = layers_[awake.indexOf(constraint.bodyB)].demand;
     demand = max(demand, demandOfHeavyBody(model, model.manifolds[constraint.manifold], constraint.isNew));
   }
+  for (const Candidate& candidate : candidates_) addSupport(model, candidate);
   if (memory::failureCount() != failures) return false;
 
   sortBy(order_.span(), [](const Height& item) { return std::pair(-item.height, item.awakeIndex); });
@@ -298,8 +330,8 @@ bool SubstepPlanner::assessStacks(const Model& model, IslandSet& islands) {
   islands.hasExtraSubsteps = false;
   for (int awakeIndex = 1; awakeIndex < awake.indexLimit(); ++awakeIndex) {
     const AwakeBody& record = awake.records[awakeIndex];
-    float demand = layers_[awakeIndex].demand;
-    if (record.colors != 0) demand = max(demand, demandOfThinBody(model, model.bodies[record.body]));
+    float demand = forStiffness(layers_[awakeIndex].demand, model.settings);
+    if (record.colors != 0) demand = max(demand, demandOfBody(model, record.body));
     const auto present = float(record.substeps);
     const float kept = min(max(demand * hysteresis, present * 0.6F), present);
     setSubsteps(islands, awakeIndex, substepsFor(max(demand, kept), model.settings));
@@ -320,10 +352,9 @@ bool SubstepPlanner::update(const Model& model, IslandSet& islands, bool hasAsse
     if (!constraint.isUneven && !constraint.isNew) continue;
     const bool isNew = std::exchange(constraint.isNew, false);
     const Manifold& manifold = model.manifolds[constraint.manifold];
-    float demand = constraint.isUneven ? demandOfHeavyBody(model, manifold, isNew) : 0;
+    float demand = constraint.isUneven ? forStiffness(demandOfHeavyBody(model, manifold, isNew), model.settings) : 0;
     if (isNew) {
-      for (const Id body : {constraint.bodyA, constraint.bodyB})
-        demand = max(demand, demandOfThinBody(model, model.bodies[body]));
+      for (const Id body : {constraint.bodyA, constraint.bodyB}) demand = max(demand, demandOfBody(model, body));
     }
     if (isNew && constraint.pointCount == 4 && constraint.color < color::oneBodyOverflow &&
         isSquareBlow(model, manifold))

@@ -11,7 +11,8 @@
 // - A heavy body sinks into a light one by F / k, since the light body sets the effective mass.
 //   So does an assembly that stands on a light part, or that is pulled taut over an edge.
 //
-// A sheet or a hair would also sink by more than its thickness under its own weight, from its first manifold on.
+// A sheet or a hair would also sink by more than its thickness under its own weight, from its first manifold on. A
+// fast top needs short substeps to follow its nutation (see tops.h).
 //
 // Such an island is called demanding. It also has the points of each manifold solved together (contact/block.h), and
 // all its contacts solved together after an impact (contact/heavy_impact.h). An island that needs only those, as a
@@ -34,7 +35,13 @@ class SubstepPlanner {
   [[nodiscard]] bool update(const Model& model, IslandSet& islands, bool hasAssemblies);
 
  private:
-  /// A nearly level manifold on which a body stands.
+  /// A nearly level manifold under a body that is at rest or about to land.
+  struct Candidate {
+    Id manifold, upper, lower;
+    Vec3 up;
+  };
+
+  /// A candidate on which the body does stand.
   struct Support {
     /// The awake index of the body beneath, or 0 if that is not dynamic.
     int lower;
@@ -46,8 +53,12 @@ class SubstepPlanner {
   /// A body of a stack. Stiffnesses are in units of (2π / h)², and positions are from the body's centre of mass.
   struct Layer {
     int firstSupport = noId;
+    /// A candidate with a wider gap than this bears no load, as the floor does not for a crate that stands on a tile.
+    float reach = infinity;
     /// The zeroth, first and second moments of the stiffness of its support points, along two level axes u and v.
     float stiffness = 0, u = 0, v = 0, uu = 0, uv = 0, vv = 0;
+    /// The sums Σ f and Σ f² / k over those points, where f is the force that a point bore in the last step.
+    float force = 0, work = 0;
     /// The first moment of the stiffness along the vertical.
     float rise = 0;
     /// The least inner radius of the dynamic bodies beneath it. A base as wide as such a body is not a narrow one.
@@ -67,11 +78,13 @@ class SubstepPlanner {
   };
 
   [[nodiscard]] bool assessStacks(const Model& model, IslandSet& islands);
-  void addSupport(const Model& model, const Manifold& manifold);
+  void addCandidate(const Model& model, Id manifoldIndex);
+  void addSupport(const Model& model, const Candidate& candidate);
   void passLoadDown(const Model& model, int awakeIndex);
 
   /// Indexed by awakeIndex.
   Array<Layer> layers_;
+  Array<Candidate> candidates_;
   Array<Support> supports_;
   Array<Height> order_;
 };
