@@ -70,6 +70,9 @@ importers:
       publint:
         specifier: ^0.3.25
         version: 0.3.25
+      rolldown:
+        specifier: ^1.5.1
+        version: 1.5.1
       sirv:
         specifier: ^3.0.2
         version: 3.0.2

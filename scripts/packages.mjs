@@ -1,6 +1,7 @@
 // From the packages' source to their `dist` folders, and from there to tarballs.
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { bundlePackage } from './lib/bundle.mjs';
 import { hashOf, holds, withLock, writeIfChanged } from './lib/files.mjs';
 import { packages } from './lib/packages.mjs';
 import { buildFolder, root, wasmFiles, wasmOutputs } from './lib/paths.mjs';
@@ -18,13 +19,16 @@ function inputHash() {
 }
 
 /** Without its wasm, a package gets only the declarations that its siblings compile against. */
-async function compile({ name, folder }) {
+async function compile({ name, folder, manifest }) {
   const isBare = name in wasmOutputs && !existsSync(wasmOutputs[name]);
   rmSync(join(folder, 'dist'), { recursive: true, force: true });
-  const tsc = (...flags) => runPackage('typescript', 'tsc', ['--project', folder, ...flags]);
-  await tsc('--emitDeclarationOnly', ...(isBare ? ['--noCheck'] : []));
-  // The declarations keep the comments. A page with an import map would fetch them with the code.
-  if (!isBare) await tsc('--noCheck', '--removeComments', '--declaration', 'false');
+  await runPackage('typescript', 'tsc', [
+    '--project',
+    folder,
+    '--emitDeclarationOnly',
+    ...(isBare ? ['--noCheck'] : []),
+  ]);
+  if (!isBare) await bundlePackage({ folder, manifest });
   copyFileSync(join(root, 'LICENSE'), join(folder, 'dist/LICENSE'));
   if (name in wasmFiles && !isBare) {
     for (const file of wasmFiles[name]) copyFileSync(file, join(folder, 'dist', basename(file)));

@@ -58,6 +58,8 @@ test("they run in vitest's three environments", async () => {
     packageCommand('vitest', 'vitest'),
     '--run',
     '--reporter=json',
+    // As in the project's own tests, a timeout is only there to catch a hang.
+    '--testTimeout=120000',
   ]);
   const { testResults } = JSON.parse(stdout);
   for (const name of environments) {
