@@ -13,7 +13,7 @@ const layers = [
   ['model'],
   ['broadphase', 'contacts', 'graph'],
   ['solver', 'query'],
-  ['ccd', 'water', 'character', 'particles', 'vehicle'],
+  ['ccd', 'character', 'water', 'particles', 'vehicle'],
   ['world'],
   ['replication', 'render', 'tools'],
   ['abi'],

@@ -1,21 +1,18 @@
 #include "character/characters.h"
 
+#include "model/body_shape.h"
 #include "model/placement.h"
+#include "query/immersion.h"
 
 namespace engine {
 namespace {
 
-/// A solver proxy has at most this many times the mass of the heaviest body that it touches, since more would press a
-/// light body into the floor. Debris has a lower ratio, because it would shoot out from underfoot at the character's
-/// speed times the square root of the ratio.
-constexpr float proxyMassRatio = 20;
-constexpr float debrisMassRatio = 2;
-/// A body that comes at a character faster than this, in m/s, meets its whole mass.
-constexpr float missileSpeed = 3;
-/// The friction coefficient of a character that stands still. It holds on slopes of up to 63°.
-constexpr float standingFriction = 2;
 /// A tilt whose sine is below this is treated as rounding error.
 constexpr float leastTilt = 1e-6F;
+/// Up turns by less than 25° in a step when a character walks round a planet, and by more when gravity is switched.
+constexpr float gradualTurnCosine = 0.9F;
+/// A gait below this speed, in m/s, is rounding error, and does not keep a character awake.
+constexpr float leastGait = 1e-3F;
 
 /// The state of a character that is sent to a replica, in addition to its body's.
 struct CharacterUpdate {
@@ -23,6 +20,7 @@ struct CharacterUpdate {
   int32_t generation;
   Vec3d position;
   GroundInfo ground;
+  float height, waterDepth;
 };
 
 }  // namespace
@@ -38,10 +36,10 @@ Quat Characters::upright(const Body& body) const {
 }
 
 bool Characters::add(Id body) {
-  if (!characterIndices_.extend(body + 1, noId) || !savedStates_.reserve(characters_.size() + 1) ||
-      !characters_.push({.body = body}))
+  auto& [records, indices] = characters_;
+  if (!indices.extend(body + 1, noId) || !proxies_.reserve(records.size() + 1) || !records.push({.body = body}))
     return false;
-  characterIndices_[body] = characters_.size() - 1;
+  indices[body] = records.size() - 1;
   Body& record = model_.bodies[body];
   record.rotation = upright(record);
   if (const int awakeIndex = model_.awake.bodies.indexOf(body)) {
@@ -53,27 +51,62 @@ bool Characters::add(Id body) {
 
 void Characters::beforeBodyRemoved(Id body) {
   if (!has(body)) return;
-  const int characterIndex = characterIndices_[body];
-  characterIndices_[characters_.back().body] = characterIndex;
-  characterIndices_[body] = noId;
-  characters_.swapRemove(characterIndex);
+  auto& [records, indices] = characters_;
+  const int characterIndex = indices[body];
+  indices[records.back().body] = characterIndex;
+  indices[body] = noId;
+  records.swapRemove(characterIndex);
 }
 
 void Characters::setSettings(Id body, const CharacterSettings& settings) {
-  if (std::exchange(of(body).settings, settings) != settings) islands_.wake(body);
+  if (std::exchange(characters_[body].settings, settings) != settings) islands_.wake(body);
 }
 
 void Characters::setWalk(Id body, const Vec3& velocity) {
-  of(body).walkVelocity = velocity;
+  characters_[body].walkVelocity = velocity;
   if (velocity != Vec3{}) islands_.wake(body);
 }
 
 void Characters::jump(Id body, float speed) {
-  if (speed > 0 && islands_.wake(body)) of(body).jumpSpeed = speed;
+  if (speed > 0 && islands_.wake(body)) characters_[body].jumpSpeed = speed;
+}
+
+void Characters::setHeight(Id body, float height) {
+  Character& character = characters_[body];
+  if (character.height == 0) character.height = heightOf(body);
+  character.wantedHeight = height;
+  if (height != character.height) islands_.wake(body);
+}
+
+void Characters::dropThrough(Id body) {
+  if (islands_.wake(body)) characters_[body].dropsThrough = true;
+}
+
+Collider* Characters::capsuleOf(Id body) const {
+  const Id first = model_.bodies[body].firstCollider;
+  return first != noId && model_.colliders[first].type <= ShapeType::ellipsoid ? &model_.colliders[first] : nullptr;
+}
+
+float Characters::heightOf(Id body) const {
+  const Collider* capsule = capsuleOf(body);
+  return capsule != nullptr ? 2 * (capsule->size.y + capsule->halfHeight) : 0;
+}
+
+void Characters::resize(Character& character, float height) {
+  character.height = height;
+  Collider* capsule = capsuleOf(character.body);
+  if (height == 0 || capsule == nullptr) return;
+  const float halfHeight = max(height / 2 - capsule->size.y, 0.0F);
+  if (halfHeight == capsule->halfHeight) return;
+  capsule->offset.y += halfHeight - std::exchange(capsule->halfHeight, halfHeight);
+  if (capsule->type == ShapeType::sphere) capsule->type = ShapeType::capsule;
+  // A tree of colliders is not rebuilt, since a step must take no index that a replica would not know of.
+  Body& body = model_.bodies[character.body];
+  if (body.compound == noId && !body.edited) deriveFromColliders(model_, body);
 }
 
 GroundInfo Characters::groundOf(Id body) {
-  const Character& character = of(body);
+  const Character& character = characters_[body];
   if (!character.ground || character.position != model_.bodies[body].position) return {};
   const Body& groundBody = model_.bodies[character.ground.body];
   return groundBody.inUse && groundBody.enabled && groundBody.generation == character.ground.generation
@@ -81,87 +114,18 @@ GroundInfo Characters::groundOf(Id body) {
              : GroundInfo{};
 }
 
-void Characters::beginSolverProxy(Character& character, int awakeIndex) {
-  const float timestep = model_.settings.timestep;
-  Body& body = model_.bodies[character.body];
-  AwakeBody& record = model_.awake.bodies.records[awakeIndex];
-  Twist& twist = model_.awake.bodies.velocities[awakeIndex];
-  savedStates_.push({character.body, body.position, body.mass, record.restTime});
-
-  // Velocity changes and forces from the user become external velocity. Zeroing the body's velocity, as sleep does,
-  // stops the character altogether.
-  const Vec3 velocity = xyz(twist.linear);
-  if (velocity == Vec3{} && character.velocity != Vec3{})
-    character.externalVelocity = character.proxyVelocity = character.velocity = {};
-  character.externalVelocity += velocity - character.velocity + record.force * (timestep / body.mass);
-  character.externalVelocity *= min(1.0F, maxLinearSpeed / (length(character.externalVelocity) + tiny));
-  if (!isFinite(lengthSquared(character.externalVelocity))) character.externalVelocity = {};
-  character.velocity = velocity;
-
-  character.ground = groundOf(character.body);
-  const GroundInfo ground = character.ground;
-  const bool stands = ground && character.walkVelocity == Vec3{};
-  const Vec3 up = rotate(body.rotation, {0, 1, 0});
-  float massLimit = 0;
-  bool pushes = false;
-  contacts_.forEachOf(body, [&](Id contact, Id other) {
-    const Body& otherBody = model_.bodies[other];
-    if (!otherBody.isDynamic()) return;
-    contacts_.forEachManifold(contacts_[contact], [&](Id manifoldIndex) {
-      Manifold& manifold = model_.manifolds[manifoldIndex];
-      const bool debris = isDebris(otherBody, body);
-      massLimit = max(massLimit, otherBody.mass * (debris ? debrisMassRatio : proxyMassRatio));
-      // The proxy's own motion is undone, so it must not give way to a missile, which would then fly on through it.
-      const float towards = manifold.bodyA == other ? 1 : -1;
-      if (towards * dot(xyz(model_.velocityOf(other).linear) - velocity, manifold.normal) > missileSpeed &&
-          towards * dot(xyz(model_.velocityOf(other).linear), manifold.normal) > missileSpeed)
-        massLimit = infinity;
-      pushes |= !debris && (other != ground.body || abs(dot(manifold.normal, up)) < character.settings.slopeCosine);
-      // Without friction, a standing character's weight would push a sloping body along for ever. With friction, a
-      // walking character would drag that body.
-      manifold.friction = stands && other == ground.body ? standingFriction : 0;
-    });
-  });
-  const float mass = body.mass;
-  if (massLimit > 0) body.mass = min(mass, massLimit);
-  if (body.mass != mass && model_.joints.isJointed(character.body)) model_.awake.assemblyVersion = 0;
-
-  Vec3 wanted = projectOnPlane(character.walkVelocity, up) + character.externalVelocity;
-  if (ground) {
-    const Body& groundBody = model_.bodies[ground.body];
-    wanted -= up * (dot(wanted, ground.normal) / max(dot(up, ground.normal), leastTilt));
-    wanted += model_.velocityAt(ground.body, Vec3(body.position - groundBody.worldCenter()));
-    // The ground receives a landing's impact in the step after the mover lands. On a dynamic body the proxy also keeps
-    // its own velocity. If it took the ground's, it would feed the ground's jitter back with a greater mass behind it,
-    // which is unstable.
-    if (character.justLanded || groundBody.isDynamic()) {
-      const Vec3 excess = character.proxyVelocity - wanted;
-      wanted += stands && character.wasStanding ? excess : ground.normal * dot(excess, ground.normal);
-    }
-  }
-  character.wasStanding = stands;
-
-  const Vec3 shortfall = pushes ? projectOnPlane(wanted - character.proxyVelocity, up) : Vec3{};
-  const float rate = min(1 / timestep, character.settings.pushForce / (mass * length(shortfall) + tiny));
-  twist.linear = pack((wanted - shortfall) * freeAxes(body.lockedPosition));
-  record.force = isFinite(body.mass) ? shortfall * (rate * body.mass) : Vec3{};
-}
-
 void Characters::beginSolverProxies() {
-  savedStates_.clear();
-  if (characters_.empty()) return;
+  proxies_.clear();
+  if (characters_.records.empty()) return;
   const AwakeBodies& awake = model_.awake.bodies;
   for (int awakeIndex = 1; awakeIndex < awake.indexLimit(); ++awakeIndex) {
-    const Id bodyIndex = awake.records[awakeIndex].body;
-    if (bodyIndex >= characterIndices_.size() || characterIndices_[bodyIndex] == noId) continue;
+    const Id body = awake.records[awakeIndex].body;
+    if (!has(body)) continue;
+    Character& character = characters_[body];
     // A character whose body is not dynamic, or whose first collider is not round, behaves as an ordinary body.
-    const Body& body = model_.bodies[bodyIndex];
-    if (body.isDynamic() && body.firstCollider != noId &&
-        model_.colliders[body.firstCollider].type <= ShapeType::ellipsoid) {
-      beginSolverProxy(of(bodyIndex), awakeIndex);
-    } else {
-      of(bodyIndex).ground = {};
-    }
+    const bool isActive = model_.bodies[body].isDynamic() && capsuleOf(body) != nullptr;
+    character.ground = isActive ? groundOf(body) : GroundInfo{};
+    if (isActive) proxies_.push(SolverProxy::begin(model_, contacts_, collisionCache_, character));
   }
 }
 
@@ -172,49 +136,47 @@ void Characters::keepInFatAabb(Id body) {
 }
 
 void Characters::endSolverProxies() {
-  AwakeBodies& awake = model_.awake.bodies;
-  for (const SavedState& saved : savedStates_) {
-    model_.bodies[saved.body].position = saved.position;
-    if (std::exchange(model_.bodies[saved.body].mass, saved.mass) != saved.mass && model_.joints.isJointed(saved.body))
-      model_.awake.assemblyVersion = 0;
-    const int awakeIndex = awake.indexOf(saved.body);
-    if (awakeIndex == 0) continue;
-    Character& character = of(saved.body);
-    character.proxyVelocity = xyz(std::exchange(awake.velocities[awakeIndex].linear, pack(character.velocity)));
-    awake.records[awakeIndex].force = {};
-    awake.deltas[awakeIndex] = {};
-    keepInFatAabb(saved.body);
+  for (SolverProxy& proxy : proxies_) {
+    proxy.end(model_, characters_[proxy.body]);
+    if (model_.isAwake(proxy.body)) keepInFatAabb(proxy.body);
   }
 }
 
-void Characters::move(const SavedState& saved) {
+void Characters::turnUpright(const Character& character) {
+  Body& body = model_.bodies[character.body];
+  const Quat rotation = upright(body);
+  if (rotation == body.rotation) return;
+  // A gradual turn is about the centre of the round foot, which so stays on the ground. A sudden one is about the
+  // centre of the body, which keeps the head out of the old floor.
+  const bool isGradual = dot(rotate(rotation, {0, 1, 0}), rotate(body.rotation, {0, 1, 0})) > gradualTurnCosine;
+  const Vec3 pivot = isGradual && character.ground ? Vec3{0, body.innerRadius, 0} : body.center;
+  body.position += Vec3d(rotate(body.rotation, pivot) - rotate(rotation, pivot));
+  body.rotation = rotation;
+}
+
+void Characters::move(const SolverProxy& proxy) {
   const Settings& settings = model_.settings;
   AwakeBodies& awake = model_.awake.bodies;
-  const int awakeIndex = awake.indexOf(saved.body);
-  Character& character = of(saved.body);
-  Body& body = model_.bodies[saved.body];
+  const int awakeIndex = awake.indexOf(proxy.body);
+  Character& character = characters_[proxy.body];
+  Body& body = model_.bodies[proxy.body];
+  body.position = proxy.position;
   const bool teleported = character.position != body.position;
   const bool wasGrounded = bool(character.ground);
+  turnUpright(character);
+  // This also restores the height after the host has rewritten the collider.
+  resize(character, min(character.height, character.wantedHeight));
 
-  // The character rotates about its centre, which keeps its head out of the old floor when gravity changes.
-  if (const Quat rotation = upright(body); rotation != body.rotation) {
-    const Vec3d center = body.worldCenter();
-    body.rotation = rotation;
-    body.position = center - Vec3d(body.centerOffset());
+  Mover mover(model_, collisionCache_, characters_, proxy.body);
+  Vec3 translation = mover.run(teleported, proxy.pull);
+  const float growth = (character.wantedHeight - character.height) * abs(body.scale.y);
+  const bool grows = growth > 0 && mover.hasHeadroom(growth);
+  if (!collisionCache_.isComplete()) {
+    translation = {};
+  } else if (grows) {
+    resize(character, character.wantedHeight);
   }
-
-  // A non-uniform scale, as for a crouch, turns the collider into an ellipsoid. The mover uses the enclosing capsule.
-  const Collider& collider = model_.colliders[body.firstCollider];
-  const Placed placedCollider = place(model_, body, collider, body.position);
-  const float halfHeight = placedCollider.shape.size.y + placedCollider.shape.halfHeight;
-  const float radius = min(max(placedCollider.shape.size.x, placedCollider.shape.size.z), halfHeight);
-  const Convex capsule{{ShapeType::capsule, uniform(radius), halfHeight - radius, {}}, toMatrix(body.rotation), {}};
-  const Vec3d origin = body.position + placedCollider.position;
-  const float margin =
-      character.settings.stepHeight + length(character.walkVelocity) * settings.timestep + speculativeDistance;
-  collisionCache_.reset(saved.body, collider, origin, margin);
-  Vec3 translation = Mover(model_, collisionCache_, character, capsule, origin).run(teleported);
-  if (!collisionCache_.isComplete()) translation = {};
+  if (mover.crusher() != noId) model_.events.emit(EventType::crush, proxy.body, mover.crusher());
 
   character.justLanded = character.ground && !wasGrounded;
   body.position += Vec3d(translation);
@@ -222,23 +184,39 @@ void Characters::move(const SavedState& saved) {
   character.velocity = translation * min(1 / settings.timestep, maxLinearSpeed / (length(translation) + tiny));
   awake.velocities[awakeIndex].linear = pack(character.velocity);
   awake.deltas[awakeIndex].translation = translation;
-  keepInFatAabb(saved.body);
+  keepInFatAabb(proxy.body);
   // The contacts hold the separations from the proxy's motion, which has been undone.
   contacts_.makeStale(body);
+  character.waterDepth = immersionAt(model_, contacts_, broadphase_, proxy.body, body.position).depth;
 
+  // Nothing would wake a character when a ceiling is taken away, so one that waits to stand up stays awake.
   const bool isWeightless = model_.gravityOf(body) == Vec3{};
-  const bool rests = character.walkVelocity == Vec3{} && (character.ground || isWeightless) &&
+  const bool isDriven = character.walkVelocity != Vec3{} || length(character.gait) > leastGait ||
+                        character.ground.surfaceVelocity != Vec3{} || character.height != character.wantedHeight;
+  const bool rests = !isDriven && (character.ground || character.isHeld || isWeightless) &&
                      length(character.velocity) <= settings.sleep.linearSpeed;
-  const float restTime = rests ? saved.restTime + settings.timestep : 0;
+  const float restTime = rests ? proxy.restTime + settings.timestep : 0;
   awake.records[awakeIndex].restTime = restTime;
-  const bool cameToRest = restTime > settings.sleep.seconds && saved.restTime <= settings.sleep.seconds;
+  const bool cameToRest = restTime > settings.sleep.seconds && proxy.restTime <= settings.sleep.seconds;
   awake.flags[awakeIndex] = bodyFlag::mayLeaveAabb | (cameToRest ? bodyFlag::cameToRest : 0);
 }
 
 void Characters::moveAll() {
-  if (savedStates_.empty()) return;
-  for (const SavedState& saved : savedStates_) {
-    if (model_.isAwake(saved.body)) move(saved);
+  if (proxies_.empty()) return;
+  // The characters move one at a time. Each waits for its turn where its ground will take it, or those in a fast
+  // carriage would run into each other.
+  for (const SolverProxy& proxy : proxies_) {
+    const Character& character = characters_[proxy.body];
+    if (!model_.isAwake(proxy.body) || character.position != proxy.position) continue;
+    const Vec3 ride = character.ground && !isLight(model_.bodies[character.ground.body], model_.bodies[proxy.body])
+                          ? displacementAt(model_, character.ground.body, proxy.position)
+                          : character.groundVelocity * model_.settings.timestep;
+    if (ride == Vec3{}) continue;
+    model_.bodies[proxy.body].position += Vec3d(ride);
+    keepInFatAabb(proxy.body);
+  }
+  for (const SolverProxy& proxy : proxies_) {
+    if (model_.isAwake(proxy.body)) move(proxy);
   }
   broadphase_.updateAabbs();
 }
@@ -253,10 +231,12 @@ void Characters::runStage(Stage stage) {
 }
 
 void Characters::writeUpdate(UpdateScope scope, ByteWriter& update) {
-  if (characters_.empty()) return;
+  if (characters_.records.empty()) return;
   const auto write = [&](Id body) {
     if (!has(body)) return;
-    update.write(CharacterUpdate{body, model_.bodies[body].generation, of(body).position, of(body).ground});
+    const Character& character = characters_[body];
+    update.write(CharacterUpdate{body, model_.bodies[body].generation, character.position, character.ground,
+                                 character.height, character.waterDepth});
   };
   if (scope == UpdateScope::awake) {
     const AwakeBodies& awake = model_.awake.bodies;
@@ -270,16 +250,19 @@ void Characters::writeUpdate(UpdateScope scope, ByteWriter& update) {
 
 void Characters::applyUpdate(ByteReader& update) {
   while (!update.isAtEnd()) {
-    const auto [body, generation, position, ground] = update.read<CharacterUpdate>();
-    if (!model_.bodies[body].hasGeneration(generation)) continue;
-    of(body).position = position;
-    of(body).ground = ground;
+    const auto received = update.read<CharacterUpdate>();
+    if (!model_.bodies[received.body].hasGeneration(received.generation)) continue;
+    Character& character = characters_[received.body];
+    character.position = received.position;
+    character.ground = received.ground;
+    character.waterDepth = received.waterDepth;
+    resize(character, received.height);
   }
 }
 
 void Characters::registerState(StateRegistry& state) {
-  state.add(characters_);
-  state.add(characterIndices_);
+  state.add(characters_.records);
+  state.add(characters_.indices);
 }
 
 }  // namespace engine

@@ -1,9 +1,8 @@
 // The character controllers. A character takes part in a step twice.
 //
-// First its body acts as a solver proxy: a frictionless capsule that is driven towards the walk velocity by a limited
-// force. This decides the character's effect on other bodies. It pushes them, puts its weight on the ground, and
-// appears in contact events. Then the body is restored to where it was, and Mover sweeps it among the other bodies at
-// their new poses, which decides where the character goes.
+// First its body acts as a SolverProxy, which decides the character's effect on other bodies. Then the body is restored
+// to where it was, and Mover sweeps it among the other bodies at their new poses, which decides where the character
+// goes.
 //
 // Because a character is a dynamic body, it sleeps and wakes with its island, and queries and sensors need no special
 // case for it.
@@ -24,20 +23,26 @@ class Characters final : public Subsystem {
         contacts_(contacts),
         broadphase_(broadphase),
         islands_(islands),
-        collisionCache_(model, contacts, broadphase) {}
+        collisionCache_(model, contacts, broadphase, characters_) {}
 
   /// Makes a character of a new body whose first collider is a capsule along y, and rotates it upright about its feet.
   /// Returns false if memory runs out.
   [[nodiscard]] bool add(Id body);
-  bool has(Id body) const { return body < characterIndices_.size() && characterIndices_[body] != noId; }
+  bool has(Id body) const { return characters_.has(body); }
 
-  // These three wake the character if they change its behaviour.
+  // These wake the character if they change its behaviour.
   void setSettings(Id body, const CharacterSettings& settings);
   void setWalk(Id body, const Vec3& velocity);
   void jump(Id body, float speed);
+  /// The capsule takes this height in the first step in which there is room for it. The feet stay where they are.
+  void setHeight(Id body, float height);
+  void dropThrough(Id body);
 
   /// Returns the character's ground. There is none once the ground is removed or the character is teleported.
   GroundInfo groundOf(Id body);
+  /// Returns the height of the character's capsule, before the body's scale is applied.
+  float heightOf(Id body) const;
+  float waterDepthOf(Id body) { return characters_[body].waterDepth; }
 
   void runStage(Stage stage) override;
   void cancelStep() override { endSolverProxies(); }
@@ -47,25 +52,20 @@ class Characters final : public Subsystem {
   void beforeBodyRemoved(Id body) override;
 
  private:
-  /// The state of a body before it became a solver proxy.
-  struct SavedState {
-    Id body;
-    Vec3d position;
-    float mass;
-    float restTime;
-  };
-
-  Character& of(Id body) { return characters_[characterIndices_[body]]; }
-
   /// Turns each awake character's body into a solver proxy. This runs before the solver prepares its constraints.
   void beginSolverProxies();
-  /// Restores the bodies from their saved states. This runs after the solver, or when the step is cancelled.
+  /// Restores the bodies. This runs after the solver, or when the step is cancelled.
   void endSolverProxies();
   /// Runs the mover for each character that was a solver proxy, and updates the broad phase.
   void moveAll();
 
-  void beginSolverProxy(Character& character, int awakeIndex);
-  void move(const SavedState& saved);
+  void move(const SolverProxy& proxy);
+  /// Rotates the body to stand against its gravity.
+  void turnUpright(const Character& character);
+  /// Returns the body's first collider if that is round, and otherwise null.
+  Collider* capsuleOf(Id body) const;
+  /// Gives the capsule a height, unless that is zero.
+  void resize(Character& character, float height);
   /// Enlarges the body's fat AABB if the body is outside it.
   void keepInFatAabb(Id body);
   /// Returns the rotation nearest to the body's own whose y axis points against gravity.
@@ -75,12 +75,9 @@ class Characters final : public Subsystem {
   ContactSet& contacts_;
   Broadphase& broadphase_;
   Islands& islands_;
+  CharacterSet characters_;
   CollisionCache collisionCache_;
-
-  Array<Character> characters_;
-  /// Maps a body index to an index in `characters_`, or to noId. It is only as long as the characters' indices need.
-  Array<int> characterIndices_;
-  Array<SavedState> savedStates_;
+  Array<SolverProxy> proxies_;
 };
 
 }  // namespace engine

@@ -4,42 +4,37 @@
 // Every move is a capsule sweep that slides along what it hits, as in Quake. Even depenetration is a sweep, so nothing
 // can push a character through a wall. The walk and the external velocity are swept separately, because a steep slope
 // blocks a walk like a wall but lets a fall slide down it.
+//
+// mover_step.cpp has the order of a move and its velocities, mover.cpp the sweeps, and mover_crowd.cpp the right of
+// way.
 #pragma once
 
-#include "character/character.h"
 #include "character/collision_cache.h"
+#include "character/solver_proxy.h"
 
 namespace engine {
-
-/// Returns the component of `v` that is perpendicular to a unit vector.
-inline Vec3 projectOnPlane(const Vec3& v, const Vec3& unit) { return v - unit * dot(v, unit); }
-
-/// A dynamic body with at most this fraction of a character's mass is light. The character pushes a light body, and is
-/// not pushed by it.
-constexpr float lightMassFraction = 0.5F;
-
-inline bool isLight(const Body& body, const Body& character) {
-  return body.isDynamic() && body.mass <= lightMassFraction * character.mass;
-}
-
-/// Returns whether a body is debris: light, and too small to stand on with both feet. A character kicks debris and
-/// steps over it, but is never carried by it.
-inline bool isDebris(const Body& body, const Body& character) {
-  return isLight(body, character) && body.boundingRadius < character.innerRadius;
-}
 
 /// Positions are along the world's axes, relative to the capsule's centre at the start of the step.
 class Mover {
  public:
-  /// The y axis of the capsule's rotation is the up direction.
-  Mover(const Model& model, CollisionCache& collisionCache, Character& character, const Convex& capsule,
-        const Vec3d& origin);
+  /// The body's y axis is the up direction.
+  Mover(const Model& model, CollisionCache& collisionCache, CharacterSet& characters, Id body);
 
   /// Updates the character and returns its displacement. `teleported` says that the user has set its position since the
   /// last step.
-  Vec3 run(bool teleported);
+  Vec3 run(bool teleported, const JointPull& pull);
+
+  /// After run(), returns whether the capsule could be taller by this many metres.
+  bool hasHeadroom(float growth);
+  /// After run(), returns the kinematic body that began to crush the character, or noId.
+  Id crusher() const { return crusher_; }
 
  private:
+  /// A move shorter than this many metres is skipped.
+  static constexpr float leastMove = 1e-6F;
+  /// A penetration no deeper than this is left alone, so that rounding does not make a character creep.
+  static constexpr float restingDepth = grazeDepth / 4;
+
   enum class MoveMode : uint8_t {
     pushed,    ///< slides along every surface
     walking,   ///< keeps its horizontal speed on walkable slopes and steps, and gains no height from steep slopes
@@ -47,13 +42,37 @@ class Mover {
     snapping,  ///< can land, and leaves the external velocity unchanged
   };
 
-  /// Moves the capsule by `move`, sliding along the surfaces that it hits.
-  void slide(Vec3 move, MoveMode mode, Exclusion exclusion = {});
+  /// Finds the character's place and ground after a teleport.
+  void arrive();
+  /// Returns the velocity with which the ground carries the character in this step.
+  Vec3 velocityOfGround() const;
+  /// Updates the gait and brakes a knock. `slip` is the velocity that the ground has lost since the last step.
+  void accelerateOnGround(const Vec3& slip);
+  /// Moves the capsule down into the one-way collider that it stands on, after which that lets it pass.
+  void dropThrough();
+  /// Moves the capsule through the time of the step, while the bodies around it move too.
+  void travel(Vec3 move, MoveMode mode);
+  /// Slides from the start of the step among bodies that have all moved by `frame`, and returns the move that was made.
+  Vec3 slideAmong(const ObstacleFilter& filter, const Vec3& frame, const Vec3& start, const Vec3& move, MoveMode mode);
+  /// Walks at `horizontalVelocity_`, and then looks for the ground.
+  void walk(float climb);
+  /// Notes a crush, given the overlap that depenetration could not undo.
+  void noteCrush(const Obstacle& overlap);
+
+  /// Takes from the gait and the knock what a wall has stopped, and notes who was in the way.
+  void meetWall(const Obstacle& wall);
+  /// Asks the characters that blocked the walk to give way, if this one has the right of way. `rank` is that of the
+  /// request which it has just followed, or zero, and `headway` the share of its walk that it made.
+  void askForRoom(int rank, float headway);
+
+  /// Moves the capsule by `move`, sliding along the surfaces that it hits. They move at `frameVelocity`.
+  void slide(Vec3 move, MoveMode mode, const ObstacleFilter& filter = {}, const Vec3& frameVelocity = {});
   /// Lifts the capsule to the top of the obstacle, if that is a step.
   bool stepUp(const Obstacle& obstacle);
   /// Moves the capsule down onto ground that is at most `depth` below. If there is none, the capsule stays where it is.
   void snapToGround(float depth);
-  void depenetrate(bool teleported);
+  /// Returns the overlap that is left, if any.
+  Obstacle depenetrate(bool teleported);
   /// Moves the capsule to the nearest free position that a coarse search finds. This is the only move that is not a
   /// sweep. It frees a capsule that is so deep in static geometry that the surfaces push it in opposing directions.
   void teleportToFreeSpace();
@@ -61,32 +80,45 @@ class Mover {
   /// Given a contact that is too steep to stand on, returns the top of its step, if that is within the step height.
   Obstacle findStepTop(const Obstacle& contact);
   /// Makes the contact the character's ground if it can be stood on, and returns whether it did. `downhill` is the down
-  /// direction, clipped against every surface that the capsule touches.
-  bool land(const Obstacle& contact, const Vec3& downhill);
+  /// direction, clipped against every surface that the capsule touches, and `support` is the most level of those.
+  bool land(const Obstacle& contact, const Obstacle& support, const Vec3& downhill);
   /// Returns whether the capsule is walking off an edge at the contact, with no floor within a step below.
   bool isLeavingLedge(const Obstacle& contact, bool steep);
 
   bool isWalkable(const Vec3& normal) const;
   bool isLight(Id body) const { return engine::isLight(model_.bodies[body], model_.bodies[character_.body]); }
-  /// Returns how far the ground's motion in this step has carried the feet.
-  Vec3 displacementOnGround(Id groundBody) const;
+  /// Returns how far a body's motion in this step would have carried the feet.
+  Vec3 displacementOn(Id body) const;
   float heightOf(const Vec3& point) const { return dot(point, up_); }
   float mass() const { return model_.bodies[character_.body].mass; }
   float radius() const { return capsule_.shape.size.x; }
 
   const Model& model_;
   CollisionCache& collisionCache_;
+  CharacterSet& characters_;
   Character& character_;
   Convex capsule_;
   const Vec3d origin_;
   const Vec3 up_;
   /// The magnitude of the character's gravity, in m/s².
   const float gravity_;
-  /// The horizontal part of the walk, plus the external velocity while the character is grounded.
+  /// The horizontal part of the gait, plus a knock and a conveyor's velocity while the character is grounded.
   Vec3 horizontalVelocity_{};
   /// The height from which steps are measured. It is minus infinity in the air, where no step can be climbed.
   float stepBaseHeight_ = -infinity;
+  /// No step lifts the capsule's centre above this height.
+  float greatestHeight_ = infinity;
   bool wasBlockedByLightBody_ = false;
+  Id crusher_ = noId;
+
+  /// The characters that blocked the walk, and whether anything else did.
+  static constexpr int maxBlockers = 3;
+  struct {
+    Id body;
+    Vec3 normal;
+  } blockers_[maxBlockers];
+  int blockerCount_ = 0;
+  bool isBlockedByScenery_ = false;
 };
 
 }  // namespace engine

@@ -42,7 +42,8 @@ bool Buoyancy::findBodiesInWater() {
 void Buoyancy::applyTo(int awakeIndex, Array<WaterVolume>& volumes) {
   AwakeBody& record = model_.awake.bodies.records[awakeIndex];
   const Body& body = model_.bodies[record.body];
-  if (!isFinite(body.mass)) return;
+  // A capsule is far roomier than the person in it, and would float like a cork.
+  if (!isFinite(body.mass) || characters_.has(record.body)) return;
   FloatingBody floating(model_, record.body);
   model_.forEachCollider(body, [&](Id, const Collider& part) {
     if (part.sensor || !part.hasVolume()) return;

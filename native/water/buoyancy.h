@@ -13,6 +13,7 @@
 #pragma once
 
 #include "base/jobs.h"
+#include "character/characters.h"
 #include "graph/islands.h"
 #include "model/water_volume.h"
 
@@ -20,8 +21,8 @@ namespace engine {
 
 class Buoyancy {
  public:
-  Buoyancy(Model& model, const ContactSet& contacts, Islands& islands, const Jobs& jobs)
-      : model_(model), contacts_(contacts), islands_(islands), jobs_(jobs) {}
+  Buoyancy(Model& model, const ContactSet& contacts, Islands& islands, const Characters& characters, const Jobs& jobs)
+      : model_(model), contacts_(contacts), islands_(islands), characters_(characters), jobs_(jobs) {}
 
   /// Adds the forces of this step. It must run after the narrow phase and before the solver.
   void apply();
@@ -33,6 +34,7 @@ class Buoyancy {
   Model& model_;
   const ContactSet& contacts_;
   Islands& islands_;
+  const Characters& characters_;
   const Jobs& jobs_;
   /// Indexed by awakeIndex.
   Array<bool> isNearWater_;

@@ -253,7 +253,6 @@ class World {
   ContactEvents contactEvents_{model_, contacts_, impactEvents_};
   Islands islands_{model_, contacts_, broadphase_};
   ContactGraph graph_{model_, contacts_, islands_};
-  Buoyancy buoyancy_{model_, contacts_, islands_, jobs_};
   Solver solver_{jobs_, model_, model_.awake};
   Continuous continuous_{model_, contacts_, broadphase_, islands_, contactEvents_, jobs_};
 
@@ -262,6 +261,7 @@ class World {
   Vehicles vehicles_{model_, contacts_, broadphase_, islands_, solver_, jobs_};
   /// Within a stage, the subsystems run in this order.
   const std::array<Subsystem*, 3> subsystems_{&vehicles_, &characters_, &particles_};
+  Buoyancy buoyancy_{model_, contacts_, islands_, characters_, jobs_};
 
   /// The dirty list of bodies that have `edited` set. A body index may appear twice, or belong to a removed body.
   Array<Id> editedBodies_;

@@ -212,7 +212,7 @@ describe('props', () => {
     character.body.applyImpulse([80 * 2, 80 * 4, 0]);
     const path = walk(world, character, still, 2);
     expect(highest(path)).toBeCloseTo(16 / (2 * g), 2);
-    expect(path.at(-1).x).toBeCloseTo((2 * 8) / g, 1);
+    expect(path.at(-1).x).toBeCloseTo((2 * 8) / g + 4 / (2 * 20), 1);
     character.body.applyImpulse([0, 0, 80 * 4]);
     const skid = walk(world, character, still, 2);
     expect(skid.every(isGrounded)).toBe(true);

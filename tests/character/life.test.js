@@ -83,6 +83,9 @@ test.each([
   [{ position: [0, NaN, 0] }, /position\.y.*NaN/],
   [{ maxSlope: 45 }, /maxSlope.*radians.*45/],
   [{ stepHeight: -1 }, /stepHeight.*-1/],
+  [{ acceleration: -1 }, /acceleration.*-1/],
+  [{ airAcceleration: NaN }, /airAcceleration.*NaN/],
+  [{ grip: '8' }, /grip.*8/],
   [{ mass: Infinity }, /mass.*Infinity/],
   [{ stepheight: 1 }, /Did you mean 'stepHeight'/],
 ])('addCharacter refuses %o', async (options, message) => {
@@ -99,6 +102,7 @@ test('bad orders are refused, and change nothing', async () => {
   expect(() => character.jump(-1)).toThrow(/Character.jump.*speed/);
   expect(() => character.setPosition([1, 2])).toThrow(/Character.setPosition/);
   expect(() => Object.assign(character, { maxSlope: 50 })).toThrow(/Character.maxSlope/);
+  expect(() => Object.assign(character, { height: 0.5 })).toThrow(/Character.height.*twice the radius/);
   run(world, 1);
   expect(character.maxSlope).toBeCloseTo((50 * Math.PI) / 180, 9);
   expect(positionOf(character).distanceTo(new Vector3(1, 0, 0))).toBeLessThan(1e-4);

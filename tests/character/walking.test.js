@@ -93,6 +93,22 @@ describe.each(solids)('among %s, a character', (_, solid) => {
     }
   });
 
+  test.each([0.5, 2, 6])('is not lifted onto a rail beyond a ledge at %f m/s', async (speed) => {
+    for (const [top, beyond, radius] of [
+      [1, 0.45, 0.3],
+      [0.5, 0.35, 0.3],
+      [0.7, 0.5, 0.3],
+      [1.2, 0.7, 0.5],
+      [0.45, 0.2, 0.15],
+    ]) {
+      const world = await emptyWorld();
+      addBlock(world, [-4, -1, -2], [0, 0, 2], { solid });
+      addBlock(world, [beyond, top - 0.2, -2], [beyond + 0.2, top, 2], { solid });
+      const path = walk(world, addPerson(world, [-1, 0, 0], { radius }), [speed, 0, 0], 4);
+      expect(highest(path), `a rail at ${top} m`).toBeLessThan(0.36);
+    }
+  });
+
   test('steps over a rail, a log and a bevelled kerb, but not onto a skirting board or under a low lintel', async () => {
     const { world, block } = await level();
     block([1, 0, -2], [1.02, 0.3, 2]);
@@ -227,6 +243,19 @@ describe.each(solids)('among %s, a character', (_, solid) => {
     const { world, block } = await level();
     block([5, 0, -9], [5.001, 3, 9]);
     expect(walk(world, addPerson(world), [9000, 0, 0], 0.1).at(-1).x).toBeCloseTo(4.7, 3);
+  });
+
+  test.each([40, 80, 150])('does not pass a wide, thin wall or floor at %i m/s, from any distance', async (speed) => {
+    const { world, block } = await level();
+    block([5, 0, -30], [5.01, 90, 30]);
+    block([-30, 20, -30], [30, 20.01, 30]);
+    const character = addPerson(world);
+    for (let lead = 0.1; lead < 3; lead += 0.3) {
+      character.setPosition([4.7 - lead, 20.01 + lead, 0]);
+      character.body.applyImpulse([0, -80 * speed, 0]);
+      const end = walk(world, character, [speed, 0, 0], 0.2).at(-1);
+      expect(end.distanceTo(new Vector3(4.7, 20.01, 0))).toBeLessThan(1e-3);
+    }
   });
 
   test.each([

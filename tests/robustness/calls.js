@@ -93,6 +93,7 @@ export const worldCalls = [
     (s) => [
       {
         ...{ radius: 0.3, height: 1.8, position: s.place(), stepHeight: 0.3, maxSlope: 1, mass: 70, pushForce: 500 },
+        ...{ acceleration: 20, airAcceleration: 5, grip: 8 },
         ...{ ...valid.layers(s), object: valid.mesh(s), userData: 'mine' },
       },
     ],
@@ -171,8 +172,10 @@ export const worldCalls = [
   ['character.setPosition', (s) => [s.place()]],
   ['character.setVelocity', (s) => [s.vector(5)]],
   ['character.jump', () => [4]],
+  ['character.dropThrough', () => []],
   ['character.remove', () => []],
   ...setters('character', () => ({ stepHeight: 0.2, maxSlope: 0.7, pushForce: 100 })),
+  ...setters('character', () => ({ acceleration: 10, airAcceleration: 2, grip: 4, height: 1.2 })),
 
   ...setters('vehicle', valid.controls),
   ...getters('tyre', 'getGroundPoint getGroundNormal'),

@@ -15,6 +15,11 @@ interface CharacterSettings {
   readonly stepHeight: number;
   readonly maxSlope: number;
   readonly pushForce: number;
+  readonly acceleration: number;
+  readonly airAcceleration: number | undefined;
+  readonly grip: number;
+  readonly radius: number;
+  readonly height: number;
 }
 
 /** A character's settings are kept in its body's spec, so that snapshots include them. */
@@ -25,20 +30,27 @@ interface CharacterSpec extends BodySpec {
 /** Lengths are in metres. */
 const defaults = { stepHeight: 0.35, maxSlope: (50 * Math.PI) / 180, mass: 80, pushPerKilogram: 10 };
 const sizes = { minRadius: 0.01, maxRadius: 100, maxHeight: 1000 };
+const heightRounding = 1e-6;
 
-function checkSettings(
-  core: EngineInstance,
-  call: string,
-  { stepHeight, maxSlope, pushForce }: CharacterSettings,
-): CharacterSettings {
+function checkSize(core: EngineInstance, call: string, radius: number, height: number): void {
+  const units = core.unitsPerMetre;
+  checkNumber(call, 'radius', radius, range(sizes.minRadius * units, sizes.maxRadius * units));
+  checkNumber(call, 'height', height, range(0, sizes.maxHeight * units));
+  if (height < 2 * radius) throw invalid(call, 'height', `at least twice the radius, ${2 * radius}`, height);
+}
+
+function checkSettings(core: EngineInstance, call: string, settings: CharacterSettings): CharacterSettings {
+  const { maxSlope, airAcceleration } = settings;
+  checkSize(core, call, settings.radius, settings.height);
   if (!(typeof maxSlope === 'number' && maxSlope >= 0 && maxSlope <= Math.PI / 2)) {
     throw invalid(call, 'maxSlope', 'in radians, between 0 and π/2', maxSlope);
   }
-  return {
-    stepHeight: checkNumber(call, 'stepHeight', stepHeight, range(0, sizes.maxHeight * core.unitsPerMetre)),
-    maxSlope,
-    pushForce: checkNumber(call, 'pushForce', pushForce, range(0, core.limits.force.max)),
-  };
+  checkNumber(call, 'stepHeight', settings.stepHeight, range(0, sizes.maxHeight * core.unitsPerMetre));
+  checkNumber(call, 'pushForce', settings.pushForce, range(0, core.limits.force.max));
+  checkNumber(call, 'acceleration', settings.acceleration, limits.nonNegative);
+  if (airAcceleration !== undefined) checkNumber(call, 'airAcceleration', airAcceleration, limits.nonNegative);
+  checkNumber(call, 'grip', settings.grip, limits.nonNegative);
+  return settings;
 }
 
 /**
@@ -81,6 +93,42 @@ export class Character<B extends Body = Body> {
     return bodyIndex === noId ? undefined : (this.#state.core.bodies.at(bodyIndex) as B);
   }
 
+  /** The surface index of the triangle underfoot, or undefined in the air or if the shape has no `surfaceIndices`. */
+  get surface(): number | undefined {
+    const surface = this.#state.enter('Character.surface').characterSurface(this.#state.bodyIndex);
+    return surface === noId ? undefined : surface;
+  }
+
+  /** The friction of the collider or the surface underfoot, or 0 in the air. */
+  get groundFriction(): number {
+    return this.#state.enter('Character.groundFriction').characterGroundFriction(this.#state.bodyIndex);
+  }
+
+  /** How far the feet were below the surface of water after the last step, in metres. It is 0 out of water. */
+  get waterDepth(): number {
+    return this.#state.enter('Character.waterDepth').characterWaterDepth(this.#state.bodyIndex);
+  }
+
+  /**
+   * The height that the capsule is to have, in metres. The feet stay where they are. The capsule shrinks in the next
+   * step, and grows in the first step in which there is room above it. See `currentHeight`.
+   */
+  get height(): number {
+    return this.#read('height');
+  }
+  set height(height: number) {
+    this.#applySettings('Character.height', { ...this.#settings, height });
+    this.#state.core.wasm.characterSetHeight(this.#state.bodyIndex, height);
+  }
+
+  /** The height that the capsule has, in metres. It is less than `height` while a ceiling keeps the character down. */
+  get currentHeight(): number {
+    const current = this.#state.enter('Character.currentHeight').characterHeight(this.#state.bodyIndex);
+    // The engine rounds to single precision, and `currentHeight < height` must not be true for that.
+    const { height } = this.#settings;
+    return Math.abs(current - height) <= heightRounding * height ? height : current;
+  }
+
   /** The highest step that the character walks up, or down without leaving the ground, in metres. */
   get stepHeight(): number {
     return this.#read('stepHeight');
@@ -97,12 +145,36 @@ export class Character<B extends Body = Body> {
     this.#applySettings('Character.maxSlope', { ...this.#settings, maxSlope });
   }
 
-  /** The largest force with which the character pushes a dynamic body, in newtons. */
+  /** The largest force with which the character pushes a dynamic body or pulls on a joint, in newtons. */
   get pushForce(): number {
     return this.#read('pushForce');
   }
   set pushForce(pushForce: number) {
     this.#applySettings('Character.pushForce', { ...this.#settings, pushForce });
+  }
+
+  /** How fast the character takes up a new walking velocity on the ground, in m/s². Infinity is at once. */
+  get acceleration(): number {
+    return this.#read('acceleration');
+  }
+  set acceleration(acceleration: number) {
+    this.#applySettings('Character.acceleration', { ...this.#settings, acceleration });
+  }
+
+  /** The same in the air, where 0 allows no steering. It equals `acceleration` until it is given. */
+  get airAcceleration(): number {
+    return this.#read('airAcceleration') ?? this.#settings.acceleration;
+  }
+  set airAcceleration(airAcceleration: number | undefined) {
+    this.#applySettings('Character.airAcceleration', { ...this.#settings, airAcceleration });
+  }
+
+  /** The friction of the feet, as a multiple of the ground's. With Infinity the character never slides. */
+  get grip(): number {
+    return this.#read('grip');
+  }
+  set grip(grip: number) {
+    this.#applySettings('Character.grip', { ...this.#settings, grip });
   }
 
   /** Returns the position of the feet in metres, as of the last step. */
@@ -155,6 +227,11 @@ export class Character<B extends Body = Body> {
       .characterJump(bodyIndex, checkNumber(call, 'speed', speed, range(0, core.limits.speed.max)));
   }
 
+  /** Drops through the one-way collider that the character stands on, in the next step. Elsewhere it does nothing. */
+  dropThrough(): void {
+    this.#state.enter('Character.dropThrough').characterDropThrough(this.#state.bodyIndex);
+  }
+
   /** Removes the character and its body from the world, as `body.remove()` does. A second call does nothing. */
   remove(): void {
     this.body.remove();
@@ -172,7 +249,7 @@ export class Character<B extends Body = Body> {
     return returnVec3(call, this.#state.core.memory.argumentBuffer, ArgumentRecord.vector, target);
   }
 
-  #read(key: keyof CharacterSettings): number {
+  #read<K extends keyof CharacterSettings>(key: K): CharacterSettings[K] {
     this.#state.enter(`Character.${key}`);
     return this.#settings[key];
   }
@@ -182,7 +259,8 @@ export class Character<B extends Body = Body> {
     const wasm = this.#state.enter(call);
     const spec: CharacterSpec = { ...this.#state.spec, settings: checkSettings(core, call, settings) };
     this.#state.spec = spec;
-    wasm.characterSetSettings(bodyIndex, settings.stepHeight, settings.maxSlope, settings.pushForce);
+    const { stepHeight, maxSlope, pushForce, acceleration, airAcceleration = acceleration, grip } = settings;
+    wasm.characterSetSettings(bodyIndex, stepHeight, maxSlope, pushForce, acceleration, airAcceleration, grip);
   }
 }
 
@@ -197,16 +275,25 @@ export function addCharacter<B extends Body>(
   const units = core.unitsPerMetre;
   checkOptions(call, 'options', options, characterKeys);
   const { radius, height, position, groups, collidesWith, ignores, userData, mass = defaults.mass } = options;
-  checkNumber(call, 'radius', radius, range(sizes.minRadius * units, sizes.maxRadius * units));
-  checkNumber(call, 'height', height, range(0, sizes.maxHeight * units));
-  if (height < 2 * radius) throw invalid(call, 'height', `at least twice the radius, ${2 * radius}`, height);
   checkNumber(call, 'mass', mass, limits.mass);
   const {
     stepHeight = defaults.stepHeight * units,
     maxSlope = defaults.maxSlope,
     pushForce = defaults.pushPerKilogram * units * mass,
+    acceleration = Infinity,
+    airAcceleration,
+    grip = Infinity,
   } = options;
-  const settings = checkSettings(core, call, { stepHeight, maxSlope, pushForce });
+  const settings = checkSettings(core, call, {
+    radius,
+    height,
+    stepHeight,
+    maxSlope,
+    pushForce,
+    acceleration,
+    airAcceleration,
+    grip,
+  });
 
   const straight = height - 2 * radius;
   const spec = parseBody(core, call, {

@@ -15,10 +15,19 @@ export interface CharacterOptions {
   /** The mass in kg, which loads the ground and counts in collisions. The default is 80. */
   mass?: number;
   /**
-   * The largest force with which the character pushes a dynamic body, in newtons. The default is 10 for each kg of its
-   * mass.
+   * The largest force with which the character pushes a dynamic body or pulls on a joint, in newtons. The default is 10
+   * for each kg of its mass.
    */
   pushForce?: number;
+  /** How fast the character takes up a new walking velocity on the ground, in m/s². The default is Infinity. */
+  acceleration?: number;
+  /** The same in the air, where 0 allows no steering. By default it equals `acceleration`. */
+  airAcceleration?: number;
+  /**
+   * The friction of the feet, as a multiple of the ground's. They speed up and brake the character by at most
+   * `grip` × friction × g, so 8 is sure-footed on an ordinary floor and slides on ice. The default, Infinity, never slides.
+   */
+  grip?: number;
   /** The layers that the character is in. The default is `['default']`. */
   groups?: readonly string[];
   /** The layers that the character collides with. The default is all of them. */
@@ -37,6 +46,9 @@ export const characterKeys: ReadonlySet<string> = new Set<keyof CharacterOptions
   'maxSlope',
   'mass',
   'pushForce',
+  'acceleration',
+  'airAcceleration',
+  'grip',
   'groups',
   'collidesWith',
   'ignores',

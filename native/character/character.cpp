@@ -1,0 +1,23 @@
+#include "character/character.h"
+
+namespace engine {
+
+Vec3 moveTowards(const Vec3& from, const Vec3& to, float limit) {
+  const float distance = length(to - from);
+  return distance <= limit ? to : from + (to - from) * (limit / distance);
+}
+
+// On a slope of θ the friction gives at most μ g cos θ along the slope, which is μ g cos² θ horizontally.
+float Character::traction(const Vec3& gravity) const {
+  if (!ground || !isFinite(settings.grip) || gravity == Vec3{}) return infinity;
+  return settings.grip * ground.friction * square(dot(gravity, ground.normal)) / length(gravity);
+}
+
+Vec3 Character::intendedGait(const Vec3& up, bool isWeightless, float timestep) const {
+  const float limit = (ground ? settings.acceleration : settings.airAcceleration) * timestep;
+  // Without gravity, the gait may also have a vertical part.
+  if (isWeightless) return moveTowards(gait, walkVelocity, limit);
+  return moveTowards(projectOnPlane(gait, up), projectOnPlane(walkVelocity, up), limit);
+}
+
+}  // namespace engine
