@@ -12,7 +12,8 @@ set(hotSources
   query/rays
   render/matrices
   solver/direct/block_matrix solver/soft/
-  tree/builder tree/cast)
+  tree/builder tree/cast
+  water/floating_body)
 
 # These run once for a call from JavaScript, and are compiled for size alone.
 set(coldSources

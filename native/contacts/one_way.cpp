@@ -21,15 +21,13 @@ float lastMoveOf(const Model& model, Id bodyIndex, const Vec3d& origin, const Ve
   return dot(translation, normal) + clamp(dot(arm - earlierArm, normal), -sweep, sweep);
 }
 
-/// Returns how deep B may have been in A without being on its way through.
-float allowedDepth(const Model& model, const Contact* contact, const ColliderPair& pair) {
-  const float scale = toleranceScale(model.bodies[pair.bodyA], model.bodies[pair.bodyB]);
-  float depth = slop * scale;
+/// Returns how deep a collider of B is in A's by their manifolds, or a negative number if they have none.
+float heldDepth(const Model& model, const Contact* contact, Id colliderA, Id colliderB) {
+  float depth = -1;
   for (Id index = contact != nullptr ? contact->firstManifold : noId; index != noId;) {
     const Manifold& manifold = model.manifolds[index];
-    // A recycled manifold may be out by up to the speculative distance.
-    if (std::minmax(manifold.colliderA, manifold.colliderB) == std::minmax(pair.colliderA, pair.colliderB))
-      depth = max(depth, speculativeDistance * scale - min(manifold.leastSeparation(), 0.0F));
+    if (std::minmax(manifold.colliderA, manifold.colliderB) == std::minmax(colliderA, colliderB))
+      depth = max(depth, max(-manifold.leastSeparation(), 0.0F));
     index = manifold.next;
   }
   return depth;
@@ -37,10 +35,9 @@ float allowedDepth(const Model& model, const Contact* contact, const ColliderPai
 
 /// A table whose legs are still in a platform must not hang from its top. See "a table that gets only its top through"
 /// in tests/physics/one-way.test.js.
-bool hasOtherPartInside(const Model& model, const ColliderPair& pair, const ContactPatch& patch, const Vec3& start,
-                        float depth) {
+bool hasOtherPartInside(const Model& model, const Contact* contact, const ColliderPair& pair, const ContactPatch& patch,
+                        const Vec3& start, float depth) {
   const Body& body = model.bodies[pair.bodyB];
-  depth += model.awake.bodies.deltas[model.awake.bodies.indexOf(pair.bodyB)].rotationalSweep;
   bool isInside = false;
   model.forEachCollider(body, [&](Id index, const Collider& collider) {
     if (isInside || index == pair.colliderB || !collider.hasVolume() ||
@@ -48,6 +45,7 @@ bool hasOtherPartInside(const Model& model, const ColliderPair& pair, const Cont
       return;
     const Placed part = place(model, body, collider, body.position - Vec3d(start));
     isInside = heightAbove(patch, support(part.asConvex(), -patch.normal)) < -depth &&
+               heldDepth(model, contact, pair.colliderA, index) < 0 &&
                separationBetween(pair.a, part, slop) < -slop * toleranceScale(body);
   });
   return isInside;
@@ -97,10 +95,20 @@ bool passesOneWay(const Model& model, const Contact* contact, const ColliderPair
   if (!blocksAlong(model, model.bodies[pair.bodyA], colliderA, patch.normal) ||
       !blocksAlong(model, model.bodies[pair.bodyB], model.colliders[pair.colliderB], -patch.normal))
     return true;
-  const float depth = allowedDepth(model, contact, pair);
-  if (-deepestOf(patch).separation - max(arrival.closing, 0.0F) > depth) return true;
-  return colliderA.isOneWay && (hasOtherPartInside(model, pair, patch, arrival.start, depth) ||
-                                (pair.a.isMesh() && isBottomOfSlab(pair, patch)));
+  const AwakeBodies& awake = model.awake.bodies;
+  const float sweep = awake.deltas[awake.indexOf(pair.bodyB)].rotationalSweep;
+  const float earlierDepth = -deepestOf(patch).separation - max(arrival.closing, 0.0F);
+  if (const float held = heldDepth(model, contact, pair.colliderA, pair.colliderB); held >= 0) {
+    // A manifold may have been recycled, and may lack the corner that has swung down. See "a pile" in
+    // tests/physics/one-way.test.js.
+    if (earlierDepth > held + speculativeDistance + sweep) return true;
+  } else {
+    const float depth = slop * toleranceScale(model.bodies[pair.bodyA], model.bodies[pair.bodyB]);
+    if (earlierDepth > depth) return true;
+    if (colliderA.isOneWay && hasOtherPartInside(model, contact, pair, patch, arrival.start, depth + sweep))
+      return true;
+  }
+  return colliderA.isOneWay && pair.a.isMesh() && isBottomOfSlab(pair, patch);
 }
 
 }  // namespace engine

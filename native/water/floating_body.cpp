@@ -18,6 +18,9 @@ constexpr float formDragSlope = 1.5F;
 /// A body stays awake while it bobs by more than this share of its draught.
 constexpr float restingBobShare = 0.002F;
 
+/// Drag leaves alone a speed that is this low, which would otherwise decay into slow, denormal numbers.
+Vec3 withoutResidue(Float4 velocity) { return xyz(keep(abs(velocity) > 1e-9F, velocity)); }
+
 /// Returns the part of a rate times the timestep that is integrated implicitly.
 float stiffPart(float x) { return x * x / (1 + x); }
 
@@ -25,6 +28,7 @@ float stiffPart(float x) { return x * x / (1 + x); }
 /// from the whole range's to `shift`.
 float shareWithin(float lower, float upper, float lowest, float highest, float& shift) {
   const float below = max(lowest - lower, 0.0F), above = max(upper - highest, 0.0F);
+  if (below + above == 0) return 1;
   shift += (below - above) / 2;
   return max(1 - (below + above) / (upper - lower + tiny), 0.0F);
 }
@@ -35,8 +39,8 @@ FloatingBody::FloatingBody(const Model& model, Id bodyIndex)
     : model_(model),
       body_(model.bodies[bodyIndex]),
       center_(body_.worldCenter()),
-      velocity_(xyz(model.velocityOf(bodyIndex).linear)),
-      spin_(xyz(model.velocityOf(bodyIndex).angular)),
+      velocity_(withoutResidue(model.velocityOf(bodyIndex).linear)),
+      spin_(withoutResidue(model.velocityOf(bodyIndex).angular)),
       gravity_(model.gravityOf(body_)),
       axes_(toMatrix(body_.rotation * body_.inertiaRotation)),
       lead_(model.settings.timestep - travelPerAcceleration(model.settings) / model.settings.timestep) {}
@@ -73,21 +77,24 @@ void FloatingBody::immerse(const WaterVolume& water) {
   if (!(part.volume > 0)) return;
 
   // The water's sides cut the part's AABB and not the part. That is rough, but two waters that abut sum to one.
-  Vec3 centroid = rotation * (part.moment * (1 / max(part.volume, square(tiny))));
+  const float inverseVolume = 1 / max(part.volume, square(tiny));
+  Vec3 centroid = rotation * part.moment * inverseVolume;
   float share = shareWithin(own.lower.x, own.upper.x, room.lower.x, room.upper.x, centroid.x) *
                 shareWithin(own.lower.z, own.upper.z, room.lower.z, room.upper.z, centroid.z);
-  share *= max(1 - water.distanceOutside(position + centroid) / maxComponent(halfSize_), 0.0F);
+  if (const float outside = water.distanceOutside(position + centroid); outside > 0)
+    share *= max(1 - outside / maxComponent(halfSize_), 0.0F);
   // Where waters overlap, the same volume must not count twice.
-  share = min(share, (volumeBelow_ - volumeCounted_) / part.volume);
+  share = min(share, (volumeBelow_ - volumeCounted_) * inverseVolume);
   if (!(share > 0)) return;
   volumeCounted_ += share * part.volume;
 
   const auto& [density, drag, flow] = water.water;
   const float displaced = density * share * part.volume;
   const Vec3 arm = part_.position + water.axes * centroid;
-  const float linearDrag = drag * displaced * linearDragFactor / sqrt(2 * body_.boundingRadius);
-  const float formDrag = drag * displaced * length(mulTransposed(part_.rotation, through) / halfSize_) / 4;
-  force_ -= gravity_ * displaced + through * (linearDrag + formDrag);
+  const float linearDrag = drag * displaced * (linearDragFactor / sqrt(2 * body_.boundingRadius));
+  const float formDrag = drag * displaced * (length(mulTransposed(part_.rotation, through) / halfSize_) / 4);
+  displaced_ += displaced;
+  dragForce_ -= through * (linearDrag + formDrag);
   torque_ -= cross(arm, gravity_ * displaced);
   linearDrag_ += linearDrag;
   formDrag_ += formDrag;
@@ -95,11 +102,12 @@ void FloatingBody::immerse(const WaterVolume& water) {
   up_ = up;
   heaveSpeed_ = dot(through, up);
   // A bob of amplitude a passes its middle at a ω, where ω² = g / d for the mean draught d = V / A.
-  isBobbing_ |= square(heaveSpeed_) * part.area > square(restingBobShare) * length(gravity_) * part.volume;
+  const float gravity = length(gravity_);
+  isBobbing_ |= square(heaveSpeed_) * part.area > square(restingBobShare) * gravity * part.volume;
   isInCurrent_ |= drag > 0 && flow != Vec3{};
 
   // A part with no waterplane still has a stiffness, since it loses its buoyancy over the way to the surface.
-  const float weightDensity = density * share * length(gravity_);
+  const float weightDensity = density * share * gravity;
   const float stiffness = weightDensity * max(part.area, part.volume / (room.upper.y - own.lower.y + tiny));
   waveStiffness_ += square(drag) * weightDensity * max(part.area, 0.0F);
   // The force acts at the arm and is spread over the part, so it also turns the body: ω² = K (1 / m + Σ j · I⁻¹ j).
@@ -119,11 +127,16 @@ void FloatingBody::applyTo(AwakeBody& record) const {
   const float waveRate = 2 * waveDampingRatio * sqrt(waveStiffness_ * inverseMass);
   const float bobRate = waveRate + stiffSpring / timestep;
 
-  const Vec3 damping = spin_ * ((linearDrag_ + spinDrag_) * inverseMass) + (spin_ - up_ * dot(spin_, up_)) * bobRate;
+  // The mass that the spring adds is dragged as the displaced water is, or a sheet of foam would drift and turn for
+  // ever.
+  const float dragScale = 1 + stiffSpring * body_.mass / max(displaced_, square(tiny));
+
+  const Vec3 damping =
+      spin_ * ((linearDrag_ + spinDrag_) * dragScale * inverseMass) + (spin_ - up_ * dot(spin_, up_)) * bobRate;
   const Float4 inertia = pack(body_.inertia);
-  record.force += force_ - up_ * (heaveSpeed_ * bobRate * body_.mass);
+  record.force += dragForce_ * dragScale - gravity_ * displaced_ - up_ * (heaveSpeed_ * bobRate * body_.mass);
   record.torque += torque_ - axes_ * (mulTransposed(axes_, damping) * xyz(keep(isFinite(inertia), inertia)));
-  const float dragRate = (linearDrag_ + formDragSlope * max(formDrag_, spinDrag_)) * inverseMass + waveRate;
+  const float dragRate = (linearDrag_ + formDragSlope * max(formDrag_, spinDrag_)) * dragScale * inverseMass + waveRate;
   record.addedMassRatio = stiffSpring + stiffPart(dragRate * timestep);
   // The test for rest would take a small bob for jitter, and a slow current for none.
   if (isBobbing_ || (isInCurrent_ && record.colors == 0)) record.restTime = 0;

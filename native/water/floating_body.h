@@ -39,7 +39,10 @@ class FloatingBody {
   /// How much of the part is below the highest surface so far, and how much of that has been counted.
   float volumeBelow_ = 0, volumeCounted_ = 0;
 
-  Vec3 force_{}, torque_{};
+  /// The displaced mass, and the torque of its buoyancy.
+  float displaced_ = 0;
+  Vec3 torque_{};
+  Vec3 dragForce_{};
   /// The normal of the last water's surface, and the body's speed along it through that water.
   Vec3 up_{};
   float heaveSpeed_ = 0;

@@ -33,7 +33,7 @@ class PolyhedronCut {
     b -= apex;
     c -= apex;
     const Vec3x4 doubleArea = cross(b - a, c - a);
-    const Float4 whole = dot(a, doubleArea) / 6;
+    const Float4 whole = dot(a, doubleArea) * (1.0F / 6);
 
     // A plane that cuts a triangle parts one corner, the tip, from the other two.
     const Mask4 wetA = dot(a, up) < 0, wetB = dot(b, up) < 0, wetC = dot(c, up) < 0;
@@ -122,7 +122,7 @@ Submerged cutBall(const Vec3& up, float level) {
 class RoundCut {
  public:
   RoundCut(const Vec3& up, float level)
-      : up_(up), tilt_(max(sqrt(square(up.x) + square(up.z)), leastTilt)), level_(level) {}
+      : up_(up), tilt_(max(sqrt(square(up.x) + square(up.z)), leastTilt)), inverseTilt_(1 / tilt_), level_(level) {}
 
   /// Adds the frustum from y = -halfHeight to halfHeight, whose radius is `radius + taper * y`.
   void addFrustum(float halfHeight, float radius, float taper) {
@@ -168,18 +168,23 @@ class RoundCut {
     const Float4 y = from + nodes * (to - from);
     const Float4 u = y - profile.origin;
     const Float4 squaredRadius = max(0, profile.constant + u * (profile.linear + u * profile.quadratic));
-    const Float4 s = (level_ - up_.y * y) / tilt_;
-    const Float4 c = sqrt(max(0, squaredRadius - square(s)));
-    const Float4 angle = any(c > 0) ? atan2(c, -s) : keep(s > 0, pi);
-    const Float4 volumes = (squaredRadius * angle + s * c) * weights;
-    const Float4 across = c * c * c * weights * (-2 / (3 * tilt_));
+    const Float4 s = (level_ - up_.y * y) * inverseTilt_;
+    Float4 volumes = keep(s > 0, pi * squaredRadius * weights);
+    if (any(squaredRadius > square(s))) {
+      const Float4 c = sqrt(max(0, squaredRadius - square(s)));
+      const Float4 areas = c * weights * (2 * inverseTilt_);
+      const Float4 across = c * c * areas * (-1.0F / 3);
+      volumes = (squaredRadius * atan2(c, -s) + s * c) * weights;
+      sums_.moment.x += across * up_.x;
+      sums_.moment.z += across * up_.z;
+      sums_.area += areas;
+    }
     sums_.volume += volumes;
-    sums_.moment += {across * up_.x, volumes * y, across * up_.z};
-    sums_.area += c * weights * (2 / tilt_);
+    sums_.moment.y += volumes * y;
   }
 
   Vec3 up_;
-  float tilt_, level_;
+  float tilt_, inverseTilt_, level_;
   Sums sums_;
 };
 

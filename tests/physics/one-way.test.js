@@ -94,6 +94,30 @@ describe.each(['soft-step', 'xpbd'])('under %s', (solver) => {
     });
   });
 
+  test.each(['a thin box', 'a closed mesh'])(
+    '%s keeps all of a pile of planks, sheets and heavy things',
+    async (name) => {
+      const world = await emptyWorld({ solver });
+      addPlatform(world, platforms[name]);
+      const { rotation, between, direction } = seeded(9);
+      const shapes = [box(1.2, 0.05, 0.2), box(0.8, 0.004, 0.8), ...Object.values(propShapes(0.4))];
+      const pile = times(120, (i) =>
+        world.addBody({
+          colliders: times(i % 7 ? 1 : 2, (part) => ({
+            shape: shapes[(i + part) % shapes.length],
+            offset: [0, 0.4 * part, 0],
+            density: i % 5 ? 500 : 8000,
+          })),
+          position: [between(-2, 2), 2 + 0.15 * i, between(-2, 2)],
+          quaternion: rotation(),
+          angularVelocity: direction().multiplyScalar(9),
+        }),
+      );
+      run(world, 4);
+      expect(pile.filter((body) => positionOf(body).y < -0.01).length).toBe(0);
+    },
+  );
+
   test('a heavy stack rests on a platform, and sleeps', async () => {
     const world = await emptyWorld({ solver });
     addPlatform(world, platforms['a thin box']);

@@ -146,6 +146,17 @@ test('a post falls on its side, and a hull with a keel comes upright from nearly
   expect(upOf(boat).y).toBeCloseTo(1, 3);
 });
 
+test('sheets of foam stop drifting and turning, and sleep', async () => {
+  const world = await lakeWorld();
+  const motion = { velocity: [1, 0, 0], angularVelocity: [0, 2, 0] };
+  for (const [i, size] of [0.04, 0.6, 4].entries()) {
+    for (const density of [2, 30])
+      world.addBody({ shape: box(size, size / 200, size), density, position: [20 * i, 0.1, density], ...motion });
+  }
+  run(world, 25);
+  expect(world.awakeCount).toBe(0);
+});
+
 test.each([0.001, 2])('a current of %f m/s carries what floats and what is suspended', async (speed) => {
   const world = await lakeWorld({}, { flow: [speed, 0, 0] });
   const bodies = [300, 1000].map((density, i) => world.addBody({ shape: cube, density, position: [0, -3 * i, 0] }));
