@@ -99,7 +99,7 @@ class PathCast {
 
   int pieceCountFor(float stray) const {
     // A carried body's path is straight in the frame of its carrier. If it curved, moving its end out of A could take
-    // an early piece deeper in, without limit. See the law of turningDrum.
+    // an early piece deeper in, without limit. See the law of collisionInSpace.
     if (paths_.isCarried(bodyIndexA_, bodyIndexB_)) return 1;
     return 1 + int(min(sqrt(stray / (strayShare * innerRadius_)), float(mostPieces - 1)));
   }
