@@ -225,6 +225,8 @@ class PathCast {
       if (patch.count > 0) ghostFilter_.correct(pair, patch, patch.nearRim);
       if (patch.count == 0 || passes(pair, patch, time)) continue;
       const ContactPoint& deepest = deepestOf(patch);
+      // A tip that has gone through a mesh touches its far side too, which would pull the centre after it.
+      if (a.isMesh() && heightAbove(patch, centerOf(pair.b)) < 0) continue;
       const float closing = -dot(rest, patch.normal);
       const float depth =
           min(closing, dot(deepest.position - support(shape_, -patch.normal), patch.normal)) - deepest.separation;

@@ -6,6 +6,9 @@ namespace {
 /// The end of a path may be moved by this share of the body's inner radius without another sweep.
 constexpr float nudgeShare = 0.05F;
 
+/// A path bends no later than at this share of the step, since the times along a shorter leg would be lost in rounding.
+constexpr float latestBend = 0.999F;
+
 }  // namespace
 
 bool Paths::addWokenBodies() {
@@ -42,8 +45,9 @@ bool Paths::deflect(Id bodyIndex, float time, const Vec3& shift, bool mustBend) 
     leg.displacement += shift;
     return false;
   }
-  leg.displacement = remainderAt(bodyIndex, time) + shift;
-  leg.start = time;
+  const float start = min(time, latestBend);
+  leg.displacement = remainderAt(bodyIndex, start) + shift;
+  leg.start = start;
   leg.unswept = 0;
   leg.isBent = true;
   return true;
