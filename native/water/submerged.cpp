@@ -27,7 +27,7 @@ class PolyhedronCut {
   PolyhedronCut(const Vec3& up, float level) : up_(up), apex_(up * level) {}
 
   /// Adds four triangles that are anticlockwise from outside.
-  void add(Vec3x4 a, Vec3x4 b, Vec3x4 c) {
+  [[gnu::noinline]] void add(Vec3x4 a, Vec3x4 b, Vec3x4 c) {
     const Vec3x4 up(up_), apex(apex_);
     a -= apex;
     b -= apex;
@@ -66,20 +66,55 @@ class PolyhedronCut {
   Sums sums_;
 };
 
-Submerged cutCube(const Vec3& up, float level) {
-  PolyhedronCut cut(up, level);
-  // These are the four triangles of the two faces across x. Rotating the coordinates gives the other faces.
-  Vec3x4 corners[] = {{{1, 1, -1, -1}, {-1, 1, -1, 1}, {-1, 1, -1, 1}},
-                      {{1, 1, -1, -1}, {1, -1, -1, 1}, {-1, 1, 1, -1}},
-                      {{1, 1, -1, -1}, {1, -1, 1, -1}, {1, -1, 1, -1}}};
-  for (int axis = 0; axis < 3; ++axis) {
-    cut.add(corners[0], corners[1], corners[2]);
-    for (Vec3x4& corner : corners) corner = {corner.z, corner.x, corner.y};
-  }
-  return cut.total();
+/// Cuts a prism from -1 to 1 along the unit vector `axis`, by a plane that meets only its walls. The cross-section has
+/// the given area, and the same mean square `spread` along every line across the axis.
+Submerged cutWalls(const Vec3& axis, float area, float spread, const Vec3& up, float level) {
+  const float secant = 1 / dot(up, axis);
+  const float height = level * secant;
+  const Vec3 slope = axis - up * secant;
+  const float alongAxis = (square(height) + spread * lengthSquared(slope) - 1) / 2;
+  return {area * (1 + height), (slope * spread + axis * alongAxis) * area, area * secant};
 }
 
-Submerged cutHull(const Hull& hull, const Vec3& up, float level) {
+/// Cuts the cube by inclusion and exclusion, for a plane with a positive normal n that is not above the centre. A
+/// corner v at the depth t adds or takes away a tetrahedron of volume t³ / (6 n₁ n₂ n₃), whose centroid is
+/// vᵢ + t / (4 nᵢ). The terms nearly cancel if n is close to a face, so the sums are in doubles.
+Submerged cutCorners(const Vec3& normal, float level) {
+  constexpr float leastComponent = 1e-5F;
+  const Vec3d n(max(normal, uniform(leastComponent)));
+  double squares = 0, cubes = 0, fourths = 0;
+  Vec3d corners{};
+  // The highest corner is always dry.
+  for (int i = 0; i < 7; ++i) {
+    const Vec3d corner{double(2 * (i & 1) - 1), double((i & 2) - 1), double((i >> 1 & 2) - 1)};
+    const double depth = level - dot(n, corner);
+    if (depth <= 0) continue;
+    const double term = -corner.x * corner.y * corner.z * depth * depth;
+    squares += term;
+    cubes += term * depth;
+    fourths += term * depth * depth;
+    corners += corner * (term * depth);
+  }
+  const double inverse = 1 / (n.x * n.y * n.z);
+  const Vec3d moment = corners + Vec3d{n.y * n.z, n.z * n.x, n.x * n.y} * (fourths * inverse / 4);
+  const double scale = inverse * (1.0 / 6);
+  return {float(cubes * scale), Vec3(moment * scale), float(3 * squares * scale)};
+}
+
+Submerged cutCube(const Vec3& up, float level) {
+  const Vec3 normal = abs(up);
+  const Vec3 signs = xyz(mulSign(Float4(1), pack(up)));
+  const float most = maxComponent(normal);
+  if (abs(level) + normal.x + normal.y + normal.z <= 2 * most) {
+    const Vec3 axis = normal.x == most ? Vec3{1, 0, 0} : normal.y == most ? Vec3{0, 1, 0} : Vec3{0, 0, 1};
+    return cutWalls(axis * signs, 4, 1.0F / 3, up, level);
+  }
+  // What is dry above a plane mirrors what is wet below the opposite one, so the two wet parts have the same moment.
+  const Submerged lesser = cutCorners(normal, -abs(level));
+  return {level > 0 ? 8 - lesser.volume : lesser.volume, lesser.moment * signs, lesser.area};
+}
+
+[[gnu::noinline]] Submerged cutHull(const Hull& hull, const Vec3& up, float level) {
   PolyhedronCut cut(up, level);
   bool isWet[maxHullCorners + 1];
   for (int i = 0; i < hull.cornerLanes.size(); ++i) {
@@ -162,7 +197,7 @@ class RoundCut {
 
   /// A disc of radius r that is wet up to s from its centre, with c = sqrt(r² - s²), has a segment of area
   /// r² atan2(c, -s) + s c, and of first moment -2 c³ / 3.
-  void addDiscs(float from, float to, const Profile& profile) {
+  [[gnu::noinline]] void addDiscs(float from, float to, const Profile& profile) {
     const Float4 nodes(0.06943184F, 0.33000948F, 0.66999052F, 0.93056816F);
     const Float4 weights = Float4(0.17392742F, 0.32607258F, 0.32607258F, 0.17392742F) * (to - from);
     const Float4 y = from + nodes * (to - from);
@@ -193,6 +228,8 @@ Submerged cutUnitShape(const Shape& shape, const Vec3& up, float level) {
   if (shape.type == ShapeType::hull) return cutHull(*shape.hull, up, level);
   const bool isFrustum = shape.type == ShapeType::cylinder || shape.type == ShapeType::cone;
   if (!isFrustum && shape.halfHeight == 0) return cutBall(up, level);
+  if (shape.type == ShapeType::cylinder && abs(level) + sqrt(square(up.x) + square(up.z)) <= abs(up.y))
+    return cutWalls({0, mulSign(1, up.y), 0}, pi, 0.25F, up, level);
   RoundCut cut(up, level);
   const float halfHeight = isFrustum ? 1 : shape.halfHeight / shape.size.y;
   const float taper = shape.type == ShapeType::cone ? -0.5F : 0;
