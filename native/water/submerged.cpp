@@ -27,7 +27,7 @@ class PolyhedronCut {
   PolyhedronCut(const Vec3& up, float level) : up_(up), apex_(up * level) {}
 
   /// Adds four triangles that are anticlockwise from outside.
-  [[gnu::noinline]] void add(Vec3x4 a, Vec3x4 b, Vec3x4 c) {
+  void add(Vec3x4 a, Vec3x4 b, Vec3x4 c) {
     const Vec3x4 up(up_), apex(apex_);
     a -= apex;
     b -= apex;
@@ -114,7 +114,7 @@ Submerged cutCube(const Vec3& up, float level) {
   return {level > 0 ? 8 - lesser.volume : lesser.volume, lesser.moment * signs, lesser.area};
 }
 
-[[gnu::noinline]] Submerged cutHull(const Hull& hull, const Vec3& up, float level) {
+Submerged cutHull(const Hull& hull, const Vec3& up, float level) {
   PolyhedronCut cut(up, level);
   bool isWet[maxHullCorners + 1];
   for (int i = 0; i < hull.cornerLanes.size(); ++i) {
@@ -197,7 +197,7 @@ class RoundCut {
 
   /// A disc of radius r that is wet up to s from its centre, with c = sqrt(r² - s²), has a segment of area
   /// r² atan2(c, -s) + s c, and of first moment -2 c³ / 3.
-  [[gnu::noinline]] void addDiscs(float from, float to, const Profile& profile) {
+  void addDiscs(float from, float to, const Profile& profile) {
     const Float4 nodes(0.06943184F, 0.33000948F, 0.66999052F, 0.93056816F);
     const Float4 weights = Float4(0.17392742F, 0.32607258F, 0.32607258F, 0.17392742F) * (to - from);
     const Float4 y = from + nodes * (to - from);
