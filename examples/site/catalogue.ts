@@ -47,6 +47,12 @@ export const catalogue = [
     about: 'Walk with WASD or the arrows and jump with Space. Push the crates, and ride the lift up to the red beacon.',
   },
   {
+    name: 'playground',
+    title: 'Playground',
+    about:
+      'A belt tips crates into a pond. WASD walks, Space jumps up through the ledges, C drops, and G throws a grenade.',
+  },
+  {
     name: 'joints',
     title: 'Joints',
     about:
