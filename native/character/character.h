@@ -110,7 +110,7 @@ struct Character {
   bool wasStanding = false;
   /// A light body blocked the character's walk in the last step.
   bool blockedByLightBody = false;
-  /// The character made little or no headway in the last step, though it tried to.
+  /// The character made little or no headway in the last step, or has lately given way.
   bool isStuck = false;
   /// A crush has been reported, and the character is not yet free.
   bool isCrushed = false;

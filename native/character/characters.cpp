@@ -207,7 +207,7 @@ void Characters::moveAll() {
   // carriage would run into each other.
   for (const SolverProxy& proxy : proxies_) {
     const Character& character = characters_[proxy.body];
-    if (!model_.isAwake(proxy.body) || character.position != proxy.position) continue;
+    if (!proxy.hasCompany || !model_.isAwake(proxy.body) || character.position != proxy.position) continue;
     const Vec3 ride = character.ground && !isLight(model_.bodies[character.ground.body], model_.bodies[proxy.body])
                           ? displacementAt(model_, character.ground.body, proxy.position)
                           : character.groundVelocity * model_.settings.timestep;

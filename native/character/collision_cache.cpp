@@ -168,10 +168,10 @@ Obstacle CollisionCache::sweep(const Convex& capsule, const Vec3& direction, flo
   Obstacle first;
   for (const CachedShape& cached : shapes_) {
     if (!cached.isIn(bounds, filter)) continue;
-    // A slightly shrunken capsule decides whether the shape is in the way, and the full one finds where it is hit.
+    const CastHit hit = castShape(cached.convex, capsule, direction, min(distance, max(first.distance, 0.0F) + slop));
+    if (!hit || dot(hit.normal, direction) > -leastApproach || (hit.t > 0 && hit.t >= first.distance)) continue;
+    // A slightly shrunken capsule decides whether the shape is really in the way.
     if (!castShape(cached.convex, inner, direction, distance)) continue;
-    const CastHit hit = castShape(cached.convex, capsule, direction, distance);
-    if (!hit || dot(hit.normal, direction) > -leastApproach) continue;
     if (cached.isOneWay && passesOneWay(cached, capsule, hit.normal)) continue;
     // Among triangles that the capsule already touches, the deepest is the one that it faces. The others touch it only
     // with their edges.

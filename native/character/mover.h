@@ -61,6 +61,8 @@ class Mover {
 
   /// Takes from the gait and the knock what a wall has stopped, and notes who was in the way.
   void meetWall(const Obstacle& wall);
+  /// Changes the walk if the character has been asked to give way, and returns the request's rank or zero.
+  int giveWay();
   /// Asks the characters that blocked the walk to give way, if this one has the right of way. `rank` is that of the
   /// request which it has just followed, or zero, and `headway` the share of its walk that it made.
   void askForRoom(int rank, float headway);

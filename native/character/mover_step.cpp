@@ -95,6 +95,7 @@ void Mover::travel(Vec3 move, MoveMode mode) {
   const float timestep = model_.settings.timestep;
   const Vec3 start = capsule_.position;
   const Id ground = character_.ground.body;
+  const Vec3 carried = move;
   // Loose bodies are taken to ride along with the character. On the ground it then has nothing to do with them here.
   uint8_t stillRoles = role::still;
   if (mode == MoveMode::airborne && character_.groundVelocity == Vec3{}) {
@@ -109,6 +110,8 @@ void Mover::travel(Vec3 move, MoveMode mode) {
     Id kinematic = noId;
     Vec3 demanded{}, push{};
     for (const Id body : pushers) {
+      // A move that is still the ground's own cannot run into the ground.
+      if (body == ground && move == carried) continue;
       capsule_.position = start;
       const Twist& twist = model_.velocityOf(body);
       const bool isWheel = length(xyz(twist.angular)) * timestep > wheelAngle;
@@ -147,11 +150,7 @@ void Mover::walk(float climb) {
   const float timestep = model_.settings.timestep;
   const CharacterSettings& settings = character_.settings;
   GroundInfo& ground = character_.ground;
-  const GiveWay request = std::exchange(character_.giveWay, {});
-  if (request.rank > 0) {
-    horizontalVelocity_ += projectOnPlane(normalize(request.direction) * length(character_.walkVelocity), up_) -
-                           projectOnPlane(character_.gait, up_);
-  }
+  const int rank = giveWay();
 
   const Vec3 start = capsule_.position;
   const float stride = length(horizontalVelocity_) * timestep;
@@ -159,7 +158,7 @@ void Mover::walk(float climb) {
   if (ground) stepBaseHeight_ = heightOf(start) + ground.height;
   greatestHeight_ = heightOf(start) + max(settings.stepHeight + grazeDepth, slopeLength);
   slide(horizontalVelocity_ * timestep, MoveMode::walking);
-  askForRoom(request.rank, stride > 0 ? length(capsule_.position - start) / stride : 1);
+  askForRoom(rank, stride > 0 ? length(capsule_.position - start) / stride : 1);
 
   if (ground) {
     // Snap down by the height gained over steps, plus one step or the drop of the steepest walkable slope.

@@ -46,6 +46,7 @@ struct Neighbours {
   /// The most that the proxy may weigh, or zero if it touches no dynamic body.
   float massLimit = 0;
   bool arePushed = false;
+  bool areNear = false;
   /// The farthest that a blow from a heavier body would drive the character in this step, and which way.
   float blowDistance = 0;
   Vec3 blowDirection{};
@@ -60,6 +61,7 @@ Neighbours meetNeighbours(Model& model, const ContactSet& contacts, const Charac
   contacts.forEachOf(body, [&](Id contact, Id other) {
     const Body& otherBody = model.bodies[other];
     if (!otherBody.isDynamic()) return;
+    neighbours.areNear = true;
     contacts.forEachManifold(contacts[contact], [&](Id manifoldIndex) {
       Manifold& manifold = model.manifolds[manifoldIndex];
       const bool debris = isDebris(otherBody, body);
@@ -182,7 +184,7 @@ SolverProxy SolverProxy::begin(Model& model, const ContactSet& contacts, Collisi
   const int awakeIndex = model.awake.bodies.indexOf(character.body);
   AwakeBody& record = model.awake.bodies.records[awakeIndex];
   Twist& twist = model.awake.bodies.velocities[awakeIndex];
-  const SolverProxy proxy{character.body, body.position, body.mass, record.restTime, {}};
+  SolverProxy proxy{character.body, body.position, body.mass, record.restTime};
   takeImpulses(character, xyz(twist.linear), record.force * (timestep / body.mass));
 
   const Vec3 up = rotate(body.rotation, {0, 1, 0});
@@ -190,6 +192,7 @@ SolverProxy SolverProxy::begin(Model& model, const ContactSet& contacts, Collisi
   const Neighbours neighbours = meetNeighbours(model, contacts, character, up, stands);
   const Vec3 wanted = wantedVelocity(model, character, up, stands);
   character.wasStanding = stands;
+  proxy.hasCompany = neighbours.areNear;
   if (neighbours.massLimit > 0 && !character.isHeld)
     setMass(model, character.body, min(body.mass, neighbours.massLimit));
 
@@ -203,7 +206,7 @@ SolverProxy SolverProxy::begin(Model& model, const ContactSet& contacts, Collisi
   const float limit = min(character.settings.pushForce / proxy.mass, character.traction(model.gravityOf(body)));
   twist.linear = pack((wanted - shortfall) * freeAxes(body.lockedPosition));
   if (neighbours.blowDistance > 0) braceIfPinned(model, collisionCache, character.body, neighbours, twist);
-  record.force = isFinite(body.mass) ? moveTowards({}, acceleration, limit) * body.mass : Vec3{};
+  record.force = acceleration != Vec3{} && isFinite(body.mass) ? moveTowards({}, acceleration, limit) * body.mass : Vec3{};
   return proxy;
 }
 

@@ -24,7 +24,9 @@ struct SolverProxy {
   Vec3d position;
   float mass;
   float restTime;
-  JointPull pull;
+  /// Some dynamic body is near, which may be another character.
+  bool hasCompany = false;
+  JointPull pull{};
 
   /// Turns an awake character's body into a proxy. The character's ground must be up to date.
   static SolverProxy begin(Model& model, const ContactSet& contacts, CollisionCache& collisionCache,

@@ -7,6 +7,7 @@ describe.each(solids)('between jambs of %s', (_, solid) => {
   test.each([
     [10, 1.2, 0.3, 3],
     [2, 0.7, 0.3, 1.5],
+    [12, 0.65, 0.3, 3],
     [30, 1, 0.25, 6],
     [24, 1.6, 0.4, 1.5],
   ])('%i characters get through a door of %f m, and never overlap', async (count, door, radius, speed) => {
