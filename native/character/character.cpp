@@ -3,6 +3,7 @@
 namespace engine {
 
 Vec3 moveTowards(const Vec3& from, const Vec3& to, float limit) {
+  if (limit == infinity) return to;
   const float distance = length(to - from);
   return distance <= limit ? to : from + (to - from) * (limit / distance);
 }

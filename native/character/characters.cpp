@@ -138,7 +138,8 @@ void Characters::keepInFatAabb(Id body) {
 void Characters::endSolverProxies() {
   for (SolverProxy& proxy : proxies_) {
     proxy.end(model_, characters_[proxy.body]);
-    if (model_.isAwake(proxy.body)) keepInFatAabb(proxy.body);
+    // The characters that move before this one must find it where it is.
+    if (proxy.hasCompany && model_.isAwake(proxy.body)) keepInFatAabb(proxy.body);
   }
 }
 

@@ -166,17 +166,26 @@ Obstacle CollisionCache::sweep(const Convex& capsule, const Vec3& direction, flo
   inner.shape.size -= uniform(min(grazeDepth, capsule.shape.size.x / 2));
   const Aabb bounds = ensureCached(inner, direction * distance);
   Obstacle first;
+  const Convex* firstShape = nullptr;
+  // The separation of that shape, once it has been needed.
+  float firstGap = infinity;
   for (const CachedShape& cached : shapes_) {
     if (!cached.isIn(bounds, filter)) continue;
-    const CastHit hit = castShape(cached.convex, capsule, direction, min(distance, max(first.distance, 0.0F) + slop));
+    const CastHit hit = castShape(cached.convex, capsule, direction, min(distance, first.distance + slop));
     if (!hit || dot(hit.normal, direction) > -leastApproach || (hit.t > 0 && hit.t >= first.distance)) continue;
     // A slightly shrunken capsule decides whether the shape is really in the way.
     if (!castShape(cached.convex, inner, direction, distance)) continue;
     if (cached.isOneWay && passesOneWay(cached, capsule, hit.normal)) continue;
     // Among triangles that the capsule already touches, the deepest is the one that it faces. The others touch it only
     // with their edges.
-    const float at = hit.t > 0 ? hit.t : separation(cached.convex, capsule).distance;
-    if (at < first.distance) first = cached.at(at, hit.point, hit.normal);
+    if (first.distance == 0) {
+      if (!isFinite(firstGap)) firstGap = separation(*firstShape, capsule).distance;
+      const float gap = separation(cached.convex, capsule).distance;
+      if (gap >= firstGap) continue;
+      firstGap = gap;
+    }
+    first = cached.at(hit.t, hit.point, hit.normal);
+    firstShape = &cached.convex;
   }
   return first;
 }

@@ -13,6 +13,8 @@ constexpr float rollingSpeed = 0.1F;
 constexpr int maxRounds = 8;
 /// A body that spins by more than this many radians in a step is a wheel, whose turning pushes nothing aside.
 constexpr float wheelAngle = 0.5F;
+/// A character keeps to slopes of up to 84° as it walks down them, whatever its limit.
+constexpr float leastSlopeCosine = 0.1F;
 /// A character is crushed when it is pressed in by this share of its radius.
 constexpr float crushShare = 0.1F;
 
@@ -154,7 +156,7 @@ void Mover::walk(float climb) {
 
   const Vec3 start = capsule_.position;
   const float stride = length(horizontalVelocity_) * timestep;
-  const float slopeLength = stride / max(settings.slopeCosine, leastMove);
+  const float slopeLength = stride / max(settings.slopeCosine, leastSlopeCosine);
   if (ground) stepBaseHeight_ = heightOf(start) + ground.height;
   greatestHeight_ = heightOf(start) + max(settings.stepHeight + grazeDepth, slopeLength);
   slide(horizontalVelocity_ * timestep, MoveMode::walking);

@@ -30,14 +30,17 @@ constexpr float leastBlowSpeed = 0.5F;
 /// Scenery pins a character if it faces a blow to within 45°. Otherwise the character is squeezed out sideways.
 constexpr float pinningCosine = 0.7F;
 
-/// Turns the velocity changes and forces from the user into external velocity. Zeroing the body's velocity, as sleep
-/// does, stops the character altogether.
-void takeImpulses(Character& character, const Vec3& velocity, const Vec3& fromForces) {
-  if (velocity == Vec3{} && character.velocity != Vec3{})
-    character.externalVelocity = character.knock = character.proxyVelocity = character.velocity = {};
+/// Turns the velocity changes and forces from the user into external velocity, and damps that. Zeroing the body's
+/// velocity, as sleep does, stops the character altogether.
+void takeImpulses(Character& character, const Vec3& velocity, const Vec3& fromForces, float damping) {
+  if (velocity == Vec3{} && character.velocity != Vec3{}) {
+    character.externalVelocity = character.knock = character.groundVelocity = {};
+    character.proxyVelocity = character.velocity = {};
+  }
   const Vec3 change = velocity - std::exchange(character.velocity, velocity) + fromForces;
+  if (change == Vec3{} && damping == 0) return;
   for (Vec3* part : {&character.externalVelocity, &character.knock}) {
-    *part = moveTowards({}, *part + change, maxLinearSpeed);
+    *part = moveTowards({}, (*part + change) / (1 + damping), maxLinearSpeed);
     if (!isFinite(lengthSquared(*part))) *part = {};
   }
 }
@@ -185,7 +188,7 @@ SolverProxy SolverProxy::begin(Model& model, const ContactSet& contacts, Collisi
   AwakeBody& record = model.awake.bodies.records[awakeIndex];
   Twist& twist = model.awake.bodies.velocities[awakeIndex];
   SolverProxy proxy{character.body, body.position, body.mass, record.restTime};
-  takeImpulses(character, xyz(twist.linear), record.force * (timestep / body.mass));
+  takeImpulses(character, xyz(twist.linear), record.force * (timestep / body.mass), body.linearDamping * timestep);
 
   const Vec3 up = rotate(body.rotation, {0, 1, 0});
   const bool stands = character.ground && character.walkVelocity == Vec3{} && character.gait == Vec3{};

@@ -139,3 +139,18 @@ test('a character wades into water at full speed, and tells how deep it is', asy
   expect(path.every(isGrounded)).toBe(true);
   expect([path.at(-1).x, character.waterDepth > 3]).toEqual([expect.closeTo(12, 3), true]);
 });
+
+test('a character that dives into a pond with damping and no gravity stops, and swims up', async () => {
+  const { world } = await flooredWorld();
+  addBlock(world, [-9, 0, -9], [9, 10, 9], { water: {} });
+  const character = addPerson(world, [0, 14, 0]);
+  character.body.addBehavior(() => {
+    const swims = character.waterDepth > 1.3;
+    Object.assign(character.body, { gravityScale: swims ? 0 : 1, linearDamping: swims ? 8 : 0 });
+  });
+  run(world, 4);
+  const depth = character.waterDepth;
+  expect(Math.abs(depth - 1.3 - Math.sqrt(2 * g * 5.3) / 8)).toBeLessThan(0.2);
+  walk(world, character, [0, 1, 0], 1);
+  expect(character.waterDepth).toBeCloseTo(depth - 1, 2);
+});
