@@ -185,7 +185,7 @@ void Characters::move(const SolverProxy& proxy) {
   character.velocity = translation * min(1 / settings.timestep, maxLinearSpeed / (length(translation) + tiny));
   awake.velocities[awakeIndex].linear = pack(character.velocity);
   awake.deltas[awakeIndex].translation = translation;
-  keepInFatAabb(proxy.body);
+  if (proxy.hasCompany) keepInFatAabb(proxy.body);
   // The contacts hold the separations from the proxy's motion, which has been undone.
   contacts_.makeStale(body);
   character.waterDepth = immersionAt(model_, contacts_, broadphase_, proxy.body, body.position).depth;

@@ -25,6 +25,7 @@ Vec3 displacementAt(const Model& model, Id body, const Vec3d& point) {
   if (awakeIndex == 0) return {};
   const Body& record = model.bodies[body];
   const Vec3& translation = awake.deltas[awakeIndex].translation;
+  if (record.rotation == awake.records[awakeIndex].previousRotation) return translation;
   const Vec3 offset = Vec3(point - record.worldCenter()) + translation;
   const Quat turn = normalize(record.rotation * conjugate(awake.records[awakeIndex].previousRotation));
   return translation + (rotate(turn, offset) - offset);

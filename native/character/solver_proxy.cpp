@@ -1,7 +1,5 @@
 #include "character/solver_proxy.h"
 
-#include <limits>
-
 #include "model/joint_pose.h"
 
 namespace engine {
@@ -29,6 +27,9 @@ constexpr int maxLoadJoints = 32;
 constexpr float leastBlowSpeed = 0.5F;
 /// Scenery pins a character if it faces a blow to within 45°. Otherwise the character is squeezed out sideways.
 constexpr float pinningCosine = 0.7F;
+/// It does so through this many other bodies too, each within this many metres of the next.
+constexpr int maxBodiesBetween = 4;
+constexpr float backingGap = 0.1F;
 
 /// Turns the velocity changes and forces from the user into external velocity, and damps that. Zeroing the body's
 /// velocity, as sleep does, stops the character altogether.
@@ -136,18 +137,37 @@ void setMass(Model& model, Id body, float mass) {
     model.awake.assemblyVersion = 0;
 }
 
+/// Returns whether a body cannot be pushed along a direction, being scenery or resting against scenery that way,
+/// perhaps through `depth` other bodies.
+bool isBacked(const Model& model, const ContactSet& contacts, Id body, const Vec3& direction, int depth) {
+  bool backed = !model.bodies[body].isDynamic();
+  if (backed || depth < 0) return backed;
+  contacts.forEachOf(model.bodies[body], [&](Id contact, Id other) {
+    contacts.forEachManifold(contacts[contact], [&](Id manifoldIndex) {
+      const Manifold& manifold = model.manifolds[manifoldIndex];
+      const float cosine = dot(manifold.bodyA == body ? manifold.normal : -manifold.normal, direction);
+      backed = backed || (cosine > pinningCosine && manifold.leastSeparation() < backingGap &&
+                          isBacked(model, contacts, other, direction, depth - 1));
+    });
+  });
+  return backed;
+}
+
 /// A character that is caught between a heavy body and scenery would be a spring, which throws that body back. So its
 /// proxy becomes immovable, and closes the gap behind it in this step. See "a car" in tests/character/forces.test.js.
-void braceIfPinned(Model& model, CollisionCache& collisionCache, Id body, const Neighbours& neighbours, Twist& twist) {
+void braceIfPinned(Model& model, const ContactSet& contacts, CollisionCache& collisionCache, const Character& character,
+                   const Neighbours& neighbours, Twist& twist) {
   const Vec3& direction = neighbours.blowDirection;
-  const Convex capsule = collisionCache.reset(body, 0);
-  const Obstacle behind = collisionCache.sweep(capsule, direction, neighbours.blowDistance + slop,
-                                               {.mass = std::numeric_limits<float>::max()});
-  if (!behind || dot(behind.normal, direction) > -pinningCosine) return;
-  const float speed =
-      max(behind.distance, 0.0F) / model.settings.timestep + dot(xyz(model.velocityOf(behind.body).linear), direction);
+  const Convex capsule = collisionCache.reset(character.body, 0);
+  const Obstacle behind = collisionCache.sweep(capsule, direction, neighbours.blowDistance + slop, {});
+  if (!behind || dot(behind.normal, direction) > -pinningCosine ||
+      !isBacked(model, contacts, behind.body, direction, maxBodiesBetween - 1))
+    return;
+  const Vec3 backing =
+      model.bodies[behind.body].isDynamic() ? character.groundVelocity : xyz(model.velocityOf(behind.body).linear);
+  const float speed = behind.distance / model.settings.timestep + dot(backing, direction);
   twist.linear = pack(projectOnPlane(xyz(twist.linear), direction) + direction * speed);
-  setMass(model, body, infinity);
+  setMass(model, character.body, infinity);
 }
 
 /// Returns the velocity that the proxy strives for.
@@ -208,8 +228,9 @@ SolverProxy SolverProxy::begin(Model& model, const ContactSet& contacts, Collisi
   if (strains) acceleration -= projectOnPlane(jointLoadOn(model, character.body).force, up) / body.mass;
   const float limit = min(character.settings.pushForce / proxy.mass, character.traction(model.gravityOf(body)));
   twist.linear = pack((wanted - shortfall) * freeAxes(body.lockedPosition));
-  if (neighbours.blowDistance > 0) braceIfPinned(model, collisionCache, character.body, neighbours, twist);
-  record.force = acceleration != Vec3{} && isFinite(body.mass) ? moveTowards({}, acceleration, limit) * body.mass : Vec3{};
+  if (neighbours.blowDistance > 0) braceIfPinned(model, contacts, collisionCache, character, neighbours, twist);
+  record.force =
+      acceleration != Vec3{} && isFinite(body.mass) ? moveTowards({}, acceleration, limit) * body.mass : Vec3{};
   return proxy;
 }
 

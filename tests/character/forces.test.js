@@ -181,6 +181,16 @@ describe('a car', () => {
     },
   );
 
+  test.each([4, 10, 20, 45])('is not thrown back at %i m/s by a character with another behind it', async (speed) => {
+    const { world } = await flooredWorld();
+    addBlock(world, [1.05, 0, -5], [1.15, 4, 5]);
+    addPerson(world);
+    addPerson(world, [0.65, 0, 0]);
+    const car = addCar(world, 1200, speed, -4);
+    run(world, 1.2);
+    expect(Math.abs(velocityOf(car).x)).toBeLessThan(0.1 * speed);
+  });
+
   test.each([5, 30, 70])('that hits a character at %i m/s shares its momentum, less the push', async (speed) => {
     const { world } = await flooredWorld();
     const character = addPerson(world);

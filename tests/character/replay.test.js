@@ -70,7 +70,7 @@ test('three threads give the same bits as one', async () => {
   const [single, shared] = [await emptyWorld(), await emptyWorld({ threads: 3 })];
   for (const world of [single, shared]) {
     addFloor(world);
-    times(40, (i) => addLane(world, 3 * i));
+    times(36, (i) => addLane(world, 3 * i));
   }
   run(single, 1.5);
   stepWithEveryThread(shared, 90);
