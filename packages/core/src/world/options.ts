@@ -1,7 +1,7 @@
 import { ArgumentRecord } from '../generated/abi.ts';
 import type { EngineInstance } from '../runtime/instance.ts';
 import type { WasmSource } from '../runtime/load.ts';
-import { checkNumber, checkObject, checkOptions, checkVec3 } from '../validation/checks.ts';
+import { checkNumber, checkOptions, checkVec3 } from '../validation/checks.ts';
 import { invalid } from '../validation/errors.ts';
 import { limits, type Range, range } from '../validation/limits.ts';
 import type { Vec3 } from '../validation/vectors.ts';
@@ -88,8 +88,11 @@ export function applySleep(core: EngineInstance, call: string, sleep: boolean | 
   );
 }
 
+/** The last key is that of a three.js Box3. */
+const boundsKeys: ReadonlySet<string> = new Set(['min', 'max', 'isBox3']);
+
 export function applyBounds(core: EngineInstance, call: string, bounds: NonNullable<WorldOptions['bounds']>): void {
-  checkObject(call, 'bounds', bounds);
+  checkOptions(call, 'bounds', bounds, boundsKeys);
   const anywhere = range(-Infinity, Infinity);
   const min = checkVec3(call, 'bounds.min', bounds.min, anywhere);
   const max = checkVec3(call, 'bounds.max', bounds.max, anywhere);
