@@ -182,7 +182,8 @@ void PairUpdate::removeGhosts(const ColliderPair& pair, ContactPatch& patch, boo
 
 /// Updates or creates the manifold for a patch that was found for `time`, unless the patch is empty.
 Manifold* PairUpdate::updateManifold(const ColliderPair& pair, ContactPatch& patch, int triangle, float time) {
-  if (patch.count == 0 || (hasOneWay(model_, pair) && dropIfPassing(pair, patch, time))) return nullptr;
+  const bool isOneWay = hasOneWay(model_, pair);
+  if (patch.count == 0 || (isOneWay && dropIfPassing(pair, patch, time))) return nullptr;
   const PairMotion::Centers centers =
       time > 0 ? motion().turnWithA(patch, time)
                : PairMotion::Centers{Vec3(a_.position - b_.position) + a_.centerOffset(), b_.centerOffset()};
@@ -204,7 +205,9 @@ Manifold* PairUpdate::updateManifold(const ColliderPair& pair, ContactPatch& pat
   const float drift = manifold->rollingArm > 0 ? min(drift_, max(manifold->rollingArm, slop * scale_ / 8)) : drift_;
   // A pair that touches needs its manifold to be true only as each step begins, and not at a time of impact within it.
   const float separation = manifold->leastSeparation();
-  recycleDistance = min(recycleDistance, separation < drift_ ? drift + travel_ : drift);
+  // But a body that a blow has stopped would sink by the travel that it has left over, and so pass a one-way collider.
+  const bool mayTravel = separation < drift_ && !isOneWay;
+  recycleDistance = min(recycleDistance, mayTravel ? drift + travel_ : drift);
   if (a_.isDynamic()) return manifold;
   needsSweep |= separation < -deepPenetrationShare * max(b_.innerRadius, leastHalfThickness);
   if (hasOneCollider(b_) || separation > drift_) return manifold;
