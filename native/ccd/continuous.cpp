@@ -36,11 +36,6 @@ InverseMassProperties inverseMassOf(const Body& body) {
 
 }  // namespace
 
-bool Continuous::hasLeftItsAabb(Id body) const {
-  const AwakeBodies& awake = model_.awake.bodies;
-  return (awake.flags[awake.indexOf(body)] & bodyFlag::mayLeaveAabb) != 0;
-}
-
 /// Returns a bound on how far any point of a body has ended from where its forecast put it.
 float Continuous::deviationOf(Id body) const {
   const AwakeBodies& awake = model_.awake.bodies;
@@ -117,8 +112,7 @@ bool Continuous::isSpent(const Meeting& pair) const {
   return isHeld(pair.a) || isHeld(pair.b) || isSpentOn(lighterOf(model_, pair.a, pair.b), type);
 }
 
-PathHit Continuous::cast(const Meeting& pair, int worker) {
-  const Id contactIndex = contacts_.find(pair.a, pair.b);
+PathHit Continuous::cast(const Meeting& pair, Id contactIndex, int worker) {
   const Contact* contact = contactIndex != noId ? &contacts_[contactIndex] : nullptr;
   if ((contact != nullptr && contact->isDisabled) || isSpent(pair) || isSafe(pair, contact)) return {};
   return castPath(model_, paths_, ghostFilter_, pair.a, pair.b, contact, scratch_[worker]);
@@ -126,30 +120,31 @@ PathHit Continuous::cast(const Meeting& pair, int worker) {
 
 void Continuous::findMeetings(Id bodyIndex, int worker) {
   const Body& body = model_.bodies[bodyIndex];
-  const auto meet = [&](Id other) {
+  const auto meet = [&](Id knownContact, Id other) {
     const Body& record = model_.bodies[other];
     if (other == bodyIndex || record.firstCollider == noId || passThrough(body, record) || staysClear(bodyIndex, other))
       return;
     const bool isOtherB =
         record.isDynamic() && std::pair(record.boundingRadius, other) < std::pair(body.boundingRadius, bodyIndex);
     Meeting pair{0, isOtherB ? bodyIndex : other, isOtherB ? other : bodyIndex};
-    pair.time = cast(pair, worker).time;
+    pair.time = cast(pair, knownContact != noId ? knownContact : contacts_.find(bodyIndex, other), worker).time;
     if (pair.time <= 1) found_.push(worker, pair);
   };
   // The body has a contact with all that it can reach within its fat AABB.
-  if (!hasLeftItsAabb(bodyIndex)) return contacts_.forEachOf(body, [&](Id, Id other) { meet(other); });
+  if ((flagsOf(bodyIndex) & bodyFlag::leftAabb) == 0) return contacts_.forEachOf(body, meet);
 
   const Aabb path = stretch(toWorld(Aabb::around({}, uniform(body.boundingRadius)), body.worldCenter()),
                             -paths_.remainderAt(bodyIndex, 0));
-  broadphase_.queryAround(body, path, meet);
+  broadphase_.queryAround(body, path, [&](Id other) { meet(noId, other); });
 }
 
 /// Makes a body's fat AABB hold the end of its path, so that the bodies which crossed that path can find it.
 void Continuous::coverPath(Id bodyIndex) {
   const Body& body = model_.bodies[bodyIndex];
   const Aabb end = toWorld(boundsOf(model_, body), body.position);
-  const bool isCovered = clearance(broadphase_.boundsOf(bodyIndex), end) >= 0;
-  if (!isCovered) broadphase_.enlargeAabb(bodyIndex, end);
+  if (clearance(broadphase_.boundsOf(bodyIndex), end) >= 0) return;
+  broadphase_.enlargeAabb(bodyIndex, end);
+  flagsOf(bodyIndex) |= bodyFlag::leftAabb;
 }
 
 Manifold Continuous::manifoldOf(const Meeting& pair, const PathHit& hit) const {
@@ -174,7 +169,7 @@ bool Continuous::deflect(Id body, float time, const Vec3& shift, bool mustBend) 
   const bool isBent = paths_.deflect(body, time, shift, mustBend);
   broadphase_.invalidateAabb(model_.awake.bodies.indexOf(body));
   if (!isBent) return false;
-  uint8_t& flags = model_.awake.bodies.flags[model_.awake.bodies.indexOf(body)];
+  uint8_t& flags = flagsOf(body);
   if ((flags & bodyFlag::fast) == 0 && fast_.push(body)) flags |= bodyFlag::fast;
   contacts_.makeStale(model_.bodies[body]);
   coverPath(body);
@@ -264,7 +259,7 @@ void Continuous::resolveMeetings() {
   for (queueMeetings(); !queue_.empty(); queueMeetings()) {
     std::pop_heap(queue_.begin(), queue_.end(), isLater);
     const Meeting meeting = queue_.pop();
-    const PathHit hit = cast(meeting, 0);
+    const PathHit hit = cast(meeting, contacts_.find(meeting.a, meeting.b), 0);
     if (hit.time > 1) continue;
     if (queue_.empty() || hit.time <= max(meeting.time, queue_[0].time)) {
       if (!resolve(meeting, hit)) queue_.clear();
@@ -281,7 +276,7 @@ void Continuous::sweepFastBodies() {
   if (fast_.empty() || !paths_.reset()) return;
 
   for (const Id body : fast_) {
-    if (hasLeftItsAabb(body)) coverPath(body);
+    if ((flagsOf(body) & bodyFlag::mayLeaveAabb) != 0) coverPath(body);
   }
   broadphase_.commit();
   jobs_.forEachRange({0, fast_.size()}, 32, [&](Range range, int worker) {

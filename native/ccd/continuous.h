@@ -33,12 +33,12 @@ class Continuous {
     auto order() const { return std::tuple(time, a, b); }
   };
 
-  bool hasLeftItsAabb(Id body) const;
+  uint8_t& flagsOf(Id body) const { return model_.awake.bodies.flags[model_.awake.bodies.indexOf(body)]; }
   float deviationOf(Id body) const;
   bool staysClear(Id a, Id b) const;
   bool isSafe(const Meeting& pair, const Contact* contact) const;
   bool isSpent(const Meeting& pair) const;
-  PathHit cast(const Meeting& pair, int worker);
+  PathHit cast(const Meeting& pair, Id contactIndex, int worker);
   void findMeetings(Id body, int worker);
   void coverPath(Id body);
 

@@ -131,6 +131,8 @@ void PairUpdate::noteImpact(Manifold* manifold, float time, bool nearRim) {
   }
   manifold->impactTime = nearRim ? time : 0;
   lastImpactTime = max(lastImpactTime, manifold->impactTime);
+  // Neither of two bodies of like mass turns the other aside for certain.
+  if (a_.isDynamic() && !areUneven(a_, b_)) return;
   const float closing = motion().closingAt(manifold->anchorA, manifold->anchorB, manifold->normal);
   const float depth = 2 * impactTolerance();
   if (closing > depth)

@@ -57,7 +57,19 @@ Aabb PairUpdate::widen(const Aabb& bounds, float sign) const {
   return stretch(inflate(bounds, 2 * margin_ + relative_.rotationalSweep), relative_.translation * sign);
 }
 
+/// Returns whether the bounding spheres of two dynamic bodies stay apart in this step, and if so notes by how much.
+bool PairUpdate::areSpheresApart() {
+  if (!a_.isDynamic()) return false;
+  const Vec3 offset(b_.worldCenter() - a_.worldCenter());
+  const float distance = length(offset);
+  const float gap = distance - a_.boundingRadius - b_.boundingRadius;
+  if (!((gap - margin_) * distance > max(-dot(relative_.translation, offset), 0.0F))) return false;
+  noteSeparation(gap);
+  return true;
+}
+
 void PairUpdate::run() {
+  if (!contact_.hasManifolds() && areSpheresApart()) return;
   for (Id manifoldIndex = contact_.firstManifold; manifoldIndex != noId;
        manifoldIndex = model_.manifolds[manifoldIndex].next) {
     model_.manifolds[manifoldIndex].pointCount = 0;

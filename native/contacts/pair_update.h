@@ -47,6 +47,7 @@ class PairUpdate {
 
   // These are defined in pair_update.cpp.
   Aabb widen(const Aabb& bounds, float sign) const;
+  bool areSpheresApart();
   Vec3 tieBreak() const;
   void testSensor(const Placed& a, const Placed& b, int sensorSide, bool isWater);
   void noteSeparation(float separation);

@@ -76,6 +76,8 @@ constexpr uint8_t cameToRest = 4;
 constexpr uint8_t notFinite = 8;
 /// The body's path must be swept even if it is as forecast, for a contact's sake or because it is a bullet.
 constexpr uint8_t mustSweep = 16;
+/// The body's path has left the fat AABB for which its pairs were found.
+constexpr uint8_t leftAabb = 32;
 }  // namespace bodyFlag
 
 class AwakeBodies {
