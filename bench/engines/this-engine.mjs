@@ -22,10 +22,12 @@ function bodyOptions(geometryOf, { shape, isStatic, isKinematic, ...state }) {
   return { type, shape: geometryOf(shape), density, friction, restitution, rollingResistance: 0, ...state };
 }
 
+const inWorld = (body, point) =>
+  new Vector3(...point).applyQuaternion(body.getQuaternion(new Quaternion())).add(body.getPosition());
+
 function addJoint(world, { anchor, muscle }, base, body) {
   const quaternion = body.getQuaternion(new Quaternion());
-  const point = new Vector3(...anchor).applyQuaternion(quaternion).add(body.getPosition());
-  const pin = { type: 'ball', base, body, anchor: point };
+  const pin = { type: 'ball', base, body, anchor: inWorld(body, anchor) };
   if (!muscle) return world.addJoint(pin);
   const { swing, twist, stiffness, damping, maxForce } = muscle;
   const axis = new Vector3(1, 0, 0).applyQuaternion(quaternion);
@@ -35,7 +37,7 @@ function addJoint(world, { anchor, muscle }, base, body) {
 }
 
 function addVehicle(world, { wheels, radius, width }, body) {
-  const car = world.addVehicle({ body, wheels: wheels.map((position) => ({ position, radius, width })) });
+  const car = world.addVehicle({ body, wheels: wheels.map((at) => ({ position: inWorld(body, at), radius, width })) });
   return {
     speed: () => car.speed,
     drive(throttle, steering) {

@@ -57,6 +57,14 @@ struct WheelStateRecord {
   Vec3d normal;
 };
 
+/// Returns the radius of a sphere that holds a body, and leaves its centre in the argument buffer's point.
+ENGINE_QUERY(reads::motion | reads::derivedData)
+double vehicleChassisBounds(BodyIndex bodyIndex) {
+  const Body& chassis = world().body(bodyIndex);
+  argumentBuffer.point = toUnits(chassis.worldCenter());
+  return toUnits(double(chassis.boundingRadius));
+}
+
 ENGINE_COMMAND(reads::one<VehicleRecord> | reads::motion | reads::derivedData)
 bool vehicleAdd(BodyIndex bodyIndex) {
   const VehicleRecord& from = bulk<VehicleRecord>()[0];

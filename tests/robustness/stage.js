@@ -66,7 +66,7 @@ export async function stage(world) {
   s.character = world.addCharacter({ radius: 0.3, height: 1.8, position: s.place() });
   s.vehicle = world.addVehicle({
     body: world.addBody({ shape: box(2, 0.5, 3), position: [9, 0, 9] }),
-    wheels: wheels(),
+    wheels: wheels({ x: 9, y: 0, z: 9 }),
   });
   [s.tyre] = s.vehicle.wheels;
   s.instances = world.addInstances(instancedMesh(s));

@@ -128,10 +128,10 @@ export function jointOptions(s, kind) {
   return { type: kind, body, base: s.other, anchor, ...frames?.(s), ...settings(s) };
 }
 
-export const wheels = () =>
+export const wheels = (at) =>
   [1, -1].flatMap((x) =>
     [1, -1].map((z) => ({
-      position: [x, -0.5, z],
+      position: [at.x + x, at.y - 0.5, at.z + z],
       radius: 0.4,
       width: 0.2,
       steered: z > 0,
@@ -141,7 +141,12 @@ export const wheels = () =>
     })),
   );
 export const vehicle = (s, gearbox) => ({
-  ...{ body: s.other, wheels: wheels(), forward: [0, 0, 1], up: [0, 1, 0] },
+  ...{
+    body: s.other,
+    wheels: wheels(s.other.isRemoved ? new THREE.Vector3() : s.other.getPosition()),
+    forward: [0, 0, 1],
+    up: [0, 1, 0],
+  },
   ...{ brakeTorque: s.number(0, 2000), assists: s.chance(0.5), canRollOver: s.chance(0.5) },
   suspension: { hertz: s.number(1, 5), dampingRatio: s.number(0, 2), travel: 0.2, antiRoll: s.number(0, 2) },
   engine: {

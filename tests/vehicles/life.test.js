@@ -15,6 +15,7 @@ import {
   g,
   loadOf,
   models,
+  placedOn,
   placeOf,
   run,
   runUntil,
@@ -139,10 +140,10 @@ test('a chassis with other axes, under a gravity of its own, drives along a wall
   const body = world.addBody({ shape: box(4.2, 1.7, 0.7), mass: 1200, position: [0, 0, saloon.height] });
   body.setGravity([0, 0, -4]);
   const wheels = wheelsOf(saloon).map(({ position: [left, up, ahead], radius }) => ({
-    position: [ahead, left, up],
+    position: [ahead, left, up + saloon.height],
     radius,
   }));
-  const car = world.addVehicle({ body, wheels, forward: [1, 0, 0], up: [0, 0, 1] });
+  const car = world.addVehicle({ body, wheels, forward: [1, 0, 0] });
   run(world, 1);
   expect(loadOf(car) / 1200).toBeCloseTo(4, 2);
   Object.assign(car, { throttle: 1, steering: 0.05 });
@@ -150,6 +151,38 @@ test('a chassis with other axes, under a gravity of its own, drives along a wall
   expect(placeOf(car).x).toBeGreaterThan(15);
   expect(placeOf(car).y).toBeGreaterThan(1);
   expect(placeOf(car).z).toBeCloseTo(saloon.height, 1);
+});
+
+describe('positions and axes are in world space', () => {
+  const [yaw, onItsBack, onItsSide] = [
+    turnAbout([0, 1, 0], 2),
+    turnAbout([1, 0, 0], -Math.PI / 2),
+    turnAbout([0, 0, 1], Math.PI / 2),
+  ];
+  test.each([
+    ['is turned', yaw, 2, {}],
+    ['is turned, and is told its axes', yaw, 1, { forward: [Math.sin(1), 0, Math.cos(1)], up: [0, 3, 0] }],
+    ['has its +z up', onItsBack, 0, {}],
+    ['has its +x up', yaw.clone().multiply(onItsSide), 2, {}],
+  ])('for a chassis that %s, 100 km from the origin', async (_, quaternion, heading, axes) => {
+    const at = new Vector3(1e5, 0, -1e5);
+    const { world } = await track({}, { position: at });
+    const position = at.clone().setY(saloon.height);
+    const body = world.addBody({ shape: box(1, 1, 1), mass: saloon.mass, position, quaternion });
+    const turn = turnAbout([0, 1, 0], heading);
+    const wheels = wheelsOf(saloon).map((wheel) => ({
+      ...wheel,
+      position: new Vector3(...wheel.position).applyQuaternion(turn).add(position),
+    }));
+    const car = world.addVehicle({ body, wheels, ...axes });
+    for (const [i, wheel] of car.wheels.entries())
+      expect(wheel.getGroundPoint(new Vector3()).distanceTo(wheels[i].position.setY(0))).toBeLessThan(1e-5);
+    car.throttle = 0.5;
+    run(world, 3);
+    const moved = placeOf(car).sub(position).applyQuaternion(turn.invert());
+    expect(moved.z).toBeGreaterThan(8);
+    expect(Math.hypot(moved.x, moved.y)).toBeLessThan(0.02);
+  });
 });
 
 test('a removed vehicle leaves its chassis to fall, and a disabled one waits', async () => {
@@ -171,8 +204,11 @@ test('a removed vehicle leaves its chassis to fall, and a disabled one waits', a
 test('a mistake names the call, the argument and the value', async () => {
   const { world, ground } = await track();
   const car = addModel(world, saloon);
-  const add = (options) => () => world.addVehicle({ body: car.body, wheels: wheelsOf(saloon), ...options });
-  expect(add()).toThrow('already has wheels');
+  const body = world.addBody({ shape: box(...saloon.size), position: [4, saloon.height, 0] });
+  const add = (options) => () => world.addVehicle({ body, wheels: placedOn(body, wheelsOf(saloon)), ...options });
+  expect(add({ body: car.body })).toThrow('already has wheels');
+  expect(add({ wheels: wheelsOf(saloon) })).toThrow(/wheels\[1\].position .* world space/);
+  expect(add({ forward: [0, -2, 0] })).toThrow(/World.addVehicle: forward .* -2/);
   expect(add({ body: ground })).toThrow(/World.addVehicle: the body's type .*static/);
   expect(add({ wheels: wheelsOf(saloon, { radius: -1 }) })).toThrow(/World.addVehicle: wheels\[0\].radius .* -1/);
   expect(() => Object.assign(car, { throttle: 2 })).toThrow(/Vehicle.throttle: throttle .* 2/);

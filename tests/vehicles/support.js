@@ -23,14 +23,22 @@ export const toy = {
   axles: [0.13, -0.13],
 };
 
+/** Returns a model's wheels, with their positions in the chassis's frame. */
 export const wheelsOf = ({ height, radius, track, axles }, options) =>
   axles.flatMap((z) =>
     [1, -1].map((side) => ({ position: [(side * track) / 2, radius - height, z], radius, ...options })),
   );
 
+/** Takes the positions of wheels from a body's frame to world space. */
+export const placedOn = (body, wheels) =>
+  wheels.map((wheel) => ({
+    ...wheel,
+    position: new Vector3(...wheel.position).applyQuaternion(quaternionOf(body)).add(positionOf(body)),
+  }));
+
 /** Adds a vehicle with its wheels on the point `at`. It faces +z unless it is turned by `quaternion`. */
 export function addModel(world, model, { at = [0, 0, 0], quaternion = new Quaternion(), speed = 0, ...rest } = {}) {
-  const { body: bodyOptions, wheel, ...options } = rest;
+  const { body: bodyOptions, wheel, wheels = wheelsOf(model, wheel), ...options } = rest;
   const body = world.addBody({
     shape: box(...model.size),
     mass: model.mass,
@@ -39,7 +47,7 @@ export function addModel(world, model, { at = [0, 0, 0], quaternion = new Quater
     velocity: new Vector3(0, 0, speed).applyQuaternion(quaternion),
     ...bodyOptions,
   });
-  return world.addVehicle({ body, wheels: wheelsOf(model, wheel), ...options });
+  return world.addVehicle({ body, wheels: placedOn(body, wheels), ...options });
 }
 
 const side = 1400;

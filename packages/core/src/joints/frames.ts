@@ -30,7 +30,7 @@ function rotationFromAxis(from: 'x' | 'y', direction: Triple): Quadruple {
   return size > 0 ? [a / size, b / size, c / size, w / size] : [0, 0, 1, 0];
 }
 
-function checkDirection(call: string, name: string, value: unknown): Triple {
+export function checkDirection(call: string, name: string, value: unknown): Triple {
   const direction = checkVec3(call, name, value, limits.finite);
   if (direction.every((component) => component === 0)) throw invalid(call, name, 'a direction, not zero', value);
   return direction;

@@ -3,10 +3,7 @@ import type { Vec3 } from '../validation/vectors.ts';
 
 /** One wheel of a vehicle. */
 export interface WheelOptions {
-  /**
-   * The wheel's centre with the vehicle at rest, in metres from the chassis's origin along the chassis's own axes. The
-   * chassis's scale does not change it.
-   */
+  /** The wheel's centre in world space, as it would be with the vehicle at rest where the chassis is now. */
   position: Vec3;
   /** The radius in metres, from 0.001 to 100. */
   radius: number;
@@ -63,9 +60,15 @@ export interface VehicleOptions {
   body: Body;
   /** From 1 to 64 wheels. */
   wheels: readonly WheelOptions[];
-  /** The direction of travel, along the chassis's own axes. The default is `[0, 0, 1]`. */
+  /**
+   * The direction of travel, in world space. The default is the chassis's own +z. If that is `up`, it is the world's
+   * +z, and if that is too, the chassis's +x.
+   */
   forward?: Vec3;
-  /** The direction in which the wheels rise on their springs, along the same axes. The default is `[0, 1, 0]`. */
+  /**
+   * The direction in which the wheels rise on their springs, in world space. The default is whichever of the chassis's
+   * own axes, ±x, ±y or ±z, is nearest to the opposite of its gravity.
+   */
   up?: Vec3;
   /** The springs and dampers. */
   suspension?: SuspensionOptions;

@@ -1,16 +1,10 @@
 // Checks a vehicle's options, fills in their defaults, and writes them as a VehicleRecord.
 import { ArgumentRecord, maxGears, maxTorquePoints, maxWheels, VehicleRecord, WheelRecord } from '../generated/abi.ts';
 import type { EngineInstance } from '../runtime/instance.ts';
-import {
-  checkBoolean,
-  checkNumber,
-  checkOptions,
-  checkVec3,
-  normalizeQuat,
-  type Triple,
-} from '../validation/checks.ts';
+import { checkBoolean, checkNumber, checkOptions, normalizeQuat, type Triple } from '../validation/checks.ts';
 import { invalid, isList } from '../validation/errors.ts';
-import { limits, type Range, range } from '../validation/limits.ts';
+import { type Range, range } from '../validation/limits.ts';
+import { axesOf, type ChassisFrame, dot } from './chassis-frame.ts';
 import type { EngineOptions, SuspensionOptions, VehicleOptions, WheelOptions } from './options.ts';
 
 const keysOf = <Options>(...keys: (keyof Options & string)[]): ReadonlySet<string> => new Set(keys);
@@ -50,19 +44,6 @@ export interface VehicleSpec {
   readonly record: Float64Array;
 }
 
-const dot = (a: Triple, b: Triple): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-
-const cross = ([ax, ay, az]: Triple, [bx, by, bz]: Triple): Triple => [
-  ay * bz - az * by,
-  az * bx - ax * bz,
-  ax * by - ay * bx,
-];
-
-function unit(vector: Triple): Triple {
-  const length = Math.sqrt(dot(vector, vector));
-  return [vector[0] / length, vector[1] / length, vector[2] / length];
-}
-
 /** Returns `value` if it is within `allowed`, or `otherwise` if it is undefined. */
 function optional(call: string, name: string, value: unknown, allowed: Range, otherwise: number): number {
   return value === undefined ? otherwise : checkNumber(call, name, value, allowed);
@@ -78,30 +59,13 @@ function checkNumbers(call: string, name: string, value: unknown, most: number, 
   return checkList(call, name, value, most).map((item, i) => checkNumber(call, `${name}[${i}]`, item, allowed));
 }
 
-function checkDirection(call: string, name: string, value: unknown): Triple {
-  const vector = checkVec3(call, name, value, limits.shapeCoordinate);
-  if (dot(vector, vector) === 0) throw invalid(call, name, 'a direction', value);
-  return unit(vector);
-}
-
-/**
- * Returns a multiple of the quaternion that takes y to `up`, and z as near as it can to `forward`. Each row below is
- * such a multiple, and the one with the greatest diagonal entry is the most precise (Shepperd, 1978).
- */
-function axesOf(forward: Triple, up: Triple): number[] {
-  const [x, y] = [unit(cross(up, forward)), up];
-  const z = cross(x, y);
-  const rows = [
-    [1 + x[0] - y[1] - z[2], x[1] + y[0], z[0] + x[2], y[2] - z[1]],
-    [x[1] + y[0], 1 - x[0] + y[1] - z[2], y[2] + z[1], z[0] - x[2]],
-    [z[0] + x[2], y[2] + z[1], 1 - x[0] - y[1] + z[2], x[1] - y[0]],
-    [y[2] - z[1], z[0] - x[2], x[1] - y[0], 1 + x[0] + y[1] + z[2]],
-  ];
-  const diagonal = rows.map((row, i) => row[i]);
-  return rows[diagonal.indexOf(Math.max(...diagonal))];
-}
-
-function parseWheels(core: EngineInstance, call: string, list: unknown, forward: Triple): WheelSpec[] {
+function parseWheels(
+  core: EngineInstance,
+  call: string,
+  list: unknown,
+  frame: ChassisFrame,
+  forward: Triple,
+): WheelSpec[] {
   const units = core.unitsPerMetre;
   const wheels = (checkList(call, 'wheels', list, maxWheels) as WheelOptions[]).map((options, i) => {
     const name = `wheels[${i}]`;
@@ -109,7 +73,7 @@ function parseWheels(core: EngineInstance, call: string, list: unknown, forward:
     const { steered, driven } = options;
     const radius = checkNumber(call, `${name}.radius`, options.radius, range(0.001 * units, 100 * units));
     return {
-      position: checkVec3(call, `${name}.position`, options.position, range(-1000 * units, 1000 * units)),
+      position: frame.point(`${name}.position`, options.position),
       radius,
       width: optional(call, `${name}.width`, options.width, range(1e-4 * units, 100 * units), widthPerRadius * radius),
       friction: optional(call, `${name}.friction`, options.friction, range(0, 100), 1),
@@ -117,6 +81,7 @@ function parseWheels(core: EngineInstance, call: string, list: unknown, forward:
       driven: driven === undefined ? undefined : checkBoolean(call, `${name}.driven`, driven),
     };
   });
+  frame.checkNear(wheels);
   // The front wheels are those in the first quarter of the wheelbase.
   const places = wheels.map(({ position }) => dot(position, forward));
   const front = 0.75 * Math.max(...places) + 0.25 * Math.min(...places);
@@ -169,12 +134,15 @@ function writeEngine(core: EngineInstance, call: string, options: EngineOptions,
 }
 
 /** Checks all of a vehicle's options but its body, and changes nothing in the world. */
-export function parseVehicle(core: EngineInstance, call: string, options: VehicleOptions): VehicleSpec {
+export function parseVehicle(
+  core: EngineInstance,
+  call: string,
+  options: VehicleOptions,
+  frame: ChassisFrame,
+): VehicleSpec {
   const { suspension = {}, engine = {}, assists = true, canRollOver = false } = options;
-  const forward = checkDirection(call, 'forward', options.forward === undefined ? [0, 0, 1] : options.forward);
-  const up = checkDirection(call, 'up', options.up === undefined ? [0, 1, 0] : options.up);
-  if (Math.abs(dot(forward, up)) > 0.99) throw invalid(call, 'forward', `across up, which is [${up}]`, options.forward);
-  const wheels = parseWheels(core, call, options.wheels, forward);
+  const { forward, up } = frame.directions(options);
+  const wheels = parseWheels(core, call, options.wheels, frame, forward);
 
   const record = new Float64Array(VehicleRecord.stride);
   record.set(axesOf(forward, up), VehicleRecord.axes);

@@ -6,6 +6,7 @@ import { checkNumber, checkOptions } from '../validation/checks.ts';
 import { EngineError, invalid, outOfMemory } from '../validation/errors.ts';
 import { type Range, range } from '../validation/limits.ts';
 import type { Core } from '../world/core.ts';
+import { ChassisFrame } from './chassis-frame.ts';
 import type { VehicleOptions } from './options.ts';
 import { parseVehicle, radiansPerSecondPerRpm, vehicleKeys, writeVehicle } from './vehicle-spec.ts';
 import { Wheel } from './wheel.ts';
@@ -140,8 +141,8 @@ export function addVehicle<B extends Body>(core: Core, options: VehicleOptions):
   const call = 'World.addVehicle';
   core.enter(call);
   checkOptions(call, 'options', options, vehicleKeys);
-  const spec = parseVehicle(core, call, options);
   const chassis = checkChassis(core, call, options.body);
+  const spec = parseVehicle(core, call, options, new ChassisFrame(call, chassis));
   writeVehicle(core, spec);
   if (!core.wasm.vehicleAdd(chassis.bodyIndex)) throw outOfMemory(call);
   const vehicle = new Vehicle<B>(chassis, spec.wheels.length);

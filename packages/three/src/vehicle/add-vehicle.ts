@@ -11,7 +11,7 @@ import {
   vehicleKeys,
   wheelKeys,
 } from '@engine/core/internal';
-import { Matrix4, type Object3D, Vector3 } from 'three';
+import { Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
 import { isWithin, prepareRefit } from '../objects/refit.ts';
 import type { SceneBody } from '../objects/scene-body.ts';
 import { checkObject3D, nameOf } from '../scene/object-types.ts';
@@ -22,8 +22,8 @@ import type { DrawnWheel, WheelTarget } from './wheel-target.ts';
 /** One wheel of a vehicle: the options of the core, and an object that shows the wheel. */
 export interface SceneWheelOptions extends Omit<WheelOptions, 'position'> {
   /**
-   * The wheel's centre with the vehicle at rest, in metres from the chassis's origin along the chassis's own axes. The
-   * default is where `object` is now.
+   * The wheel's centre in world space, as it would be with the vehicle at rest where the chassis is now. The default
+   * is where `object` is.
    */
   position?: Vec3;
   /**
@@ -69,6 +69,7 @@ export function addSceneVehicle(
   checkOptions(call, 'options', options, vehicleKeys);
   const chassis = checkChassis(core, call, options.body);
   const body = chassis.body as SceneBody;
+  const [origin, rotation] = [body.getPosition(new Vector3()), body.getQuaternion(new Quaternion())];
 
   const drawn: DrawnWheel[] = [];
   const wheels = (checkList(call, 'wheels', options.wheels, maxWheels) as SceneWheelOptions[]).map((wheel, index) => {
@@ -82,7 +83,7 @@ export function addSceneVehicle(
       throw new EngineError('invalid-argument', `${call}: ${nameOf(object)} is the object of two wheels.`);
 
     let matrix = matrixOnChassis(call, object, body);
-    const place = new Vector3().setFromMatrixPosition(matrix);
+    const place = new Vector3().setFromMatrixPosition(matrix).applyQuaternion(rotation).add(origin);
     const { position: given = place } = rest;
     const position = checkVec3(call, `${name}.position`, given, limits.finite);
     // An object that has not been put on the vehicle yet is turned as it would be on a chassis with no rotation.
