@@ -10,12 +10,15 @@ Vec3 moveTowards(const Vec3& from, const Vec3& to, float limit) {
 
 // On a slope of θ the friction gives at most μ g cos θ along the slope, which is μ g cos² θ horizontally.
 float Character::traction(const Vec3& gravity) const {
-  if (!ground || !isFinite(settings.grip) || gravity == Vec3{}) return infinity;
+  if (!ground || !isFinite(settings.grip) || lengthSquared(gravity) == 0) return infinity;
   return settings.grip * ground.friction * square(dot(gravity, ground.normal)) / length(gravity);
 }
 
 Vec3 Character::intendedGait(const Vec3& up, bool isWeightless, float timestep) const {
-  const float limit = (ground ? settings.acceleration : settings.airAcceleration) * timestep;
+  float rate = ground ? settings.acceleration : settings.airAcceleration;
+  // A hop must not be a way to stop dead on ice.
+  if (rate < 0) rate = isWeightless ? settings.acceleration : min(settings.acceleration, lastTraction);
+  const float limit = rate * timestep;
   // Without gravity, the gait may also have a vertical part.
   if (isWeightless) return moveTowards(gait, walkVelocity, limit);
   return moveTowards(projectOnPlane(gait, up), projectOnPlane(walkVelocity, up), limit);

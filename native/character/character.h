@@ -39,7 +39,8 @@ struct CharacterSettings {
   float pushForce = 800;
   /// The rates at which the gait follows the walk velocity, on the ground and in the air, in m/s².
   float acceleration = infinity;
-  float airAcceleration = infinity;
+  /// If this is negative, the character has as much control in the air as it had on the ground that it left.
+  float airAcceleration = -1;
   /// The feet's coefficient of friction, as a multiple of the ground's.
   float grip = infinity;
 
@@ -96,6 +97,8 @@ struct Character {
   Vec3 knock{};
 
   GroundInfo ground{};
+  /// The traction of the ground that the character stood on last, in m/s².
+  float lastTraction = infinity;
   /// How far the feet are below the surface of water, in metres.
   float waterDepth = 0;
   GiveWay giveWay{};

@@ -1,5 +1,6 @@
 #include "character/characters.h"
 
+#include "character/squeeze.h"
 #include "model/body_shape.h"
 #include "model/placement.h"
 #include "query/immersion.h"
@@ -208,7 +209,9 @@ void Characters::moveAll() {
   // carriage would run into each other.
   for (const SolverProxy& proxy : proxies_) {
     const Character& character = characters_[proxy.body];
-    if (!proxy.hasCompany || !model_.isAwake(proxy.body) || character.position != proxy.position) continue;
+    if (!proxy.hasCompany || !model_.isAwake(proxy.body)) continue;
+    absorbRebound(model_, contacts_, characters_, proxy.body);
+    if (character.position != proxy.position) continue;
     const Vec3 ride = character.ground && !isLight(model_.bodies[character.ground.body], model_.bodies[proxy.body])
                           ? displacementAt(model_, character.ground.body, proxy.position)
                           : character.groundVelocity * model_.settings.timestep;

@@ -208,8 +208,12 @@ Obstacle Mover::depenetrate(bool teleported) {
     const Obstacle overlap = collisionCache_.deepestOverlap(capsule_, yielding);
     const float depth = -overlap.distance;
     if (depth <= restingDepth) return {};
+    const BodyType type = model_.bodies[overlap.body].type;
+    // A crusher that is more than halfway through goes on by itself. The shortest way out would be onto its back.
+    if ((character_.isCrushed || crusher_ != noId) && !teleported && type == BodyType::kinematic &&
+        dot(displacementOn(overlap.body) - capsule_.position, overlap.normal) < -leastMove)
+      return overlap;
     if (iteration == maxDepenetrations) {
-      const BodyType type = model_.bodies[overlap.body].type;
       if (depth > radius() / 2 && (type == BodyType::staticBody || (teleported && type == BodyType::kinematic)))
         teleportToFreeSpace();
       return overlap;

@@ -57,7 +57,7 @@ Vec3 Mover::velocityOfGround() const {
 
 void Mover::accelerateOnGround(const Vec3& slip) {
   const float timestep = model_.settings.timestep;
-  const float traction = character_.traction(up_ * -gravity_) * timestep;
+  const float traction = character_.lastTraction * timestep;
   const Vec3 knock = projectOnPlane(character_.knock, up_);
   character_.knock = moveTowards(knock, {}, min(braking * timestep, traction));
 
@@ -199,6 +199,7 @@ Vec3 Mover::run(bool teleported, const JointPull& pull) {
   if (teleported) arrive();
   const Vec3 lastGroundVelocity = groundVelocity;
   if (ground && !teleported) groundVelocity = velocityOfGround();
+  if (ground || teleported) character_.lastTraction = character_.traction(up_ * -gravity_);
 
   const float jump = std::exchange(character_.jumpSpeed, 0.0F);
   const bool drops = std::exchange(character_.dropsThrough, false) && ground.isOneWay != 0;

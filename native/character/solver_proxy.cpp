@@ -1,5 +1,6 @@
 #include "character/solver_proxy.h"
 
+#include "character/squeeze.h"
 #include "model/joint_pose.h"
 
 namespace engine {
@@ -25,10 +26,7 @@ constexpr Threshold lightLoadThreshold{5, 0.2F};
 constexpr int maxLoadJoints = 32;
 /// A heavier body that comes faster than this, in m/s, deals a blow. A slower one only presses.
 constexpr float leastBlowSpeed = 0.5F;
-/// Scenery pins a character if it faces a blow to within 45°. Otherwise the character is squeezed out sideways.
-constexpr float pinningCosine = 0.7F;
-/// It does so through this many other bodies too, each within this many metres of the next.
-constexpr int maxBodiesBetween = 4;
+/// Bodies that are within this many metres of each other pass a blow on.
 constexpr float backingGap = 0.1F;
 
 /// Turns the velocity changes and forces from the user into external velocity, and damps that. Zeroing the body's

@@ -70,6 +70,25 @@ describe('on ice', () => {
     expect(world.awakeCount).toBe(0);
   });
 
+  test('a hop is no way to stop, unless the character is given air control', async () => {
+    const slide = async (options) => {
+      const { world } = await flooredWorld({}, { friction: 0.02 });
+      const character = addPerson(world, still, { grip: 8, ...options });
+      const start = walk(world, character, [4, 0, 0], 3).at(-1);
+      character.jump(4);
+      return walk(world, character, still, 4).at(-1).x - start.x;
+    };
+    expect(Math.abs((await slide()) - 16 / (2 * 8 * 0.02 * g))).toBeLessThan(4 / 60);
+    expect(Math.abs((await slide({ airAcceleration: 20 })) - 16 / (2 * 20))).toBeLessThan(4 / 60);
+  });
+
+  test('a gravity whose square underflows counts as none', async () => {
+    const { world } = await flooredWorld();
+    const character = addPerson(world, still, { grip: 8 });
+    character.body.setGravity([0, -1e-30, 0]);
+    expect(walk(world, character, [3, 0, 0], 1).at(-1).x).toBeCloseTo(3, 4);
+  });
+
   test('a character is sure-footed unless it is given a grip', async () => {
     const { world } = await flooredWorld({}, { friction: 0 });
     expect(walk(world, addPerson(world), [3, 0, 0], 1).at(-1).x).toBeCloseTo(3, 4);

@@ -129,6 +129,14 @@ describe.each(solids)('kinematic %s', (_, solid) => {
     });
   });
 
+  test.each([0.5, 7, 30])('that press down through a character at %f m/s never lift it', async (speed) => {
+    const { world } = await flooredWorld();
+    const character = addPerson(world);
+    addBlock(world, [-2, 2.5, -2], [2, 3, 2], { ...kinematic, velocity: [0, -speed, 0] });
+    const path = walk(world, character, still, 4 / speed);
+    expect(Math.max(...path.map((point) => point.length()))).toBeLessThan(0.01);
+  });
+
   describe.each([0.3, 5, 80])('that crush a character at %f m/s are reported once:', (speed) => {
     test.each([
       ['a wall', [-0.4, 0, -2], [-0.35, 3, 2], [1, 0, 0], 0.25],
@@ -189,6 +197,26 @@ describe('a car', () => {
     const car = addCar(world, 1200, speed, -4);
     run(world, 1.2);
     expect(Math.abs(velocityOf(car).x)).toBeLessThan(0.1 * speed);
+  });
+
+  describe.each(['soft-step', 'xpbd'])('under the %s solver', (solver) => {
+    test.each([3.5, 8, 25])('that pins a character to a free body at %f m/s moves on with it', async (speed) => {
+      for (const [mass, otherMass, gap] of [
+        [550, 530, 1.1],
+        [3000, 700, 0.45],
+        [1700, 3500, 0.05],
+        [13_000, 13_000, 1.8],
+      ]) {
+        const { world } = await flooredWorld({ solver });
+        const other = addCar(world, otherMass, 0, 1.8 + gap);
+        addPerson(world, still, { pushForce: 0 });
+        const car = addCar(world, mass, speed, -2.5);
+        run(world, 0.3 + 3 / speed);
+        const shared = (mass * speed) / (mass + otherMass + 80);
+        expect(Math.abs(velocityOf(car).x - shared), `${mass} kg`).toBeLessThan(0.05 * speed);
+        expect(Math.abs(velocityOf(other).x - shared), `${mass} kg`).toBeLessThan(0.05 * speed);
+      }
+    });
   });
 
   test.each([5, 30, 70])('that hits a character at %i m/s shares its momentum, less the push', async (speed) => {

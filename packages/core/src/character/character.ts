@@ -31,6 +31,8 @@ interface CharacterSpec extends BodySpec {
 const defaults = { stepHeight: 0.35, maxSlope: (50 * Math.PI) / 180, mass: 80, pushPerKilogram: 10 };
 const sizes = { minRadius: 0.01, maxRadius: 100, maxHeight: 1000 };
 const heightRounding = 1e-6;
+/** The engine takes this for an `airAcceleration` that has not been given. */
+const asOnGround = -1;
 
 function checkSize(core: EngineInstance, call: string, radius: number, height: number): void {
   const units = core.unitsPerMetre;
@@ -161,7 +163,10 @@ export class Character<B extends Body = Body> {
     this.#applySettings('Character.acceleration', { ...this.#settings, acceleration });
   }
 
-  /** The same in the air, where 0 allows no steering. It equals `acceleration` until it is given. */
+  /**
+   * The same in the air, where 0 allows no steering. Until it is given it equals `acceleration`, and is limited by the
+   * `grip` on the ground that the character left.
+   */
   get airAcceleration(): number {
     return this.#read('airAcceleration') ?? this.#settings.acceleration;
   }
@@ -259,7 +264,7 @@ export class Character<B extends Body = Body> {
     const wasm = this.#state.enter(call);
     const spec: CharacterSpec = { ...this.#state.spec, settings: checkSettings(core, call, settings) };
     this.#state.spec = spec;
-    const { stepHeight, maxSlope, pushForce, acceleration, airAcceleration = acceleration, grip } = settings;
+    const { stepHeight, maxSlope, pushForce, acceleration, airAcceleration = asOnGround, grip } = settings;
     wasm.characterSetSettings(bodyIndex, stepHeight, maxSlope, pushForce, acceleration, airAcceleration, grip);
   }
 }

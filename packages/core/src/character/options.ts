@@ -21,7 +21,10 @@ export interface CharacterOptions {
   pushForce?: number;
   /** How fast the character takes up a new walking velocity on the ground, in m/s². The default is Infinity. */
   acceleration?: number;
-  /** The same in the air, where 0 allows no steering. By default it equals `acceleration`. */
+  /**
+   * The same in the air, where 0 allows no steering. By default it equals `acceleration`, and is limited by the `grip`
+   * on the ground that the character left.
+   */
   airAcceleration?: number;
   /**
    * The friction of the feet, as a multiple of the ground's. They speed up and brake the character by at most
