@@ -51,6 +51,12 @@ Vec3x4 pointsOf(const Manifold& manifold) {
   return Vec3x4(manifold.anchorB) + bitangent * manifold.tangentJacobians - tangent * manifold.bitangentJacobians;
 }
 
+/// Returns the weighted mean of four points, in every lane.
+Vec3x4 meanOf(const Vec3x4& points, Float4 weights) {
+  const Vec3x4 weighted = points * (weights / sumAcross(weights));
+  return {sumAcross(weighted.x), sumAcross(weighted.y), sumAcross(weighted.z)};
+}
+
 /// Returns the normal forces for the new points `to`. Each old force goes to the nearest, or is shared in a tie.
 Float4 transferForces(const Manifold& from, const Vec3x4& to, Mask4 used) {
   Float4 forces = 0;
@@ -78,7 +84,7 @@ void setMaterial(Manifold& manifold, const Material& a, const Shape& shapeA, con
 }
 
 void setGeometry(Manifold& manifold, const ContactPatch& patch, const Vec3& centerA, const Vec3& centerB,
-                 float pairSlop) {
+                 float pairSlop, bool isSliding) {
   Float4 rows[maxPatchPoints];
   for (int i = 0; i < maxPatchPoints; ++i) rows[i] = Float4::load(&patch.points[i < patch.count ? i : 0].position.x);
   transpose(rows[0], rows[1], rows[2], rows[3]);
@@ -88,9 +94,14 @@ void setGeometry(Manifold& manifold, const ContactPatch& patch, const Vec3& cent
 
   // Friction acts at the centre of the points that touch. Speculative points that are well apart get no weight.
   const Float4 gaps = separations - max(minAcross(separations), 0);
-  Float4 weights = clamp(1 - gaps / pairSlop, 0, 1);
-  weights = weights / sumAcross(weights);
-  const Vec3x4 center{sumAcross(points.x * weights), sumAcross(points.y * weights), sumAcross(points.z * weights)};
+  Vec3x4 center = meanOf(points, clamp(1 - gaps / pairSlop, 0, 1));
+  // In a slide it must act at the centre of pressure, or it would turn a body whose weight is off the middle.
+  // Test: "slides straight", in tests/physics/sliding.test.js.
+  if (isSliding && patch.count > 1 && any(manifold.normalForces > 0)) {
+    const Vec3x4 normal(patch.normal);
+    const Vec3x4 shift = meanOf(pointsOf(manifold), manifold.normalForces) - center;
+    center += shift - normal * dot(shift, normal);
+  }
 
   manifold.normalForces =
       patch.count == 1 ? keep(used, sumAcross(manifold.normalForces)) : transferForces(manifold, points, used);

@@ -15,7 +15,8 @@ void setMaterial(Manifold& manifold, const Material& a, const Shape& shapeA, con
 
 /// Gives `manifold` the patch's geometry. The centres of mass are in the patch's frame. For warm starting, each old
 /// normal impulse passes to the nearest new point, which needs no feature ids and never loses any impulse.
+/// `isSliding` puts the manifold's centre where the old forces acted.
 void setGeometry(Manifold& manifold, const ContactPatch& patch, const Vec3& centerA, const Vec3& centerB,
-                 float pairSlop);
+                 float pairSlop, bool isSliding = false);
 
 }  // namespace engine

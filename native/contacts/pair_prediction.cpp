@@ -74,9 +74,11 @@ float PairUpdate::predictMeshImpact(const ColliderPair& pair, const PlacedMesh& 
   const float turning = patches.empty() ? 0 : relative_.rotationalSweep;
   const float depth = min(penetration + turning + max(impactTolerance(), slop / 50), radius / 2);
   // A slight touch at the wrong angle is lost in a prop's tumbling, but shows in a bounce or in the path of a ball.
-  const bool isExact =
-      pair.b.shape.type == ShapeType::sphere || max(model_.colliders[pair.colliderA].material.restitution,
-                                                    model_.colliders[pair.colliderB].material.restitution) > 0;
+  const auto mayBounce = [](const Collider& collider) {
+    return collider.material.restitution > 0 || collider.hasSurfaces;
+  };
+  const bool isExact = pair.b.shape.type == ShapeType::sphere || mayBounce(model_.colliders[pair.colliderA]) ||
+                       mayBounce(model_.colliders[pair.colliderB]);
 
   const int count = patches.size();
   for (int i = count - 1; i >= 0; --i) {

@@ -15,6 +15,9 @@ constexpr float recycleShare = 0.1F;
 /// A manifold keeps its identity while its normal turns by less than about 18 degrees between updates.
 constexpr float sameNormalCosine = 0.95F;
 
+/// A pair slides if it moves along its surface by more than this in a step, in metres, and by more than it turns.
+constexpr float leastSlide = 5e-4F;
+
 /// A body that penetrates a static or kinematic one by more than this share of its inner radius is swept by CCD,
 /// however slowly it moves.
 constexpr float deepPenetrationShare = 0.4F;
@@ -202,7 +205,9 @@ Manifold* PairUpdate::updateManifold(const ColliderPair& pair, ContactPatch& pat
   Manifold* manifold = manifoldFor(pair.colliderA, pair.colliderB, patch.normal);
   if (manifold == nullptr) return nullptr;
   manifold->impactTime = 0;
-  setGeometry(*manifold, patch, centers.a, centers.b, slop * scale_);
+  const float slide = lengthSquared(cross(relative_.translation, patch.normal));
+  const bool isSliding = slide > square(max(relative_.rotationalSweep, leastSlide * scale_));
+  setGeometry(*manifold, patch, centers.a, centers.b, slop * scale_, isSliding);
   if (!a_.isDynamic()) manifold->separations -= skinBetween(pair.a, b_.innerRadius);
   if (time > 0) {
     rewindSeparations(*manifold, patch, centers, time);

@@ -11,6 +11,9 @@ namespace {
 /// This share of the body's tolerance is about as far as a resting body sinks.
 constexpr float ridgeShare = 0.1F;
 
+/// A point is among the outermost if its squared distance from the body's centre is this share of the greatest.
+constexpr float outermostShare = 0.999F;
+
 /// Orders a patch's points. The solver takes them in turn, which adds a little spin to an impact. The spin is least if
 /// the points go round the patch from the top, in the same order in every step. The slant breaks ties along level
 /// edges.
@@ -78,7 +81,6 @@ void reduceGroup(const MeshBody& body, const MeshContacts& contacts, const Conta
   patch.isOnEdge = contacts.list[group.first].kind == ContactKind::edge;
   patch.nearRim = false;
   size_t count = 0;
-  size_t outermost = 0;
   float farthest = 0;
   for (Id contactIndex = group.last; contactIndex != noId; contactIndex = contacts.list[contactIndex].next) {
     const MeshContact& contact = contacts.list[contactIndex];
@@ -87,15 +89,17 @@ void reduceGroup(const MeshBody& body, const MeshContacts& contacts, const Conta
     // Test: AFlatFloorGivesNoGhostCollisions.
     const Vec3 slide = (contact.normal - group.normal) * coreRadius(body.convex.shape);
     for (const ContactPoint& point : contacts.pointsOf(contact)) {
-      const float distance = lengthSquared(point.position - body.center);
-      outermost = distance > farthest ? count : outermost;
-      farthest = max(farthest, distance);
-      gathered[count++] = {point.position + slide, point.separation};
+      gathered[count] = {point.position + slide, point.separation};
+      farthest = max(farthest, lengthSquared(gathered[count++].position - body.center));
     }
   }
-  // The outermost point goes first, so that it wins a tie for deepest. A point in the middle would waste one of the
-  // four. Test: ARestingBoxStandsOnItsFourCorners.
-  std::swap(gathered[0], gathered[outermost]);
+  // The outermost points go first, so that they win every tie. A point where a triangle's edge crosses a face would
+  // waste one of the four, and put the friction off centre.
+  // Test: ARestingBoxStandsOnItsFourCorners, and "slides straight", in tests/physics/sliding.test.js.
+  for (size_t i = 0, front = 0; i < count; ++i) {
+    if (lengthSquared(gathered[i].position - body.center) > outermostShare * farthest)
+      std::swap(gathered[front++], gathered[i]);
+  }
   for (std::span<ContactPoint> left(gathered, count); !left.empty();) {
     reducePoints(left, mergeDistanceOf(body.convex.shape), patch);
     left = missedSupports(left, patch, body);

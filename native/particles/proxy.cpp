@@ -24,8 +24,7 @@ Proxy Proxy::of(const Model& model, Id body, const Vec3d& origin, float substep)
   proxy.inverseInertia = worldInverseInertia(record);
   // A body with contacts or joints is most likely held up by them, so only a body with none is expected to fall.
   if (motion.colors == 0 && record.mass < infinity) {
-    proxy.fallDelta =
-        (model.settings.gravity * record.gravityScale + motion.force / record.mass) * free * square(substep);
+    proxy.fallDelta = (model.gravityOf(record) + motion.force / record.mass) * free * square(substep);
   }
   return proxy;
 }

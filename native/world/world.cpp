@@ -134,6 +134,8 @@ void World::disableStrayBodies() {
   for (int awakeIndex = awake.count(); awakeIndex > 0; --awakeIndex) {
     const Id bodyIndex = awake.records[awakeIndex].body;
     const Body& record = model_.bodies[bodyIndex];
+    // A kinematic body is awake for a moment after it is added, and may be a sea whose centre is out of bounds.
+    if (!record.isDynamic() && awake.deltas[awakeIndex].translation == Vec3{}) continue;
     const Vec3d center = record.center == Vec3{} ? record.position : record.worldCenter();
     if (minComponent(min(center - bounds_.lower, bounds_.upper - center)) >= 0) continue;
     removeFromSimulation(bodyIndex);
