@@ -1,7 +1,10 @@
 #include "contacts/pair_update.h"
 
+#include <bit>
+
 #include "broadphase/body_tolerances.h"
 #include "collide/collide.h"
+#include "collide/core.h"
 #include "contacts/one_way.h"
 #include "contacts/pair_material.h"
 
@@ -17,6 +20,11 @@ constexpr float sameNormalCosine = 0.95F;
 
 /// A pair slides if it moves along its surface by more than this in a step, in metres, and by more than it turns.
 constexpr float leastSlide = 5e-4F;
+
+/// A pair spins on the spot if turning moves its surfaces this many times as far as translation does. A corner is then
+/// taken to bear on a patch of this share of the inner radius.
+constexpr float pivotRatio = 10;
+constexpr float bluntShare = 0.01F;
 
 /// A body that penetrates a static or kinematic one by more than this share of its inner radius is swept by CCD,
 /// however slowly it moves.
@@ -195,6 +203,16 @@ void PairUpdate::removeGhosts(const ColliderPair& pair, ContactPatch& patch, boo
   return true;
 }
 
+/// A single point resists no twist, so a rock that is pinched between two of its corners would spin for ever. A real
+/// corner is blunt. See "a rock that spins on a corner" in tests/physics/tops.test.js.
+void PairUpdate::resistPivoting(Manifold& manifold, const ColliderPair& pair) const {
+  const bool spinsOnTheSpot =
+      square(relative_.rotationalSweep) > square(pivotRatio) * lengthSquared(relative_.translation);
+  if (!spinsOnTheSpot || isRound(pair.a.shape) || isRound(pair.b.shape)) return;
+  const int touching = bits(manifold.separations < max(manifold.leastSeparation(), 0.0F) + slop * scale_);
+  if (std::has_single_bit(unsigned(touching))) manifold.rollingArm = manifold.friction * bluntShare * innerRadius();
+}
+
 /// Updates or creates the manifold for a patch that was found for `time`, unless the patch is empty.
 Manifold* PairUpdate::updateManifold(const ColliderPair& pair, ContactPatch& patch, int triangle, float time) {
   const bool isOneWay = hasOneWay(model_, pair);
@@ -215,6 +233,7 @@ Manifold* PairUpdate::updateManifold(const ColliderPair& pair, ContactPatch& pat
     followTurningSurface(*manifold, pair.a.shape);
   }
   setSurfaces(*manifold, model_, pair, patch, triangle);
+  if (manifold->rollingArm == 0) resistPivoting(*manifold, pair);
   if (manifold->constraint != noId) model_.awake.constraints[manifold->constraint].pointCount = uint8_t(patch.count);
 
   // A recycled normal impulse is out of place by the drift. That feeds a round body's rocking, unless rolling

@@ -57,6 +57,7 @@ class PairUpdate {
   void removeGhosts(const ColliderPair& pair, ContactPatch& patch, bool nearRim);
   bool dropIfPassing(const ColliderPair& pair, ContactPatch& patch, float time);
   void updateManifolds(const ColliderPair& pair, const PlacedMesh& mesh, float time);
+  void resistPivoting(Manifold& manifold, const ColliderPair& pair) const;
   Manifold* updateManifold(const ColliderPair& pair, ContactPatch& patch, int triangle, float time);
   Manifold* manifoldFor(Id colliderA, Id colliderB, const Vec3& normal);
 

@@ -1,4 +1,4 @@
-import { capsule, cylinder } from '@engine/core';
+import { box, capsule, convexHull, cylinder } from '@engine/core';
 import { Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { flooredWorld, g, quaternionOf, run, spinOf, turnAbout } from './support.js';
@@ -60,4 +60,23 @@ describe.each(['soft-step', 'xpbd'])('%s', (solver) => {
     const wanted = (g * 0.027) / (momentOverMass * spinOf(top).length());
     expect(Math.abs((heading() - before) / wanted - 1)).toBeLessThan(0.05);
   });
+});
+
+test.each([
+  [0.5, 'stops'],
+  [0, 'spins on'],
+])('with a friction of %f, a rock that spins on a corner under a slab %s', async (friction, outcome) => {
+  const { world } = await flooredWorld();
+  const corners = [0.3, 0, 0, -0.3, 0, 0, 0, 0.3, 0, 0, -0.3, 0, 0, 0, 0.3, 0, 0, -0.3];
+  const rock = world.addBody({
+    shape: convexHull(new Float32Array(corners)),
+    mass: 50,
+    friction,
+    position: [0, 0.3, 0],
+    angularVelocity: [0, 3, 0],
+    lockRotation: 'xz',
+  });
+  world.addBody({ shape: box(2, 0.2, 2), mass: 100, position: [0, 0.7, 0], lockRotation: 'xyz' });
+  run(world, 3);
+  expect(spinOf(rock).y).toBeCloseTo(outcome === 'stops' ? 0 : 3, 2);
 });

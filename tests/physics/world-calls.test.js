@@ -51,6 +51,13 @@ describe.each(worlds)('in %s', (_, create) => {
     expect(world.awakeCount).toBe(0);
   });
 
+  test('a kinematic body that stays still is not out of bounds', async () => {
+    const world = await create({ bounds: { min: [-9, -3, -9], max: [9, 9, 9] } });
+    const sea = world.addBody({ type: 'kinematic', shape: box(9, 20, 9), position: [0, -10, 0] });
+    await steps(world, 3);
+    expect(sea.enabled).toBe(true);
+  });
+
   test('a listener can bring a character back within the bounds', async () => {
     const world = await create({ bounds: new Box3(new Vector3(-9, -3, -9), new Vector3(9, 9, 9)) });
     world.addBody({ type: 'static', shape: box(2, 1, 2), position: [0, -0.5, 0] });
