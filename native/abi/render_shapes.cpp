@@ -34,7 +34,7 @@ void geometrySetSolid(Id meshIndex) {
 ENGINE_QUERY(reads::vectors | reads::allMotions | reads::derivedData)
 int debugDrawLayer(DebugLayer layer) {
   world().flushChanges();
-  drawLayer(world().model(), layer, toMetres(argumentBuffer.point), debugLines);
+  drawLayer(world().model(), world().vehicles(), layer, toMetres(argumentBuffer.point), debugLines);
   return debugLines.lines.size();
 }
 

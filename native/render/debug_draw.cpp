@@ -178,6 +178,23 @@ void drawBody(LineWriter& writer, const Model& model, Id bodyIndex, DebugLayer l
   });
 }
 
+void drawWheels(LineWriter& writer, const Model& model, const Vehicles& vehicles, const Vec3d& origin) {
+  // This turns a cylinder's axis from y to x, which is a vehicle's axle.
+  constexpr Quat onItsSide{0.5F, 0.5F, 0.5F, -0.5F};
+  for (const Vehicle& vehicle : vehicles.all()) {
+    const Body& chassis = model.bodies[vehicle.body];
+    for (int wheel = 0; chassis.enabled && wheel < vehicle.wheelCount; ++wheel) {
+      const Vehicles::WheelPose pose = vehicles.poseOf(vehicle, wheel, 1);
+      const WheelSet& set = vehicles.setOf(vehicle, wheel);
+      const float radius = laneAt(set.radius, wheel % laneCount);
+      writer.start(colorOf(model, vehicle.body),
+                   Vec3(chassis.position - origin) + rotate(chassis.rotation, pose.position),
+                   chassis.rotation * pose.rotation * vehicle.settings.axes * onItsSide);
+      drawRound(writer, {ShapeType::cylinder, {radius, laneAt(set.halfWidth, wheel % laneCount), radius}, 0, {}});
+    }
+  }
+}
+
 /// Adds the bytes of a value to an FNV-1a hash. The value must have no padding.
 template <class T>
 void mix(uint32_t& hash, const T& value) {
@@ -186,7 +203,8 @@ void mix(uint32_t& hash, const T& value) {
 
 }  // namespace
 
-bool drawLayer(const Model& model, DebugLayer layer, const Vec3d& origin, DebugLines& output) {
+bool drawLayer(const Model& model, const Vehicles& vehicles, DebugLayer layer, const Vec3d& origin,
+               DebugLines& output) {
   output.lines.clear();
   output.colors.clear();
   LineWriter writer(output);
@@ -197,6 +215,7 @@ bool drawLayer(const Model& model, DebugLayer layer, const Vec3d& origin, DebugL
   } else {
     for (Id bodyIndex = 0; bodyIndex < model.bodies.idLimit(); ++bodyIndex)
       drawBody(writer, model, bodyIndex, layer, origin);
+    if (layer == DebugLayer::movingColliders) drawWheels(writer, model, vehicles, origin);
   }
   return writer.isComplete();
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/model.h"
+#include "vehicle/vehicles.h"
 
 namespace engine {
 
@@ -23,7 +24,7 @@ struct DebugLines {
 
 /// Replaces `output` with the lines of one layer, in metres from `origin`. Returns false if lines are missing because
 /// memory ran out.
-bool drawLayer(const Model& model, DebugLayer layer, const Vec3d& origin, DebugLines& output);
+bool drawLayer(const Model& model, const Vehicles& vehicles, DebugLayer layer, const Vec3d& origin, DebugLines& output);
 
 /// Returns a hash that changes whenever the layer of static colliders does. It visits every body.
 uint32_t staticFingerprint(const Model& model);

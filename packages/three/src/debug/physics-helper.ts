@@ -88,7 +88,7 @@ class Layer extends LineSegments<BufferGeometry, LineBasicMaterial> {
 export class PhysicsHelper extends Object3D {
   /** The name of the class, as three.js's objects give it. */
   override readonly type = 'PhysicsHelper';
-  /** Whether to draw the outline of each collider. True by default. */
+  /** Whether to draw the outline of each collider, and of each wheel of a vehicle. True by default. */
   showColliders = true;
   /** Whether to draw a red line along the normal at each contact point of an awake body. True by default. */
   showContacts = true;
