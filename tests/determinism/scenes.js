@@ -32,6 +32,14 @@ function addBowl(world) {
   add(world, triangleMesh({ positions, indices }), [0, 0, 0], { type: 'static' });
 }
 
+/** The car circles in the bowl, under the props as they fall. */
+function addCar(world) {
+  const body = add(world, box(1.5, 0.5, 3), [0, 1, 0]);
+  const wheels = [1, -1].flatMap((z) => [1, -1].map((x) => ({ position: [x, 0.625, z], radius: 0.375, width: 0.25 })));
+  const engine = { torqueCurve: [1], gears: [16, 8], differentialLock: 0.5 };
+  Object.assign(world.addVehicle({ body, wheels, engine }), { throttle: 1, steering: 0.25 });
+}
+
 function addChains(world) {
   addGround(world);
   let base;
@@ -58,6 +66,7 @@ export const scenes = {
     build(world) {
       addBowl(world);
       dropProps(world, 3);
+      addCar(world);
     },
   },
   joints: { steps: 60, build: addChains },

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <iomanip>
+#include <numbers>
 #include <sstream>
 
 #include "tests/support/scene.h"
@@ -52,9 +53,35 @@ inline void contacts(World& world) {
   dropProps(world, 1);
 }
 
+inline void addCar(World& world) {
+  const Id body = add(world, boxOf({0.75F, 0.25F, 1.5F}), {0, 1, 0});
+  const VehicleSettings settings{.axes = Quat::identity(),
+                                 .hertz = -1,
+                                 .dampingRatio = 0.5F,
+                                 .travel = -1,
+                                 .antiRoll = 1,
+                                 .torque = -1,
+                                 .maxEngineSpeed = float(6500 * (std::numbers::pi / 30)),
+                                 .torqueCurve = {1},
+                                 .torquePointCount = 1,
+                                 .gears = {16, 16, 8},
+                                 .topGear = 2,
+                                 .differentialLock = 0.5F,
+                                 .brakeTorque = -1,
+                                 .assists = true,
+                                 .canRollOver = false};
+  const auto wheelAt = [](float x, float z) { return WheelDefinition{{x, -0.375F, z}, 0.375F, 0.25F, 1, z > 0, true}; };
+  const WheelDefinition wheels[] = {wheelAt(1, 1), wheelAt(-1, 1), wheelAt(1, -1), wheelAt(-1, -1)};
+  world.applyEdits();
+  if (!world.vehicles().add(body, settings, wheels)) return;
+  world.vehicles().setControl(body, VehicleControl::throttle, 1);
+  world.vehicles().setControl(body, VehicleControl::steering, 0.25);
+}
+
 inline void meshes(World& world) {
   add(world, terrainOf(world, 24, [](float x, float z) { return (x * x + z * z) / 32; }), {}, BodyType::staticBody);
   dropProps(world, 3);
+  addCar(world);
 }
 
 inline void chains(World& world) {
