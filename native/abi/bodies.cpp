@@ -176,6 +176,7 @@ bool bodySetGravity(BodyIndex bodyIndex, bool isOwn) {
 ENGINE_COMMAND(reads::vectors | reads::motion)
 void bodySetVelocity(BodyIndex bodyIndex) {
   world().setVelocity(bodyIndex, Vec3(toMetres(argumentBuffer.vector)), xyz(velocityOf(bodyIndex).angular));
+  world().vehicles().afterVelocitySet(bodyIndex);
 }
 ENGINE_COMMAND(reads::vectors | reads::motion)
 void bodySetAngularVelocity(BodyIndex bodyIndex) {

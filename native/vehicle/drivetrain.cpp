@@ -4,7 +4,7 @@ namespace engine {
 namespace {
 
 /// In first gear the default engine pushes with this share of the vehicle's weight, on Earth or under a greater
-/// gravity. That is about what tyres can pass on to a floor of the default friction, and climbs 40°.
+/// gravity. That is about what tyres can pass on to a floor of the default friction, and starts on 33°.
 constexpr float thrustPerWeight = 0.7F;
 constexpr float earthGravity = 9.81F;
 
@@ -18,6 +18,9 @@ constexpr float idleSpeed = 0.13F;
 /// With the throttle shut, the engine at its greatest speed drags with this share of its torque.
 constexpr float engineDrag = 0.1F;
 
+/// Stability control opens the differentials as the tail's slip angle nears this, so that power does not swing it out.
+constexpr float openingTailSlip = 0.04F;
+
 /// Returns the share of its torque that the engine gives at a share of its greatest speed.
 float torqueShareAt(const VehicleSettings& settings, float speed) {
   const float place = clamp(speed, 0, 1) * float(settings.torquePointCount - 1);
@@ -29,9 +32,11 @@ float torqueShareAt(const VehicleSettings& settings, float speed) {
 
 }  // namespace
 
-void runDrivetrain(Vehicle& vehicle, std::span<const WheelSet> sets, WheelSolver* solvers, float mass, float gravity,
+void runDrivetrain(const VehicleStep& step, std::span<const WheelSet> sets, WheelSolver* solvers, float mass,
                    float timestep) {
+  Vehicle& vehicle = *step.vehicle;
   const VehicleSettings& settings = vehicle.settings;
+  const float gravity = step.suspension.gravity;
   const float throttle = vehicle.control(VehicleControl::throttle);
 
   // The differentials divide the torque as the weight is divided at rest, and turn at the wheels' mean speed.
@@ -60,21 +65,34 @@ void runDrivetrain(Vehicle& vehicle, std::span<const WheelSet> sets, WheelSolver
   const float torque = throttle * peakTorque * torqueShareAt(settings, speed);
   const float drag = throttle == 0 ? engineDrag * peakTorque * min(abs(speed), 1.0F) : 0;
 
-  // A limited-slip differential moves force from the faster wheels to the slower. It tries to match their speeds within
-  // the step, and may move lock / (1 - lock) of the driving force.
-  const auto transferOf = [&](const WheelSet& set) {
-    return set.share * set.driven * (meanTreadSpeed - set.treadSpeed) * (wheelMassShare * mass / timestep);
-  };
-  Float4 wanted = 0;
-  for (const WheelSet& set : sets) wanted += abs(transferOf(set));
+  // A limited-slip differential may move lock / (1 - lock) of the driving force from the faster wheels to the slower.
+  // It tries to match their speeds within the step. But traction control keeps those speeds alike, so with that it
+  // moves whatever a tyre cannot pass on to the tyres that have grip to spare.
+  const auto forcePerTorque = [&](const WheelSet& set) { return set.share * set.driven / (drivenShare * set.radius); };
+  Float4 given = tiny, taken = tiny;
+  for (size_t i = 0; i < sets.size(); ++i) {
+    const WheelSet& set = sets[i];
+    Float4& transfer = solvers[i].drive;
+    transfer = set.share * set.driven * (meanTreadSpeed - set.treadSpeed) * (wheelMassShare * mass / timestep);
+    if (settings.assists) {
+      const Float4 grip = solvers[i].friction * set.forces[WheelSet::strut];
+      const Float4 left = sqrt(max(square(grip) - square(set.forces[WheelSet::sideways]), 0));
+      transfer = mulSign(left * set.driven, Float4(torque)) - forcePerTorque(set) * torque;
+    }
+    given += max(transfer, 0);
+    taken += max(-transfer, 0);
+  }
+  given = sumAcross(given);
+  taken = sumAcross(taken);
   const float lock = settings.differentialLock;
-  const Float4 allowed =
-      lock < 1 ? min(1, lock / (1 - lock) * abs(torque) / vehicle.radius / (sumAcross(wanted) + tiny)) : 1;
+  const float calm = settings.assists ? max(1 - abs(step.tailSlip) / openingTailSlip, 0.0F) : 1;
+  const Float4 moved =
+      calm * min(min(given, taken), lock < 1 ? lock / (1 - lock) * abs(torque) / vehicle.radius / 2 : infinity);
 
   for (const WheelSet& set : sets) {
-    const Float4 forcePerTorque = set.share * set.driven / (drivenShare * set.radius);
-    solvers->drive = forcePerTorque * torque + transferOf(set) * allowed;
-    (solvers++)->engineBraking = forcePerTorque * drag;
+    const Float4 transfer = solvers->drive;
+    solvers->drive = forcePerTorque(set) * torque + transfer / select(transfer > 0, given, taken) * moved;
+    (solvers++)->engineBraking = forcePerTorque(set) * drag;
   }
 }
 

@@ -6,7 +6,7 @@
 namespace engine {
 
 /// Changes gear, and sets each solver's `drive` and `engineBraking`. There is one solver for each set of wheels.
-void runDrivetrain(Vehicle& vehicle, std::span<const WheelSet> sets, WheelSolver* solvers, float mass, float gravity,
+void runDrivetrain(const VehicleStep& step, std::span<const WheelSet> sets, WheelSolver* solvers, float mass,
                    float timestep);
 
 }  // namespace engine

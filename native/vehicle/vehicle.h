@@ -123,6 +123,8 @@ struct Vehicle {
   float engineSpeed = 0;
   /// The AABB in which the wheels last looked for the ground, in world space.
   Aabb reach = {uniform(-infinity), uniform(infinity)};
+  /// Whether the next step sets the wheels rolling at the chassis's speed, since the user has just chosen that.
+  bool startsRolling = true;
   /// Scratch that tells whether the present step has taken the vehicle up.
   bool isInStep = false;
 

@@ -22,8 +22,6 @@ bool Vehicles::add(Id body, const VehicleSettings& settings, std::span<const Whe
     return false;
   }
   const Body& chassis = model_.bodies[body];
-  // The wheels of a chassis that is already moving start out rolling.
-  const float speed = unrotate(chassis.rotation * settings.axes, xyz(model_.velocityOf(body).linear)).z;
   for (int wheel = 0; wheel < (sets.end - sets.begin) * laneCount; ++wheel) {
     const WheelDefinition& from = wheels[size_t(min(wheel, count - 1))];
     WheelSet& set = sets_[sets.begin + wheel / laneCount];
@@ -34,7 +32,6 @@ bool Vehicles::add(Id body, const VehicleSettings& settings, std::span<const Whe
     set.friction.set(i, from.friction);
     set.steered.set(i, float(from.steered));
     set.driven.set(i, float(from.driven));
-    set.treadSpeed.set(i, speed);
   }
   vehicleIndices_[body] = vehicles_.size();
   vehicles_.push({.body = body, .serial = ++lastSerial_, .sets = sets, .wheelCount = count, .settings = settings});

@@ -27,6 +27,10 @@ class Vehicles final : public Subsystem, SubstepHook {
 
   /// Wakes the vehicle if the value is new.
   void setControl(Id body, VehicleControl control, double value);
+  /// Has the wheels take up a velocity that the user has given to a body, which need not have any.
+  void afterVelocitySet(Id body) {
+    if (has(body)) vehicles_[vehicleIndices_[body]].startsRolling = true;
+  }
 
   const Vehicle& of(Id body) const { return vehicles_[vehicleIndices_[body]]; }
   std::span<const Vehicle> all() const { return vehicles_.span(); }

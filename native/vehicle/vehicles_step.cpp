@@ -32,11 +32,14 @@ void Vehicles::castWheels(const VehicleStep& step, WheelSet& wheels, WheelSolver
   if (chassis.firstCollider != noId) tyre.filter = model_.colliders[chassis.firstCollider].filter;
 
   WheelCast casts[laneCount];
+  Vec3 velocities[laneCount];
   for (int i = 0; i < count; ++i) {
     const Vec3 position = laneAt(wheels.position, i);
     const float sin = laneAt(wheels.steering.sin, i), cos = laneAt(wheels.steering.cos, i);
     const float radius = laneAt(wheels.radius, i);
-    const float fall = -dot(model_.velocityAt(vehicle.body, axes * (position - vehicle.center)), axes.y) * timestep;
+    velocities[i] = model_.velocityAt(vehicle.body, axes * (position - vehicle.center));
+    const float fall = -dot(velocities[i], axes.y) * timestep;
+    if (vehicle.startsRolling) wheels.treadSpeed.set(i, dot(velocities[i], axes.z));
     casts[i] = {.origin = chassis.position + Vec3d(axes * position),
                 .axes = {axes.x * cos - axes.z * sin, axes.y, axes.z * cos + axes.x * sin},
                 .radius = radius,
@@ -75,6 +78,7 @@ void Vehicles::castWheels(const VehicleStep& step, WheelSet& wheels, WheelSolver
   }
 
   Float4 points[laneCount] = {}, normals[laneCount] = {}, surfaceVelocities[laneCount] = {};
+  solver.overstatement = 0;
   for (int i = 0; i < count; ++i) {
     const WheelCast& cast = casts[i];
     const WheelHit& hit = cast.hit;
@@ -91,6 +95,9 @@ void Vehicles::castWheels(const VehicleStep& step, WheelSet& wheels, WheelSolver
     points[i] = pack(Vec3(cast.origin - chassis.position) + axes.y * hit.compression - spoke, hit.compression);
     normals[i] = pack(hit.normal, combinedFriction(tyre.material, materialAt(model_, collider, hit.triangle)));
     surfaceVelocities[i] = pack(surfaceVelocityOf(model_, body, collider), rate);
+    const Vec3 velocity = velocities[i] - model_.velocityAt(hit.body, Vec3(cast.origin - body.worldCenter()));
+    if (vehicle.startsRolling) wheels.treadSpeed.set(i, dot(velocity - xyz(surfaceVelocities[i]), cast.axes.z));
+    solver.overstatement.set(i, cast.overstatementAfter(model_, velocity * timestep));
   }
   const auto unpack = [](const Float4* rows, Vec3x4& vectors, Float4& scalars) {
     const Rows lanes = gather([&](int i) { return rows[i]; });
@@ -124,10 +131,11 @@ void Vehicles::prepare(VehicleStep& step) {
     tailSlip += trailingLoad * wheels.sideSlip;
     tailSpeed += trailingLoad * (abs(speed) + leastSlipSpeed);
   }
+  vehicle.startsRolling = false;
   step.roll = sumAcross(roll)[0] / vehicle.rollSpread;
   step.tailSlip = sumAcross(tailSlip)[0] / sumAcross(tailSpeed)[0];
   evenOutSideForces(vehicle, sets);
-  runDrivetrain(vehicle, sets, solvers, chassis.mass, step.suspension.gravity, model_.settings.timestep);
+  runDrivetrain(step, sets, solvers, chassis.mass, model_.settings.timestep);
 }
 
 void Vehicles::keepAwake(const Vehicle& vehicle) {

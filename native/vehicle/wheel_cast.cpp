@@ -1,6 +1,7 @@
 #include "vehicle/wheel_cast.h"
 
 #include "collide/core.h"
+#include "geometry/tolerances.h"
 #include "model/surface.h"
 
 namespace engine {
@@ -120,6 +121,16 @@ void WheelCast::castAt(const Model& model, Id body, Id collider) {
   if (record.isOneWay && (found.compression > travel || !blocksAlong(model, model.bodies[body], record, found.normal)))
     return;
   hit = {found.compression, found.normal, body, collider, found.triangle};
+}
+
+float WheelCast::overstatementAfter(const Model& model, const Vec3& move) const {
+  const float rise = -dot(move, hit.normal) / dot(hit.normal, axes.y);
+  const float expected = hit.compression + rise;
+  if (expected <= travel || rise <= slop) return 0;
+  WheelCast ahead{origin + Vec3d(move), axes, radius, halfWidth, infinity, expected + radius, hit.compression - slop};
+  ahead.begin();
+  ahead.castAt(model, hit.body, hit.collider);
+  return clamp(expected - ahead.hit.compression, 0, rise);
 }
 
 }  // namespace engine

@@ -40,6 +40,9 @@ struct WheelCast {
   void begin();
   /// Replaces `hit` if the wheel touches this collider higher up. The order of the calls makes no difference.
   void castAt(const Model& model, Id body, Id collider);
+  /// The solver takes the ground to be the plane of `hit`. If that plane would reach the bump stop once the wheel has
+  /// moved, this returns how much lower the ground really is there, as it is past the top of a hump. Otherwise it is 0.
+  float overstatementAfter(const Model& model, const Vec3& move) const;
 };
 
 }  // namespace engine

@@ -11,7 +11,8 @@ using enum WheelSet::Row;
 /// only as stiff as it is heavy, so a lorry would otherwise press a tin can through the road.
 constexpr float leastGroundMass = 1 / 30.0F;
 
-/// The ground is believed to rise or fall under a wheel by this much faster than has been seen, in m/s.
+/// The ground is believed to rise or fall under a wheel by this much faster than has been seen, in m/s, less the
+/// error of the last normal. The ridges of a rumble strip would otherwise alias into a swell that rocks the vehicle.
 constexpr float trustedRate = 0.7F;
 /// The speed with which a bump stop pushes a wheel out of the ground, in m/s.
 constexpr float pushOutSpeed = 0.5F;
@@ -138,8 +139,9 @@ void WheelSolver::filterNormals(const VehicleStep& step, const Vec3x4& velocity,
   const Vec3x4 last = select(dot(wheels.normal, up) > leastGroundCosine, wheels.normal, up);
   const Float4 closing = -dot(velocity, castNormal);
   const Float4 closingOnLast = -dot(velocity, last);
-  const Float4 seen = min(mulSign(std::exchange(wheels.closingSpeed, closing), closing), mulSign(castRate, closing));
-  const Float4 excess = abs(closing) - max(seen, 0) - trustedRate;
+  const Float4 foretold = std::exchange(wheels.closingSpeed, closing);
+  const Float4 seen = min(mulSign(foretold, closing), mulSign(castRate, closing));
+  const Float4 excess = abs(closing) - max(seen, 0) - max(trustedRate - abs(foretold - castRate), 0);
   const Float4 doubt = clamp(excess / max(mulSign(closing - closingOnLast, closing), tiny), 0, 1);
   wheels.normal = select(isGrounded_, normalize(castNormal + (last - castNormal) * doubt), up);
 }
@@ -216,7 +218,7 @@ void WheelSolver::solveStruts(const SubstepPass& pass, const VehicleStep& step, 
   const Float4 bar = (wheels.position.x - vehicle.center.x) * (vehicle.settings.antiRoll * step.roll);
   const Float4 spring = h * mass_ * (springs.gravity + springs.stiffness * (min(x, springs.travel) + bar));
   const Float4 damper = h * mass_ * (springs.damping + h * springs.stiffness);
-  const Float4 allowedRate = max((springs.travel - x) / h, -pushOutSpeed);
+  const Float4 allowedRate = max((springs.travel + overstatement - x) / h, -pushOutSpeed);
   const Float4 splitInverseMass = row.inverseMass * max(sumAcross(keep(isGrounded_, 1)), 1);
 
   bool hasBottomed = false;

@@ -40,6 +40,8 @@ class WheelSolver {
   /// The normals as the cast found them, and the speed with which the last two casts show the struts to be compressing.
   Vec3x4 castNormal;
   Float4 castRate;
+  /// See WheelCast::overstatementAfter(). The bump stop leaves this much more room.
+  Float4 overstatement;
   /// The coefficient of friction between each tyre and its ground, which is zero without one.
   Float4 friction;
   /// The velocity of a conveyor's surface.

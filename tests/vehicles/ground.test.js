@@ -1,6 +1,6 @@
 // What a vehicle does with the ground: kerbs, cracks, slopes, and things that move.
 import { heightfield, triangleMesh } from '@engine/bvh';
-import { box, plane } from '@engine/core';
+import { box, convexHull, plane } from '@engine/core';
 import { BoxGeometry } from 'three';
 import { describe, expect, test } from 'vitest';
 import { sheet } from '../scenery/support.js';
@@ -25,6 +25,17 @@ import {
   velocityOf,
 } from './support.js';
 
+/** Steps for a time, in which the chassis must stay within a rise and a tilt. */
+function expectToRide(world, car, model, seconds, limits) {
+  let [rise, tilt] = [0, 0];
+  run(world, seconds, () => {
+    rise = Math.max(rise, placeOf(car).y - model.height);
+    tilt = Math.max(tilt, tiltOf(car));
+  });
+  expect(rise).toBeLessThan(limits.rise);
+  expect(tilt).toBeLessThan(limits.tilt);
+}
+
 describe.each(cases)('a $name on a $floor, with $solver', ({ model, floor, solver }) => {
   const blockOf = (...size) => (floor === 'box' ? box(...size) : triangleMesh(new BoxGeometry(...size)));
 
@@ -37,16 +48,47 @@ describe.each(cases)('a $name on a $floor, with $solver', ({ model, floor, solve
     world.addBody({ type: 'static', shape: blockOf(...size), position: [x, 0.05, 10 + size[2] / 2], friction: 1 });
     for (let phase = 0; phase < 1; phase += 1 / 12) {
       const car = addModel(world, model, { at: [0, 0, phase * 50 * world.timestep], speed: 50 });
-      let [rise, tilt] = [0, 0];
-      run(world, 1.5, () => {
-        rise = Math.max(rise, placeOf(car).y - model.height);
-        tilt = Math.max(tilt, tiltOf(car));
-      });
-      expect(rise).toBeLessThan(0.4);
-      expect(tilt).toBeLessThan(0.3);
+      expectToRide(world, car, model, 1.5, { rise: 0.4, tilt: 0.3 });
       expect(car.speed).toBeGreaterThan(45);
       car.body.remove();
     }
+  });
+
+  test.each([0, 0.5])(
+    'stays down and upright at 50 m/s over a hump of 10 cm, %f m from ramp to middle',
+    async (top) => {
+      const { world } = await track({ floor, solver });
+      const profile = [-1, 1].flatMap((end) => [
+        [0, end * (top + 1)],
+        [0.1, end * top],
+      ]);
+      const shape = convexHull([-20, 20].flatMap((x) => profile.flatMap((point) => [x, ...point])));
+      world.addBody({ type: 'static', shape, position: [0, 0, 10] });
+      for (let phase = 0; phase < 1; phase += 1 / 6) {
+        const car = addModel(world, model, { at: [0, 0, phase * 50 * world.timestep], speed: 50 });
+        expectToRide(world, car, model, 1, { rise: 0.4, tilt: 0.3 });
+        car.body.remove();
+      }
+    },
+  );
+
+  // Near 36 m/s the wheels meet the same part of a ridge in each step.
+  test.each([34, 37])('rides a rumble strip under one side at %i m/s', async (speed) => {
+    const { world } = await track({ floor, solver });
+    const height = 0.03;
+    const shape = triangleMesh(sheet(8, 120, 1, 400, (_, z) => height * Math.abs(Math.round(z / 0.3) % 2)));
+    world.addBody({ type: 'static', shape, position: [4.1, 0, 65] });
+    expectToRide(world, addModel(world, model, { speed }), model, 3, { rise: 3 * height, tilt: 0.1 });
+  });
+
+  test('climbs a slope of 30° from a standstill, although its front wheels carry little', async () => {
+    const quaternion = turnAbout([1, 0, 0], -Math.PI / 6);
+    const { world } = await track({ floor, solver }, { quaternion, friction: 0.5 });
+    const car = addModel(world, model, { quaternion });
+    car.throttle = 1;
+    run(world, 4);
+    // The default engine starts with 0.56 of the weight, against the slope and the rolling resistance.
+    expect(car.speed).toBeGreaterThan((4 * g * (0.56 - 0.5 - 0.012)) / 1.04);
   });
 
   test('climbs a kerb of half its wheels’ radius from a standstill', async () => {

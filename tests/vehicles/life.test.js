@@ -3,6 +3,7 @@ import os from 'node:os';
 import '@engine/core/threads';
 import { triangleMesh } from '@engine/bvh';
 import { box } from '@engine/core';
+import { PhysicsHelper } from '@engine/three';
 import { BoxGeometry, CylinderGeometry, Group, Mesh, Quaternion, Vector3 } from 'three';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { sceneWorld, sheet } from '../scenery/support.js';
@@ -199,6 +200,46 @@ test('a removed vehicle leaves its chassis to fall, and a disabled one waits', a
   other.body.enabled = true;
   run(world, 1);
   expect(other.speed).toBeGreaterThan(0.5 * g);
+});
+
+test('the wheels take up a velocity that the chassis is given, so one that is put back stays put', async () => {
+  const { world } = await track();
+  const car = addModel(world, saloon);
+  run(world, 1);
+  car.body.setVelocity([0, 0, 30]);
+  world.fixedStep();
+  expect(Math.max(...car.wheels.map(({ slip }) => slip))).toBeLessThan(0.01);
+  car.body.setVelocity([0, 0, 0]);
+  car.body.setPosition([9, saloon.height, 0]);
+  car.body.setQuaternion(turnAbout([0, 1, 0], 2));
+  run(world, 2);
+  expect(placeOf(car).distanceTo(new Vector3(9, saloon.height, 0))).toBeLessThan(0.001);
+});
+
+test('a vehicle that is added on a moving ferry has its wheels at rest on the deck', async () => {
+  const velocity = [0, 0, 10];
+  const { world } = await track({}, { type: 'kinematic', velocity });
+  const car = addModel(world, saloon, { body: { velocity } });
+  run(world, 1);
+  expect(car.speed).toBeCloseTo(10, 3);
+});
+
+test('the helper draws each wheel, steered', async () => {
+  const world = await sceneWorld();
+  const body = world.addBody({ shape: box(1, 1, 1), position: [5, 0, 0], quaternion: turnAbout([0, 1, 0], 0.5) });
+  const [position, radius, width] = [new Vector3(5, -1, 0), 0.4, 0.2];
+  world.addVehicle({ body, wheels: [{ position, radius, width, steered: true }] }).steering = 0.3;
+  const axle = new Vector3(1, 0, 0).applyQuaternion(turnAbout([0, 1, 0], 0.8));
+  const points = new PhysicsHelper(world).children
+    .flatMap(({ geometry }) =>
+      times(geometry.drawRange.count, (i) => new Vector3().fromBufferAttribute(geometry.attributes.position, i)),
+    )
+    .filter(({ y }) => y < -0.55);
+  expect(points.length).toBeGreaterThan(20);
+  for (const point of points) {
+    expect(Math.abs(point.sub(position).dot(axle))).toBeCloseTo(width / 2, 4);
+    expect(point.cross(axle).length()).toBeCloseTo(radius, 4);
+  }
 });
 
 test('a mistake names the call, the argument and the value', async () => {
