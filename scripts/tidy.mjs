@@ -64,10 +64,13 @@ export async function tidy() {
   const database = await inBuildFolder('native', {}, (folder) => folder);
   const sources = nativeFiles().filter((path) => path.endsWith('.cpp'));
   const tests = sources.filter((path) => path.startsWith('native/tests/'));
+  // CMake's own commands will not do, since they name a precompiled header that may be GCC's.
+  const argsFor = (paths) =>
+    joined(paths[0], paths.map((path) => `#include "${join(root, path)}"\n`).join(''), database);
   const waiting = groupsOf(sources.filter((path) => !tests.includes(path))).map((paths) => ({
     name: paths[0],
     paths,
-    args: joined(paths[0], paths.map((path) => `#include "${join(root, path)}"\n`).join(''), database),
+    args: argsFor(paths),
   }));
   waiting.push({ name: 'tests', paths: tests, args: joined('tests', textOfTests(tests), database) });
   const failed = [];
@@ -76,7 +79,7 @@ export async function tidy() {
   async function check({ name, paths, args }) {
     if (name === 'tests') return run(clangTidy, ['--quiet', ...args], { quiet: true });
     await promisify(execFile)(clangTidy, ['--quiet', ...args]).catch(async () => {
-      for (const path of paths) await run(clangTidy, ['--quiet', '-p', database, path], { quiet: true });
+      for (const path of paths) await run(clangTidy, ['--quiet', ...argsFor([path])], { quiet: true });
     });
   }
 
