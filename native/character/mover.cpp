@@ -136,7 +136,10 @@ void Mover::slide(Vec3 move, MoveMode mode, const ObstacleFilter& filter, const 
   Vec3 floor = up_;
   for (int sweep = 0; sweep < maxSweeps; ++sweep) {
     Vec3 displacement = planes.clip(move);
-    if (mode == MoveMode::walking) displacement -= up_ * (dot(displacement, floor) / heightOf(floor));
+    if (mode == MoveMode::walking) {
+      displacement -= up_ * (dot(displacement, floor) / heightOf(floor));
+      displacement -= up_ * max(heightOf(capsule_.position + displacement) - greatestHeight_, 0.0F);
+    }
     const float distance = length(displacement);
     if (distance < leastMove) return;
     const Obstacle hit = collisionCache_.sweep(capsule_, displacement / distance, distance, filter);

@@ -108,7 +108,7 @@ class Mover {
   Vec3 horizontalVelocity_{};
   /// The height from which steps are measured. It is minus infinity in the air, where no step can be climbed.
   float stepBaseHeight_ = -infinity;
-  /// No step lifts the capsule's centre above this height.
+  /// No step, nor a slope that follows one, lifts the capsule's centre above this height.
   float greatestHeight_ = infinity;
   bool wasBlockedByLightBody_ = false;
   Id crusher_ = noId;

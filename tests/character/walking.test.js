@@ -1,5 +1,5 @@
 import { heightfield } from '@engine/bvh';
-import { cylinder, plane } from '@engine/core';
+import { convexHull, cylinder, plane } from '@engine/core';
 import { MathUtils, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { emptyWorld, flooredWorld, g, positionOf, run, times, turnAbout } from '../physics/support.js';
@@ -275,6 +275,22 @@ describe.each(solids)('among %s, a character', (_, solid) => {
     expect(character.isGrounded).toBe(true);
   });
 });
+
+test.each([8, 12])(
+  'a lip and the ramp behind it lift a character by one step height at most, at %i m/s',
+  async (speed) => {
+    for (const phase of [0, 0.25, 0.5, 0.75]) {
+      const { world } = await flooredWorld();
+      const corners = [-5, 5].flatMap((z) => [0, 0, z, 0, 0.3, z, 20, 20.3, z, 20, 0, z]);
+      world.addBody({ type: 'static', shape: convexHull(corners) });
+      const character = addPerson(world, [-1 - (phase * speed) / 60, 0, 0], { radius: 0.1 });
+      const path = walk(world, character, [speed, 0, 0], 1);
+      expect(highest(path.slice(1).map(({ y }, i) => ({ y: y - path[i].y })))).toBeLessThan(0.351);
+      expect(path.at(-1).x).toBeGreaterThan(speed - 1.5);
+      expect(path.every(isGrounded)).toBe(true);
+    }
+  },
+);
 
 test('a character buried in a plane comes straight up', async () => {
   const world = await emptyWorld();
