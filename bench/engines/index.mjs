@@ -18,6 +18,8 @@ import { setFlagsFromString } from 'node:v8';
  * @typedef {{ mass: number, wheels: number[][], radius: number, width: number, castsShapes?: boolean }} CarData
  *   The wheels are their centres at rest, from front left to rear right. All are driven, and the front ones steer.
  * @typedef {{ speed: () => number, drive: (throttle: number, steering: number) => void }} Car
+ * @typedef {{ radius: number, height: number, stepHeight: number, maxSlope: number, position: number[] }} PersonData
+ * @typedef {{ walk: (x: number, z: number) => void, feet: () => number[] }} Walker `walk` is called before each step.
  * @typedef {{ gravity: number, sleep: boolean, bodyCount: number, awakeCount: number, jointCount: number }} Settings
  *   The counts are the most there will be, for an engine with fixed limits.
  *
@@ -26,6 +28,7 @@ import { setFlagsFromString } from 'node:v8';
  * @property {(handle: unknown) => void} remove
  * @property {(joint: JointData, base: unknown, body: unknown) => unknown} addJoint Takes the bodies' handles.
  *   For a muscle, it gives a function that sets the angle.
+ * @property {(person: PersonData) => Walker} [addCharacter]
  * @property {(car: CarData, chassis: unknown) => Car} [addVehicle]
  * @property {(instances: InstancesData) => void} addInstances
  * @property {() => void} [finishBuilding]

@@ -3,6 +3,7 @@
 
 import initJolt from 'jolt-physics/wasm-multithread';
 import { timestep } from '../scenes/parts.mjs';
+import { addCharacter } from './jolt-character.mjs';
 import { queriesOf } from './jolt-queries.mjs';
 import { addVehicle } from './jolt-vehicle.mjs';
 import { bytesAt, copyTransform, forEachInstance, markForUpload, noRotation, oncePerShape } from './shared.mjs';
@@ -204,6 +205,7 @@ export function createSimulation(settings) {
       bodies.DestroyBody(body.GetID());
     },
     addJoint: settings.jointCount > 0 ? jointAdder(system, settings) : undefined,
+    addCharacter: (person) => addCharacter(Jolt, jolt, movingLayer, person),
     addVehicle: (car, body) => addVehicle(Jolt, system, movingLayer, car, body),
     addInstances(instances) {
       const { mesh } = instances;

@@ -85,6 +85,26 @@ function addVehicle(world, { mass, wheels, radius }, body) {
   };
 }
 
+/** The collider has no body, which is the cheapest way to use Rapier's controller. */
+function addCharacter(world, { radius, height, stepHeight, maxSlope, position }) {
+  const controller = world.createCharacterController(0.01);
+  controller.enableAutostep(stepHeight, radius, false);
+  controller.enableSnapToGround(stepHeight);
+  controller.setMaxSlopeClimbAngle(maxSlope);
+  const centre = new Vector3(0, height / 2, 0).add(new Vector3(...position));
+  const collider = world.createCollider(ColliderDesc.capsule(height / 2 - radius, radius).setTranslation(...centre));
+  const move = new Vector3();
+  let rise = 0;
+  return {
+    walk(x, z) {
+      rise = (controller.computedGrounded() ? 0 : rise) + world.gravity.y * timestep;
+      controller.computeColliderMovement(collider, move.set(x, rise, z).multiplyScalar(timestep));
+      collider.setTranslation(centre.add(controller.computedMovement()));
+    },
+    feet: () => [centre.x, centre.y - height / 2, centre.z],
+  };
+}
+
 export function createSimulation({ gravity, sleep, bodyCount }) {
   const world = new RAPIER.World({ x: 0, y: -gravity, z: 0 });
   world.timestep = timestep;
@@ -124,6 +144,7 @@ export function createSimulation({ gravity, sleep, bodyCount }) {
     add: (body) => create(describe(body).setTranslation(...body.position), body.shape),
     remove: (body) => world.removeRigidBody(body),
     addJoint: (joint, base, body) => addJoint(world, joint, base, body),
+    addCharacter: (person) => addCharacter(world, person),
     addVehicle: (car, body) => addVehicle(world, car, body),
     addInstances(instances) {
       const description = describe(instances);

@@ -47,6 +47,15 @@ function addVehicle(world, { wheels, radius, width }, body) {
   };
 }
 
+function addCharacter(world, person) {
+  const character = world.addCharacter(person);
+  const velocity = new Vector3();
+  return {
+    walk: (x, z) => character.setVelocity(velocity.set(x, 0, z)),
+    feet: () => character.getPosition(new Vector3()).toArray(),
+  };
+}
+
 const origin = { x: 0, y: 0, z: 0 };
 const direction = { x: 0, y: 0, z: 0 };
 function aim(lines, at) {
@@ -64,6 +73,7 @@ function simulationOf(world, geometryOf, bvh) {
     add: (body) => world.addBody(bodyOptions(geometryOf, body)),
     remove: (body) => body.remove(),
     addJoint: (joint, base, body) => addJoint(world, joint, base, body),
+    addCharacter: (person) => addCharacter(world, person),
     addVehicle: (car, body) => addVehicle(world, car, body),
     addInstances: ({ mesh, ...body }) => world.addInstances(mesh, bodyOptions(geometryOf, body)),
     step: () => world.fixedStep(),

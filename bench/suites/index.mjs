@@ -8,6 +8,7 @@ const list = {
   instancing: { about: 'sleepers, creation, memory, sync and garbage', isOwn: true },
   particles: { about: 'cloth and fluid' },
   scenery: { about: 'building meshes, their memory, rays and height edits' },
+  characters: { about: 'four hundred characters on a mesh' },
   vehicles: { about: 'a hundred cars on a mesh' },
   solvers: { about: 'our two solvers by substeps', isOwn: true },
   forces: { about: 'explosions, own gravity, carried props, bounds and look-ups', isOwn: true },
