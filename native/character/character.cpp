@@ -2,14 +2,14 @@
 
 namespace engine {
 
-Vec3 moveTowards(const Vec3& from, const Vec3& to, float limit) {
+[[gnu::noinline]] Vec3 moveTowards(const Vec3& from, const Vec3& to, float limit) {
   if (limit == infinity) return to;
   const float distance = length(to - from);
   return distance <= limit ? to : from + (to - from) * (limit / distance);
 }
 
 // On a slope of θ the friction gives at most μ g cos θ along the slope, which is μ g cos² θ horizontally.
-float Character::traction(const Vec3& gravity) const {
+[[gnu::noinline]] float Character::traction(const Vec3& gravity) const {
   if (!ground || !isFinite(settings.grip) || lengthSquared(gravity) == 0) return infinity;
   return settings.grip * ground.friction * square(dot(gravity, ground.normal)) / length(gravity);
 }

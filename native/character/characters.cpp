@@ -93,7 +93,7 @@ float Characters::heightOf(Id body) const {
   return capsule != nullptr ? 2 * (capsule->size.y + capsule->halfHeight) : 0;
 }
 
-void Characters::resize(Character& character, float height) {
+[[gnu::noinline]] void Characters::resize(Character& character, float height) {
   character.height = height;
   Collider* capsule = capsuleOf(character.body);
   if (height == 0 || capsule == nullptr) return;
@@ -106,7 +106,7 @@ void Characters::resize(Character& character, float height) {
   if (body.compound == noId && !body.edited) deriveFromColliders(model_, body);
 }
 
-GroundInfo Characters::groundOf(Id body) {
+[[gnu::noinline]] GroundInfo Characters::groundOf(Id body) {
   const Character& character = characters_[body];
   if (!character.ground || character.position != model_.bodies[body].position) return {};
   const Body& groundBody = model_.bodies[character.ground.body];

@@ -19,7 +19,7 @@ constexpr float faceCosine = 0.966F;
 
 }  // namespace
 
-Vec3 displacementAt(const Model& model, Id body, const Vec3d& point) {
+[[gnu::noinline]] Vec3 displacementAt(const Model& model, Id body, const Vec3d& point) {
   const AwakeBodies& awake = model.awake.bodies;
   const int awakeIndex = awake.indexOf(body);
   if (awakeIndex == 0) return {};

@@ -188,7 +188,7 @@ void Mover::snapToGround(float depth) {
   if (!character_.ground) capsule_.position = start;
 }
 
-void Mover::teleportToFreeSpace() {
+[[gnu::cold]] void Mover::teleportToFreeSpace() {
   const Vec3 start = capsule_.position;
   const Mat3& axes = capsule_.rotation;
   const Vec3 directions[] = {up_, axes.x, -axes.x, axes.z, -axes.z};

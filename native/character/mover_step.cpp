@@ -31,7 +31,7 @@ Mover::Mover(const Model& model, CollisionCache& collisionCache, CharacterSet& c
       up_(capsule_.rotation.y),
       gravity_(length(model.gravityOf(model.bodies[body]))) {}
 
-Vec3 Mover::displacementOn(Id body) const {
+[[gnu::noinline]] Vec3 Mover::displacementOn(Id body) const {
   return displacementAt(model_, body,
                         origin_ + Vec3d(capsule_.position - up_ * (capsule_.shape.halfHeight + radius())));
 }
@@ -83,7 +83,7 @@ void Mover::dropThrough() {
   capsule_.position -= up_ * (depth / max(heightOf(character_.ground.normal), 0.5F));
 }
 
-Vec3 Mover::slideAmong(const ObstacleFilter& filter, const Vec3& frame, const Vec3& start, const Vec3& move,
+[[gnu::noinline]] Vec3 Mover::slideAmong(const ObstacleFilter& filter, const Vec3& frame, const Vec3& start, const Vec3& move,
                        MoveMode mode) {
   capsule_.position = start + frame;
   slide(move - frame, mode, filter, frame / model_.settings.timestep);
