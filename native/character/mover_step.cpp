@@ -182,7 +182,7 @@ bool Mover::hasHeadroom(float growth) {
   return !collisionCache_.sweep(capsule_, up_, growth, {.mass = lightMassFraction * mass()});
 }
 
-Vec3 Mover::run(bool teleported, const JointPull& pull) {
+[[gnu::cold]] Vec3 Mover::run(bool teleported, const JointPull& pull) {
   const float timestep = model_.settings.timestep;
   GroundInfo& ground = character_.ground;
   Vec3& externalVelocity = character_.externalVelocity;

@@ -198,7 +198,7 @@ Vec3 wantedVelocity(const Model& model, const Character& character, const Vec3& 
 
 }  // namespace
 
-SolverProxy SolverProxy::begin(Model& model, const ContactSet& contacts, CollisionCache& collisionCache,
+[[gnu::cold]] SolverProxy SolverProxy::begin(Model& model, const ContactSet& contacts, CollisionCache& collisionCache,
                                Character& character) {
   const float timestep = model.settings.timestep;
   const Body& body = model.bodies[character.body];
@@ -232,7 +232,7 @@ SolverProxy SolverProxy::begin(Model& model, const ContactSet& contacts, Collisi
   return proxy;
 }
 
-void SolverProxy::end(Model& model, Character& character) {
+[[gnu::cold]] void SolverProxy::end(Model& model, Character& character) {
   Body& record = model.bodies[body];
   if (model.joints.isJointed(body)) {
     int jointsLeft = maxLoadJoints;
