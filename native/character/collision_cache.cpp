@@ -17,6 +17,37 @@ constexpr float leastApproach = 1e-4F;
 /// A normal within 15° of a one-way direction is that of a face, or of an edge that is hardly above the feet.
 constexpr float faceCosine = 0.966F;
 
+/// A plane that has all of a shape behind it, and the capsule's distance in front of that plane.
+struct SeparatingPlane {
+  Vec3 normal{};
+  float gap = -infinity;
+};
+
+/// Returns the plane that touches a triangle at its nearest point to the centre of a capsule's foot. It costs far less
+/// than GJK, and shows most triangles of a floor to be out of reach. The gap is on the low side, to allow for rounding.
+[[gnu::noinline]] SeparatingPlane separatingPlane(const Shape& shape, const Convex& capsule) {
+  if (shape.type != ShapeType::triangle) return {};
+  const Vec3* corners = shape.corners;
+  const Vec3 halfAxis = capsule.rotation.y * capsule.shape.halfHeight;
+  const Vec3 foot = capsule.position - halfAxis;
+  const Vec3 face = cross(corners[1] - corners[0], corners[2] - corners[0]);
+  Vec3 normal = face * dot(face, foot - corners[0]);
+  float least = infinity;
+  for (int i = 0, previous = 2; i < 3; previous = i++) {
+    const Vec3 edge = corners[i] - corners[previous];
+    Vec3 offset = foot - corners[previous];
+    if (dot(cross(edge, offset), face) > 0) continue;
+    offset -= edge * clamp(dot(offset, edge) / (lengthSquared(edge) + tiny), 0, 1);
+    if (lengthSquared(offset) >= least) continue;
+    least = lengthSquared(offset);
+    normal = offset;
+  }
+  normal = normalize(normal);
+  const float top = max(dot(corners[0], normal), max(dot(corners[1], normal), dot(corners[2], normal)));
+  const float bottom = dot(capsule.position, normal) - abs(dot(halfAxis, normal)) - capsule.shape.size.x;
+  return {normal, bottom - top - grazeDepth / 2};
+}
+
 }  // namespace
 
 [[gnu::noinline]] Vec3 displacementAt(const Model& model, Id body, const Vec3d& point) {
@@ -164,7 +195,8 @@ bool CollisionCache::passesOneWay(const CachedShape& cached, const Convex& capsu
 Obstacle CollisionCache::sweep(const Convex& capsule, const Vec3& direction, float distance,
                                const ObstacleFilter& filter) {
   Convex inner = capsule;
-  inner.shape.size -= uniform(min(grazeDepth, capsule.shape.size.x / 2));
+  const float inset = min(grazeDepth, capsule.shape.size.x / 2);
+  inner.shape.size -= uniform(inset);
   const Aabb bounds = ensureCached(inner, direction * distance);
   Obstacle first;
   const Convex* firstShape = nullptr;
@@ -172,6 +204,9 @@ Obstacle CollisionCache::sweep(const Convex& capsule, const Vec3& direction, flo
   float firstGap = infinity;
   for (const CachedShape& cached : shapes_) {
     if (!cached.isIn(bounds, filter)) continue;
+    const SeparatingPlane plane = separatingPlane(cached.convex.shape, capsule);
+    const float approach = max(-dot(plane.normal, direction), 0.0F);
+    if (plane.gap > min(approach * distance - inset, approach * min(distance, first.distance))) continue;
     const CastHit hit = castShape(cached.convex, capsule, direction, min(distance, first.distance + slop));
     if (!hit || dot(hit.normal, direction) > -leastApproach || (hit.t > 0 && hit.t >= first.distance)) continue;
     // A slightly shrunken capsule decides whether the shape is really in the way.
@@ -196,7 +231,7 @@ Obstacle CollisionCache::deepestOverlap(const Convex& capsule, const ObstacleFil
   const bool isGrounded = bool(characters_[body_].ground);
   Obstacle found{.distance = 0};
   for (const CachedShape& cached : shapes_) {
-    if (!cached.isIn(bounds, filter)) continue;
+    if (!cached.isIn(bounds, filter) || separatingPlane(cached.convex.shape, capsule).gap > found.distance) continue;
     const Separation gap = separation(cached.convex, capsule, found.distance);
     if (gap.distance < found.distance &&
         !(cached.isOneWay && (!isGrounded || passesOneWay(cached, capsule, gap.normal))))

@@ -83,8 +83,8 @@ void Mover::dropThrough() {
   capsule_.position -= up_ * (depth / max(heightOf(character_.ground.normal), 0.5F));
 }
 
-[[gnu::noinline]] Vec3 Mover::slideAmong(const ObstacleFilter& filter, const Vec3& frame, const Vec3& start, const Vec3& move,
-                       MoveMode mode) {
+[[gnu::noinline]] Vec3 Mover::slideAmong(const ObstacleFilter& filter, const Vec3& frame, const Vec3& start,
+                                         const Vec3& move, MoveMode mode) {
   capsule_.position = start + frame;
   slide(move - frame, mode, filter, frame / model_.settings.timestep);
   return capsule_.position - start;

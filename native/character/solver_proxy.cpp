@@ -199,7 +199,7 @@ Vec3 wantedVelocity(const Model& model, const Character& character, const Vec3& 
 }  // namespace
 
 [[gnu::cold]] SolverProxy SolverProxy::begin(Model& model, const ContactSet& contacts, CollisionCache& collisionCache,
-                               Character& character) {
+                                             Character& character) {
   const float timestep = model.settings.timestep;
   const Body& body = model.bodies[character.body];
   const int awakeIndex = model.awake.bodies.indexOf(character.body);

@@ -35,8 +35,8 @@ Load greatestLoad(const Model& model, const ContactSet& contacts, Id body, const
 
 /// Follows the load on a character along a direction, through crates and other characters, and returns where it meets
 /// the heaviest body. Its impulse is the least on the way, and zero if no body is heavier than the character.
-[[gnu::noinline, gnu::cold]] Load findJaw(const Model& model, const ContactSet& contacts, const CharacterSet& characters, Id body,
-             const Vec3& direction) {
+[[gnu::noinline, gnu::cold]] Load findJaw(const Model& model, const ContactSet& contacts,
+                                          const CharacterSet& characters, Id body, const Vec3& direction) {
   Load jaw;
   float heaviest = model.bodies[body].mass;
   float impulse = infinity;
@@ -56,7 +56,8 @@ Load greatestLoad(const Model& model, const ContactSet& contacts, Id body, const
 
 }  // namespace
 
-[[gnu::noinline, gnu::cold]] void absorbRebound(Model& model, const ContactSet& contacts, const CharacterSet& characters, Id character) {
+[[gnu::noinline, gnu::cold]] void absorbRebound(Model& model, const ContactSet& contacts,
+                                                const CharacterSet& characters, Id character) {
   const Vec3 axis = greatestLoad(model, contacts, character, {}).normal;
   if (axis == Vec3{}) return;
   AwakeBodies& awake = model.awake.bodies;
