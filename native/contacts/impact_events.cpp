@@ -188,10 +188,11 @@ void ImpactEvents::report() {
   blows_.truncate(count);
 }
 
-void ImpactEvents::forget(Id body) {
+void ImpactEvents::forget(Id body, Id collider) {
   // The solver may be yet to add its impulses, so the other blows keep their indices.
   for (Blow& blow : blows_) {
-    if (blow.bodyA == body || blow.bodyB == body) blow = {{}, body, body, noId, 0, 0, 0, false};
+    const bool isOnCollider = collider == noId || blow.info.colliderA == collider || blow.info.colliderB == collider;
+    if (isOnCollider && (blow.bodyA == body || blow.bodyB == body)) blow = {{}, body, body, noId, 0, 0, 0, false};
   }
 }
 

@@ -27,8 +27,9 @@ class ImpactEvents {
   /// Emits the blows that are over.
   void report();
 
-  /// Drops the unfinished blows of a body that is about to lose a collider, or to leave the simulation.
-  void forget(Id body);
+  /// Drops the unfinished blows on a collider that is being removed, or on a whole body that leaves the simulation. A
+  /// listener that breaks what is hit must not hear of it again.
+  void forget(Id body, Id collider = noId);
 
   void registerState(StateRegistry& state) { state.add(blows_); }
 

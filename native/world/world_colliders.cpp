@@ -120,7 +120,7 @@ void World::removeCollider(Id body, Id collider) {
   model_.geometry.release(removed.extras);
   model_.colliders.remove(collider);
   markEdited(body);
-  impactEvents_.forget(body);
+  impactEvents_.forget(body, collider);
   contacts_.forEachOf(owner, [&](Id contact, Id) { contacts_.forgetCollider(contacts_[contact], collider); });
 }
 

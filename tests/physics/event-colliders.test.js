@@ -66,6 +66,18 @@ describe.each([
     expect(isPair(events[1], floor.colliders[0], body.colliders[0])).toBe(true);
   });
 
+  test('a collider that changes its shape stays in its contact and its sensor', async () => {
+    const world = await create();
+    addFloor(world);
+    addFloor(world, { position: [0, -0.4, 0], sensor: true });
+    const body = world.addBody({ shape: cube, position: [0, 0.5, 0] });
+    const events = record(world, 'contactBegin', 'contactEnd', 'sensorEnter', 'sensorExit');
+    await steps(world, 10);
+    body.colliders[0].setShape(sphere(0.5));
+    await steps(world, 10);
+    expect(namesOf(events).sort()).toEqual(['contactBegin', 'sensorEnter']);
+  });
+
   test('instances that never had an object are named when they are removed', async () => {
     const world = await create();
     addFloor(world);

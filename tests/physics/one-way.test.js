@@ -1,8 +1,8 @@
-import { heightfield, triangleMesh } from '@engine/bvh';
+import { addScenery, heightfield, triangleMesh } from '@engine/bvh';
 import { box, sphere } from '@engine/core';
 import { BoxGeometry } from 'three';
 import { describe, expect, test } from 'vitest';
-import { alone, propShapes, sheet } from '../scenery/support.js';
+import { alone, meshOf, propShapes, sceneWorld, sheet } from '../scenery/support.js';
 import {
   addFloor,
   addStack,
@@ -193,4 +193,17 @@ test('the direction turns with the body, and a change of it drops what sleeps th
   platform.colliders[0].setOneWay([-1, 0, 0]);
   run(world, 2);
   expect(positionOf(crate).y).toBeCloseTo(-275, 0);
+});
+
+test.each([1, -1])('a ball that rises only half way into scenery scaled by %i falls back out', async (mirror) => {
+  const world = await sceneWorld();
+  const slab = meshOf(new BoxGeometry(), { position: [0, -0.5, 0] });
+  slab.scale.set(40 * mirror, 1, 20);
+  addScenery(world, slab, { oneWay: up });
+  const [weak, strong] = [1.5, 2.5].map((rise, x) =>
+    world.addBody({ shape: sphere(0.1), position: [x, -2, 3], velocity: [0, Math.sqrt(2 * g * rise), 0] }),
+  );
+  run(world, 2);
+  expect(positionOf(weak).y).toBeLessThan(-2);
+  expect(positionOf(strong).y).toBeCloseTo(0.1, 2);
 });

@@ -129,8 +129,10 @@ export function pathsIn(args) {
 
 export const valueAt = (args, path) => path.reduce((value, key) => value[key], args);
 
-/** A copy that has `value` at `path`. */
+/** A copy that has `value` at `path`. An option on the way may be missing, since some are given only at random. */
 export function withValue(whole, [key, ...rest], value) {
   if (key === undefined) return value;
-  return Object.assign(Array.isArray(whole) ? [...whole] : { ...whole }, { [key]: withValue(whole[key], rest, value) });
+  return Object.assign(Array.isArray(whole) ? [...whole] : { ...whole }, {
+    [key]: withValue(whole?.[key], rest, value),
+  });
 }

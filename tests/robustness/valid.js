@@ -82,7 +82,7 @@ export const worldOptions = (s) => ({
   impactThreshold: 2,
   solver: 'xpbd',
   sleep: sleep(),
-  bounds: { min: [-900, -900, -900], max: [900, 900, 900] },
+  bounds: { min: [-900, -900, -900], max: [900, 900, 900], isBox3: true },
   unitsPerMetre: 2,
   threads: 1,
   wasm: s.files.wasm,

@@ -19,6 +19,7 @@ export {
   joined,
   materialIndicesOf,
   readTriangles,
+  reversed,
   type Triangles,
   transformed,
 } from './scene/triangles.ts';

@@ -12,6 +12,7 @@ import {
   meshSources,
   nameOf,
   Pose,
+  reversed,
   type Submesh,
   submeshesOf,
   type Triangles,
@@ -100,7 +101,9 @@ class PlacementBuilder {
     if (!this.#shapes.has(key)) {
       const own = this.#triangles.get(submesh.key) ?? submesh.read(this.#call);
       this.#triangles.set(submesh.key, own);
-      const triangles = preTransform ? transformed(own, preTransform) : own;
+      let triangles = preTransform ? transformed(own, preTransform) : own;
+      // As in three.js, a matrix that mirrors does not turn the triangles inside out.
+      if (preTransform && preTransform.determinant() < 0) triangles = reversed(triangles);
       const make = () => (preTransform ? meshShape(triangles) : sharedShape(submesh, triangles));
       this.#shapes.set(key, hasArea(triangles) ? make() : undefined);
     }

@@ -105,7 +105,7 @@ export class Collider<B extends Body = Body> {
     this.#set('Collider.restitutionCombine', 'restitutionCombine', value);
   }
 
-  /** Whether the collider is a sensor, which reports the bodies that enter it and blocks none. */
+  /** Whether the collider is a sensor, which reports the bodies that enter it and blocks none. Water does so too. */
   get sensor(): boolean {
     return this.#spec('Collider.sensor').sensor;
   }
