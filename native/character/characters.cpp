@@ -156,7 +156,7 @@ void Characters::turnUpright(const Character& character) {
   body.rotation = rotation;
 }
 
-void Characters::move(const SolverProxy& proxy) {
+[[gnu::cold]] void Characters::move(const SolverProxy& proxy) {
   const Settings& settings = model_.settings;
   AwakeBodies& awake = model_.awake.bodies;
   const int awakeIndex = awake.indexOf(proxy.body);

@@ -128,7 +128,7 @@ bool Mover::land(const Obstacle& contact, const Obstacle& support, const Vec3& d
   return true;
 }
 
-void Mover::slide(Vec3 move, MoveMode mode, const ObstacleFilter& filter, const Vec3& frameVelocity) {
+[[gnu::cold]] void Mover::slide(Vec3 move, MoveMode mode, const ObstacleFilter& filter, const Vec3& frameVelocity) {
   ClipPlanes planes;
   Obstacle support;
   float shareLeft = 1;

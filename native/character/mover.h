@@ -6,8 +6,8 @@
 // blocks a walk like a wall but lets a fall slide down it.
 //
 // mover_step.cpp has the order of a move and its velocities, mover.cpp the sweeps, and mover_crowd.cpp the right of
-// way. Nearly all of a move's time goes into the collision cache, so run() and the solver proxy are marked cold,
-// which compiles them for size.
+// way. Nearly all of a move's time goes into the collision cache, so the long functions here and in the solver proxy
+// are marked cold, which compiles them for size.
 #pragma once
 
 #include "character/collision_cache.h"

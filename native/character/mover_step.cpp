@@ -93,7 +93,7 @@ void Mover::dropThrough() {
 // Seen from a body that has moved by d, the capsule starts at its own place plus d and moves by its own move less d.
 // That is a plain sweep against the body's final pose, so no wall is too fast to push. Each pusher corrects the move in
 // turn, and the bodies that are still have the last word.
-void Mover::travel(Vec3 move, MoveMode mode) {
+[[gnu::cold]] void Mover::travel(Vec3 move, MoveMode mode) {
   const float timestep = model_.settings.timestep;
   const Vec3 start = capsule_.position;
   const Id ground = character_.ground.body;
@@ -148,7 +148,7 @@ void Mover::noteCrush(const Obstacle& overlap) {
   if (wasCrushed) crusher_ = noId;
 }
 
-void Mover::walk(float climb) {
+[[gnu::cold]] void Mover::walk(float climb) {
   const float timestep = model_.settings.timestep;
   const CharacterSettings& settings = character_.settings;
   GroundInfo& ground = character_.ground;

@@ -224,7 +224,9 @@ Vec3 wantedVelocity(const Model& model, const Character& character, const Vec3& 
       neighbours.arePushed || strains ? projectOnPlane(wanted - character.proxyVelocity, up) : Vec3{};
   Vec3 acceleration = shortfall / timestep;
   if (strains) acceleration -= projectOnPlane(jointLoadOn(model, character.body).force, up) / body.mass;
-  const float limit = min(character.settings.pushForce / proxy.mass, character.traction(model.gravityOf(body)));
+  // However weak it is, it must pull hard enough to go on feeling its joints.
+  const float strength = max(character.settings.pushForce / proxy.mass, strains ? 2 * tetherThreshold.acceleration : 0);
+  const float limit = min(strength, character.traction(model.gravityOf(body)));
   twist.linear = pack((wanted - shortfall) * freeAxes(body.lockedPosition));
   if (neighbours.blowDistance > 0) braceIfPinned(model, contacts, collisionCache, character, neighbours, twist);
   record.force =
@@ -240,8 +242,10 @@ Vec3 wantedVelocity(const Model& model, const Character& character, const Vec3& 
     const Threshold threshold = isLightLoad ? lightLoadThreshold : tetherThreshold;
     const auto [force, correction] = jointLoadOn(model, body);
     pull.load = force / (threshold.acceleration * (isLightLoad ? mass : record.mass));
-    // The solver closes an open joint, as when a winch takes in a rope, with no net force.
-    if (!pull) pull.load = correction / threshold.gap;
+    // The solver closes an open joint, as when a winch takes in a rope, with no net force. The weight that a joint
+    // bears must not hide that.
+    if (lengthSquared(projectOnPlane(pull.load, rotate(record.rotation, {0, 1, 0}))) <= 1)
+      pull.load += correction / threshold.gap;
     pull.translation = Vec3(record.position - position);
   }
   record.position = position;

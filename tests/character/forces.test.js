@@ -297,6 +297,22 @@ describe('joints', () => {
     expect([character.isGrounded, world.awakeCount]).toEqual([false, 0]);
   });
 
+  test.each([0, 10])(
+    'a character with a push of %i N is held still by a rope, and towed by a bar',
+    async (pushForce) => {
+      const { world } = await flooredWorld();
+      const [roped, towed] = [0, 3].map((z) => addPerson(world, [0, 0, z], { pushForce }));
+      tie(world, roped, { baseAnchor: [-1, 1, 0], maxLength: 3 });
+      const base = addBlock(world, [2, 0, 2], [4, 2, 4], { type: 'kinematic', velocity: [5, 0, 0] });
+      world.addJoint({ type: 'ball', body: towed.body, base, anchor: [0, 0.6, 3] });
+      towed.setVelocity([-2, 0, 0]);
+      walk(world, roped, [3, 0, 0], 1.5);
+      expect(wander(walk(world, roped, [3, 0, 0], 0.5))).toBeLessThan(0.005);
+      expect(positionOf(roped).x).toBeCloseTo(2, 2);
+      expect(positionOf(base).x - positionOf(towed).x).toBeCloseTo(3, 2);
+    },
+  );
+
   test('a lorry tows a character', async () => {
     const { world } = await flooredWorld();
     const character = addPerson(world);
