@@ -147,6 +147,21 @@ void vehicleReadWheel(BodyIndex bodyIndex, int wheel) {
                                  Vec3d(normal)};
 }
 
+/// Returns the next chassis that is awake or has a dirty transform. After the last it returns noId, and starts again.
+ENGINE_LOCAL(reads::nothing)
+Id vehicleNextMoved() {
+  static int next = 0;
+  const Model& model = world().model();
+  const int awakeCount = model.awake.bodies.count();
+  while (next < awakeCount + model.dirtyTransforms.size()) {
+    const int i = next++;
+    const Id body = i < awakeCount ? model.awake.bodies.records[i + 1].body : model.dirtyTransforms[i - awakeCount];
+    if (world().vehicles().has(body)) return body;
+  }
+  next = 0;
+  return noId;
+}
+
 /// Leaves a wheel's pose at the fraction `alpha` of the last step, along the chassis's axes, in the argument buffer's
 /// point and quaternion.
 ENGINE_QUERY(reads::nothing)

@@ -109,12 +109,15 @@ void Islands::putToSleep(std::span<const Id> island) {
   }
 }
 
-void Islands::sleep(Id body) {
+void Islands::sleep(Id body, Array<Id>& stopped) {
   if (!model_.isAwake(body)) return;
   const auto isDynamicOrStill = [&](Id bodyIndex) {
     return model_.bodies[bodyIndex].isDynamic() || !model_.hasVelocity(bodyIndex);
   };
-  if (floodFill(body, isDynamicOrStill)) putToSleep(members_.span());
+  if (floodFill(body, isDynamicOrStill)) {
+    putToSleep(members_.span());
+    for (const Id member : members_) stopped.push(member);
+  }
   clearMembers();
 }
 

@@ -22,7 +22,8 @@ class Islands {
   bool wake(Id body);
 
   /// Puts the body's island to sleep even if it is not at rest, unless it is connected to a moving kinematic body.
-  void sleep(Id body);
+  /// Appends the bodies that fall asleep to `stopped`.
+  void sleep(Id body, Array<Id>& stopped);
 
   /// Queues a sleep test for a body that has lost a contact or a joint, which may have been all that kept it awake.
   void addSleepCandidate(Id body);

@@ -115,7 +115,7 @@ void Replica::sleepUnlistedBodies(int64_t lastSerial) {
     awake.velocities[awakeIndex] = {0, 0};
     unlisted_.push(body);
   }
-  for (const Id body : unlisted_) world_.sleep(body);
+  for (const Id body : unlisted_) world_.sleepBodiesOnly(body);
 }
 
 bool Replica::reuseAwakeList() {

@@ -125,8 +125,6 @@ struct Vehicle {
   Aabb reach = {uniform(-infinity), uniform(infinity)};
   /// Whether the next step sets the wheels rolling at the chassis's speed, since the user has just chosen that.
   bool startsRolling = true;
-  /// Scratch that tells whether the present step has taken the vehicle up.
-  bool isInStep = false;
 
   float control(VehicleControl which) const { return float(controls[int(which)]); }
 };

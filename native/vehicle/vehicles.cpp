@@ -32,6 +32,8 @@ bool Vehicles::add(Id body, const VehicleSettings& settings, std::span<const Whe
     set.friction.set(i, from.friction);
     set.steered.set(i, float(from.steered));
     set.driven.set(i, float(from.driven));
+    const Vec3 arm = from.position - unrotate(settings.axes, chassis.center);
+    greatestReach_ = max(greatestReach_, length(arm) + 2 * from.radius + from.width);
   }
   vehicleIndices_[body] = vehicles_.size();
   vehicles_.push({.body = body, .serial = ++lastSerial_, .sets = sets, .wheelCount = count, .settings = settings});
@@ -74,6 +76,20 @@ void Vehicles::setControl(Id body, VehicleControl control, double value) {
   if (std::exchange(vehicle.controls[int(control)], value) == value) return;
   if (control == VehicleControl::steering) steer(vehicle, setsOf(vehicle));
   if (model_.bodies[body].isDynamic()) islands_.wake(body);
+}
+
+void Vehicles::stop(Id body) {
+  if (!has(body)) return;
+  Vehicle& vehicle = vehicles_[vehicleIndices_[body]];
+  vehicle.startsRolling = true;
+  for (WheelSet& set : setsOf(vehicle)) {
+    set.treadSpeed = set.sideSlip = set.forwardSlip = set.closingSpeed = 0;
+    set.forces[WheelSet::sideways] = set.forces[WheelSet::forwards] = 0;
+    // The wheels keep their poses and loads, unless a fault has spoilt them.
+    for (Float4* value : {&set.angle, &set.compression, &set.forces[WheelSet::strut]})
+      *value = keep(abs(*value) < infinity, *value);
+    set.firstCompression = set.compression;
+  }
 }
 
 void Vehicles::wakeWithin(const Aabb& region) {
@@ -120,6 +136,7 @@ void Vehicles::registerState(StateRegistry& state) {
   state.add(sets_);
   state.add(vehicleIndices_);
   state.addValue(lastSerial_);
+  state.addValue(greatestReach_);
 }
 
 void Vehicles::addToHash(Hasher& hasher) const {
@@ -129,9 +146,13 @@ void Vehicles::addToHash(Hasher& hasher) const {
 }
 
 void Vehicles::writeUpdate(UpdateScope scope, ByteWriter& update) {
-  for (const Vehicle& vehicle : vehicles_) {
-    const bool isAwake = model_.isAwake(vehicle.body);
-    if (scope == UpdateScope::awake ? !isAwake : isAwake || !model_.bodies[vehicle.body].isTransformDirty) continue;
+  if (vehicles_.empty()) return;
+  const bool wantsAwake = scope == UpdateScope::awake;
+  const int count = wantsAwake ? model_.awake.bodies.count() : model_.dirtyTransforms.size();
+  for (int i = 0; i < count; ++i) {
+    const Id body = wantsAwake ? model_.awake.bodies.records[i + 1].body : model_.dirtyTransforms[i];
+    if (!has(body) || model_.isAwake(body) != wantsAwake) continue;
+    const Vehicle& vehicle = of(body);
     const std::span<WheelSet> sets = setsOf(vehicle);
     update.write(VehicleUpdate{vehicle.body, vehicle.serial, int(sets.size()), vehicle.gear, vehicle.engineSpeed});
     update.write(sets.data(), sets.size_bytes());

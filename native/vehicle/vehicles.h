@@ -31,6 +31,8 @@ class Vehicles final : public Subsystem, SubstepHook {
   void afterVelocitySet(Id body) {
     if (has(body)) vehicles_[vehicleIndices_[body]].startsRolling = true;
   }
+  /// Stops the wheels of a body that has been put to sleep or disabled in mid-motion, and which need not have any.
+  void stop(Id body);
 
   const Vehicle& of(Id body) const { return vehicles_[vehicleIndices_[body]]; }
   std::span<const Vehicle> all() const { return vehicles_.span(); }
@@ -67,9 +69,15 @@ class Vehicles final : public Subsystem, SubstepHook {
   // The parts of a step are in vehicles_step.cpp.
 
   void beginStep();
+  /// Wakes the sleeping vehicles whose wheels a moving kinematic body has reached. It need not touch their chassis.
+  void wakeLifted();
+  /// Finds the ground under all of a vehicle's wheels.
+  void findGround(VehicleStep& step);
   /// Gets one vehicle ready for the solver. It changes nothing outside that vehicle, so threads can share the work.
   void prepare(VehicleStep& step);
   void castWheels(const VehicleStep& step, WheelSet& wheels, WheelSolver& solver) const;
+  /// Returns whether a body lies on something, rather than hanging from its joints as a plank of a bridge does.
+  bool isPropped(Id body, const Vec3& up) const;
   /// Wakes the bodies that a vehicle stands on, and the vehicle itself unless it is at rest.
   void keepAwake(const Vehicle& vehicle);
   void updateCouplings();
@@ -90,11 +98,15 @@ class Vehicles final : public Subsystem, SubstepHook {
   /// Maps a body index to an index in `vehicles_`, or to noId. It is only as long as the vehicles' indices need.
   Array<int> vehicleIndices_;
   uint32_t lastSerial_ = 0;
+  /// No wheel so far reaches farther than this from its chassis's centre of mass, in metres.
+  float greatestReach_ = 0;
 
   /// Scratch for a step: the awake vehicles, a solver for each entry of `sets_`, and the couplings that they need.
   Array<VehicleStep> steps_;
   Array<WheelSolver> solvers_;
   Array<uint64_t> couplingKeys_;
+  /// Scratch for wakeLifted().
+  Array<Id> sleepers_;
 };
 
 }  // namespace engine

@@ -19,6 +19,17 @@ constexpr float leastSlipSpeed = 2;
 
 }  // namespace
 
+bool Vehicles::isPropped(Id body, const Vec3& up) const {
+  bool found = false;
+  contacts_.forEachOf(model_.bodies[body], [&](Id contact, Id) {
+    contacts_.forEachManifold(contacts_[contact], [&](Id index) {
+      const Manifold& manifold = model_.manifolds[index];
+      found |= dot(manifold.normal, manifold.bodyB == body ? up : -up) > leastGroundCosine;
+    });
+  });
+  return found;
+}
+
 void Vehicles::castWheels(const VehicleStep& step, WheelSet& wheels, WheelSolver& solver) const {
   Vehicle& vehicle = *step.vehicle;
   const Body& chassis = model_.bodies[vehicle.body];
@@ -50,7 +61,8 @@ void Vehicles::castWheels(const VehicleStep& step, WheelSet& wheels, WheelSolver
   }
 
   // A wheel that finds nothing may be buried, and looks again from as high as the centre of mass. The first cast begins
-  // lower, so that a wheel which brushes a barrier keeps to the road.
+  // lower, so that a wheel which brushes a barrier keeps to the road. The second passes over dynamic bodies, since
+  // what it found of them might be the vehicle's own cargo.
   for (int searching = (1 << count) - 1, attempt = 0; searching != 0 && attempt < 2; ++attempt) {
     Aabb bounds = Aabb::empty();
     for (int lanes = searching; lanes != 0;) {
@@ -61,6 +73,7 @@ void Vehicles::castWheels(const VehicleStep& step, WheelSet& wheels, WheelSolver
     vehicle.reach = merge(vehicle.reach, bounds);
     const auto castAtBody = [&](Id bodyIndex) {
       if (bodyIndex == vehicle.body || passThrough(chassis, model_.bodies[bodyIndex])) return;
+      if (attempt > 0 && model_.bodies[bodyIndex].isDynamic()) return;
       if (contacts_.isPairDisabled(vehicle.body, bodyIndex)) return;
       forEachColliderNear(
           model_, model_.bodies[bodyIndex], {}, [&] { return bounds; },
@@ -78,7 +91,7 @@ void Vehicles::castWheels(const VehicleStep& step, WheelSet& wheels, WheelSolver
   }
 
   Float4 points[laneCount] = {}, normals[laneCount] = {}, surfaceVelocities[laneCount] = {};
-  solver.overstatement = 0;
+  solver.overstatement = solver.isLoose = 0;
   for (int i = 0; i < count; ++i) {
     const WheelCast& cast = casts[i];
     const WheelHit& hit = cast.hit;
@@ -97,6 +110,8 @@ void Vehicles::castWheels(const VehicleStep& step, WheelSet& wheels, WheelSolver
     surfaceVelocities[i] = pack(surfaceVelocityOf(model_, body, collider), rate);
     const Vec3 velocity = velocities[i] - model_.velocityAt(hit.body, Vec3(cast.origin - body.worldCenter()));
     if (vehicle.startsRolling) wheels.treadSpeed.set(i, dot(velocity - xyz(surfaceVelocities[i]), cast.axes.z));
+    solver.isLoose.set(i,
+                       float(!model_.joints.isJointed(hit.body) || (body.isDynamic() && isPropped(hit.body, axes.y))));
     solver.overstatement.set(i, cast.overstatementAfter(model_, velocity * timestep));
   }
   const auto unpack = [](const Float4* rows, Vec3x4& vectors, Float4& scalars) {
@@ -109,7 +124,7 @@ void Vehicles::castWheels(const VehicleStep& step, WheelSet& wheels, WheelSolver
   unpack(surfaceVelocities, solver.surfaceVelocity, solver.castRate);
 }
 
-void Vehicles::prepare(VehicleStep& step) {
+void Vehicles::findGround(VehicleStep& step) {
   Vehicle& vehicle = *step.vehicle;
   const Body& chassis = model_.bodies[vehicle.body];
   const std::span<WheelSet> sets = setsOf(vehicle);
@@ -118,12 +133,15 @@ void Vehicles::prepare(VehicleStep& step) {
   step.axes = toMatrix(chassis.rotation * vehicle.settings.axes);
   step.suspension = suspensionOf(vehicle);
   vehicle.reach = Aabb::empty();
+  for (int set = vehicle.sets.begin; set < vehicle.sets.end; ++set) castWheels(step, sets_[set], solvers_[set]);
+}
 
-  WheelSolver* const solvers = solvers_.data() + vehicle.sets.begin;
-  WheelSolver* solver = solvers;
+void Vehicles::prepare(VehicleStep& step) {
+  findGround(step);
+  Vehicle& vehicle = *step.vehicle;
+  const std::span<WheelSet> sets = setsOf(vehicle);
   Float4 roll = 0, tailSlip = 0, tailSpeed = tiny;
-  for (WheelSet& wheels : sets) {
-    castWheels(step, wheels, *solver++);
+  for (const WheelSet& wheels : sets) {
     const Vec3x4 arm = wheels.position - Vec3x4(vehicle.center);
     roll += wheels.share * arm.x * clamp(wheels.firstCompression, -step.suspension.droop, step.suspension.travel);
     const Float4 speed = wheels.treadSpeed + wheels.forwardSlip;
@@ -135,13 +153,16 @@ void Vehicles::prepare(VehicleStep& step) {
   step.roll = sumAcross(roll)[0] / vehicle.rollSpread;
   step.tailSlip = sumAcross(tailSlip)[0] / sumAcross(tailSpeed)[0];
   evenOutSideForces(vehicle, sets);
-  runDrivetrain(step, sets, solvers, chassis.mass, model_.settings.timestep);
+  runDrivetrain(step, sets, &solvers_[vehicle.sets.begin], model_.bodies[vehicle.body].mass, model_.settings.timestep);
 }
 
 void Vehicles::keepAwake(const Vehicle& vehicle) {
   bool isBusy = vehicle.control(VehicleControl::throttle) != 0;
-  for (const WheelSet& wheels : setsOf(vehicle)) {
+  for (int set = vehicle.sets.begin; set < vehicle.sets.end; ++set) {
+    const WheelSet& wheels = sets_[set];
     isBusy |= any(abs(wheels.treadSpeed) > model_.settings.sleep.linearSpeed);
+    // However slow a conveyor is, what it carries must not fall asleep.
+    isBusy |= any(lengthSquared(solvers_[set].surfaceVelocity) > 0);
     for (const WheelGround& ground : wheels.grounds) {
       if (ground.body != noId && model_.bodies[ground.body].isDynamic() && !model_.isAwake(ground.body))
         islands_.wake(ground.body);
@@ -153,12 +174,17 @@ void Vehicles::keepAwake(const Vehicle& vehicle) {
 void Vehicles::updateCouplings() {
   couplingKeys_.clear();
   const auto add = [&](Id body, Id other) { couplingKeys_.push(uint64_t(body) << 32 | uint32_t(other)); };
-  for (const Vehicle& vehicle : vehicles_) {
-    if (!isSimulated(vehicle)) continue;
+  Array<Coupling>& couplings = model_.awake.couplings;
+  // The couplings of sleeping vehicles stay as they are.
+  const auto isStepped = [&](Id body) { return model_.isAwake(body) && model_.bodies[body].isDynamic(); };
+  for (const auto [body, other] : couplings) {
+    if (!isStepped(body) && !isStepped(other)) add(body, other);
+  }
+  for (const VehicleStep& step : steps_) {
+    const Vehicle& vehicle = *step.vehicle;
     for (const WheelSet& wheels : setsOf(vehicle)) {
       for (const auto [body, generation, surface] : wheels.grounds) {
         if (body == noId || model_.bodies[body].type == BodyType::staticBody) continue;
-        if (!model_.bodies[body].hasGeneration(generation)) continue;
         add(vehicle.body, body);
         add(body, vehicle.body);
       }
@@ -166,7 +192,6 @@ void Vehicles::updateCouplings() {
   }
   sortValues(couplingKeys_.span());
 
-  Array<Coupling>& couplings = model_.awake.couplings;
   const auto couplingOf = [](uint64_t key) { return Coupling{Id(key >> 32), Id(key)}; };
   if (std::ranges::equal(couplings, couplingKeys_, {}, {}, couplingOf)) return;
   // A body that has been driven off may have stayed awake only for the vehicle's sake.
@@ -176,16 +201,45 @@ void Vehicles::updateCouplings() {
   model_.awake.bodies.topologyVersion = 0;
 }
 
+void Vehicles::wakeLifted() {
+  const AwakeBodies& awake = model_.awake.bodies;
+  if (broadphase_.tree(TreeKind::kinematic).count() == 0) return;
+  sleepers_.clear();
+  for (int awakeIndex = 1; awakeIndex < awake.indexLimit(); ++awakeIndex) {
+    const Id mover = awake.records[awakeIndex].body;
+    if (model_.bodies[mover].isDynamic() || !model_.hasVelocity(mover)) continue;
+    const Aabb bounds = broadphase_.boundsOf(mover);
+    broadphase_.tree(TreeKind::sleeping).query(inflate(bounds, greatestReach_), [&](Id body) {
+      if (has(body) && isSimulated(of(body)) && overlap(of(body).reach, bounds)) sleepers_.push(body);
+    });
+  }
+  sortValues(sleepers_.span());
+  // The wheels are cast, so that a body which only passes near them wakes nothing.
+  int count = 0;
+  for (const Id body : sleepers_) {
+    VehicleStep step{&vehicles_[vehicleIndices_[body]]};
+    findGround(step);
+    bool isLifted = false;
+    for (const WheelSet& wheels : setsOf(*step.vehicle)) {
+      for (const WheelGround& ground : wheels.grounds)
+        isLifted |= ground.body != noId && model_.hasVelocity(ground.body);
+    }
+    if (isLifted) sleepers_[count++] = body;
+  }
+  for (int i = 0; i < count; ++i) islands_.wake(sleepers_[i]);
+  broadphase_.commit();
+}
+
 void Vehicles::beginStep() {
   const int failures = memory::failureCount();
   broadphase_.commit();
+  wakeLifted();
   // A vehicle may wake another, by driving on to it or on to its island. That one then takes this step too.
-  for (Vehicle& vehicle : vehicles_) vehicle.isInStep = false;
-  for (int done = 0, awakeCount = 0; awakeCount != model_.awake.bodies.count(); done = steps_.size()) {
-    awakeCount = model_.awake.bodies.count();
-    for (Vehicle& vehicle : vehicles_) {
-      if (vehicle.isInStep || !model_.isAwake(vehicle.body) || !isSimulated(vehicle)) continue;
-      vehicle.isInStep = steps_.push({.vehicle = &vehicle});
+  const AwakeBodies& awake = model_.awake.bodies;
+  for (int done = 0, awakeIndex = 1; awakeIndex < awake.indexLimit(); done = steps_.size()) {
+    for (; awakeIndex < awake.indexLimit(); ++awakeIndex) {
+      const Id body = awake.records[awakeIndex].body;
+      if (has(body) && isSimulated(of(body))) steps_.push({&vehicles_[vehicleIndices_[body]]});
     }
     jobs_.forEachRange({done, steps_.size()}, vehicleGrain, [this](Range range, int) {
       for (VehicleStep& step : partOf(steps_.span(), range)) prepare(step);

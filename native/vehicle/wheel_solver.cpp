@@ -8,7 +8,8 @@ namespace {
 using enum WheelSet::Row;
 
 /// A loose body under a wheel counts as at least this share of the mass on that wheel. Its contact with the floor is
-/// only as stiff as it is heavy, so a lorry would otherwise press a tin can through the road.
+/// only as stiff as it is heavy, so a lorry would otherwise press a tin can through the road. A body that hangs
+/// from joints keeps its true mass, so that they bear the whole load.
 constexpr float leastGroundMass = 1 / 30.0F;
 
 /// The ground is believed to rise or fall under a wheel by this much faster than has been seen, in m/s, less the
@@ -121,7 +122,7 @@ void WheelSolver::beginGround(const SubstepPass& pass, const Model& model, const
     const Body& body = model.bodies[bodyIndex];
     sideCount_ = 2;
     offsets[i] = pack(Vec3(chassis.worldCenter() - body.worldCenter()));
-    if (!model.joints.isJointed(bodyIndex)) scale.set(i, min(1.0F, body.mass / (leastGroundMass * laneAt(mass_, i))));
+    if (laneAt(isLoose, i) != 0) scale.set(i, min(1.0F, body.mass / (leastGroundMass * laneAt(mass_, i))));
   }
   if (sideCount_ == 1) return;
   fromGround_ = gather([&](int i) { return offsets[i]; }).xyz;

@@ -46,6 +46,8 @@ class WheelSolver {
   Float4 friction;
   /// The velocity of a conveyor's surface.
   Vec3x4 surfaceVelocity;
+  /// Is 1 where the ground is loose: it has no joints, or lies on something. See leastGroundMass.
+  Float4 isLoose;
   /// Forces at the tread, in newtons.
   Float4 drive, engineBraking;
 

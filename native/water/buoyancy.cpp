@@ -60,10 +60,10 @@ void Buoyancy::applyTo(int awakeIndex, Array<WaterVolume>& volumes) {
   floating.applyTo(record);
 }
 
-void Buoyancy::apply() {
+void Buoyancy::apply(int firstAwakeIndex) {
   if (model_.waterBodyCount == 0 || !findBodiesInWater()) return;
   for (Array<WaterVolume>& volumes : volumes_) volumes.clear();
-  jobs_.forEachRange({1, isNearWater_.size()}, 64, [&](Range range, int worker) {
+  jobs_.forEachRange({firstAwakeIndex, max(isNearWater_.size(), firstAwakeIndex)}, 64, [&](Range range, int worker) {
     for (int awakeIndex = range.begin; awakeIndex < range.end; ++awakeIndex) {
       if (isNearWater_[awakeIndex]) applyTo(awakeIndex, volumes_[worker]);
     }

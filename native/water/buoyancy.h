@@ -24,8 +24,9 @@ class Buoyancy {
   Buoyancy(Model& model, const ContactSet& contacts, Islands& islands, const Characters& characters, const Jobs& jobs)
       : model_(model), contacts_(contacts), islands_(islands), characters_(characters), jobs_(jobs) {}
 
-  /// Adds the forces of this step. It must run after the narrow phase and before the solver.
-  void apply();
+  /// Adds the forces of this step to the bodies from this awake index on. It must run after the narrow phase and before
+  /// the solver.
+  void apply(int firstAwakeIndex);
 
  private:
   bool findBodiesInWater();

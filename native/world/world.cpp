@@ -34,10 +34,13 @@ void World::runStage(Stage stage) {
   if (stage == Stage::broadphase) flushChanges();
   if (stage == Stage::prepare) {
     // These come before the subsystems, which make each character a dynamic body for the solver.
-    buoyancy_.apply();
+    buoyancy_.apply(1);
     impactEvents_.noteApproaches();
   }
+  const int awakeBefore = model_.awake.bodies.count();
   for (Subsystem* subsystem : subsystems_) subsystem->runStage(stage);
+  // A wheel may have woken a raft.
+  if (stage == Stage::prepare && model_.awake.bodies.count() > awakeBefore) buoyancy_.apply(awakeBefore + 1);
 
   jobs_.setSingleThreaded(model_.awake.bodies.count() < minAwakeForThreads);
   switch (stage) {

@@ -155,6 +155,8 @@ class World {
   /// wake() and sleep() act on the body's whole island.
   void wake(Id bodyIndex);
   void sleep(Id bodyIndex);
+  /// Puts an island to sleep, and leaves its vehicles' wheels as they are. A replica is sent their state.
+  void sleepBodiesOnly(Id bodyIndex);
 
   // Colliders.
 

@@ -87,6 +87,7 @@ void World::removeFromSimulation(Id bodyIndex) {
   wakeAround(bodyIndex, speculativeDistance);
   model_.joints.forEachOf(bodyIndex, [&](Id joint, Id) { suspendJoint(joint); });
   impactEvents_.forget(bodyIndex);
+  vehicles_.stop(bodyIndex);
   contacts_.forEachOf(record, [&](Id contact, Id) {
     if (!contacts_[contact].isDisabled) graph_.removeContact(contact);
   });

@@ -40,6 +40,10 @@ void World::addPairDisables(Id a, Id b, int change) {
   if (!model_.bodies[a].enabled || !model_.bodies[b].enabled) return;
   broadphase_.bufferMove(a);
   if (model_.isAwake(a) && model_.isAwake(b)) return;
+  // Wheels reach beyond their chassis, and have no contacts.
+  for (const Id body : {a, b}) {
+    if (vehicles_.has(body)) islands_.wake(body);
+  }
   const Body& bodyA = model_.bodies[a];
   const Body& bodyB = model_.bodies[b];
   if (wasTouching || areWithin(model_, bodyA, bodyB, speculativeDistance * toleranceScale(bodyA, bodyB))) {

@@ -102,6 +102,14 @@ bool World::explode(const Explosion& explosion) {
 
 void World::wake(Id bodyIndex) { islands_.wake(bodyIndex); }
 
-void World::sleep(Id bodyIndex) { islands_.sleep(bodyIndex); }
+void World::sleepBodiesOnly(Id bodyIndex) {
+  nearbyBodies_.clear();
+  islands_.sleep(bodyIndex, nearbyBodies_);
+}
+
+void World::sleep(Id bodyIndex) {
+  sleepBodiesOnly(bodyIndex);
+  for (const Id stopped : nearbyBodies_) vehicles_.stop(stopped);
+}
 
 }  // namespace engine

@@ -6,6 +6,7 @@ import { box } from '@engine/core';
 import { PhysicsHelper } from '@engine/three';
 import { BoxGeometry, CylinderGeometry, Group, Mesh, Quaternion, Vector3 } from 'three';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { MatrixBatch } from '../../packages/three/src/sync/matrix-batch.ts';
 import { sceneWorld, sheet } from '../scenery/support.js';
 import { stepWithEveryThread } from '../threads/support.js';
 import { open, transports } from '../worker/support.js';
@@ -310,5 +311,17 @@ describe.each(['the chassis', 'the scene'])('wheels that are children of %s', (p
     expect(drawn(0).axle.z).toBeGreaterThan(0.3);
     drawn(0);
     expect(world.stats.matricesWritten).toBe(0);
+  });
+
+  test('are not even read while it sleeps, and stay on it when the scene is moved', async () => {
+    const { world, car, objects, drawn } = await build();
+    runUntil(world, 2, () => car.body.isSleeping);
+    const { place } = drawn(0);
+    const read = vi.spyOn(MatrixBatch.prototype, 'readPose');
+    onTestFinished(() => read.mockRestore());
+    world.sync();
+    expect(read).not.toHaveBeenCalled();
+    objects[0].traverseAncestors((ancestor) => ancestor.isGroup && ancestor.position.set(5, 0, 0));
+    expect(drawn(0).place.distanceTo(place)).toBeLessThan(1e-5);
   });
 });

@@ -25,6 +25,8 @@ export interface SyncTarget {
 
 /** A sync target that writes its bodies' transforms to three.js. */
 export interface WrittenTarget extends SyncTarget {
+  /** Is called before each sync, while the engine still lists the bodies whose transforms are dirty. */
+  beforeSync?(): void;
   /** Writes the dirty rows, and returns the number of matrices written. */
   writeTransforms(): number;
   /** Gives the row's object or instance a scale of zero. */

@@ -205,6 +205,7 @@ export class TransformSync implements SnapshotParticipant<SavedTransformSync> {
     this.#isInterpolated = interpolated;
     this.batch.setInterpolated(interpolated);
     this.riders.update(interpolated);
+    for (let i = 0; i < this.#writtenTargets.length; i++) this.#writtenTargets[i].beforeSync?.();
     if (!wasm.syncCollectDirtyRows()) return false;
     let written = 0;
     for (let i = 0; i < this.#writtenTargets.length; i++) written += this.#writtenTargets[i].writeTransforms();

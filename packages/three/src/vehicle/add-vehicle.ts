@@ -103,6 +103,6 @@ export function addSceneVehicle(
     vehicle.remove();
     throw error;
   }
-  if (drawn.length > 0) target.add(chassis.bodyIndex, drawn);
+  if (drawn.length > 0) target.add(chassis.bodyIndex, body.object, drawn);
   return vehicle;
 }

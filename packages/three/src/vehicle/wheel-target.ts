@@ -2,6 +2,7 @@
 // since a wheel's parent is often the chassis.
 import { noId } from '@engine/core/internal';
 import { Matrix4, type Object3D } from 'three';
+import { isWithin } from '../objects/refit.ts';
 import { Pose } from '../scene/transform.ts';
 import { ObjectSpace } from '../sync/object-space.ts';
 import type { WrittenTarget } from '../sync/sync-target.ts';
@@ -18,15 +19,15 @@ export interface DrawnWheel extends WrittenObject {
 
 interface DrawnVehicle {
   readonly bodyIndex: number;
+  readonly object: Object3D | undefined;
   readonly wheels: readonly DrawnWheel[];
-  /** The chassis's pose, without its scale, when the wheels were last written. */
-  readonly chassis: Matrix4;
-  /** Whether they were last written asleep, so that they stay as they are until something moves. */
-  isAtRest: boolean;
+  /** Whether the vehicle is among those that the next sync writes. */
+  isDirty: boolean;
 }
 
 const pose = new Pose();
 const matrix = new Matrix4();
+const chassis = new Matrix4();
 
 const noRows = (): never => {
   throw new Error('No body is bound to a wheel.');
@@ -44,16 +45,23 @@ export class WheelTarget implements WrittenTarget {
   #vehicles: readonly DrawnVehicle[] = [];
   readonly #byBodyIndex = new Map<number, DrawnVehicle>();
   readonly #chassisByObject = new Map<Object3D, number>();
+  /** The vehicles that the next sync writes, of which there are `#dirtyCount`. A sleeping one is not visited. */
+  readonly #dirty: (DrawnVehicle | undefined)[] = [];
+  #dirtyCount = 0;
+  /** The parents that sleeping wheels have outside their chassis's object. They may move while the chassis does not. */
+  readonly #watched: ObjectSpace[] = [];
+  readonly #watchedObjects = new Set<Object3D | null>();
 
   constructor(transformSync: TransformSync) {
     this.#transformSync = transformSync;
     transformSync.open(this);
   }
 
-  add(bodyIndex: number, wheels: readonly DrawnWheel[]): void {
-    const vehicle = { bodyIndex, wheels, chassis: new Matrix4(), isAtRest: false };
+  add(bodyIndex: number, object: Object3D | undefined, wheels: readonly DrawnWheel[]): void {
+    const vehicle = { bodyIndex, object, wheels, isDirty: false };
     this.#vehicles = [...this.#vehicles, vehicle];
     this.#attach(vehicle);
+    this.#markDirty(vehicle);
   }
 
   /** Lets go of the wheels of a chassis, if it has any. They stay where they were drawn. */
@@ -62,6 +70,7 @@ export class WheelTarget implements WrittenTarget {
     if (!vehicle) return;
     this.#detach(vehicle);
     this.#vehicles = this.#vehicles.filter((other) => other !== vehicle);
+    if (this.#watched.length > 0) this.#markAllDirty();
   }
 
   bodyIndexOf(object: Object3D): number {
@@ -78,7 +87,7 @@ export class WheelTarget implements WrittenTarget {
       this.#vehicles = saved;
       for (const vehicle of saved) this.#attach(vehicle);
     }
-    for (const vehicle of saved) vehicle.isAtRest = false;
+    this.#markAllDirty();
   }
 
   release(): void {
@@ -86,10 +95,47 @@ export class WheelTarget implements WrittenTarget {
     this.#vehicles = [];
   }
 
+  beforeSync(): void {
+    if (this.#vehicles.length === 0) return;
+    const { wasm } = this.#transformSync.core;
+    for (let bodyIndex = wasm.vehicleNextMoved(); bodyIndex !== noId; bodyIndex = wasm.vehicleNextMoved()) {
+      const vehicle = this.#byBodyIndex.get(bodyIndex);
+      if (vehicle) this.#markDirty(vehicle);
+    }
+  }
+
   writeTransforms(): number {
+    for (let i = 0; i < this.#watched.length; i++) if (this.#watched[i].refresh()) this.#markAllDirty();
+    const count = this.#dirtyCount;
     let written = 0;
-    for (let i = 0; i < this.#vehicles.length; i++) written += this.#write(this.#vehicles[i]);
+    this.#dirtyCount = 0;
+    for (let i = 0; i < count; i++) {
+      const vehicle = this.#dirty[i] as DrawnVehicle;
+      this.#dirty[i] = undefined;
+      vehicle.isDirty = false;
+      if (this.#byBodyIndex.get(vehicle.bodyIndex) === vehicle) written += this.#write(vehicle);
+    }
     return written;
+  }
+
+  #markDirty(vehicle: DrawnVehicle): void {
+    if (!vehicle.isDirty) this.#dirty[this.#dirtyCount++] = vehicle;
+    vehicle.isDirty = true;
+  }
+
+  #markAllDirty(): void {
+    this.#watched.length = 0;
+    this.#watchedObjects.clear();
+    for (const vehicle of this.#vehicles) this.#markDirty(vehicle);
+  }
+
+  #watchParents({ object, wheels }: DrawnVehicle): void {
+    for (const wheel of wheels) {
+      const { parent } = wheel.object;
+      if (this.#watchedObjects.has(parent) || isWithin(wheel.object, object)) continue;
+      this.#watchedObjects.add(parent);
+      this.#watched.push(new ObjectSpace(parent));
+    }
   }
 
   #attach(vehicle: DrawnVehicle): void {
@@ -110,37 +156,31 @@ export class WheelTarget implements WrittenTarget {
     }
   }
 
-  /** Brings the spaces of the wheels' parents up to date, and returns whether any has changed. */
-  #refreshSpaces(wheels: readonly DrawnWheel[]): boolean {
-    let hasChanged = false;
+  /** Brings the spaces of the wheels' parents up to date. */
+  #refreshSpaces(wheels: readonly DrawnWheel[]): void {
     let last: ObjectSpace | undefined;
     for (let i = 0; i < wheels.length; i++) {
       const wheel = wheels[i];
       const { parent } = wheel.object;
-      if (wheel.space?.object !== parent) {
-        wheel.space = last?.object === parent ? last : new ObjectSpace(parent);
-        hasChanged = true;
-      }
-      if (wheel.space !== last && wheel.space.refresh()) hasChanged = true;
+      if (wheel.space?.object !== parent) wheel.space = last?.object === parent ? last : new ObjectSpace(parent);
+      if (wheel.space !== last) wheel.space.refresh();
       last = wheel.space;
     }
-    return hasChanged;
   }
 
   #write(vehicle: DrawnVehicle): number {
     const { core, batch, hidden, kinematicTargets } = this.#transformSync;
-    const { bodyIndex, wheels, chassis } = vehicle;
+    const { bodyIndex, wheels } = vehicle;
     if (hidden.has(bodyIndex)) {
       for (const { object } of wheels) hideObject(object);
-      vehicle.isAtRest = false;
       return 0;
     }
     const { position, quaternion } = kinematicTargets.drivingPose(bodyIndex) ?? batch.readPose(bodyIndex, pose);
-    matrix.makeRotationFromQuaternion(quaternion).setPosition(position);
-    const isAsleep = !core.wasm.bodyIsAwake(bodyIndex);
-    if (!this.#refreshSpaces(wheels) && vehicle.isAtRest && isAsleep && matrix.equals(chassis)) return 0;
-    vehicle.isAtRest = isAsleep;
-    chassis.copy(matrix);
+    chassis.makeRotationFromQuaternion(quaternion).setPosition(position);
+    this.#refreshSpaces(wheels);
+    // The engine is not told at once when an object that drives its body moves.
+    if (kinematicTargets.isObjectDriven(bodyIndex)) this.#markDirty(vehicle);
+    else if (!core.wasm.bodyIsAwake(bodyIndex)) this.#watchParents(vehicle);
 
     for (let i = 0; i < wheels.length; i++) {
       const wheel = wheels[i];
