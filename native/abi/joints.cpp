@@ -34,6 +34,7 @@ struct JointRecord {
   double breakTorque;
   double steering;
   double isWheel;
+  double holdsPose;
   double rowCount;
   JointRowRecord rows[48];
 };
@@ -48,7 +49,8 @@ JointSettings jointSettingsFrom(const JointRecord& from) {
           float(toMetres(from.breakForce)),
           float(toMetres(toMetres(from.breakTorque))),
           float(from.steering),
-          from.isWheel != 0};
+          from.isWheel != 0,
+          from.holdsPose != 0};
 }
 
 float clampToRigid(double value) { return float(clamp(value, -double(rigidThreshold), double(rigidThreshold))); }

@@ -78,6 +78,10 @@ struct JointSettings {
   /// Whether the joint is a wheel. The wheels of a body A share its mass, and their springs are per unit of that share.
   /// This setting never changes on a live joint.
   bool isWheel = false;
+  /// Whether the joint acts on B's centre of mass, which it draws to where B's anchor and Joint::target together put
+  /// it. A pull at the anchor would turn a slender or distant body far more than a spring on its own inertia can
+  /// resist.
+  bool holdsPose = false;
 
   bool operator==(const JointSettings&) const = default;
 };

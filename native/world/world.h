@@ -181,7 +181,8 @@ class World {
   /// Moves the base's anchor to a point in the world.
   void setJointAnchor(Id jointIndex, const Vec3d& point);
   void setJointTarget(Id jointIndex, const Quat& target);
-  /// Sets the target at which the joint's body has this rotation in the world.
+  /// Sets the target at which the joint's body has this rotation in the world. It turns the body's joint frame, so it
+  /// is only for a joint with no angular locks or limits.
   void setJointTargetInWorld(Id jointIndex, const Quat& rotation);
   void removeJoint(Id jointIndex);
 

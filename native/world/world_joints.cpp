@@ -122,7 +122,9 @@ void World::setJointTarget(Id jointIndex, const Quat& target) {
 }
 
 void World::setJointTargetInWorld(Id jointIndex, const Quat& rotation) {
-  const auto& [base, held] = model_.joints[jointIndex].ends;
+  auto& [base, held] = model_.joints[jointIndex].ends;
+  // About any axes but the principal ones, the three springs would all be as weak as the least inertia.
+  held.rotation = model_.bodies[held.body].inertiaRotation;
   const Quat baseFrame = base.body != noId ? model_.bodies[base.body].rotation * base.rotation : base.rotation;
   setJointTarget(jointIndex, conjugate(baseFrame) * rotation * held.rotation);
 }

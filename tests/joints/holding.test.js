@@ -1,4 +1,4 @@
-import { box } from '@engine/core';
+import { box, sphere } from '@engine/core';
 import { Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { emptyWorld, positionOf, quaternionOf, run, seeded, times, turnAbout } from '../physics/support.js';
@@ -24,11 +24,33 @@ test.each([
     const [point, quaternion] = [direction().multiplyScalar(length), rotation()];
     hand.setTarget(point, quaternion);
     run(world, 1);
-    // Its weight bends the spring by m g r / I ω², with I = m length² / 12.
-    const sag = (6 * 9.81 * (options.unitsPerMetre ?? 1)) / (length * (2 * Math.PI * 15) ** 2);
-    expect(quaternionOf(body).angleTo(quaternion)).toBeLessThan(1.5 * sag);
-    expect(hand.getAnchor(new Vector3()).distanceTo(point)).toBeLessThan(sag * length);
+    // Its weight stretches the spring by g / ω², and does not turn it.
+    const sag = (9.81 * (options.unitsPerMetre ?? 1)) / (2 * Math.PI * 15) ** 2;
+    expect(quaternionOf(body).angleTo(quaternion)).toBeLessThan(2e-3);
+    expect(hand.getAnchor(new Vector3()).distanceTo(point)).toBeLessThan(1.1 * sag + 2e-3 * length);
   }
+});
+
+test.each([
+  ['a rod by its end', box(3, 0.02, 0.02), [1.5, 0, 0]],
+  ['a rod by its middle', box(3, 0.02, 0.02), [0, 0, 0]],
+  ['a marble from a metre away', sphere(0.02), [0, 0, 1]],
+])('a hand that runs and turns holds %s', async (_, shape, arm) => {
+  const world = await emptyWorld();
+  const quaternion = turnAbout([1, 2, 3], 1);
+  const point = new Vector3(...arm).applyQuaternion(quaternion);
+  const body = world.addBody({ shape, quaternion });
+  const hand = world.addJoint({ type: 'drag', body, anchor: point });
+  const [speed, spin, lag] = [5, 2, 1 / (Math.PI * 15)];
+  for (let i = 0; i < 120; i++) {
+    hand.setTarget(point.setX(point.x + speed / 60), quaternion.premultiply(turnAbout([0, 1, 0], spin / 60)));
+    world.fixedStep();
+
+    expect(quaternionOf(body).angleTo(quaternion)).toBeLessThan(spin * lag);
+    expect(hand.getAnchor(new Vector3()).distanceTo(point)).toBeLessThan(speed * lag);
+  }
+  run(world, 2);
+  expect(body.isSleeping).toBe(true);
 });
 
 test('a carried plank keeps up and does not spin, and swings again once its orientation is let go', async () => {

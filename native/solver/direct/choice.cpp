@@ -79,7 +79,8 @@ InverseMasses assessEnds(const Model& model, const Joint& joint, Summary& summar
   for (const JointEnd& end : joint.ends) {
     if (!isDynamic(model, end)) continue;
     const Body& body = model.bodies[end.body];
-    const float squaredArm = lengthSquared(end.anchor * body.scale - body.center);
+    const float squaredArm =
+        joint.settings.holdsPose && &end == &joint.ends[1] ? 0 : lengthSquared(end.anchor * body.scale - body.center);
     const float squaredRadius = maxComponent(body.inertia) / body.mass;
     inverse.linear += 1 / body.mass + squaredArm / maxComponent(body.inertia);
     inverse.angular += 1 / minComponent(body.inertia);

@@ -101,6 +101,16 @@ void prepareBlock(const JointPass& pass, JointBlock& block, const Joints& joints
   }
 }
 
+/// Moves B's anchor to its centre of mass, and A's to that centre's target. See JointSettings::holdsPose.
+void anchorAtCenters(JointBatch& batch, const JointBlock& block, const Joints& joints) {
+  const auto shareOf = [&](int i) { return float(joints[i]->settings.holdsPose); };
+  const Float4 share(shareOf(0), shareOf(1), shareOf(2), shareOf(3));
+  if (all(share == 0)) return;
+  const Vec3x4 arm = batch.b.initialAnchor * share;
+  batch.a.initialAnchor -= rotate(block.initialFrameA * block.target * conjugate(block.initialFrameB), arm);
+  batch.b.initialAnchor -= arm;
+}
+
 /// Adds M⁻¹ Jᵀ λ to `warmStarts`, where λ is the stored forces times the substep.
 void warmStart(const JointPass& pass, JointBatch& batch, Twist* warmStarts) {
   Twistx4 impulse{std::exchange(batch.appliedImpulse, {}), {}};
@@ -146,6 +156,7 @@ void prepareBatch(const JointPass& pass, JointBatch& batch, const Model& model, 
     batch.appliedImpulse = {};
     prepareBlock(pass, pass.blocks[batch.block], joints, a.rotation, b.rotation);
     prepareRows(pass, pass.blocks[batch.block], joints, model);
+    anchorAtCenters(batch, pass.blocks[batch.block], joints);
   }
 }
 

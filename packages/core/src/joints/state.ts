@@ -25,6 +25,7 @@ export function writeJoint(core: EngineInstance, type: JointOptions['type'], set
   out[at + JointRecord.breakTorque] = settings.breakTorque ?? Infinity;
   out[at + JointRecord.steering] = settings.steering ?? 0;
   out[at + JointRecord.isWheel] = Number(type === 'wheel');
+  out[at + JointRecord.holdsPose] = Number(settings.gripRadius !== undefined);
 }
 
 /**
