@@ -30,11 +30,15 @@ float silhouetteArea(Convex convex, const Vec3& u, const Vec3& v) {
   return dot(twiceArea + cross(last, first), normal) / 2;
 }
 
+QueryScope sceneryOf(const Model& model, const Broadphase& broadphase) {
+  return {model, broadphase, {.excluded = {}, .sceneryOnly = true}};
+}
+
 /// Positions are relative to the explosion's centre.
 class Blast {
  public:
-  Blast(const Model& model, const Broadphase& broadphase, const Explosion& explosion, const Body& body)
-      : scenery_{model, broadphase, {.excluded = {}, .sceneryOnly = true}}, explosion_(explosion), body_(body) {}
+  Blast(const Model& model, const Broadphase& broadphase, const Explosion& explosion, const Vec3& eye, const Body& body)
+      : scenery_(sceneryOf(model, broadphase)), explosion_(explosion), eye_(eye), body_(body) {}
 
   void addBlow(const Collider& collider, Blow& blow) const;
 
@@ -50,6 +54,7 @@ class Blast {
 
   const QueryScope scenery_;
   const Explosion& explosion_;
+  const Vec3 eye_;
   const Body& body_;
 };
 
@@ -57,9 +62,9 @@ float Blast::strengthAt(const Collider& collider, const Vec3& point, const Vec3&
   const float distance = length(point);
   if (distance >= explosion_.radius) return 0;
   // The ray stops short of both ends, since the centre and the point may each lie on the ground.
-  const Vec3 direction = normalize(point);
-  if (distance > 2 * slop &&
-      castRay(scenery_, {explosion_.center + Vec3d(direction * slop), direction, distance - 2 * slop}))
+  const Vec3 direction = normalize(point - eye_);
+  const float clearance = length(point - eye_) - 2 * slop;
+  if (clearance > 0 && castRay(scenery_, {explosion_.center + Vec3d(eye_ + direction * slop), direction, clearance}))
     return 0;
 
   const float depth = max(dot(point, beam), 0.0F);
@@ -134,10 +139,17 @@ void Blast::addBlow(const Collider& collider, Blow& blow) const {
 
 }  // namespace
 
-Blow blowOf(const Model& model, const Broadphase& broadphase, const Explosion& explosion, const Body& body) {
+Vec3 eyeOf(const Model& model, const Broadphase& broadphase, const Explosion& explosion) {
+  const Hit nearest = closestPoint(sceneryOf(model, broadphase), explosion.center, slop);
+  // Rounding decides which side of a triangle a point on it is, so a mesh is left to the gap at the ray's start.
+  return nearest && nearest.triangle == noId ? nearest.normal * (2 * slop) : Vec3{};
+}
+
+Blow blowOf(const Model& model, const Broadphase& broadphase, const Explosion& explosion, const Vec3& eye,
+            const Body& body) {
   Blow blow;
   if (length(body.worldCenter() - explosion.center) > explosion.radius + body.boundingRadius) return blow;
-  const Blast blast(model, broadphase, explosion, body);
+  const Blast blast(model, broadphase, explosion, eye, body);
   model.forEachCollider(body, [&](Id, const Collider& collider) { blast.addBlow(collider, blow); });
   return blow;
 }

@@ -28,7 +28,11 @@ struct Blow {
   Vec3 linear{}, angular{};
 };
 
-/// The trees of the static and kinematic bodies must be committed.
-Blow blowOf(const Model& model, const Broadphase& broadphase, const Explosion& explosion, const Body& body);
+/// Returns the point from which shielding is judged, relative to the centre. It stands clear of a solid that the centre
+/// lies on, since a ray from within a wall would pass through it. The trees of the scenery must be committed.
+Vec3 eyeOf(const Model& model, const Broadphase& broadphase, const Explosion& explosion);
+
+Blow blowOf(const Model& model, const Broadphase& broadphase, const Explosion& explosion, const Vec3& eye,
+            const Body& body);
 
 }  // namespace engine

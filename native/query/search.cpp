@@ -41,14 +41,15 @@ void Search::traverse() {
   const Vec3 center(path_.origin + Vec3d(bounds_.center()));
   if (!isFinite(lengthSquared(center))) return;
   const Vec3 halfSize = bounds_.halfSize() + uniform(touchingDepth);
+  std::span<const DynamicTree> trees = scope_.broadphase.trees();
+  if (scope_.filter.sceneryOnly) trees = trees.first(size_t(TreeKind::sleeping));
   if (path_.direction == Vec3{}) {
     // A query that does not move needs no ordering, so the plain overlap traversal is quicker.
     const Aabb box = Aabb::around(center, halfSize + (abs(center) + halfSize) * (2 * epsilon));
-    for (const DynamicTree& tree : scope_.broadphase.trees()) tree.query(box, [this](Id body) { visitBody(body); });
+    for (const DynamicTree& tree : trees) tree.query(box, [this](Id body) { visitBody(body); });
     return;
   }
-  const std::span<const DynamicTree> trees = scope_.broadphase.trees();
-  for (const DynamicTree& tree : scope_.filter.sceneryOnly ? trees.first(size_t(TreeKind::sleeping)) : trees) {
+  for (const DynamicTree& tree : trees) {
     tree.cast(center, path_.direction, withEpsilon(limit_), halfSize, [this](Id body, float) {
       visitBody(body);
       return withEpsilon(limit_);

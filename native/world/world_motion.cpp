@@ -93,8 +93,9 @@ bool World::explode(const Explosion& explosion) {
   if (memory::failureCount() != failures) return false;
   // Sorting makes the order in which bodies wake independent of the trees' structure.
   sortValues(nearbyBodies_.span());
+  const Vec3 eye = eyeOf(model_, broadphase_, explosion);
   for (const Id bodyIndex : nearbyBodies_) {
-    const Blow blow = blowOf(model_, broadphase_, explosion, model_.bodies[bodyIndex]);
+    const Blow blow = blowOf(model_, broadphase_, explosion, eye, model_.bodies[bodyIndex]);
     applyImpulse(bodyIndex, blow.linear, blow.angular);
   }
   return memory::failureCount() == failures;

@@ -116,6 +116,20 @@ test.each([
   }
 });
 
+test.each([-0.003, 0, 0.003])('a blast %f m from the face of a wall reaches only its own side', async (gap) => {
+  const world = await emptyWorld(weightless);
+  world.addBody({ type: 'static', shape: box(0.3, 20, 20), position: [gap + 0.15, 0, 0] });
+  const [front, behind, beside] = [
+    [-5.5, 0, 0],
+    [5.5, 0, 0],
+    [-0.6, 0, 5.5],
+  ].map((position) => world.addBody({ shape: cube, position }));
+  world.explode({ center: origin, radius: 10, impulse: 10 });
+  expect(momentumOf(front).x).toBeCloseTo(-5, 1);
+  expect(momentumOf(beside).z).toBeGreaterThan(4.5);
+  expect(momentumOf(behind).length()).toBe(0);
+});
+
 test('a body is pushed out from a blast inside it', async () => {
   const world = await emptyWorld(weightless);
   const body = world.addBody({ shape: cube, position: [0.3, 0, 0] });
