@@ -17,7 +17,7 @@ struct QueryFilter {
   bool includeSensors = false;
   /// The indices of the bodies to skip, in ascending order.
   std::span<const Id> excluded;
-  /// Whether a cast sees only static and kinematic bodies.
+  /// Whether the query sees only static and kinematic bodies.
   bool sceneryOnly = false;
 };
 
@@ -89,7 +89,8 @@ constexpr float touchingDepth = 1e-4F;
 void overlap(const QueryScope& scope, const QueryShape& shape, const Vec3d& position, Array<Id>& bodies);
 
 /// Lists the colliders that the shape overlaps, deepest first. A hit's distance is the depth, and moving the shape that
-/// far along the normal frees it. A mesh gives its deepest triangle.
+/// far along the normal frees it. A mesh gives its deepest triangle, and that triangle's face
+/// if a shorter way would lead into another.
 void penetrations(const QueryScope& scope, const QueryShape& shape, const Vec3d& position, Array<Hit>& hits);
 
 /// A point inside a solid is its own closest point, at distance 0, and the normal shows the shortest way out.

@@ -122,22 +122,38 @@ class PenetrationSearch final : public Search {
 
  private:
   Hit measure(const Placed& placed, float /*limit*/) const override {
-    if (!placed.isMesh()) return measure(Target(placed));
+    if (!placed.isMesh()) return measure(Target(placed), {});
     const PlacedMesh mesh = placed.asMesh();
     const Vec3 center = centerOf(shape_);
     if (const PlacedMesh::TerrainSample terrain = mesh.sampleTerrain(center); terrain.region == terrain.buried) {
       const Vec3 surface = center + terrain.up * terrain.depth;
       return {Vec3d(surface), terrain.up, dot(support(shape_, -terrain.up) - surface, terrain.up)};
     }
+    Vec3 face, unused;
+    const Hit deepest = deepestIn(mesh, {}, face);
+    if (deepest.triangle == noId || deepestIn(mesh, deepest.normal * -deepest.distance, unused).triangle == noId)
+      return deepest;
+    // The shortest way out of one triangle may be across its edge, into the next. Then the way out is along the face.
+    const Vec3 point(deepest.point);
+    face = normalize(face * mulSign(1, dot(center - point, face)));
+    return {deepest.point, face, min(dot(support(shape_, -face) - point, face), deepest.distance),
+            noId,          noId, deepest.triangle};
+  }
+
+  /// Returns the triangle that is deepest in the shape once that has moved by `shift`, and sets `face` along its
+  /// normal.
+  Hit deepestIn(const PlacedMesh& mesh, const Vec3& shift, Vec3& face) const {
     Hit deepest;
-    mesh.forEachTriangle(
-        bounds_, [&](const Vec3* corners, int triangle) { keepFirst(deepest, measure(Target(corners)), triangle); });
+    mesh.forEachTriangle({bounds_.lower + shift, bounds_.upper + shift}, [&](const Vec3* corners, int triangle) {
+      keepFirst(deepest, measure(Target(corners), shift), triangle);
+      if (deepest.triangle == triangle) face = cross(corners[1] - corners[0], corners[2] - corners[0]);
+    });
     return deepest;
   }
 
-  Hit measure(const Target& target) const {
+  Hit measure(const Target& target, const Vec3& shift) const {
     Convex shape = shape_;
-    shape.position = target.origin;
+    shape.position = target.origin + shift;
     if (!overlaps(target.convex, shape)) return {};
     const Separation gap = separation(target.convex, shape);
     return {Vec3d(gap.pointA) - Vec3d(target.origin), gap.normal, min(gap.distance, 0.0F)};

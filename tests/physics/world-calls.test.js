@@ -1,6 +1,6 @@
 // Listing bodies and joints, the world's bounds, the velocity of a point, and the depth of an overlap.
 import { heightfield, triangleMesh } from '@engine/bvh';
-import { box, createWorld, plane, sphere } from '@engine/core';
+import { box, capsule, createWorld, plane, sphere } from '@engine/core';
 import { Box3, PlaneGeometry, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { sceneWorld } from '../scenery/support.js';
@@ -149,4 +149,16 @@ test.each([
   expect(hits.map(({ depth, normal }) => [depth, normal.y])).toEqual([
     [expect.closeTo(0.5 - height, 4), expect.closeTo(1, 4)],
   ]);
+});
+
+test.each([
+  ['post', box(0.1, 2, 0.1)],
+  ['capsule', capsule(0.2, 1.6)],
+])('a %s that is deep in a fine mesh leaves by the face, and not into the next triangle', async (_, shape) => {
+  const world = await emptyWorld();
+  world.addBody({ type: 'static', shape: triangleMesh(new PlaneGeometry(8, 8, 32, 32).rotateX(-Math.PI / 2)) });
+  const [{ depth, normal }] = world.penetrations(shape, [0.13, 0.3, 0.21]);
+  expect([depth, normal.y]).toEqual([expect.closeTo(0.7, 4), expect.closeTo(1, 4)]);
+  // At the mesh's rim, the side is a true way out.
+  expect(world.penetrations(shape, [4.03, 0.3, 0.1])[0].normal.x).toBeCloseTo(1, 3);
 });
