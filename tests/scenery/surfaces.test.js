@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { addScenery, bake, heightfield, loadBaked, setHeights, triangleMesh } from '@engine/bvh';
 import { box, sphere } from '@engine/core';
+import { BoxGeometry } from 'three';
 import { describe, expect, test } from 'vitest';
 import {
   down,
@@ -110,6 +111,21 @@ test('the materials of a level are its surfaces', async () => {
   const sled = addSled(world, -15, 5);
   run(world, 1);
   expect([velocityOf(sled).x, world.castRay([3, 1, 0], down).surface]).toEqual([expect.closeTo(5, 3), 2]);
+});
+
+test('a flat or convex mesh that is given surfaces keeps its groups', async () => {
+  const world = await sceneWorld();
+  world.add(meshOf(grouped()), { type: 'static', surfaces });
+  world.add(meshOf(new BoxGeometry(2, 2, 2).translate(0, 0, 9)), { type: 'static', surfaces });
+  const solid = world.add(meshOf(new BoxGeometry(2, 2, 2)), { type: 'static' });
+  // The top of a BoxGeometry is its third group.
+  const origins = [
+    [-9, 5, 0],
+    [9, 5, 0],
+    [0, 5, 9],
+  ];
+  expect(origins.map((origin) => world.castRay(origin, down).surface)).toEqual([0, 2, 2]);
+  expect(solid.colliders[0].shape.kind).toBe('box');
 });
 
 test.each(['mesh', 'heightfield'])('a %s that was baked as version 1 has no surfaces', async (kind) => {

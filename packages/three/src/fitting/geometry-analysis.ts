@@ -17,6 +17,14 @@ export interface PlacedShape {
   matrix: Matrix4;
 }
 
+/** What decides, besides its triangles, whether a mesh may collide as a solid. */
+export interface MeshUse {
+  /** Whether only the backs of the triangles are drawn, as they are for a room that is made of a box. */
+  drawsBacks: boolean;
+  /** Whether its collider is given `surfaces`. */
+  hasSurfaces?: boolean;
+}
+
 /**
  * The properties of some triangles, and the shapes fitted to them. Meshes that share a geometry share its analysis, and
  * so its shapes.
@@ -54,22 +62,24 @@ export class GeometryAnalysis {
   /**
    * Returns the primitive or the hull of these triangles. Where that differs from what is drawn, the shape has a second
    * form, which a collider that needs no volume takes. A mesh whose drawn side is its inside is a room, and is hollow.
+   * So is one whose groups are to be surfaces, since only triangles have those.
    */
-  autoPart(drawsBacks: boolean): PlacedShape {
-    const isSeenFromInside = !this.isFlat && drawsBacks !== this.#facesInwards;
-    if (this.primitive && !this.primitive.isFaceted && this.isClosed && !isSeenFromInside) return this.primitive;
-    const known = this.#autoParts.get(isSeenFromInside);
+  autoPart({ drawsBacks, hasSurfaces }: MeshUse): PlacedShape {
+    const isRoom = !this.isFlat && drawsBacks !== this.#facesInwards;
+    const isHollow = isRoom || (hasSurfaces === true && this.triangles.surfaceIndices !== undefined);
+    if (this.primitive && !this.primitive.isFaceted && this.isClosed && !isHollow) return this.primitive;
+    const known = this.#autoParts.get(isHollow);
     if (known) return known;
     const { shape, matrix } = this.part(this.primitive?.kind ?? 'hull');
     let exact: Shape | undefined;
     const formFor = (needsVolume: boolean): Shape => {
       if (needsVolume) return solid;
-      exact ??= this.#exactForm(solid, matrix, isSeenFromInside);
+      exact ??= this.#exactForm(solid, matrix, isHollow);
       return exact;
     };
     const solid = defineShape({ ...definitionOf(shape), formFor });
     const part = { shape: solid, matrix };
-    this.#autoParts.set(isSeenFromInside, part);
+    this.#autoParts.set(isHollow, part);
     return part;
   }
 

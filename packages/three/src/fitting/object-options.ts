@@ -104,7 +104,7 @@ export function specOf(
   if (scale !== undefined) pose.scale.fromArray(checkScale(call, 'scale', scale));
   const own = isShape(shape)
     ? [{ shape, offset, rotation, scale }]
-    : fitter.colliders(shape, isNonUniform, pose.toMatrix(new Matrix4()));
+    : fitter.colliders(shape, isNonUniform, rest.surfaces !== undefined, pose.toMatrix(new Matrix4()));
   const spec = parseBody(core, call, { ...rest, colliders: [...own, ...(colliders ?? [])] });
   if (isShape(shape)) return inFrame(spec, fitter.frame, 0);
   return inFrame(withOwnDirections(spec, pose.quaternion, own.length), fitter.frame, own.length);

@@ -6,7 +6,7 @@ import { nameOf } from '../scene/object-types.ts';
 import type { Submesh } from '../scene/submeshes.ts';
 import { badMatrix, isAligned, isSheared, isUniformScale, kindOf, Pose } from '../scene/transform.ts';
 import { joined, reversed, type Triangles, transformed } from '../scene/triangles.ts';
-import { analysisOf, GeometryAnalysis, type PlacedShape } from './geometry-analysis.ts';
+import { analysisOf, GeometryAnalysis, type MeshUse, type PlacedShape } from './geometry-analysis.ts';
 
 /**
  * How a shape is fitted to an object's meshes. `'auto'` gives each mesh the exact primitive if its geometry is one of
@@ -18,15 +18,13 @@ export type Fit = 'auto' | 'box' | 'sphere' | 'capsule' | 'cylinder' | 'cone' | 
 /** Up to this scale, the users of a flat geometry share one shape, whose thickness is scaled with them. */
 const maxSharedFlatScale = 2;
 
-interface PlacedGeometry {
+interface PlacedGeometry extends MeshUse {
   analysis: GeometryAnalysis;
   matrix: Matrix4;
-  /** Whether only the backs of the triangles are drawn, as they are for a room that is made of a box. */
-  drawsBacks: boolean;
 }
 
-const fitTo = (analysis: GeometryAnalysis, fit: Fit, drawsBacks: boolean): PlacedShape =>
-  fit === 'auto' ? analysis.autoPart(drawsBacks) : analysis.part(fit);
+const fitTo = (analysis: GeometryAnalysis, fit: Fit, use: MeshUse): PlacedShape =>
+  fit === 'auto' ? analysis.autoPart(use) : analysis.part(fit);
 
 /** Returns the triangles under their matrix. As in three.js, a matrix that mirrors does not turn them inside out. */
 function placedTriangles({ analysis, matrix }: PlacedGeometry): Triangles {
@@ -77,20 +75,21 @@ function isFreeOfShear({ shape, matrix }: PlacedShape, isNonUniform: boolean): b
  */
 export const needsFullSizeShape = (matrix: Matrix4): boolean => matrix.getMaxScaleOnAxis() > maxSharedFlatScale;
 
-function flatPartOf({ analysis, matrix }: PlacedGeometry, fit: Fit, scale: Matrix4): PlacedShape | undefined {
+function flatPartOf(placed: PlacedGeometry, fit: Fit, scale: Matrix4): PlacedShape | undefined {
+  const { analysis, matrix } = placed;
   if (!analysis.isFlat) return undefined;
   const whole = scale.clone().multiply(matrix);
   if (!needsFullSizeShape(whole)) return undefined;
-  const own = fitTo(new GeometryAnalysis(transformed(analysis.triangles, whole)), fit, false);
+  const own = fitTo(new GeometryAnalysis(transformed(analysis.triangles, whole)), fit, placed);
   return { shape: own.shape, matrix: scale.clone().invert().multiply(own.matrix) };
 }
 
 function partOf(placed: PlacedGeometry, fit: Fit, isNonUniform: boolean): PlacedShape {
-  const { analysis, matrix, drawsBacks } = placed;
-  const own = fitTo(analysis, fit, drawsBacks);
+  const { analysis, matrix } = placed;
+  const own = fitTo(analysis, fit, placed);
   const part = { shape: own.shape, matrix: matrix.clone().multiply(own.matrix) };
   if (isFreeOfShear(part, isNonUniform)) return part;
-  return fitTo(new GeometryAnalysis(placedTriangles(placed)), fit, drawsBacks);
+  return fitTo(new GeometryAnalysis(placedTriangles(placed)), fit, placed);
 }
 
 /**
@@ -125,16 +124,16 @@ export class ShapeFitter {
 
   /**
    * Returns the fitted colliders, transformed by `adjustment`. `isNonUniform` tells whether the body's scale differs
-   * between its axes.
+   * between its axes, and `hasSurfaces` whether the colliders are given `surfaces`.
    */
-  colliders(fit: Fit, isNonUniform: boolean, adjustment: Matrix4): ColliderOptions[] {
-    const key = `${fit} ${isNonUniform}`;
+  colliders(fit: Fit, isNonUniform: boolean, hasSurfaces: boolean, adjustment: Matrix4): ColliderOptions[] {
+    const key = `${fit} ${isNonUniform} ${hasSurfaces}`;
     let parts = this.#parts.get(key);
     if (!parts) {
       this.#placed ??= this.#place();
-      parts = (fit === 'auto' ? mergeOpen(this.#placed) : [merged(this.#placed)]).map(
-        (placed) => flatPartOf(placed, fit, this.#scale) ?? partOf(placed, fit, isNonUniform),
-      );
+      parts = (fit === 'auto' ? mergeOpen(this.#placed) : [merged(this.#placed)])
+        .map((placed) => ({ ...placed, hasSurfaces }))
+        .map((placed) => flatPartOf(placed, fit, this.#scale) ?? partOf(placed, fit, isNonUniform));
       this.#parts.set(key, parts);
     }
     return parts.map(({ shape, matrix }) => {
