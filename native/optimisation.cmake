@@ -21,16 +21,16 @@ set(coldSources
   abi/riders abi/snapshots abi/threads abi/world
   base/state
   ccd/sensor_sweep
-  contacts/embedding contacts/impact_events contacts/one_way contacts/pair_depenetration contacts/pair_material
+  contacts/crowds contacts/embedding contacts/impact_events contacts/one_way contacts/pair_depenetration contacts/pair_material
   contacts/proximity
   geometry/hull geometry/mass
   mesh/mesh_cache
   model/geometry_store model/surface model/water_volume
   particles/material
-  query/explosion query/immersion
+  query/closest_point query/explosion query/immersion
   render/debug_draw render/mesh_mass render/riders
   solver/direct/assemblies solver/direct/assembly_ends solver/direct/choice solver/direct/direct_step
-  solver/direct/elimination solver/direct/footings solver/direct/passes
+  solver/direct/elimination solver/direct/footings solver/direct/passes solver/tops
   tools/cloth/
   abi/vehicles vehicle/chassis vehicle/drivetrain vehicle/vehicles
   world/world_checks world/world_colliders world/world_joints)

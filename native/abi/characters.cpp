@@ -2,6 +2,12 @@
 #include "abi/abi.h"
 
 namespace engine::abi {
+namespace {
+
+/// A sheer wall is never a floor, since no height on it could be found from a place below.
+constexpr float leastSlopeCosine = 0.01F;
+
+}  // namespace
 
 ENGINE_COMMAND(reads::motion)
 bool characterAdd(BodyIndex bodyIndex) { return world().characters().add(bodyIndex); }
@@ -9,12 +15,13 @@ bool characterAdd(BodyIndex bodyIndex) { return world().characters().add(bodyInd
 ENGINE_COMMAND(reads::motion)
 void characterSetSettings(BodyIndex bodyIndex, double stepHeight, float maxSlope, double pushForce, double acceleration,
                           double airAcceleration, float grip) {
-  world().characters().setSettings(bodyIndex,
-                                   {float(toMetres(stepHeight)), sinCos(maxSlope).cos, float(toMetres(pushForce)),
-                                    float(toMetres(acceleration)), float(toMetres(airAcceleration)), grip});
+  world().characters().setSettings(
+      bodyIndex, {float(toMetres(stepHeight)), max(sinCos(maxSlope).cos, leastSlopeCosine), float(toMetres(pushForce)),
+                  float(toMetres(acceleration)), float(toMetres(airAcceleration)), grip});
 }
-ENGINE_COMMAND(reads::motion)
+ENGINE_COMMAND(reads::motion | reads::derivedData)
 void characterSetHeight(BodyIndex bodyIndex, double height) {
+  world().applyEdits();
   world().characters().setHeight(bodyIndex, float(toMetres(height)));
 }
 

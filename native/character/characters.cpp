@@ -76,6 +76,13 @@ void Characters::setHeight(Id body, float height) {
   Character& character = characters_[body];
   if (character.height == 0) character.height = heightOf(body);
   character.wantedHeight = height;
+  // A step cannot rebuild a tree of colliders, so that is built now for the greater of the two heights.
+  if (model_.bodies[body].compound != noId) {
+    const float present = character.height;
+    resize(character, max(height, present));
+    deriveFromColliders(model_, model_.bodies[body]);
+    resize(character, present);
+  }
   if (height != character.height) islands_.wake(body);
 }
 

@@ -34,7 +34,7 @@ constexpr float backingGap = 0.1F;
 void takeImpulses(Character& character, const Vec3& velocity, const Vec3& fromForces, float damping) {
   if (velocity == Vec3{} && character.velocity != Vec3{}) {
     character.externalVelocity = character.knock = character.groundVelocity = {};
-    character.proxyVelocity = character.velocity = {};
+    character.proxyVelocity = character.velocity = character.gait = {};
   }
   const Vec3 change = velocity - std::exchange(character.velocity, velocity) + fromForces;
   if (change == Vec3{} && damping == 0) return;

@@ -50,6 +50,34 @@ describe('acceleration', () => {
   });
 });
 
+test('a character that is respawned in a jump forgets its run', async () => {
+  const { world } = await flooredWorld();
+  const character = addPerson(world, still, { airAcceleration: 0 });
+  walk(world, character, [6, 0, 0], 1);
+  character.jump(5);
+  run(world, 0.2);
+  character.setPosition([0, 5, 0]);
+  walk(world, character, still, 2);
+  expect(positionOf(character).length()).toBeLessThan(0.001);
+});
+
+test('a wall stops a character that may stand on any slope', async () => {
+  const { world } = await flooredWorld();
+  addBlock(world, [2, 0, -5], [3, 4, 5]);
+  const character = addPerson(world, still, { radius: 0.3, maxSlope: Math.PI / 2 });
+  walk(world, character, [3, 0, 0], 2);
+  expect(positionOf(character).distanceTo(new Vector3(1.7, 0, 0))).toBeLessThan(0.02);
+});
+
+test('a ray finds the head of a character with many hit boxes that has grown', async () => {
+  const { world } = await flooredWorld();
+  const character = addPerson(world);
+  for (let i = 0; i < 8; i++) character.body.addCollider({ shape: sphere(0.05), sensor: true });
+  character.height = 2.6;
+  run(world, 0.2);
+  expect(world.castRay([-3, 2.2, 0], [1, 0, 0])?.body).toBe(character.body);
+});
+
 describe('on ice', () => {
   test.each([
     [0.02, 8],
