@@ -13,7 +13,7 @@ set(hotSources
   render/matrices
   solver/direct/block_matrix solver/soft/
   tree/builder tree/cast
-  water/floating_body)
+  water/floating_body water/submerged)
 
 # These run once for a call from JavaScript, and are compiled for size alone.
 set(coldSources

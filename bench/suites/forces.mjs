@@ -50,15 +50,19 @@ async function measureSurfaces() {
 }
 
 async function measureWater() {
-  const { box, capsule, createWorld, cylinder, sphere } = await import('@engine/core');
-  const shapes = [box(1, 0.5, 1), cylinder(0.5, 0.5), sphere(0.25), capsule(0.25, 0.5)];
+  const { box, capsule, convexHull, createWorld, cylinder, sphere } = await import('@engine/core');
+  // The rock's 16 corners lie on a spiral round an ellipsoid.
+  const corners = Array.from({ length: 16 }, (_, i) =>
+    new Vector3().setFromSphericalCoords(0.5, Math.acos((i - 7.5) / 8), 2.4 * i).multiply(new Vector3(1, 0.5, 1)),
+  );
+  const shapes = [box(1, 0.5, 1), cylinder(0.5, 0.5), sphere(0.25), capsule(0.25, 0.5), convexHull(corners)];
   const timeWith = async (water) => {
     const world = await createWorld({ sleep: false });
     world.addBody({ type: 'static', shape: box(200, 8, 200), position: [0, -4, 0], water });
     const places = grid(50, 1, 40, (c, _, r) => [centred(c, 50, 2), 0.25, centred(r, 40, 2)]);
     const onItsSide = [Math.SQRT1_2, 0, 0, Math.SQRT1_2];
     for (const [i, position] of places.entries()) {
-      world.addBody({ shape: shapes[i % 4], density: 400, position, quaternion: i % 4 === 3 ? onItsSide : undefined });
+      world.addBody({ shape: shapes[i % 5], density: 400, position, quaternion: i % 5 === 3 ? onItsSide : undefined });
     }
     return stepMs(world);
   };

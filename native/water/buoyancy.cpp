@@ -39,7 +39,7 @@ bool Buoyancy::findBodiesInWater() {
   return true;
 }
 
-void Buoyancy::applyTo(int awakeIndex, Array<WaterVolume>& volumes) {
+void Buoyancy::applyTo(int awakeIndex, Cache& cache) {
   AwakeBody& record = model_.awake.bodies.records[awakeIndex];
   const Body& body = model_.bodies[record.body];
   // A capsule is far roomier than the person in it, and would float like a cork.
@@ -53,7 +53,8 @@ void Buoyancy::applyTo(int awakeIndex, Array<WaterVolume>& volumes) {
       const auto around = [&] { return boundsOf(model_, body); };
       forEachColliderNear(model_, model_.bodies[other], body.position, around, [&](Id index, const Collider& water) {
         if (!water.isWater || interactionOf(water, part) == Interaction::none) return;
-        if (const WaterVolume* volume = cachedVolume(model_, volumes, other, index)) floating.immerse(*volume);
+        if (const WaterVolume* volume = cachedVolume(model_, cache.volumes, other, index))
+          floating.immerse(*volume, cache.hulls);
       });
     });
   });
@@ -62,10 +63,13 @@ void Buoyancy::applyTo(int awakeIndex, Array<WaterVolume>& volumes) {
 
 void Buoyancy::apply(int firstAwakeIndex) {
   if (model_.waterBodyCount == 0 || !findBodiesInWater()) return;
-  for (Array<WaterVolume>& volumes : volumes_) volumes.clear();
+  for (Cache& cache : caches_) {
+    cache.volumes.clear();
+    cache.hulls.clear();
+  }
   jobs_.forEachRange({firstAwakeIndex, max(isNearWater_.size(), firstAwakeIndex)}, 64, [&](Range range, int worker) {
     for (int awakeIndex = range.begin; awakeIndex < range.end; ++awakeIndex) {
-      if (isNearWater_[awakeIndex]) applyTo(awakeIndex, volumes_[worker]);
+      if (isNearWater_[awakeIndex]) applyTo(awakeIndex, caches_[worker]);
     }
   });
 }

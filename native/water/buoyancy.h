@@ -16,6 +16,7 @@
 #include "character/characters.h"
 #include "graph/islands.h"
 #include "model/water_volume.h"
+#include "water/hull_triangles.h"
 
 namespace engine {
 
@@ -29,8 +30,14 @@ class Buoyancy {
   void apply(int firstAwakeIndex);
 
  private:
+  /// The waters and the hulls that a worker has met lately in this step.
+  struct Cache {
+    Array<WaterVolume> volumes;
+    HullTriangles hulls;
+  };
+
   bool findBodiesInWater();
-  void applyTo(int awakeIndex, Array<WaterVolume>& volumes);
+  void applyTo(int awakeIndex, Cache& cache);
 
   Model& model_;
   const ContactSet& contacts_;
@@ -39,8 +46,7 @@ class Buoyancy {
   const Jobs& jobs_;
   /// Indexed by awakeIndex.
   Array<bool> isNearWater_;
-  /// The volumes that each worker has met lately in this step.
-  Array<WaterVolume> volumes_[maxWorkers];
+  Cache caches_[maxWorkers];
 };
 
 }  // namespace engine

@@ -56,7 +56,7 @@ void FloatingBody::beginPart(const Collider& collider) {
   volumeBelow_ = volumeCounted_ = 0;
 }
 
-void FloatingBody::immerse(const WaterVolume& water) {
+void FloatingBody::immerse(const WaterVolume& water, HullTriangles& hulls) {
   const Vec3& up = water.axes.y;
   const Vec3 through = velocity_ - water.velocityAt(model_, center_);
   const Vec3 position = water.toLocal(center_ + Vec3d(part_.position + up * (dot(through, up) * lead_)));
@@ -66,11 +66,11 @@ void FloatingBody::immerse(const WaterVolume& water) {
   if (!overlap(own, room)) return;
 
   const Vec3 upInPart = transposed(rotation).y;
-  Submerged part = submergedPart(part_.shape, upInPart, min(room.upper.y, own.upper.y));
+  Submerged part = submergedPart(part_.shape, upInPart, min(room.upper.y, own.upper.y), hulls);
   if (room.upper.y >= own.upper.y) part.area = 0;
   volumeBelow_ = max(volumeBelow_, part.volume);
   if (room.lower.y > own.lower.y) {
-    const Submerged beneath = submergedPart(part_.shape, upInPart, room.lower.y);
+    const Submerged beneath = submergedPart(part_.shape, upInPart, room.lower.y, hulls);
     part.volume -= beneath.volume;
     part.moment -= beneath.moment;
   }

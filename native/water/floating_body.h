@@ -9,6 +9,7 @@
 #pragma once
 
 #include "model/water_volume.h"
+#include "water/hull_triangles.h"
 
 namespace engine {
 
@@ -18,7 +19,7 @@ class FloatingBody {
 
   /// Begins one of the body's colliders, for which immerse() is then called with each water nearby.
   void beginPart(const Collider& collider);
-  void immerse(const WaterVolume& water);
+  void immerse(const WaterVolume& water, HullTriangles& hulls);
 
   /// Adds the force, the torque and the added mass to the body's record.
   void applyTo(AwakeBody& record) const;

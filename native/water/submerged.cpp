@@ -2,8 +2,6 @@
 // which an ellipsoid is a ball and every cylinder is round.
 #include "water/submerged.h"
 
-#include "math/gather.h"
-
 namespace engine {
 namespace {
 
@@ -13,57 +11,11 @@ struct Sums {
   Vec3x4 moment{};
   Float4 area = 0;
 
-  Submerged total() const {
+  ENGINE_INLINE Submerged total() const {
     return {sumAcross(volume)[0],
             {sumAcross(moment.x)[0], sumAcross(moment.y)[0], sumAcross(moment.z)[0]},
             sumAcross(area)[0]};
   }
-};
-
-/// Cuts a polyhedron as the tetrahedra between its triangles and an apex on the plane. The cut itself then adds no
-/// volume, and need not be found.
-class PolyhedronCut {
- public:
-  PolyhedronCut(const Vec3& up, float level) : up_(up), apex_(up * level) {}
-
-  /// Adds four triangles that are anticlockwise from outside.
-  void add(Vec3x4 a, Vec3x4 b, Vec3x4 c) {
-    const Vec3x4 up(up_), apex(apex_);
-    a -= apex;
-    b -= apex;
-    c -= apex;
-    const Vec3x4 doubleArea = cross(b - a, c - a);
-    const Float4 whole = dot(a, doubleArea) * (1.0F / 6);
-
-    // A plane that cuts a triangle parts one corner, the tip, from the other two.
-    const Mask4 wetA = dot(a, up) < 0, wetB = dot(b, up) < 0, wetC = dot(c, up) < 0;
-    const Mask4 mostlyWet = (wetA & wetB) | (wetC & (wetA | wetB));
-    const auto isTip = [&](Mask4 wet) { return (wet & !mostlyWet) | (mostlyWet & !wet); };
-    const Mask4 tipIsB = isTip(wetB), tipIsC = isTip(wetC);
-    const Vec3x4 tip = select(tipIsB, b, select(tipIsC, c, a));
-    const Vec3x4 first = select(tipIsB, a, b) - tip;
-    const Vec3x4 second = select(tipIsC, a, c) - tip;
-    const Mask4 isCut = isTip(wetA) | tipIsB | tipIsC;
-    const auto shareOf = [&](const Vec3x4& edge) { return keep(isCut, min(1, abs(dot(tip, up) / dot(edge, up)))); };
-    const Float4 s = shareOf(first), t = shareOf(second);
-
-    // What is under water is the tip's small triangle, or else the whole triangle less that.
-    const Float4 wholeShare = keep(mostlyWet, 1);
-    const Float4 tipShare = select(mostlyWet, -s * t, s * t);
-    sums_.volume += whole * (wholeShare + tipShare);
-    sums_.moment += ((a + b + c) * wholeShare + (tip * Float4(3) + first * s + second * t) * tipShare) * (whole / 4);
-    sums_.area -= dot(doubleArea, up) * (wholeShare + tipShare) / 2;
-  }
-
-  Submerged total() const {
-    Submerged part = sums_.total();
-    part.moment += apex_ * part.volume;
-    return part;
-  }
-
- private:
-  Vec3 up_, apex_;
-  Sums sums_;
 };
 
 /// Cuts a prism from -1 to 1 along the unit vector `axis`, by a plane that meets only its walls. The cross-section has
@@ -114,36 +66,39 @@ Submerged cutCube(const Vec3& up, float level) {
   return {level > 0 ? 8 - lesser.volume : lesser.volume, lesser.moment * signs, lesser.area};
 }
 
-Submerged cutHull(const Hull& hull, const Vec3& up, float level) {
-  PolyhedronCut cut(up, level);
-  bool isWet[maxHullCorners + 1];
-  for (int i = 0; i < hull.cornerLanes.size(); ++i) {
-    const int wet = bits(dot(hull.cornerLanes[i], Vec3x4(up)) < level);
-    for (int lane = 0; lane < laneCount; ++lane) isWet[laneCount * i + lane] = (wet >> lane & 1) != 0;
+/// Cuts a hull as the tetrahedra between its triangles and an apex on the plane. The cut itself then adds no volume,
+/// and need not be found.
+Submerged cutHull(std::span<const TriangleBatch> triangles, const Vec3& up, float level) {
+  Sums sums;
+  for (const auto& [corners, normal, offset] : triangles) {
+    const auto heightOf = [&](const Vec3x4& corner) { return dot(corner, Vec3x4(up)) - level; };
+    const Float4 a = heightOf(corners[0]), b = heightOf(corners[1]), c = heightOf(corners[2]);
+
+    // The plane parts one corner, the tip, from the other two. What is under water is the tip's small triangle, or else
+    // the whole triangle less that. The heights are flipped so that the tip's is the negative one.
+    const Float4 middle = max(min(a, b), min(max(a, b), c));
+    const Float4 wholeShare = keep(mulSign(1, middle) < 0, 1);
+    const Vec3x4 heights{mulSign(a, middle), mulSign(b, middle), mulSign(c, middle)};
+    const Float4 tip = min(minComponent(heights), 0);
+    // These are the shares s and t of the tip's two edges that are on its side, and 1 for the tip itself.
+    const auto shareTo = [&](Float4 height) { return tip / (tip - max(height, tiny)); };
+    const Vec3x4 shares{shareTo(heights.x), shareTo(heights.y), shareTo(heights.z)};
+    const Float4 tipShare = mulSign(shares.x * shares.y * shares.z, middle);
+    const Float4 shadow = dot(normal, Vec3x4(up));
+    const Float4 determinant = offset - shadow * level;
+    const Float4 whole = determinant * wholeShare, small = determinant * tipShare;
+    sums.volume += whole + small;
+    sums.area -= shadow * (wholeShare + tipShare);
+
+    // The small triangle's corners sum to s p + t q + (3 - s - t) tip.
+    const Float4 rest = 3 - (shares.x + shares.y + shares.z);
+    const auto weightOf = [&](Float4 share, Float4 height) { return whole + small * (share + keep(height < 0, rest)); };
+    sums.moment += corners[0] * weightOf(shares.x, heights.x) + corners[1] * weightOf(shares.y, heights.y) +
+                   corners[2] * weightOf(shares.z, heights.z);
   }
-  // A lane that has no triangle holds corner 0 three times, which has no area.
-  uint8_t triangles[laneCount][3] = {};
-  int count = 0;
-  const auto flush = [&] {
-    const auto cornersAt = [&](int k) {
-      return gather([&](int i) { return pack(hull.corners[triangles[i][k]]); }).xyz;
-    };
-    cut.add(cornersAt(0), cornersAt(1), cornersAt(2));
-    std::memset(triangles, 0, sizeof triangles);
-    count = 0;
-  };
-  for (const HullFace& face : hull.faces) {
-    const uint8_t* corners = &hull.faceCorners[face.first];
-    for (int i = 2; i < face.count; ++i) {
-      if (!(isWet[corners[0]] || isWet[corners[i - 1]] || isWet[corners[i]])) continue;
-      triangles[count][0] = corners[0];
-      triangles[count][1] = corners[i - 1];
-      triangles[count][2] = corners[i];
-      if (++count == laneCount) flush();
-    }
-  }
-  if (count > 0) flush();
-  return cut.total();
+  const Submerged part = sums.total();
+  const float volume = part.volume * (1.0F / 6);
+  return {volume, part.moment * (1.0F / 24) + up * (level * volume / 4), part.area / 2};
 }
 
 Submerged cutBall(const Vec3& up, float level) {
@@ -152,100 +107,71 @@ Submerged cutBall(const Vec3& up, float level) {
   return {pi * square(depth) * (1 - depth / 3), up * (-pi / 4 * square(squaredRadius)), pi * squaredRadius};
 }
 
-/// Cuts a solid of revolution about y as a stack of discs, of each of which the plane leaves a circular segment. The
-/// stack is divided where the plane begins and ceases to cut the discs, so Gauss's rule meets no kink.
-class RoundCut {
- public:
-  RoundCut(const Vec3& up, float level)
-      : up_(up), tilt_(max(sqrt(square(up.x) + square(up.z)), leastTilt)), inverseTilt_(1 / tilt_), level_(level) {}
+/// Cuts a solid of revolution about y: a frustum of radius 1 + taper (y + 1) from -halfHeight to halfHeight, with a
+/// half ball on each end if `capRadius` is 1 and not 0. It is taken as a stack of discs, of each of which the plane
+/// leaves a circular segment. The stack is divided at the caps, and where the plane begins and ceases to cut the discs,
+/// so Gauss's rule meets no kink.
+Submerged cutRound(float halfHeight, float taper, float capRadius, const Vec3& up, float level) {
+  // An upright shape is taken to tilt by this sine, so that its waterplane cuts some discs.
+  constexpr float leastTilt = 1e-4F;
+  const float tilt = max(sqrt(square(up.x) + square(up.z)), leastTilt), inverseTilt = 1 / tilt;
 
-  /// Adds the frustum from y = -halfHeight to halfHeight, whose radius is `radius + taper * y`.
-  void addFrustum(float halfHeight, float radius, float taper) {
-    const auto crossing = [&](float side) {
-      const float slope = up_.y + side * tilt_ * taper;
-      return (level_ - side * tilt_ * radius) / (slope + mulSign(tiny, slope));
-    };
-    add(-halfHeight, halfHeight, crossing(-1), crossing(1), {0, square(radius), 2 * radius * taper, square(taper)});
-  }
+  // The plane meets the outline twice: on the frustum's two sides, or else on the cap that lies beyond.
+  const Float4 sides = Float4(-1, 1, -1, 1) * tilt;
+  const Float4 slopes = up.y + sides * taper;
+  Float4 kinks = clamp((level - sides * (1 + taper)) / (slopes + mulSign(tiny, slopes)), -halfHeight, halfHeight);
+  const Float4 distances = clamp(level - kinks * up.y, -1, 1);
+  kinks += (distances * up.y - mulSign(sides, slopes) * sqrt(1 - square(distances))) * capRadius;
+  const float low = min(kinks[0], kinks[1]), high = max(kinks[0], kinks[1]), top = halfHeight + capRadius;
+  const float inner[] = {max(low, -halfHeight), min(high, halfHeight)};
+  const float ends[] = {
+      -top, min(low, -halfHeight), min(inner[0], inner[1]), max(inner[0], inner[1]), max(high, halfHeight), top};
 
-  /// Adds the half of the unit ball about y = center that lies on one side of it. `side` is 1 or -1.
-  void addCap(float center, float side) {
-    const float distance = clamp(level_ - up_.y * center, -1, 1);
-    const float middle = center + distance * up_.y;
-    const float reach = tilt_ * sqrt(1 - square(distance));
-    add(min(center, center + side), max(center, center + side), middle - reach, middle + reach, {center, 1, 0, -1});
-  }
-
-  Submerged total() const { return sums_.total(); }
-
- private:
-  /// An upright shape is taken to tilt by this sine, so that its waterplane cuts some discs.
-  static constexpr float leastTilt = 1e-4F;
-
-  /// The squared radius at y = origin + u is constant + linear u + quadratic u².
-  struct Profile {
-    float origin, constant, linear, quadratic;
-  };
-
-  void add(float bottom, float top, float kink, float otherKink, const Profile& profile) {
-    const float ends[] = {bottom, clamp(min(kink, otherKink), bottom, top), clamp(max(kink, otherKink), bottom, top),
-                          top};
-    for (int i = 0; i < 3; ++i) {
-      if (ends[i] < ends[i + 1]) addDiscs(ends[i], ends[i + 1], profile);
-    }
-  }
-
-  /// A disc of radius r that is wet up to s from its centre, with c = sqrt(r² - s²), has a segment of area
-  /// r² atan2(c, -s) + s c, and of first moment -2 c³ / 3.
-  void addDiscs(float from, float to, const Profile& profile) {
-    const Float4 nodes(0.06943184F, 0.33000948F, 0.66999052F, 0.93056816F);
-    const Float4 weights = Float4(0.17392742F, 0.32607258F, 0.32607258F, 0.17392742F) * (to - from);
-    const Float4 y = from + nodes * (to - from);
-    const Float4 u = y - profile.origin;
-    const Float4 squaredRadius = max(0, profile.constant + u * (profile.linear + u * profile.quadratic));
-    const Float4 s = (level_ - up_.y * y) * inverseTilt_;
-    Float4 volumes = keep(s > 0, pi * squaredRadius * weights);
+  Sums sums;
+  for (const float* from = ends; from != std::end(ends) - 1; ++from) {
+    const float span = from[1] - from[0];
+    if (!(span > 0)) continue;
+    const Float4 y = from[0] + Float4(0.06943184F, 0.33000948F, 0.66999052F, 0.93056816F) * span;
+    const Float4 weights = Float4(0.17392742F, 0.32607258F, 0.32607258F, 0.17392742F) * span;
+    const Float4 squaredRadius = max(square(1 + taper * (y + 1)) - square(max(abs(y) - halfHeight, 0)), 0);
+    const Float4 s = (level - up.y * y) * inverseTilt;
+    Float4 areas = keep(mulSign(1, s) > 0, pi * squaredRadius);
     if (any(squaredRadius > square(s))) {
-      const Float4 c = sqrt(max(0, squaredRadius - square(s)));
-      const Float4 areas = c * weights * (2 * inverseTilt_);
-      const Float4 across = c * c * areas * (-1.0F / 3);
-      volumes = (squaredRadius * atan2(c, -s) + s * c) * weights;
-      sums_.moment.x += across * up_.x;
-      sums_.moment.z += across * up_.z;
-      sums_.area += areas;
+      // A disc of radius r that is wet up to s from its centre has a chord of 2 c, with c = sqrt(r² - s²). Its lesser
+      // segment has the first moment 2 c³ / 3, and a centroid whose distance is nearly linear in s, from 4 r / 3 π to
+      // r. A parabola gives that within 0.1%, and so the area without an arc cosine.
+      const Float4 r = sqrt(squaredRadius), c = sqrt(max(squaredRadius - square(s), 0));
+      const Float4 moments = c * c * c * (2.0F / 3);
+      areas -=
+          mulSign(moments * r / (0.424413F * squaredRadius + abs(s) * (0.5462F * r + 0.029387F * abs(s)) + tiny), s);
+      sums.moment.x -= moments * weights;
+      sums.area += c * weights;
     }
-    sums_.volume += volumes;
-    sums_.moment.y += volumes * y;
+    sums.volume += areas * weights;
+    sums.moment.y += areas * weights * y;
   }
+  const Submerged part = sums.total();
+  const float across = part.moment.x * inverseTilt;
+  return {part.volume, {across * up.x, part.moment.y, across * up.z}, part.area * 2 * inverseTilt};
+}
 
-  Vec3 up_;
-  float tilt_, inverseTilt_, level_;
-  Sums sums_;
-};
-
-Submerged cutUnitShape(const Shape& shape, const Vec3& up, float level) {
+Submerged cutUnitShape(const Shape& shape, const Vec3& up, float level, HullTriangles& hulls) {
   if (shape.type == ShapeType::box) return cutCube(up, level);
-  if (shape.type == ShapeType::hull) return cutHull(*shape.hull, up, level);
+  if (shape.type == ShapeType::hull) return cutHull(hulls.of(*shape.hull), up, level);
   const bool isFrustum = shape.type == ShapeType::cylinder || shape.type == ShapeType::cone;
   if (!isFrustum && shape.halfHeight == 0) return cutBall(up, level);
   if (shape.type == ShapeType::cylinder && abs(level) + sqrt(square(up.x) + square(up.z)) <= abs(up.y))
     return cutWalls({0, mulSign(1, up.y), 0}, pi, 0.25F, up, level);
-  RoundCut cut(up, level);
-  const float halfHeight = isFrustum ? 1 : shape.halfHeight / shape.size.y;
-  const float taper = shape.type == ShapeType::cone ? -0.5F : 0;
-  cut.addFrustum(halfHeight, 1 + taper, taper);
-  if (!isFrustum) {
-    for (const float side : {-1.0F, 1.0F}) cut.addCap(side * halfHeight, side);
-  }
-  return cut.total();
+  return cutRound(isFrustum ? 1 : shape.halfHeight / shape.size.y, shape.type == ShapeType::cone ? -0.5F : 0,
+                  isFrustum ? 0 : 1, up, level);
 }
 
 }  // namespace
 
-Submerged submergedPart(const Shape& shape, const Vec3& up, float level) {
+Submerged submergedPart(const Shape& shape, const Vec3& up, float level, HullTriangles& hulls) {
   const Vec3 gradient = up * shape.size;
   const float shrink = 1 / length(gradient);
-  const Submerged unit = cutUnitShape(shape, gradient * shrink, level * shrink);
+  const Submerged unit = cutUnitShape(shape, gradient * shrink, level * shrink, hulls);
   const float scale = abs(shape.size.x * shape.size.y * shape.size.z);
   return {unit.volume * scale, unit.moment * shape.size * scale, unit.area * scale * shrink};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geometry/shape.h"
+#include "water/hull_triangles.h"
 
 namespace engine {
 
@@ -15,6 +16,6 @@ struct Submerged {
 
 /// Returns the part of a shape with up · x < level, for a unit vector in the shape's frame. The plane should cut or
 /// touch the shape. The result is exact for polyhedra and balls, and within a few thousandths for the other shapes.
-Submerged submergedPart(const Shape& shape, const Vec3& up, float level);
+Submerged submergedPart(const Shape& shape, const Vec3& up, float level, HullTriangles& hulls);
 
 }  // namespace engine

@@ -118,6 +118,19 @@ test.each([
   }
 });
 
+test('each of a hundred different hulls floats at its own depth', async () => {
+  const world = await lakeWorld();
+  const heights = times(100, (i) => 0.1 + 0.002 * i);
+  const rafts = heights.map((height, i) => {
+    const shape = convexHull(times(8, (k) => [(k & 1) - 0.5, (k & 2 ? height : -height) / 2, (k >> 2) - 0.5]));
+    return times(2, (k) => world.addBody({ shape, density: 300, position: [2 * i - 100, 0, 2 * k] }));
+  });
+  run(world, 8);
+  for (const [i, pair] of rafts.entries()) {
+    for (const raft of pair) expect((0.5 - positionOf(raft).y / heights[i]) / 0.3).toBeCloseTo(1, 2);
+  }
+});
+
 test('without drag, a crate bobs with the period of its draught and gains no energy', async () => {
   const world = await lakeWorld({}, { drag: 0 });
   const crate = world.addBody({ shape: box(4, 1, 4), density: 500, position: [0, 0.2, 0] });
