@@ -156,8 +156,17 @@ class PathCast {
     if (!hasOneWay(model_, pair)) return false;
     const Vec3& point = deepestOf(patch).position;
     const Vec3 start = centerOfB(start_);
-    const Vec3 earlier = start + rotate(turnOfB(start_) * conjugate(turnOfB(time)), point - centerOfB(time));
-    return passesOneWay(model_, contact_, pair, patch, {dot(earlier - point, patch.normal), start - b_.centerOffset()});
+    const Vec3 arm = unrotate(turnOfB(time), point - centerOfB(time));
+    float closing = dot(start + rotate(turnOfB(start_), arm) - point, patch.normal);
+    if (start_ > 0) {
+      // A blow may have pressed the body in before this leg began, so where it began the step counts too. See "keeps
+      // sheets that several blows hammer" in tests/physics/one-way.test.js.
+      const AwakeBodies& awake = model_.awake.bodies;
+      const Vec3 first = b_.centerOffset() - awake.deltas[awake.indexOf(bodyIndexB_)].translation +
+                         awake.deltas[awake.indexOf(bodyIndexA_)].translation;
+      closing = max(closing, dot(first + rotate(turnOfB(0), arm) - point, patch.normal));
+    }
+    return passesOneWay(model_, contact_, pair, patch, {closing, start - b_.centerOffset()});
   }
 
   float coreRadius() const { return coreShare * max(innerRadius_, leastHalfThickness); }

@@ -140,6 +140,30 @@ describe.each(['soft-step', 'xpbd'])('under %s', (solver) => {
   });
 });
 
+test('a thin box keeps sheets that several blows hammer within one step', async () => {
+  const world = await emptyWorld();
+  addPlatform(world, platforms['a thin box']);
+  const { rotation, between, direction } = seeded(5);
+  const hammers = [box(0.4, 0.4, 0.4), sphere(0.2), box(1.2, 0.05, 0.2)];
+  const sheets = times(200, (i) => {
+    const near = (y) => [8 * (i % 20) - 80 + between(-0.2, 0.2), y, 8 * Math.floor(i / 20) + between(-0.2, 0.2)];
+    for (let k = 0; k < 3; k++) {
+      const motion = {
+        position: near(1.2 * (k + 1)),
+        quaternion: rotation(),
+        velocity: [0, between(-15, -10) - 5 * k, 0],
+      };
+      world.addBody({ shape: hammers[(i + k) % 3], density: k ? 8000 : 500, ...motion });
+    }
+    return [0.12, 0.37].map((y) => {
+      const quaternion = turnAbout(direction().toArray(), between(0, 0.25));
+      return world.addBody({ shape: box(0.6, 0.004, 0.6), density: 500, position: near(y), quaternion });
+    });
+  }).flat();
+  run(world, 0.4);
+  expect(sheets.filter((body) => positionOf(body).y < -0.03).length).toBe(0);
+});
+
 test('a body passes through the side of a platform, and one that starts inside is not pushed out', async () => {
   const world = await emptyWorld({ ...weightless, sleep: false });
   addPlatform(world, { shape: box(4, 1, 4) });
