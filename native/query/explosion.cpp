@@ -61,9 +61,11 @@ class Blast {
 float Blast::strengthAt(const Collider& collider, const Vec3& point, const Vec3& beam) const {
   const float distance = length(point);
   if (distance >= explosion_.radius) return 0;
-  // The ray stops short of both ends, since the centre and the point may each lie on the ground.
-  const Vec3 direction = normalize(point - eye_);
-  const float clearance = length(point - eye_) - 2 * slop;
+  // The centre and the point may each lie on the ground. So the ray starts clear of the one, and ends just inside the
+  // collider, which is behind a sheet that it rests on.
+  const Vec3 end = point + normalize(centerOf(convexOf(collider)) - point) * slop;
+  const Vec3 direction = normalize(end - eye_);
+  const float clearance = length(end - eye_) - slop;
   if (clearance > 0 && castRay(scenery_, {explosion_.center + Vec3d(eye_ + direction * slop), direction, clearance}))
     return 0;
 
@@ -107,7 +109,7 @@ void Blast::addBlow(const Collider& collider, Blow& blow) const {
     starts[i] = max(low, -radius);
     widths[i] = min(high, radius) - starts[i];
   }
-  const int count = 2 + 2 * int(clamp(max(widths[0], widths[1]) / radius, 0, 1) * (mostSamples / 2 - 1));
+  const int count = 2 + 2 * int(clamp(max(widths[0], widths[1]) / radius, 0, 1) * (mostSamples - 2) / 2);
   const Vec3 start = beam * (dot(convex.position, beam) - 2 * size);
   const Vec3 centerOfMass(body_.worldCenter() - explosion_.center);
 

@@ -96,3 +96,17 @@ test('a worker world holds an orientation', async () => {
   await steps(world, 60);
   expect(quaternionOf(body).angleTo(quaternion)).toBeLessThan(0.02);
 });
+
+test('a grip with a given stiffness turns a plank alike in metres and in centimetres', async () => {
+  const angles = [];
+  for (const units of [1, 100]) {
+    const world = await emptyWorld({ unitsPerMetre: units, gravity: [0, 0, 0] });
+    const { body, hand } = grip(world, { length: units, spring: { stiffness: 500, damping: 100 } });
+    const target = turnAbout([1, 0, 0], 2);
+    hand.setTarget([units / 2, 0, 0], target);
+    run(world, 0.2);
+    angles.push(quaternionOf(body).angleTo(target));
+  }
+  // The damper has let the spring take up all but 1 / e of the turn.
+  for (const angle of angles) expect(angle).toBeCloseTo(1 / Math.E, 1);
+});

@@ -1,8 +1,8 @@
-import { triangleMesh } from '@engine/bvh';
+import { addScenery, triangleMesh } from '@engine/bvh';
 import { box, plane, sphere } from '@engine/core';
-import { Vector3 } from 'three';
+import { BoxGeometry, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
-import { sheet } from '../scenery/support.js';
+import { meshOf, sceneWorld, sheet } from '../scenery/support.js';
 import {
   addFloor,
   addStack,
@@ -131,4 +131,28 @@ test('the velocity turns with the collider, and is in the units of the world', a
   run(world, 1);
   expect(velocityOf(crate).distanceTo(new Vector3(0, 0, -150))).toBeLessThan(0.1);
   expect(belt.colliders[0].getSurfaceVelocity()).toEqual({ x: 150, y: 0, z: 0 });
+});
+
+test.each([
+  ['scenery that is stretched', new BoxGeometry(), [40, 1, 4], (...args) => addScenery(...args)],
+  [
+    'a mesh whose box is fitted askew',
+    new BoxGeometry(30, 1, 30).rotateY(0.6),
+    [1, 1, 1],
+    (world, mesh, options) => world.add(mesh, { type: 'static', ...options }),
+  ],
+])('a belt of %s runs along the mesh’s own axis, also once reversed', async (_, geometry, scale, add) => {
+  const world = await sceneWorld();
+  const mesh = meshOf(geometry, { position: [0, -0.5, 0] });
+  mesh.scale.fromArray(scale);
+  mesh.rotation.y = Math.PI / 2;
+  add(world, mesh, { surfaceVelocity: [2, 0, 0] });
+  const [belt] = world.bodies()[0].colliders;
+  const crate = world.addBody({ shape: cube, position: [0, 0.5, 0] });
+  for (const speed of [2, -2]) {
+    if (speed < 0) belt.setSurfaceVelocity([speed, 0, 0]);
+    run(world, 1.5);
+    expect(belt.getSurfaceVelocity()).toEqual({ x: speed, y: 0, z: 0 });
+    expect(velocityOf(crate).distanceTo(new Vector3(0, 0, -speed))).toBeLessThan(0.01);
+  }
 });

@@ -2,7 +2,7 @@ import { triangleMesh } from '@engine/bvh';
 import { box, capsule, cone, convexHull, cylinder, sphere } from '@engine/core';
 import { BoxGeometry, PlaneGeometry, Vector3 } from 'three';
 import { expect, test } from 'vitest';
-import { sceneWorld } from '../scenery/support.js';
+import { sceneWorld, sheet } from '../scenery/support.js';
 import { cubes, open, steps } from '../worker/support.js';
 import {
   cube,
@@ -97,6 +97,18 @@ test.each([
   world.explode({ center: origin, radius: 20, impulse: 10, collidesWith: ['props'] });
   expect(momentumOf(body).x).toBeCloseTo(5 * share, 1);
   expect(momentumOf(spared).x).toBe(0);
+});
+
+test.each([
+  ['below', -2, 0],
+  ['above', 3, 1],
+])('a crate on a floor of one sheet is reached by a blast from %s or not', async (_, y, isReached) => {
+  const world = await emptyWorld();
+  world.addBody({ type: 'static', shape: triangleMesh(sheet(20, 20)) });
+  const crate = world.addBody({ shape: cube, position: [1, 0.5, 0] });
+  run(world, 1);
+  world.explode({ center: [0, y, 0], radius: 10, impulse: 1000 });
+  expect(Math.sign(velocityOf(crate).length())).toBe(isReached);
 });
 
 test.each([

@@ -93,8 +93,7 @@ function withMeshInErrors<T>(mesh: Mesh, instanceId: number | undefined, work: (
 }
 
 /** Takes a vector from a mesh's frame to that of triangles which `matrix` has been applied to, and keeps its length. */
-function turnedBy(matrix: Matrix4, vector: Triple | undefined): Triple | undefined {
-  if (!vector) return undefined;
+function turnedBy(matrix: Matrix4, vector: Triple): Triple {
   const turned = new Vector3(...vector);
   const length = turned.length();
   return turned.transformDirection(matrix).multiplyScalar(length).toArray();
@@ -110,8 +109,7 @@ function specOf(core: Core, { type = 'static', ...options }: SceneryMeshOptions,
   if (!matrix) return spec;
   const colliders = spec.colliders.map((collider) => ({
     ...collider,
-    surfaceVelocity: turnedBy(matrix, collider.surfaceVelocity),
-    oneWay: turnedBy(matrix, collider.oneWay),
+    toColliderFrame: (vector: Triple) => turnedBy(matrix, vector),
   }));
   return { ...spec, colliders };
 }

@@ -20,6 +20,11 @@ export interface ExtrasSpec {
   readonly oneWay: Triple | undefined;
   readonly water: WaterSpec | undefined;
   readonly surfaces: readonly Readonly<SurfaceOptions>[] | undefined;
+  /**
+   * Takes the directions above to the collider's frame. A collider that was made for an object has this, since the user
+   * gives them in the object's frame and cannot know how the collider is turned within it.
+   */
+  readonly toColliderFrame?: (vector: Triple) => Triple;
 }
 
 export const noExtras: ExtrasSpec = {
@@ -85,18 +90,20 @@ export const extrasChecks = {
 };
 
 function compileExtras(core: EngineInstance, call: string, spec: ExtrasSpec): number {
-  const { surfaceVelocity = zero, oneWay = zero, water, surfaces = [] } = spec;
+  const { surfaceVelocity, oneWay, water, surfaces = [], toColliderFrame } = spec;
+  const turned = (vector: Triple | undefined): ArrayLike<number> =>
+    vector ? (toColliderFrame?.(vector) ?? vector) : zero;
   const { memory } = core;
   const materials = surfaces.flatMap(({ friction = -1, restitution = -1 }) => [friction, restitution]);
   const geometryIndex = memory.borrow(call, 4 * materials.length, (address) => {
     memory.f32.set(materials, address / 4);
     const out = memory.argumentBuffer;
     const at = ArgumentRecord.extras;
-    out.set(surfaceVelocity, at + ExtrasRecord.surfaceVelocity);
-    out.set(oneWay, at + ExtrasRecord.oneWay);
+    out.set(turned(surfaceVelocity), at + ExtrasRecord.surfaceVelocity);
+    out.set(turned(oneWay), at + ExtrasRecord.oneWay);
     out[at + ExtrasRecord.density] = water?.density ?? 0;
     out[at + ExtrasRecord.drag] = water?.drag ?? 0;
-    out.set(water ? [water.flow.x, water.flow.y, water.flow.z] : zero, at + ExtrasRecord.flow);
+    out.set(turned(water && [water.flow.x, water.flow.y, water.flow.z]), at + ExtrasRecord.flow);
     return core.wasm.geometryAddExtras(address, surfaces.length);
   });
   if (geometryIndex === noId) throw outOfMemory(call);
@@ -110,7 +117,7 @@ const latest = new WeakMap<object, Compilable & { readonly values: readonly unkn
 export function extrasOf(spec: ExtrasSpec): Compilable | undefined {
   const first = spec.surfaces ?? spec.water ?? spec.oneWay ?? spec.surfaceVelocity;
   if (!first) return undefined;
-  const values = [spec.water, spec.oneWay, spec.surfaceVelocity];
+  const values = [spec.water, spec.oneWay, spec.surfaceVelocity, spec.toColliderFrame];
   if (!latest.get(first)?.values.every((value, i) => value === values[i])) {
     latest.set(first, { values, compile: (core, call) => compileExtras(core, call, spec) });
   }

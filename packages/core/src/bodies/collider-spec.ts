@@ -56,7 +56,7 @@ export type Checks<Spec> = {
 const checkCombine = (call: string, name: string, value: unknown): Combine | undefined =>
   value === undefined ? undefined : checkChoice(call, name, value, combineRules);
 
-export const colliderChecks: Checks<ColliderSpec> = {
+export const colliderChecks: Checks<Omit<ColliderSpec, 'toColliderFrame'>> = {
   shape: checkShape,
   offset: (call, name, value, core) => checkVec3(call, name, value, core.limits.offset),
   rotation: checkQuat,

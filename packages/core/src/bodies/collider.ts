@@ -213,7 +213,7 @@ export class Collider<B extends Body = Body> {
     return enter(call, this.#state).spec;
   }
 
-  #set(call: string, key: keyof ColliderSpec, value: unknown): void {
+  #set(call: string, key: keyof typeof colliderChecks, value: unknown): void {
     const { owner } = this.#state;
     const spec = { ...this.#spec(call), [key]: colliderChecks[key](call, key, value, owner.core) };
     owner.setCollider(call, this.#state, spec, key === 'shape');

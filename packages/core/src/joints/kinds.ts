@@ -2,7 +2,7 @@
 // frame.
 
 import { JointCoordinate } from '../generated/abi.ts';
-import type { JointOptions } from './options.ts';
+import type { JointOptions, Spring } from './options.ts';
 import { type ConstraintParts, Lock } from './parts.ts';
 import type { JointSettings } from './settings.ts';
 
@@ -26,6 +26,12 @@ const sixAxes = ['x', 'y', 'z', 'rotationX', 'rotationY', 'rotationZ'] as const;
 /** A drag joint's default springs. A body trails its target by speed / (π hertz), so one that is carried is held stiffly. */
 const dragging = { hertz: 5 };
 const carrying = { hertz: 15 };
+
+/** Returns the angular spring that a linear one makes at the end of an arm. */
+function onArm(spring: Spring, length: number): Spring {
+  if ('hertz' in spring || spring.perMass) return spring;
+  return { stiffness: spring.stiffness * length * length, damping: (spring.damping ?? 0) * length * length };
+}
 
 export const kinds: Record<JointOptions['type'], Kind> = {
   ball: kind(['axis'], ['swingLimit', 'twistLimits', 'drive', 'friction'], (parts, settings) => {
@@ -82,7 +88,8 @@ export const kinds: Record<JointOptions['type'], Kind> = {
     ['spring', 'maxForce'],
     (parts, { gripRadius, spring = gripRadius ? carrying : dragging, maxForce = Infinity }) => {
       parts.vectorSpring(JointCoordinate.slide, spring, maxForce);
-      if (gripRadius) parts.vectorSpring(JointCoordinate.orientation, spring, maxForce * gripRadius);
+      if (!gripRadius) return;
+      parts.vectorSpring(JointCoordinate.orientation, onArm(spring, gripRadius / 2), maxForce * gripRadius);
     },
   ),
 

@@ -207,8 +207,9 @@ export class DragJoint<B extends Body = Body> extends Joint<B> {
 /** Returns twice the body's greatest radius of gyration, which is about the distance to its farthest point. */
 function gripRadiusOf(body: Body): number {
   const { x, y, z } = body.getInertia();
-  // A body of infinite mass and inertia does not move, so any radius will do.
-  return 2 * Math.sqrt(Math.max(x, y, z) / body.mass) || 1;
+  const radius = 2 * Math.sqrt(Math.max(x, y, z) / body.mass);
+  // For a body of infinite mass or inertia, any radius will do.
+  return radius > 0 && radius < Infinity ? radius : 1;
 }
 
 /** A joint with six axes, each of which is free, locked, limited or driven. */

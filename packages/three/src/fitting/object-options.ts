@@ -9,6 +9,7 @@ import {
   invalid,
   isShape,
   parseBody,
+  type Triple,
 } from '@engine/core/internal';
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import type { MeshSelection } from '../scene/scene-graph.ts';
@@ -48,22 +49,12 @@ function inFrame(spec: BodySpec, frame: Matrix4 | undefined, first: number): Bod
   return { ...spec, colliders };
 }
 
-/**
- * The user gives directions in the object's frame, turned by `rotation`, and cannot know how a fitted collider is
- * turned within it. This restates them in the frames of the first `count` colliders.
- */
+/** Has the first `count` colliders, which were fitted, take their directions in the object's frame turned by `rotation`. */
 function withOwnDirections(spec: BodySpec, rotation: Quaternion, count: number): BodySpec {
   const colliders = spec.colliders.map((collider, i) => {
-    const { surfaceVelocity, oneWay, water } = collider;
-    if (i >= count || !(surfaceVelocity || oneWay || water)) return collider;
+    if (i >= count || rotation.equals(new Quaternion().fromArray(collider.rotation))) return collider;
     const turn = new Quaternion().fromArray(collider.rotation).invert().multiply(rotation);
-    const turned = (vector: Vector3) => vector.applyQuaternion(turn);
-    return {
-      ...collider,
-      surfaceVelocity: surfaceVelocity && turned(new Vector3(...surfaceVelocity)).toArray(),
-      oneWay: oneWay && turned(new Vector3(...oneWay)).toArray(),
-      water: water && Object.freeze({ ...water, flow: Object.freeze({ ...turned(new Vector3().copy(water.flow)) }) }),
-    };
+    return { ...collider, toColliderFrame: (vector: Triple) => new Vector3(...vector).applyQuaternion(turn).toArray() };
   });
   return { ...spec, colliders };
 }
