@@ -1,11 +1,12 @@
 # The optimisation level of each file of the engine's wasm. A pattern is a regular expression that matches the start
 # of a path under native/, and one that matches no file is an error.
 
-# These are near the top of a profile of the bench, and are compiled for speed alone.
+# These are near the top of a profile of the bench, and are compiled for speed. The rest of the narrow phase would gain
+# about 2% too, but at 4 kB, for which the budget has no room.
 set(hotSources
   abi/short_moves
-  collide/box_pair collide/collide collide/convex_pair collide/core collide/distance collide/feature collide/simplex
-  contacts/manifold_update contacts/narrowphase contacts/pair_update
+  collide/convex_pair collide/core collide/distance collide/feature collide/simplex
+  contacts/manifold_update
   mesh/mesh_ray
   model/placement
   particles/cloth particles/fluid particles/grid particles/motion
@@ -20,6 +21,7 @@ set(coldSources
   abi/baking abi/characters abi/colliders abi/events abi/joints abi/particles abi/render_shapes abi/replica
   abi/riders abi/snapshots abi/threads abi/world
   base/state
+  character/squeeze
   ccd/sensor_sweep
   contacts/crowds contacts/embedding contacts/impact_events contacts/one_way contacts/pair_depenetration contacts/pair_material
   contacts/proximity
@@ -33,7 +35,7 @@ set(coldSources
   solver/direct/elimination solver/direct/footings solver/direct/passes solver/tops
   tools/cloth/
   abi/vehicles vehicle/chassis vehicle/drivetrain vehicle/vehicles
-  world/world_checks world/world_colliders world/world_joints)
+  world/world_checks world/world_colliders world/world_joints world/world_motion)
 
 function(optimise level)
   foreach(pattern IN LISTS ARGN)
@@ -48,7 +50,7 @@ endfunction()
 
 optimise(-Os .)
 optimise(-Oz ${coldSources})
-optimise(-O3 ${hotSources})
+optimise(-O2 ${hotSources})
 
 # Whatever is worth doing four at a time is written with SIMD types. The compiler's own vectorising costs more in
 # shuffles than it saves, and so does unrolling a loop whose length it does not know. Its vector combiner reads floats

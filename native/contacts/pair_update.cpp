@@ -117,7 +117,7 @@ void PairUpdate::testSensor(const Placed& a, const Placed& b, int sensorSide, bo
 
 /// Returns a tiny offset that differs from pair to pair. Bodies made at one position would otherwise all get the same
 /// normal and fly apart in a row. The offset spreads them over the ground instead.
-Vec3 PairUpdate::tieBreak() const {
+[[gnu::cold]] Vec3 PairUpdate::tieBreak() const {
   const Vec3 gravity = model_.unscaledGravityOf(b_);
   const Vec3 down = gravity == Vec3{} ? Vec3{0, 1, 0} : normalize(gravity);
   const auto spot = [&](Id bodyIndex) {
