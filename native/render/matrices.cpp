@@ -112,7 +112,7 @@ MatrixBounds composeMatrices(const Model& model, std::span<const Id> bodies, con
     if (!leads.isEmpty()) applyLeads(leads, bodies.first(size_t(count)), space.origin, poses);
     bodies = bodies.subspan(size_t(count));
     // Pad the last group of four lanes.
-#pragma nounroll
+#pragma GCC unroll 1
     for (int i = count; i % laneCount != 0; ++i) poses[i] = poses[0];
 
     for (int i = 0; i < count; i += laneCount) {

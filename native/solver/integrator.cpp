@@ -80,13 +80,18 @@ Mask4 restingLanes(const Model& model, AwakeBodies& awake, const BodyIndexLanes&
   scatter({drift.linear, 0}, [&](int i, Float4 row) { stateOf(i).drift.linear = row; });
   scatter({drift.angular, 0}, [&](int i, Float4 row) { stateOf(i).drift.angular = row; });
 
-  // XPBD projects each constraint once, so a limb that has several rolls at about the speed that gravity gives in a
-  // substep, whatever its friction. See "a limp ragdoll" in tests/ragdoll/ragdoll.test.js.
+  // XPBD projects each constraint once, so a body that has several rolls at about the speed that gravity gives in a
+  // substep, whatever its friction. A small prop is excused less of that, since it could topple at such a speed. See "a
+  // limp ragdoll" in tests/ragdoll/ragdoll.test.js, and "a heap" in tests/joints/conformance.test.js.
+  constexpr float fullyExcusedRadius = 0.5F;
   Float4 slipSeconds = 0;
   for (int left = model.settings.method == Method::xpbd ? bits(isSlow) : 0; left != 0;) {
     const int i = popLane(left);
-    if (std::popcount(recordOf(i).colors) > 1 && model.joints.isJointed(recordOf(i).body))
-      slipSeconds.set(i, model.settings.timestep / float(model.settings.substeps));
+    if (std::popcount(recordOf(i).colors) < 2) continue;
+    const Id body = recordOf(i).body;
+    const float share =
+        model.joints.isJointed(body) ? 1 : min(model.bodies[body].boundingRadius / fullyExcusedRadius, 1.0F);
+    slipSeconds.set(i, share * model.settings.timestep / float(model.settings.substeps));
   }
   return isSlow & test.hasStayed(drift, slowSeconds, restSeconds, slipSeconds);
 }

@@ -58,7 +58,7 @@ class RestTest {
         min(tolerance * max(square(slowSeconds / patience), 1), max(tolerance * greatestWidening, rattle));
     const Float4 slip = gravity_ * slipSeconds * restSeconds;
     const Float4 turned = max(length(drift.angular) * boundingRadius_ - slip, 0);
-    return max(length(drift.linear) - limbShare * slip, 0) + turned <= widened;
+    return max(length(drift.linear) - rollingShare * slip, 0) + turned <= widened;
   }
 
  private:
@@ -76,8 +76,8 @@ class RestTest {
   /// a small body's tolerance goes on widening to that fall, but not beyond this share of its size. See "a pile of
   /// coins" in tests/physics/equilibrium.test.js.
   static constexpr float rattleShare = 0.2F;
-  /// A limb rolls on a radius of about this share of its size.
-  static constexpr float limbShare = 0.1F;
+  /// A body rolls on a radius of up to about this share of its size.
+  static constexpr float rollingShare = 0.6F;
 
   const SleepSettings& sleep_;
   float timestep_;

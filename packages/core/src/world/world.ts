@@ -121,6 +121,7 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
 
   /** The closing speed above which a blow is an `impact` event, in m/s. The default is 1. */
   get impactThreshold(): number {
+    this.#core.enter('World.impactThreshold');
     return this.#impactThreshold;
   }
   set impactThreshold(value: number) {
