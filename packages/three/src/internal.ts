@@ -16,10 +16,10 @@ export { hasArea, isFlat } from './scene/surface-properties.ts';
 export { badMatrix, isSheared, kindOf, localMatrixOf, Pose, sameScale, worldMatrixOf } from './scene/transform.ts';
 export {
   checkTriangleCount,
+  drawnUnder,
   joined,
   materialIndicesOf,
   readTriangles,
-  reversed,
   type Triangles,
   transformed,
 } from './scene/triangles.ts';

@@ -4,6 +4,7 @@ import type { Shape } from '@engine/core';
 import { definitionOf, isScale } from '@engine/core/internal';
 import {
   badMatrix,
+  drawnUnder,
   hasArea,
   isSheared,
   kindOf,
@@ -12,11 +13,9 @@ import {
   meshSources,
   nameOf,
   Pose,
-  reversed,
   type Submesh,
   submeshesOf,
   type Triangles,
-  transformed,
   worldMatrixOf,
 } from '@engine/three/internal';
 import { type BufferGeometry, Matrix4, type Mesh } from 'three';
@@ -101,9 +100,7 @@ class PlacementBuilder {
     if (!this.#shapes.has(key)) {
       const own = this.#triangles.get(submesh.key) ?? submesh.read(this.#call);
       this.#triangles.set(submesh.key, own);
-      let triangles = preTransform ? transformed(own, preTransform) : own;
-      // As in three.js, a matrix that mirrors does not turn the triangles inside out.
-      if (preTransform && preTransform.determinant() < 0) triangles = reversed(triangles);
+      const triangles = preTransform ? drawnUnder(own, preTransform) : own;
       const make = () => (preTransform ? meshShape(triangles) : sharedShape(submesh, triangles));
       this.#shapes.set(key, hasArea(triangles) ? make() : undefined);
     }

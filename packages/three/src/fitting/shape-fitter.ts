@@ -5,7 +5,7 @@ import { BackSide, Matrix4, type Vector3 } from 'three';
 import { nameOf } from '../scene/object-types.ts';
 import type { Submesh } from '../scene/submeshes.ts';
 import { badMatrix, isAligned, isSheared, isUniformScale, kindOf, Pose } from '../scene/transform.ts';
-import { joined, reversed, type Triangles, transformed } from '../scene/triangles.ts';
+import { drawnUnder, joined, type Triangles, transformed } from '../scene/triangles.ts';
 import { analysisOf, GeometryAnalysis, type MeshUse, type PlacedShape } from './geometry-analysis.ts';
 
 /**
@@ -26,11 +26,7 @@ interface PlacedGeometry extends MeshUse {
 const fitTo = (analysis: GeometryAnalysis, fit: Fit, use: MeshUse): PlacedShape =>
   fit === 'auto' ? analysis.autoPart(use) : analysis.part(fit);
 
-/** Returns the triangles under their matrix. As in three.js, a matrix that mirrors does not turn them inside out. */
-function placedTriangles({ analysis, matrix }: PlacedGeometry): Triangles {
-  const triangles = transformed(analysis.triangles, matrix);
-  return matrix.determinant() < 0 ? reversed(triangles) : triangles;
-}
+const placedTriangles = ({ analysis, matrix }: PlacedGeometry): Triangles => drawnUnder(analysis.triangles, matrix);
 
 const merged = (list: PlacedGeometry[]): PlacedGeometry =>
   list.length === 1

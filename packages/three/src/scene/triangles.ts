@@ -115,6 +115,12 @@ export function reversed(triangles: Triangles): Triangles {
   return { ...triangles, indices: indices.map((_, i) => indices[i % 3 === 0 ? i : i % 3 === 1 ? i + 1 : i - 1]) };
 }
 
+/** Returns the triangles as three.js draws them under a matrix, which does not turn them inside out if it mirrors. */
+export function drawnUnder(triangles: Triangles, matrix: Matrix4): Triangles {
+  const moved = transformed(triangles, matrix);
+  return matrix.determinant() < 0 ? reversed(moved) : moved;
+}
+
 export function joined(list: Triangles[]): Triangles {
   if (list.length === 1) return list[0];
   const positions = new Float32Array(list.reduce((sum, part) => sum + part.positions.length, 0));
