@@ -12,16 +12,22 @@ export function elapsedMs(work, count = 1) {
 }
 
 /** Makes an empty world of `engine` with room for `content`. */
-export function simulationFor(engine, content, { sleep = false, weightless = false, threads = 1 } = {}) {
-  const { terrain, bodies, instances = [], joints = [], churn } = content;
+export function simulationFor(
+  engine,
+  content,
+  { sleep = false, weightless = false, threads = 1, lengthScale = 1 } = {},
+) {
+  const { terrain, bodies, instances = [], joints = [], churn, shots } = content;
   const total = (keep) =>
     bodies.filter(keep).length +
     instances.filter(keep).reduce((sum, { mesh }) => sum + mesh.count, 0) +
-    (churn?.population ?? 0);
+    (churn?.population ?? 0) +
+    (shots?.bodies.length ?? 0);
   return engine.createSimulation({
     gravity: weightless ? 0 : gravity,
     sleep,
     threads,
+    lengthScale,
     bodyCount: total(() => true) + (terrain ? 1 : 0),
     awakeCount: total(({ isStatic, asleep }) => !isStatic && !asleep),
     jointCount: joints.length,
@@ -59,8 +65,10 @@ export class Stage {
   }
 
   frame = () => {
-    const { churn, instances, rays } = this.content;
+    const { churn, shots, instances, rays } = this.content;
     if (churn) this.#replaceOldest(churn);
+    const shot = shots?.bodies[this.#steps / shots.interval];
+    if (shot) this.add(shot);
     const seconds = timestep * this.#steps++;
     for (const { angleAt, setAngle } of this.#muscles) setAngle(angleAt(seconds));
     this.simulation.step();

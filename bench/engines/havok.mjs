@@ -2,7 +2,7 @@
 // arrays that its bindings would otherwise build for every argument and result.
 
 import HavokPhysics from '@babylonjs/havok';
-import { timestep } from '../scenes/parts.mjs';
+import { grid, hull, timestep } from '../scenes/parts.mjs';
 import {
   bytesAt,
   copyTransform,
@@ -40,12 +40,24 @@ function withHeapCopies(arrays, use) {
 
 const axisEnds = (height) => [-0.5, 0.5].map((end) => [0, end * height, 0]);
 
+/** A box the size of a die falls through the floor, where the hull of its corners does not. */
+function boxShape({ size }) {
+  if (Math.max(...size) > 0.03) return havok.HP_Shape_CreateBox(zero, noRotation, size);
+  return geometries.hull(hull(grid(2, 2, 2, (x, y, z) => [x, y, z].map((end, axis) => (end - 0.5) * size[axis]))));
+}
+
 const geometries = {
-  box: ({ size }) => havok.HP_Shape_CreateBox(zero, noRotation, size),
+  box: boxShape,
   sphere: ({ radius }) => havok.HP_Shape_CreateSphere(zero, radius),
   capsule: ({ radius, height }) => havok.HP_Shape_CreateCapsule(...axisEnds(height), radius),
   cylinder: ({ radius, height }) => havok.HP_Shape_CreateCylinder(...axisEnds(height), radius),
   hull: ({ points }) => withHeapCopies([points], (at) => havok.HP_Shape_CreateConvexHull(at, points.length / 3)),
+  compound({ parts }) {
+    const made = havok.HP_Shape_CreateContainer();
+    for (const { shape, offset } of parts)
+      havok.HP_Shape_AddChild(made[1], shapeOf(shape), [offset, noRotation, [1, 1, 1]]);
+    return made;
+  },
   mesh: ({ positions, indices }) =>
     withHeapCopies([positions, indices], (vertices, triangles) =>
       havok.HP_Shape_CreateMesh(vertices, positions.length / 3, triangles, indices.length / 3),

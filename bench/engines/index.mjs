@@ -20,7 +20,8 @@ import { setFlagsFromString } from 'node:v8';
  * @typedef {{ speed: () => number, drive: (throttle: number, steering: number) => void }} Car
  * @typedef {{ radius: number, height: number, stepHeight: number, maxSlope: number, position: number[] }} PersonData
  * @typedef {{ walk: (x: number, z: number) => void, feet: () => number[] }} Walker `walk` is called before each step.
- * @typedef {{ gravity: number, sleep: boolean, bodyCount: number, awakeCount: number, jointCount: number }} Settings
+ * @typedef {{ gravity: number, sleep: boolean, bodyCount: number, awakeCount: number, jointCount: number,
+ *   lengthScale?: number }} Settings
  *   The counts are the most there will be, for an engine with fixed limits.
  *
  * @typedef {object} Simulation What an adapter's `createSimulation(settings)` resolves to.

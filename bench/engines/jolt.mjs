@@ -61,19 +61,33 @@ function heightfieldShape({ heights, samples, width }) {
   return settings.Create().Get();
 }
 
+function compoundShape({ parts }) {
+  const settings = new Jolt.StaticCompoundShapeSettings();
+  const unturned = new Jolt.Quat(...noRotation);
+  for (const { shape, offset } of parts) {
+    const part = settingsOf(shape).GetShape();
+    settings.AddShapeShape(temporaryVector(...offset), unturned, part, 0);
+  }
+  return settings.Create().Get();
+}
+
+/** A thin shape has no room for the default rounding. */
+const roundingOf = (...sides) => Math.min(convexRadius, Math.min(...sides) / 4);
+
 const geometries = {
-  box: ({ size }) => new Jolt.BoxShape(temporaryVector(...size.map((side) => side / 2)), convexRadius),
+  box: ({ size }) => new Jolt.BoxShape(temporaryVector(...size.map((side) => side / 2)), roundingOf(...size)),
   sphere: ({ radius }) => new Jolt.SphereShape(radius),
   capsule: ({ radius, height }) => new Jolt.CapsuleShape(height / 2, radius),
-  cylinder: ({ radius, height }) => new Jolt.CylinderShape(height / 2, radius, convexRadius),
+  cylinder: ({ radius, height }) => new Jolt.CylinderShape(height / 2, radius, roundingOf(height, 2 * radius)),
   hull: hullShape,
+  compound: compoundShape,
   mesh: meshShape,
   heightfield: heightfieldShape,
 };
 
 const settingsOf = oncePerShape((shape) => {
   const geometry = geometries[shape.kind](shape);
-  if (shape.kind !== 'mesh' && shape.kind !== 'heightfield') geometry.SetDensity(shape.density);
+  if (!['compound', 'mesh', 'heightfield'].includes(shape.kind)) geometry.SetDensity(shape.density);
   const settings = new Jolt.BodyCreationSettings();
   settings.SetShape(geometry);
   settings.mFriction = shape.friction;
@@ -187,6 +201,9 @@ export function createSimulation(settings) {
   system.SetGravity(temporaryVector(0, -settings.gravity, 0));
   const physicsSettings = system.GetPhysicsSettings();
   physicsSettings.mAllowSleeping = settings.sleep;
+  for (const length of ['mSpeculativeContactDistance', 'mPenetrationSlop', 'mPointVelocitySleepThreshold']) {
+    physicsSettings[length] *= settings.lengthScale ?? 1;
+  }
   system.SetPhysicsSettings(physicsSettings);
   const meshes = [];
   const instancesByIndex = new Array(settings.bodyCount);

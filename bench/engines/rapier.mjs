@@ -17,6 +17,12 @@ const geometries = {
   capsule: ({ radius, height }) => ColliderDesc.capsule(height / 2, radius),
   cylinder: ({ radius, height }) => ColliderDesc.cylinder(height / 2, radius),
   hull: ({ points }) => ColliderDesc.convexHull(points),
+  compound: ({ parts }) =>
+    ColliderDesc.compound(
+      parts.map(({ shape }) => colliderOf(shape).shape),
+      parts.map(({ offset }) => new Vector3(...offset)),
+      parts.map(() => new Quaternion()),
+    ),
   mesh: ({ positions, indices }) => ColliderDesc.trimesh(positions, indices),
   heightfield: (field) =>
     ColliderDesc.heightfield(
@@ -105,9 +111,10 @@ function addCharacter(world, { radius, height, stepHeight, maxSlope, position })
   };
 }
 
-export function createSimulation({ gravity, sleep, bodyCount }) {
+export function createSimulation({ gravity, sleep, bodyCount, lengthScale = 1 }) {
   const world = new RAPIER.World({ x: 0, y: -gravity, z: 0 });
   world.timestep = timestep;
+  world.lengthUnit = lengthScale;
   const meshes = [];
   const meshIndices = new Uint8Array(bodyCount);
   const instanceIds = new Int32Array(bodyCount).fill(-1);

@@ -19,6 +19,11 @@ function shapeMakers({ core, bvh }) {
 function bodyOptions(geometryOf, { shape, isStatic, isKinematic, ...state }) {
   const { density, friction, restitution } = shape;
   const type = isStatic ? 'static' : isKinematic ? 'kinematic' : 'dynamic';
+  if (shape.kind === 'compound') {
+    const material = { density, friction, restitution, rollingResistance: 0 };
+    const colliders = shape.parts.map((part) => ({ shape: geometryOf(part.shape), offset: part.offset, ...material }));
+    return { type, colliders, ...state };
+  }
   return { type, shape: geometryOf(shape), density, friction, restitution, rollingResistance: 0, ...state };
 }
 

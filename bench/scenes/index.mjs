@@ -1,5 +1,6 @@
 // Every scene, described once for all engines.
 
+import { brickWall, chainsOnMesh, concavePile, tableHeight, tabletop } from './games.mjs';
 import { sleepingField, stacks } from './instances.mjs';
 import { city, jointGrid } from './joints.mjs';
 import { boxes, churn, mixedPile, pyramid, rocks, smash, spheres, stirredPile, uniqueHulls, walls } from './piles.mjs';
@@ -8,10 +9,13 @@ import {
   heightAndAwake,
   heightAndGap,
   heightAndLost,
+  lostAndGap,
   meanHeight,
   meanTravel,
+  onTable,
   overlapCount,
   rayHits,
+  standingAndLost,
   travelAndGap,
 } from './sanity.mjs';
 import { propsOnHeightfield, propsOnMesh, terrainHeight } from './terrain.mjs';
@@ -24,6 +28,7 @@ import { propsOnHeightfield, propsOnMesh, terrainHeight } from './terrain.mjs';
  * @property {import('../engines/index.mjs').JointData[]} [joints] Muscles are given their angles before every step.
  * @property {import('../engines/index.mjs').Rays} [rays] Cast after every step.
  * @property {{ arrivals: object[], perStep: number, population: number }} [churn] Bodies that come and go.
+ * @property {{ bodies: object[], interval: number }} [shots] Bodies that are added one by one, so many steps apart.
  *
  * @typedef {object} Scene
  * @property {() => Content} content
@@ -32,6 +37,7 @@ import { propsOnHeightfield, propsOnMesh, terrainHeight } from './terrain.mjs';
  * @property {(outcome: object) => string} sanity
  * @property {boolean} [sleep]
  * @property {boolean} [weightless]
+ * @property {number} [lengthScale] Scales the tolerances of a peer that asks for that in a scene of small things.
  * @property {boolean} [batched] Rays go in one call where the engine has one. It repeats a scene, so is in no mean.
  * @property {boolean} [reportsCreation] Adds rows for creation time and memory.
  */
@@ -70,4 +76,8 @@ export const scenes = {
   'town-overlaps': { content: townOverlaps, settle: 0.5, seconds: 1, sanity: overlapCount },
   'unique-hulls': { content: uniqueHulls, settle: 0.5, seconds: 3, sanity: meanHeight },
   churn: { content: churn, settle: 3.5, seconds: 3, sanity: heightAndLost(() => 0) },
+  'brick-wall': { content: brickWall, settle: 0, seconds: 4, sleep: true, sanity: standingAndLost },
+  'chains-on-mesh': { content: chainsOnMesh, settle: 0, seconds: 3, sleep: true, sanity: lostAndGap(terrainHeight) },
+  'concave-pile': { content: concavePile, settle: 0, seconds: 4, sleep: true, sanity: heightAndLost(() => 0) },
+  tabletop: { content: tabletop, settle: 0, seconds: 3, sleep: true, lengthScale: 0.1, sanity: onTable(tableHeight) },
 };

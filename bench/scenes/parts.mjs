@@ -16,6 +16,8 @@ export const cylinder = (radius, height) => shape({ kind: 'cylinder', radius, he
 /** `height` is the straight part. */
 export const capsule = (radius, height) => shape({ kind: 'capsule', radius, height });
 export const hull = (corners) => shape({ kind: 'hull', points: new Float32Array(corners.flat()) });
+/** One body of several convex parts, each `{ shape, offset }`. */
+export const compound = (parts) => shape({ kind: 'compound', parts });
 export const triangleMesh = (positions, indices) => shape({ kind: 'mesh', positions, indices });
 /** A centred square with `samples` along each side. The heights run along x first. */
 export const heightfield = (heights, samples, width) => shape({ kind: 'heightfield', heights, samples, width });
