@@ -48,7 +48,7 @@ if(EMSCRIPTEN)
 
   list(REMOVE_ITEM engineSources ${decompositionSources})
   add_wasm_module(engine ${engineSources})
-  # scripts/lib/split.mjs finds the particles' functions by name, and then drops the names unless they are wanted.
+  # scripts/lib/split.mjs finds the functions that it moves by name, and then drops the names unless they are wanted.
   target_link_options(engine PRIVATE --profiling-funcs)
   if(ENGINE_QUICK)
     # A precompiled header holds for one level of optimisation only.

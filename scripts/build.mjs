@@ -10,7 +10,6 @@ import { orderFunctions } from './lib/order-functions.mjs';
 import {
   decompositionSource,
   generatedFolder,
-  particlesFolder,
   secondarySource,
   threadsWasmFile,
   wasmFile,
@@ -20,19 +19,22 @@ import {
 import { announce, Failure, run } from './lib/process.mjs';
 import { memoryFlagsOffset, shareMemory } from './lib/share-memory.mjs';
 import { callShortMoves } from './lib/short-moves.mjs';
-import { splitParticles, splitPrefix } from './lib/split.mjs';
+import { split } from './lib/split.mjs';
 
 /** The most that each package's wasm may add to a page, in gzipped bytes. */
 const sizeBudgets = { core: 300_000, particles: 80_000, bvh: 50_000 };
 
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
 
-/** Writes a module as a TypeScript file, and returns its gzipped size. */
-function embed(wasm, name, sourceFile) {
+/** Writes a module as a TypeScript file, which ends with the code in `more`. Returns the module's gzipped size. */
+function embed(wasm, name, sourceFile, more = '') {
   // Base64 hides the repeats that a server's compression would find, so the module is compressed first.
   const gzipped = gzipSync(wasm, { level: 9 });
   // The annotation keeps the text out of the declaration file.
-  writeIfChanged(sourceFile, `const base64: string = '${gzipped.toString('base64')}';\nexport default base64;\n`);
+  writeIfChanged(
+    sourceFile,
+    `const base64: string = '${gzipped.toString('base64')}';\nexport default base64;\n${more}`,
+  );
   console.log(`${name}: ${kilobytes(wasm.length)}, ${kilobytes(gzipped.length)} gzipped`);
   return gzipped.length;
 }
@@ -54,23 +56,22 @@ function writeCore(primary) {
   );
 }
 
-/** The particles' code ships embedded. The files are the whole engine, for a host that may not compile that code. */
-function writeParticles({ whole, secondary, buildId }) {
-  writeIfChanged(wholeWasmFile, whole);
-  writeIfChanged(wholeThreadsWasmFile, shareMemory(whole).bytes);
-  const memoryFlagsAt = memoryFlagsOffset(secondary);
-  writeIfChanged(join(particlesFolder, 'link.ts'), constants({ splitPrefix, buildId, memoryFlagsAt }));
-  return embed(secondary, 'secondary.wasm', secondarySource);
+/** Each secondary module is embedded in the package that links it. Returns its gzipped size. */
+function writeSecondary(name, wasm, buildId) {
+  const file = name === 'particles' ? secondarySource : join(generatedFolder, `secondary-${name}.ts`);
+  return embed(wasm, `${name}.wasm`, file, constants({ buildId, memoryFlagsAt: memoryFlagsOffset(wasm) }));
 }
 
 function writeEngine(wasm, { marked, folder, profile, quick }) {
   // Only the engine's exports need marks, since no other module is part of a world.
   checkExports(wasm, marked);
-  const parts = splitParticles(wasm, { folder, keepsNames: profile });
-  return {
-    core: writeCore(quick ? parts.primary : orderFunctions(parts.primary, folder)),
-    particles: writeParticles(parts),
-  };
+  const { whole, primary, secondaries, buildId } = split(wasm, { folder, keepsNames: profile });
+  // The whole engine is for a host that may not compile the secondary modules.
+  writeIfChanged(wholeWasmFile, whole);
+  writeIfChanged(wholeThreadsWasmFile, shareMemory(whole).bytes);
+  const core = writeCore(quick ? primary : orderFunctions(primary, folder));
+  const sizes = Object.entries(secondaries).map(([name, bytes]) => [name, writeSecondary(name, bytes, buildId)]);
+  return { core, particles: Object.fromEntries(sizes).particles };
 }
 
 /** Each CMake target, the packages that ship it, where it is linked, and a writer that returns their gzipped sizes. */

@@ -128,10 +128,10 @@ class alignas(memory::cacheLine) GroupSolver {
   void solveSoft(Colors colors);
   void relaxSoft(Colors colors);
 
-  // XPBD's passes are defined in xpbd/xpbd_step.cpp.
-  void predict();
-  void project(Colors colors);
-  void solveVelocities(Colors colors);
+  // XPBD's passes are defined in xpbd/xpbd_step.cpp. The wasm is cut at them: see scripts/lib/split.mjs.
+  [[gnu::noinline]] void predict();
+  [[gnu::noinline]] void project(Colors colors);
+  [[gnu::noinline]] void solveVelocities(Colors colors);
 
   ContactPass contactPass();
   JointPass jointPass();

@@ -8,9 +8,9 @@ export const buildFolder = join(root, 'build');
 export const generatedFolder = join(root, 'packages/core/src/generated');
 export const wasmFile = join(generatedFolder, 'engine.wasm');
 export const threadsWasmFile = join(generatedFolder, 'engine-threads.wasm');
-export const particlesFolder = join(root, 'packages/particles/src/generated');
+const particlesFolder = join(root, 'packages/particles/src/generated');
 export const secondarySource = join(particlesFolder, 'secondary.ts');
-/** The engine with the code of cloth and fluid left in. */
+/** The engine with the code of every secondary module left in. */
 export const wholeWasmFile = join(particlesFolder, 'engine.wasm');
 export const wholeThreadsWasmFile = join(particlesFolder, 'engine-threads.wasm');
 export const decompositionSource = join(root, 'packages/bvh/src/generated/decomposition.ts');

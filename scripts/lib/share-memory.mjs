@@ -27,8 +27,8 @@ export function shareMemory(wasm) {
 
 /** Returns the offset of the flags with which a secondary module imports its memory. They say whether it is shared. */
 export function memoryFlagsOffset(wasm) {
-  const entry = Buffer.from([...name('primary'), ...name('memory'), memoryKind, withMaximum]);
+  const entry = Buffer.from([...name(''), ...name('memory'), memoryKind, withMaximum]);
   const at = wasm.indexOf(entry);
-  if (at < 0) throw new Error('The secondary wasm must import primary.memory.');
+  if (at < 0) throw new Error("The secondary wasm must import the primary one's memory.");
   return at + entry.length - 1;
 }

@@ -52,6 +52,38 @@ export function exportsOf(wasm) {
   return new Map(Array.from({ length: readNumber(body, cursor) }, readExport));
 }
 
+/** Returns a copy in which one section has the body that `rewrite` makes of its present one. */
+function withSection(wasm, sectionId, rewrite) {
+  const sections = sectionsOf(wasm).map(({ id, body, whole }) =>
+    id === sectionId ? Buffer.from([id, ...sized(rewrite(body))]) : whole,
+  );
+  return Buffer.concat([wasm.subarray(0, headerLength), ...sections]);
+}
+
+/** Returns a copy that exports a function under a second name as well. */
+export function withExportAlias(wasm, original, alias) {
+  const functionKind = 0;
+  const entry = [...name(alias), functionKind, ...number(exportsOf(wasm).get(original))];
+  return withSection(wasm, sectionIds.export, (body) => {
+    const cursor = { at: 0 };
+    return [...number(readNumber(body, cursor) + 1), ...body.subarray(cursor.at), ...entry];
+  });
+}
+
+/** Returns a copy whose import of a table sets no maximum on its size. */
+export function withAnyTableSize(wasm) {
+  const [tableKind, functionReference, withMaximum] = [1, 0x70, 1];
+  return withSection(wasm, sectionIds.import, (body) => {
+    // No name has these bytes, since they include control characters.
+    const at = body.indexOf(Buffer.from([tableKind, functionReference, withMaximum]));
+    if (at < 0) return body;
+    const cursor = { at: at + 3 };
+    const minimum = readNumber(body, cursor);
+    readNumber(body, cursor);
+    return [...body.subarray(0, at + 2), 0, ...number(minimum), ...body.subarray(cursor.at)];
+  });
+}
+
 /** Returns a view on the bytes whose length is at `cursor.at`, and moves past them. */
 function readSized(bytes, cursor) {
   const length = readNumber(bytes, cursor);

@@ -8,7 +8,7 @@ import { coreOf } from '@engine/core/internal';
 import { addCloth, addFluid, addRope } from '@engine/particles';
 import { afterEach, expect, test, vi } from 'vitest';
 import { expectError } from '../../packages/core/test/support.js';
-import { buildId } from '../../packages/particles/src/generated/link.ts';
+import { buildId } from '../../packages/particles/src/generated/secondary.ts';
 import { threadsWasmFile, wasmFile, wholeThreadsWasmFile, wholeWasmFile } from '../../scripts/lib/paths.mjs';
 import { emptyWorld } from '../physics/support.js';
 import { bundle } from '../threads/bundle.js';
@@ -29,6 +29,8 @@ async function play(world) {
   fluid.fill({ min: [0, 0, 0], max: [0.6, 0.4, 0.6] });
   const cloth = addCloth(world, levelSheet(1, 8, 0.6), { pinned: [0], selfCollision: true });
   await steps(world, 20);
+  // A worker world's clock would start now, and could take a step before the frame is read.
+  if ('paused' in world) world.paused = true;
   world.update(0);
   return [...fluid.positions, ...cloth.positions];
 }

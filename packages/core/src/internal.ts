@@ -54,6 +54,7 @@ export { hitAt, oncePerCollider, penetrationsOf } from './queries/hits.ts';
 export { rayHitsOf } from './queries/ray-batch.ts';
 export { fromBase64, moduleFrom } from './runtime/load.ts';
 export { Memory } from './runtime/memory.ts';
+export { link, linkReplication } from './runtime/secondary.ts';
 export { checkPoints, compileMesh, measurePoints } from './shapes/points.ts';
 export { defineShape, definitionOf, isShape, type ShapeDefinition } from './shapes/shape.ts';
 export { checkSurfaceIndices, withSurfaceIndices } from './shapes/surface-indices.ts';

@@ -64,13 +64,13 @@ export class Channel {
     return oldest.start;
   }
 
-  start(module: WebAssembly.Module, world: Setup['world'], url: string | URL | undefined): Promise<void> {
+  start(modules: Setup['modules'], world: Setup['world'], url: string | URL | undefined): Promise<void> {
     const isShared = typeof SharedArrayBuffer === 'function' && globalThis.crossOriginIsolated !== false;
     return new Promise((resolve, reject) => {
       this.#starting = { resolve, reject };
       try {
         this.#thread = startThread(url, { receive: (data) => this.#receive(data), fail: (why) => this.#fail(why) });
-        this.#thread.post({ kind: 'setup', module, routes, world, isShared });
+        this.#thread.post({ kind: 'setup', modules, routes, world, isShared });
       } catch (error) {
         this.#fail((error as Error).message);
       }

@@ -109,7 +109,8 @@ export interface SharedFrames {
 
 export interface Setup {
   kind: 'setup';
-  module: WebAssembly.Module;
+  /** The engine, and then the secondary modules that it has been linked with. */
+  modules: WebAssembly.Module[];
   routes: readonly Route[];
   /** The arguments of `worldCreate`. */
   world: [method: number, timestep: number, unitsPerMetre: number];

@@ -1,6 +1,15 @@
 // A worker world is a SceneWorld over a replica. It differs in that the worker keeps time and answers queries.
 import { EngineError, type Penetration, type RayHits, type Shape, type Vec3, type WorldOptions } from '@engine/core';
-import { type Core, checkBoolean, checkObject, createCore, invalid, Method, moduleFrom } from '@engine/core/internal';
+import {
+  type Core,
+  checkBoolean,
+  checkObject,
+  createCore,
+  invalid,
+  linkReplication,
+  Method,
+  moduleFrom,
+} from '@engine/core/internal';
 import type { SceneCommands, Hit as SceneHit } from '@engine/three';
 import { SceneWorld, transformSyncOf } from '@engine/three/internal';
 import { WorkerBody } from './body.ts';
@@ -256,10 +265,15 @@ export async function createWorkerWorld(options: WorkerWorldOptions = {}): Promi
   if (threads !== 1) throw invalid(call, 'threads', '1 in a worker world', threads, 'unsupported');
 
   const core = await createCore(rest);
+  await linkReplication(core, call);
   const module = await moduleFrom(rest.wasm);
   const method = rest.solver === 'xpbd' ? Method.xpbd : Method.softStep;
   const replica = new Replica(core);
-  const started = replica.channel.start(module, [method, core.stepper.timestep, core.unitsPerMetre], workerUrl);
+  const started = replica.channel.start(
+    [module, ...core.linked],
+    [method, core.stepper.timestep, core.unitsPerMetre],
+    workerUrl,
+  );
   try {
     const world = new WorkerWorld(replica, rest);
     await started;

@@ -23,13 +23,17 @@ export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-async function embeddedBytes(embedded: Embedded): Promise<BufferSource> {
-  const bytes = fromBase64((await embedded()).default);
+/** Returns the bytes of an embedded module. */
+export async function unpack(base64: string): Promise<Uint8Array<ArrayBuffer>> {
+  const bytes = fromBase64(base64);
   // Node's zlib is preferred, because jsdom and similar environments replace some of the stream classes.
   const zlib = nodeModule('node:zlib');
   if (zlib) return zlib.gunzipSync(bytes);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer();
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
 }
+
+const embeddedBytes = async (embedded: Embedded): Promise<BufferSource> => unpack((await embedded()).default);
 
 async function bytesAt(location: string): Promise<BufferSource> {
   const files = nodeModule('node:fs/promises');

@@ -9,7 +9,7 @@ interface NodeModules {
   'node:os': { availableParallelism(): number };
   'node:worker_threads': { Worker: new (code: string, options: object) => NodeWorker };
   'node:fs/promises': { readFile(path: string): Promise<BufferSource> };
-  'node:zlib': { gunzipSync(bytes: Uint8Array): BufferSource };
+  'node:zlib': { gunzipSync(bytes: Uint8Array): Uint8Array<ArrayBuffer> };
   'node:url': { fileURLToPath(url: string): string };
 }
 

@@ -33,7 +33,7 @@ port.onmessage = async ({ data: { module, memory, worker, stackTop, secondary, g
       wasm = (await WebAssembly.instantiate(module, { env: { memory } })).exports;
       port.postMessage('');
     } else {
-      if (secondary) new WebAssembly.Instance(secondary, { primary: wasm });
+      if (secondary) new WebAssembly.Instance(secondary, { '': wasm });
       else wasm.threadsSetStack(stackTop);
       wasm.threadsRunWorker(worker, generation);
     }

@@ -7,8 +7,8 @@ import type { Exports } from '../generated/abi.ts';
 import { Joints } from '../joints/joints.ts';
 import { createHit } from '../queries/hits.ts';
 import { DeferredError } from '../runtime/callbacks.ts';
-import type { EngineInstance } from '../runtime/instance.ts';
 import { Memory } from '../runtime/memory.ts';
+import { buildIdOf, type Linkable } from '../runtime/secondary.ts';
 import type { ThreadPool } from '../runtime/thread-support.ts';
 import { Geometries } from '../shapes/geometries.ts';
 import { Snapshots } from '../snapshots/snapshots.ts';
@@ -18,7 +18,7 @@ import { limitsIn, type WorldLimits } from '../validation/limits.ts';
 import type { WorldObserver } from './observer.ts';
 
 /** The internal state of a world, which its public objects share. It owns one registry from each layer. */
-export class Core implements EngineInstance {
+export class Core implements Linkable {
   /** The raw exports, which trust their arguments. This and `memory` are undefined once the world is disposed of. */
   wasm: Exports;
   memory: Memory;
@@ -42,6 +42,8 @@ export class Core implements EngineInstance {
   readonly snapshots = new Snapshots(this);
   readonly stepper: Stepper;
   readonly threads: number;
+  readonly buildId: string | undefined;
+  readonly linked = new Set<WebAssembly.Module>();
   #threadPool: ThreadPool | undefined;
   /** The instance's own exports. A worker world replaces `wasm` with stand-ins. */
   #primary: unknown;
@@ -52,6 +54,7 @@ export class Core implements EngineInstance {
     this.#threadPool = threadPool;
     this.threads = threadPool?.size ?? 1;
     this.wasm = this.#primary = wasm;
+    this.buildId = buildIdOf(wasm);
     this.memory = new Memory(wasm);
     this.unitsPerMetre = unitsPerMetre;
     this.limits = limitsIn(unitsPerMetre);
@@ -85,7 +88,8 @@ export class Core implements EngineInstance {
 
   /** Instantiates a secondary module, which puts its functions in the engine's table, on each of the world's threads. */
   link(secondary: WebAssembly.Module): void {
-    new WebAssembly.Instance(secondary, { primary: this.#primary as WebAssembly.ModuleImports });
+    new WebAssembly.Instance(secondary, { '': this.#primary as WebAssembly.ModuleImports });
+    this.linked.add(secondary);
     this.#threadPool?.link(secondary);
     for (const observer of this.observers) observer.moduleLinked?.(secondary);
   }

@@ -1,5 +1,6 @@
 import { Method } from '../generated/abi.ts';
 import { instantiate } from '../runtime/load.ts';
+import { linkLazily } from '../runtime/secondary.ts';
 import { threadSupport } from '../runtime/thread-support.ts';
 import { checkChoice, checkInteger, checkNumber, checkOptions } from '../validation/checks.ts';
 import { EngineError } from '../validation/errors.ts';
@@ -38,5 +39,13 @@ export async function createCore(options: WorldOptions): Promise<Core> {
     throw new EngineError('unsupported', `${call}: threads is ${threads}, which needs import '@engine/core/threads'.`);
   }
   const threadPool = wantsThreads ? await threadSupport.createThreadPool?.(options.wasm, threads) : undefined;
-  return new Core(threadPool?.wasm ?? (await instantiate(options.wasm)), method, timestep, unitsPerMetre, threadPool);
+  const wasm = threadPool?.wasm ?? (await instantiate(options.wasm));
+  const core = new Core(wasm, method, timestep, unitsPerMetre, threadPool);
+  try {
+    if (method === Method.xpbd) await linkLazily(core, call, 'XPBD', () => import('../generated/secondary-xpbd.ts'));
+  } catch (error) {
+    core.dispose();
+    throw error;
+  }
+  return core;
 }

@@ -24,7 +24,10 @@ const post: Post<FromWorker> = (message, transfer = []) => port.postMessage(mess
 
 /** Makes the world, and returns the handler of all later messages. */
 function start(setup: Setup): (message: ToWorker) => void {
-  const primary = new WebAssembly.Instance(setup.module).exports;
+  const [engine, ...secondaries] = setup.modules;
+  const primary = new WebAssembly.Instance(engine).exports;
+  const link = (secondary: WebAssembly.Module): unknown => new WebAssembly.Instance(secondary, { '': primary });
+  for (const secondary of secondaries) link(secondary);
   const wasm = primary as unknown as Exports & { _initialize?(): void };
   wasm._initialize?.();
   wasm.worldCreate(...setup.world);
@@ -68,7 +71,7 @@ function start(setup: Setup): (message: ToWorker) => void {
       const blocks = answers.flatMap((answer) => answer.block ?? []);
       if (answers.length > 0) post({ kind: 'answers', answers }, blocks);
     } else if (message.kind === 'link') {
-      new WebAssembly.Instance(message.secondary, { primary });
+      link(message.secondary);
     } else if (message.kind === 'clock') {
       clock.set(message.runs);
     } else if (message.kind === 'profiling') {
