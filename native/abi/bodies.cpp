@@ -198,6 +198,38 @@ void bodyApplyTorque(BodyIndex bodyIndex) { world().applyForce(bodyIndex, {}, mo
 ENGINE_COMMAND(reads::vectors | reads::motion)
 void bodyApplyAngularImpulse(BodyIndex bodyIndex) { world().applyImpulse(bodyIndex, {}, momentFor(bodyIndex)); }
 
+// These two pass each record in the bulk area to the call above that takes one body.
+
+ENGINE_QUERY(reads::bulk<ValueRecord> | reads::listedMotions)
+void bodiesRead(int count, BodyQuantity quantity) {
+  static constexpr void (*getters[])(BodyIndex) = {bodyGetPosition, bodyGetQuaternion, bodyGetVelocity,
+                                                   bodyGetAngularVelocity};
+  const Vec3d& vector = argumentBuffer.vector;
+  for (auto& [index, value] : bulk<ValueRecord>().first(size_t(count))) {
+    if (index < 0) continue;
+    getters[int(quantity)](BodyIndex(index));
+    value = quantity == BodyQuantity::quaternion ? argumentBuffer.quaternion : Quatd{vector.x, vector.y, vector.z, 0};
+  }
+}
+
+ENGINE_COMMAND(reads::bulk<ValueRecord> | reads::listedMotions)
+void bodiesWrite(int count, BodyQuantity quantity) {
+  static constexpr void (*setters[])(BodyIndex) = {bodySetPosition,
+                                                   bodySetQuaternion,
+                                                   bodySetVelocity,
+                                                   bodySetAngularVelocity,
+                                                   [](BodyIndex bodyIndex) { bodyApplyForce(bodyIndex, false); },
+                                                   bodyApplyTorque,
+                                                   [](BodyIndex bodyIndex) { bodyApplyImpulse(bodyIndex, false); },
+                                                   bodyApplyAngularImpulse};
+  for (const auto& [index, value] : bulk<ValueRecord>().first(size_t(count))) {
+    if (index < 0) continue;
+    argumentBuffer.quaternion = value;
+    argumentBuffer.vector = argumentBuffer.point = {value.x, value.y, value.z};
+    setters[int(quantity)](BodyIndex(index));
+  }
+}
+
 ENGINE_COMMAND(reads::motion)
 bool bodySetType(BodyIndex bodyIndex, BodyType type) { return world().setType(bodyIndex, type); }
 ENGINE_COMMAND(reads::motion)

@@ -58,8 +58,11 @@ constexpr uint32_t derivedData = 1 << 4;
 /// code of its own to wait for the answer.
 constexpr uint32_t contacts = 1 << 5;
 
+/// As `motion`, for the bodies whose indices begin the records in the bulk area.
+constexpr uint32_t listedMotions = 1 << 8;
+
 /// The size in bytes of a record in the bulk area is kept above the flags.
-constexpr uint32_t recordSizeShift = 8;
+constexpr uint32_t recordSizeShift = 9;
 
 /// The argument buffer, with one record of this type in its bulk area.
 template <class Record>

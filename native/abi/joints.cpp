@@ -113,6 +113,18 @@ void jointSetTargetInWorld(Id jointIndex) {
 }
 ENGINE_QUERY(reads::nothing)
 void jointGetTarget(Id jointIndex) { argumentBuffer.quaternion = Quatd(jointAt(jointIndex).target); }
+ENGINE_COMMAND(reads::bulk<ValueRecord>)
+void jointsSetTargets(int count) {
+  for (const auto& [index, value] : bulk<ValueRecord>().first(size_t(count))) {
+    if (Id(index) != noId) world().setJointTarget(Id(index), Quat(value));
+  }
+}
+ENGINE_QUERY(reads::bulk<ValueRecord>)
+void jointsGetTargets(int count) {
+  for (auto& [index, value] : bulk<ValueRecord>().first(size_t(count))) {
+    if (Id(index) != noId) value = Quatd(jointAt(Id(index)).target);
+  }
+}
 ENGINE_COMMAND(reads::nothing)
 void jointRemove(Id jointIndex) { world().removeJoint(jointIndex); }
 

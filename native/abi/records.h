@@ -83,6 +83,24 @@ struct PlacementRecord {
   Vec3d scale;
 };
 
+/// What a call on many bodies reads or writes. The loads, from `force` on, can only be written.
+enum class BodyQuantity : uint8_t {
+  position,
+  quaternion,
+  velocity,
+  angularVelocity,
+  force,
+  torque,
+  impulse,
+  angularImpulse
+};
+
+/// A quaternion of a body or a joint, or a vector in its first three places. A record whose index is -1 is skipped.
+struct ValueRecord {
+  double index;
+  Quatd value;
+};
+
 struct EventRecord {
   double type;
   double bodyA;

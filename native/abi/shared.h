@@ -4,6 +4,7 @@
 #pragma once
 
 #include "abi/export.h"
+#include "abi/records.h"
 #include "model/subsystem.h"
 #include "particles/render_buffer.h"
 #include "render/debug_draw.h"
@@ -22,6 +23,7 @@ using engine::maxWheels;
 using engine::maxWorkers;
 using engine::noId;
 
+using abi::BodyQuantity;
 using abi::ExportKind;
 using engine::BodyType;
 using engine::CombineRule;

@@ -20,7 +20,7 @@ export function routeOf({ name, parameters, kind, reads }, { reads: flags, table
     fixedLength: has('records') ? bulk : has('vectors') ? body : 0,
     recordLength,
     countAt,
-    motions: has('allMotions') ? 'all' : bodies,
+    motions: has('allMotions') ? 'all' : has('listedMotions') ? 'listed' : bodies,
     readsDerivedData: has('derivedData'),
   };
 }

@@ -18,6 +18,14 @@ const scenes = {
     }
     return () => mesh.instanceMatrix.clearUpdateRanges();
   },
+  'calls on a whole set'(world) {
+    const crates = world.addInstances(instanced(20), spinning);
+    const [vectors, quaternions, ids] = [new Float32Array(60), new Float32Array(80), new Int32Array([3, 4])];
+    return () => {
+      crates.setQuaternions(crates.getQuaternions(quaternions));
+      crates.applyForces(crates.getVelocities(vectors, ids), ids);
+    };
+  },
   objects(world) {
     const parent = new THREE.Group().add(solid(undefined, [5, 0, 0]));
     parent.rotation.y = 1;

@@ -411,3 +411,23 @@ test('a skeleton cannot have two ragdolls', async () => {
   addRagdoll(world, model);
   expect(() => addRagdoll(world, mesh.skeleton)).toThrow(/already been added/);
 });
+
+test('targets of its own hold against the animation and through a rollback, until they are given back', async () => {
+  const world = await floored({ gravity: [0, 0, 0] });
+  const { model, bones } = person();
+  const ragdoll = addRagdoll(world, model, driven);
+  const index = ragdoll.bodies.indexOf(world.bodyOf(bones.head)) - 1;
+  const rotationOf = (targets) => new THREE.Quaternion().fromArray(targets, 4 * index);
+  const missOf = (rotation) => ragdoll.joints[index].getRotation(new THREE.Quaternion()).angleTo(rotation);
+  const targets = ragdoll.getDriveTargets();
+  const animated = rotationOf(targets);
+  const own = animated.clone().multiply(new THREE.Quaternion().setFromAxisAngle(new THREE.Vector3(1, 0, 0), 0.3));
+  own.toArray(targets, 4 * index);
+  ragdoll.setDriveTargets(targets);
+  world.restore(world.snapshot());
+  play(world, 1, () => model.translateX(1e-4));
+  expect(missOf(own)).toBeLessThan(0.02);
+  ragdoll.setDriveTargets(undefined);
+  play(world, 1);
+  expect(missOf(animated)).toBeLessThan(0.02);
+});

@@ -126,6 +126,20 @@ describe.each(transports)('with %s', (transport) => {
     }
   });
 
+  test('an older frame does not undo a call on a set of instances', async () => {
+    const { world } = await open(transport, weightless);
+    const set = world.addInstances(
+      cubes(2, (i) => [0, 5 * i, 0]),
+      { velocity: [1, 0, 0] },
+    );
+    const next = world.fixedStep();
+    await null;
+    set.setPositions([0, 100, 0, 0, 200, 0]);
+    set.setVelocities([0, 0, 6], [1]);
+    await next;
+    expect([...set.getPositions(), ...set.getVelocities()]).toEqual([0, 100, 0, 0, 200, 0, 1, 0, 0, 0, 0, 6]);
+  });
+
   test('an older frame neither undoes a teleport nor moves the next body with the same index', async () => {
     const { world } = await open(transport, weightless);
     const [moved, removed] = [0, 5].map((y) =>

@@ -49,6 +49,30 @@ describe.each(transports)('with %s', (transport) => {
     });
   });
 
+  test('calls on a whole set of instances, and on many joints, do the same', async () => {
+    await compare(async (world, note) => {
+      const random = seeded(4);
+      const numbers = (length) => Array.from({ length }, () => random.between(-1, 1));
+      const set = world.addInstances(
+        cubes(900, (i) => [3 * i, 0, 0]),
+        { mass: 1 },
+      );
+      const joints = [0, 1].map((i) =>
+        world.addJoint({ type: 'ball', body: set.at(i), anchor: [3 * i, 0, 0], drive: {} }),
+      );
+      for (let round = 0; round < 3; round++) {
+        set.setQuaternions(numbers(4 * 900));
+        set.setVelocities(numbers(3 * 900));
+        set.applyImpulses(numbers(3 * 900));
+        set.applyTorques(numbers(3 * 900));
+        set.setPositions([0, 9 * round, 9], [899]);
+        world.setDriveTargets(joints, numbers(8));
+        await steps(world, 2);
+        note(set.getPositions().join(), set.getAngularVelocities().join(), world.getDriveTargets(joints).join());
+      }
+    });
+  });
+
   test('scenery, instances, objects, joints and a character move, are drawn and report the same', async () => {
     const seen = await compare(async (world, note) => {
       for (const name of eventNames) world.on(name, (event) => note(name, event));

@@ -38,7 +38,7 @@ export { box, capsule, cone, cylinder, plane, sphere } from './shapes/primitives
 export type { Shape } from './shapes/shape.ts';
 export type { Snapshot } from './snapshots/snapshots.ts';
 export { EngineError, type ErrorCode } from './validation/errors.ts';
-export type { Quat, Vec3, XYZ, XYZW } from './validation/vectors.ts';
+export type { FloatArray, Quat, Vec3, XYZ, XYZW } from './validation/vectors.ts';
 export type { EngineOptions, SuspensionOptions, VehicleOptions, WheelOptions } from './vehicle/options.ts';
 export type { Vehicle } from './vehicle/vehicle.ts';
 export type { Wheel } from './vehicle/wheel.ts';

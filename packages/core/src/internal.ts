@@ -10,7 +10,8 @@
  * as in `{ ...spec, velocity }`. `core.bodies.add(call, spec)` and `addPlaced(call, spec, placements)` return indices
  * and create no objects. `core.bodies.at(bodyIndex)` creates a body's object on first use, through `core.createBody`,
  * whereas `peek(bodyIndex)` never does. `core.bodies.remove(bodyIndex)` removes a body with or without an object.
- * `stateOf()` returns the state of a body's object, which holds its bodyIndex.
+ * `stateOf()` returns the state of a body's object, which holds its bodyIndex. `readBodies()` and `writeBodies()` take
+ * a list of indices, and get or set the poses, velocities or loads of all those bodies.
  *
  * **Shapes.** A mesh shape is `defineShape({ kind, type: ShapeType.mesh, size: [1, 1, 1], ...measurePoints(positions),
  * compile })`, where `compile` is `(core, call) => compileMesh(core, call, positions, indices)`. It runs when a world
@@ -42,6 +43,7 @@
 export { addOwnBehavior, Body, stateOf } from './bodies/body.ts';
 export { type BodySpec, bodyKeys, parseBody } from './bodies/body-spec.ts';
 export type { BodyState } from './bodies/body-state.ts';
+export { readBodies, writeBodies } from './bodies/body-values.ts';
 export { type ColliderState, colliderStateOf } from './bodies/collider.ts';
 export { compileWithMassOf } from './bodies/collider-record.ts';
 export { type BodyLookup, contactAt } from './bodies/contacts.ts';
@@ -50,11 +52,13 @@ export type { PlacementRange, Placements } from './bodies/placements.ts';
 export { addCharacter } from './character/character.ts';
 export { characterKeys } from './character/options.ts';
 export * from './generated/abi.ts';
+export { getDriveTargets, setDriveTargets } from './joints/drive-targets.ts';
 export { hitAt, oncePerCollider, penetrationsOf } from './queries/hits.ts';
 export { rayHitsOf } from './queries/ray-batch.ts';
 export { fromBase64, moduleFrom } from './runtime/load.ts';
 export { Memory } from './runtime/memory.ts';
 export { link, linkReplication } from './runtime/secondary.ts';
+export { OwnerList, type Owners } from './runtime/values.ts';
 export { checkPoints, compileMesh, measurePoints } from './shapes/points.ts';
 export { defineShape, definitionOf, isShape, type ShapeDefinition } from './shapes/shape.ts';
 export { checkSurfaceIndices, withSurfaceIndices } from './shapes/surface-indices.ts';

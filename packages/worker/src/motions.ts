@@ -2,7 +2,7 @@
 // and one is applied to its body when a call needs it. native/replication/motions.h explains why.
 import { type Exports, Memory, Motion, outOfMemory, UpdateKind, VelocityState } from '@engine/core/internal';
 import { routes } from './generated/routes.ts';
-import type { ExportFunction } from './protocol.ts';
+import { type ExportFunction, forEachListedBody, type Route } from './protocol.ts';
 
 const call = 'World.update';
 
@@ -60,7 +60,15 @@ export class Motions {
     this.#motions = this.#velocities = new Int32Array(0);
   }
 
-  #afterApplying(bodyArguments: readonly number[] | 'all', run: ExportFunction): ExportFunction {
+  #afterApplying(bodyArguments: Route['motions'], run: ExportFunction): ExportFunction {
+    if (bodyArguments === 'listed') {
+      const argumentBuffer = (): Float64Array => this.#memory.argumentBuffer;
+      const apply = (bodyIndex: number): void => this.#apply(bodyIndex);
+      return (count, quantity) => {
+        forEachListedBody(argumentBuffer, count, apply);
+        return run(count, quantity);
+      };
+    }
     // Most of these exports are getters of one body, and a rest parameter would allocate in each of their calls.
     if (bodyArguments.length === 1 && bodyArguments[0] === 0 && run.length <= 4) {
       return (bodyIndex, b = 0, c = 0, d = 0) => {

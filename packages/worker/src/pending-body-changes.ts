@@ -1,7 +1,9 @@
 // A frame may be older than a body's last teleport, and would take the body back for a moment. So what the user has
 // set is set again after each frame, until one comes that knows of it.
 import { ArgumentRecord, type Exports, type Memory } from '@engine/core/internal';
+import { forEachListedBody, isMotion } from './protocol.ts';
 
+/** The first four are in the order of `BodyQuantity`. */
 const setters = [
   'bodySetPosition',
   'bodySetQuaternion',
@@ -14,6 +16,8 @@ const setters = [
 
 /** A setter's value is in the argument buffer's vector, point and quaternion, which take this many doubles. */
 const valueLength = ArgumentRecord.body;
+/** Where each of the first four setters takes its value from. */
+const valuePlaces = [ArgumentRecord.point, ArgumentRecord.quaternion, ArgumentRecord.vector, ArgumentRecord.vector];
 const Entry = { sequence: 0, setter: 1, bodyIndex: 2, generation: 3, value: 4, stride: 4 + valueLength };
 
 export class PendingBodyChanges {
@@ -33,6 +37,17 @@ export class PendingBodyChanges {
         record(bodyIndex);
       };
     }
+    const { bodiesWrite } = recorder.wasm;
+    const argumentBuffer = (): Float64Array => memory.argumentBuffer;
+    recorder.wasm.bodiesWrite = (count, quantity) => {
+      forEachListedBody(argumentBuffer, isMotion(quantity) ? count : 0, (bodyIndex, valueAt) => {
+        const numbers = memory.argumentBuffer;
+        const to = valuePlaces[quantity];
+        for (let i = 0; i < 4; i++) numbers[to + i] = numbers[valueAt + i];
+        this.#note(recorder.sequence, quantity, bodyIndex);
+      });
+      bodiesWrite(count, quantity);
+    };
   }
 
   /** Called after a frame that knows of the commands before `sequence`. */

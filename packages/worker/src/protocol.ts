@@ -2,7 +2,7 @@
 //
 // The main thread sends commands, which are calls of the engine's exports. They are numbered from the world's creation.
 // The worker sends back answers and frames, and each of those has a `sequence`: the number of commands run before it.
-import { type Exports, Stage } from '@engine/core/internal';
+import { ArgumentRecord, BodyQuantity, type Exports, noId, Stage, ValueRecord } from '@engine/core/internal';
 
 /** How a worker world treats one export. The build generates the routes from the marks in native/abi. */
 export interface Route {
@@ -17,8 +17,8 @@ export interface Route {
   readonly recordLength: number;
   /** The position of the argument that says how many records the call reads, or -1 if it reads at most one. */
   readonly countAt: number;
-  /** The positions of the arguments that are bodies whose latest motion the call needs. */
-  readonly motions: readonly number[] | 'all';
+  /** The positions of the arguments that are bodies whose latest motion the call needs, or which others. */
+  readonly motions: readonly number[] | 'all' | 'listed';
   /** Whether the call reads masses or sizes, which the engine derives from colliders on demand. */
   readonly readsDerivedData: boolean;
 }
@@ -32,6 +32,21 @@ export type ExportFunction = (...args: number[]) => number;
  */
 export function argumentLengthOf({ fixedLength, recordLength, countAt }: Route, args: readonly number[]): number {
   return fixedLength + Math.ceil(recordLength * (countAt < 0 ? 1 : args[countAt]));
+}
+
+/** Returns whether a `BodyQuantity` replaces part of a body's pose or velocity, and is not a load. */
+export const isMotion = (quantity: number): boolean => quantity < BodyQuantity.force;
+
+/** Calls `visit` with each body in the bulk area's ValueRecords, and with the place of its value. */
+export function forEachListedBody(
+  argumentBuffer: () => Float64Array,
+  count: number,
+  visit: (bodyIndex: number, valueAt: number) => void,
+): void {
+  for (let i = 0, at = ArgumentRecord.bulk; i < count; i++, at += ValueRecord.stride) {
+    const bodyIndex = argumentBuffer()[at + ValueRecord.index];
+    if (bodyIndex !== noId) visit(bodyIndex, at + ValueRecord.value);
+  }
 }
 
 /**

@@ -47,7 +47,7 @@ export class JointState {
   readonly body: Body;
   readonly base: Body | undefined;
   /** The rotation between the joint's own frame and the axes in which the user gives and reads rotations. */
-  readonly #frame: Quadruple;
+  readonly frame: Quadruple;
   settings: JointSettings;
   joint: object | undefined;
 
@@ -67,7 +67,7 @@ export class JointState {
     this.body = options.body;
     this.base = options.base;
     this.settings = settings;
-    this.#frame = options.type === 'generic' ? identity : frame;
+    this.frame = options.type === 'generic' ? identity : frame;
   }
 
   get isRemoved(): boolean {
@@ -126,12 +126,12 @@ export class JointState {
   setTarget(call: string, target: Quat): void {
     const wasm = this.enter(call);
     readQuat(call, 'target', target, this.core.memory.argumentBuffer, ArgumentRecord.quaternion);
-    expressInFrame(this.#frame, 1, this.core.memory.argumentBuffer, ArgumentRecord.quaternion);
+    expressInFrame(this.frame, 1, this.core.memory.argumentBuffer, ArgumentRecord.quaternion);
     wasm.jointSetTarget(this.jointIndex);
   }
 
   #readRotation<T extends XYZW>(call: string, target?: T): T {
-    expressInFrame(this.#frame, -1, this.core.memory.argumentBuffer, ArgumentRecord.quaternion);
+    expressInFrame(this.frame, -1, this.core.memory.argumentBuffer, ArgumentRecord.quaternion);
     return returnQuat(call, this.core.memory.argumentBuffer, ArgumentRecord.quaternion, target);
   }
 }

@@ -22,6 +22,9 @@ export type Vec3 = Readonly<XYZ> | ArrayLike<number>;
 /** A quaternion argument, as `{x, y, z, w}` or `[x, y, z, w]`, of any length but zero. The engine normalises a copy. */
 export type Quat = Readonly<XYZW> | ArrayLike<number>;
 
+/** An array that a getter fills with the numbers of many vectors or quaternions, one after another. */
+export type FloatArray = Float32Array | Float64Array;
+
 export const zero = [0, 0, 0] as const;
 export const one = [1, 1, 1] as const;
 export const identity = [0, 0, 0, 1] as const;

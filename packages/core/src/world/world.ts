@@ -5,9 +5,10 @@ import { addCharacter, type Character } from '../character/character.ts';
 import type { CharacterOptions } from '../character/options.ts';
 import type { WorldEvents } from '../events/world-events.ts';
 import { ArgumentRecord } from '../generated/abi.ts';
+import { getDriveTargets, setDriveTargets } from '../joints/drive-targets.ts';
 import type { Joint } from '../joints/joint.ts';
 import type { JointOptions } from '../joints/options.ts';
-import type { JointTypes } from '../joints/types.ts';
+import type { BallJoint, GenericJoint, JointTypes } from '../joints/types.ts';
 import type { Hit, Penetration } from '../queries/hits.ts';
 import type { QueryOptions, ShapeQueryOptions } from '../queries/options.ts';
 import { castPlainRay } from '../queries/plain-ray.ts';
@@ -27,7 +28,7 @@ import {
 } from '../validation/checks.ts';
 import { EngineError, outOfMemory } from '../validation/errors.ts';
 import { limits } from '../validation/limits.ts';
-import { returnVec3, type Vec3, type XYZ, zero } from '../validation/vectors.ts';
+import { type FloatArray, returnVec3, type Vec3, type XYZ, zero } from '../validation/vectors.ts';
 import type { VehicleOptions } from '../vehicle/options.ts';
 import { addVehicle, type Vehicle } from '../vehicle/vehicle.ts';
 import type { Core } from './core.ts';
@@ -209,6 +210,19 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
   /** Joins a body to another body or to the world, and wakes both. A world holds up to 2,000,000 joints. */
   addJoint<Type extends JointOptions['type']>(options: JointOptions & { type: Type }): JointTypes<B>[Type] {
     return this.#core.joints.add('World.addJoint', options) as JointTypes<B>[Type];
+  }
+
+  /**
+   * Sets the drive targets of many joints, each as `setDriveTarget()` does. `targets` has x, y, z and w for each joint.
+   * A joint that has broken or been removed is skipped.
+   */
+  setDriveTargets(joints: readonly (BallJoint | GenericJoint)[], targets: ArrayLike<number>): void {
+    setDriveTargets(this.#core, 'World.setDriveTargets', joints, targets);
+  }
+
+  /** Returns the drive targets of many joints as `setDriveTargets()` takes them, in `target` if given. */
+  getDriveTargets<T extends FloatArray = Float64Array>(joints: readonly (BallJoint | GenericJoint)[], target?: T): T {
+    return getDriveTargets(this.#core, 'World.getDriveTargets', joints, target) as T;
   }
 
   /** Returns every body, oldest first, in a new list. Each instance gets its object, if it has none yet. */

@@ -1,6 +1,6 @@
 // The sync target of one set of instances: its bodies, and the meshes that render them. It stores four bytes for each
 // instance.
-import { copyOf, noId } from '@engine/core/internal';
+import { copyOf, noId, type Owners } from '@engine/core/internal';
 import { type Color, Matrix4, type Object3D } from 'three';
 import { worldMatrixOf } from '../scene/transform.ts';
 import type { WrittenTarget } from '../sync/sync-target.ts';
@@ -47,6 +47,7 @@ export class InstanceTarget implements WrittenTarget {
   readonly #targetIndex: number;
   /** The body index of each row, or `noId` for an instance that the user manages. */
   #bodyIndices: Int32Array;
+  readonly #rowOwners: { indices: Int32Array; count: number } = { indices: new Int32Array(0), count: 0 };
   #isOpen = true;
   /**
    * A key for each row, which stays with an instance when it changes rows. It is 0 until the instance is first saved,
@@ -73,6 +74,16 @@ export class InstanceTarget implements WrittenTarget {
   /** Returns the body indices, in the order of their rows. */
   bodyIndices(): Int32Array {
     return this.#bodyIndices.filter((bodyIndex) => bodyIndex !== noId);
+  }
+
+  /** Returns the body index of each row up to the last that has a body. The result is valid until the next change. */
+  rowOwners(): Owners {
+    const owners = this.#rowOwners;
+    const indices = this.#bodyIndices;
+    owners.indices = indices;
+    owners.count = indices.length;
+    while (owners.count > 0 && indices[owners.count - 1] === noId) owners.count--;
+    return owners;
   }
 
   /** Binds new bodies to rows that the meshes already have. `rows` must ascend. */

@@ -1,5 +1,18 @@
-import { EngineError, type Quat, type Vec3 } from '@engine/core';
-import { checkOptions, checkQuat, checkScale, checkVec3, invalid, noId } from '@engine/core/internal';
+import { EngineError, type FloatArray, type Quat, type Vec3 } from '@engine/core';
+import {
+  BodyQuantity,
+  checkOptions,
+  checkQuat,
+  checkScale,
+  checkVec3,
+  invalid,
+  isList,
+  noId,
+  OwnerList,
+  type Owners,
+  readBodies,
+  writeBodies,
+} from '@engine/core/internal';
 import { type BatchedMesh, Color, type ColorRepresentation, type InstancedMesh, Matrix4, Vector3 } from 'three';
 import { type ObjectOptions, objectKeys, specOf } from '../fitting/object-options.ts';
 import { isZero, type SceneBody } from '../objects/scene-body.ts';
@@ -31,6 +44,7 @@ export interface SpawnOptions extends ObjectOptions {
 
 const spawnKeys: ReadonlySet<string> = new Set([...objectKeys, 'position', 'quaternion', 'color', 'geometryId']);
 const atRest: ObjectOptions = { velocity: undefined, angularVelocity: undefined, asleep: undefined };
+const chosen = new OwnerList();
 
 function checkColor(call: string, value: ColorRepresentation): Color {
   // `Color.set()` ignores an invalid value, so a NaN that survives it reveals one.
@@ -52,6 +66,10 @@ function hasGeometry(mesh: InstancedMesh | BatchedMesh, geometryId: number): boo
 /**
  * The bodies of a mesh's instances. `body.remove()` removes a body together with its instance: in an InstancedMesh the
  * last instance moves into the gap with its colour and other attributes, and `mesh.count` drops by one.
+ *
+ * The methods with plural names do for all the bodies what a body's own method does, and create no objects. Their
+ * arrays have three numbers for each instance, or four for a quaternion, in order of `instanceId`, and may be longer.
+ * If `instanceIds` is given, they have the numbers of those instances alone, in that order.
  */
 export class Instances<B extends SceneBody = SceneBody> implements Iterable<B> {
   readonly #transformSync: TransformSync;
@@ -115,6 +133,66 @@ export class Instances<B extends SceneBody = SceneBody> implements Iterable<B> {
     return core.bodies.at(bodyIndex) as B;
   }
 
+  /** Returns the position of each body's origin in world space, in metres. */
+  getPositions<T extends FloatArray = Float64Array>(target?: T, instanceIds?: ArrayLike<number>): T {
+    return this.#read('Instances.getPositions', BodyQuantity.position, target, instanceIds);
+  }
+
+  /** Returns the rotation of each body in world space. */
+  getQuaternions<T extends FloatArray = Float64Array>(target?: T, instanceIds?: ArrayLike<number>): T {
+    return this.#read('Instances.getQuaternions', BodyQuantity.quaternion, target, instanceIds);
+  }
+
+  /** Returns the velocity of each body's centre of mass, in m/s. */
+  getVelocities<T extends FloatArray = Float64Array>(target?: T, instanceIds?: ArrayLike<number>): T {
+    return this.#read('Instances.getVelocities', BodyQuantity.velocity, target, instanceIds);
+  }
+
+  /** Returns the angular velocity of each body about the world's axes, in rad/s. */
+  getAngularVelocities<T extends FloatArray = Float64Array>(target?: T, instanceIds?: ArrayLike<number>): T {
+    return this.#read('Instances.getAngularVelocities', BodyQuantity.angularVelocity, target, instanceIds);
+  }
+
+  /** Teleports each body to a position in world space, in metres. */
+  setPositions(positions: ArrayLike<number>, instanceIds?: ArrayLike<number>): void {
+    this.#write('Instances.setPositions', BodyQuantity.position, 'positions', positions, instanceIds);
+  }
+
+  /** Sets the rotation of each body in world space, at once. */
+  setQuaternions(quaternions: ArrayLike<number>, instanceIds?: ArrayLike<number>): void {
+    this.#write('Instances.setQuaternions', BodyQuantity.quaternion, 'quaternions', quaternions, instanceIds);
+  }
+
+  /** Sets the velocity of each body's centre of mass in m/s, up to 10,000. */
+  setVelocities(velocities: ArrayLike<number>, instanceIds?: ArrayLike<number>): void {
+    this.#write('Instances.setVelocities', BodyQuantity.velocity, 'velocities', velocities, instanceIds);
+  }
+
+  /** Sets the angular velocity of each body about the world's axes in rad/s, up to 500. */
+  setAngularVelocities(velocities: ArrayLike<number>, instanceIds?: ArrayLike<number>): void {
+    this.#write('Instances.setAngularVelocities', BodyQuantity.angularVelocity, 'velocities', velocities, instanceIds);
+  }
+
+  /** Applies a force in newtons at each body's centre of mass, during the next step only. */
+  applyForces(forces: ArrayLike<number>, instanceIds?: ArrayLike<number>): void {
+    this.#write('Instances.applyForces', BodyQuantity.force, 'forces', forces, instanceIds);
+  }
+
+  /** Applies a torque in N·m about the world's axes to each body, during the next step only. */
+  applyTorques(torques: ArrayLike<number>, instanceIds?: ArrayLike<number>): void {
+    this.#write('Instances.applyTorques', BodyQuantity.torque, 'torques', torques, instanceIds);
+  }
+
+  /** Applies an impulse in N·s at each body's centre of mass, at once. */
+  applyImpulses(impulses: ArrayLike<number>, instanceIds?: ArrayLike<number>): void {
+    this.#write('Instances.applyImpulses', BodyQuantity.impulse, 'impulses', impulses, instanceIds);
+  }
+
+  /** Applies an angular impulse in N·m·s about the world's axes to each body, at once. */
+  applyAngularImpulses(impulses: ArrayLike<number>, instanceIds?: ArrayLike<number>): void {
+    this.#write('Instances.applyAngularImpulses', BodyQuantity.angularImpulse, 'impulses', impulses, instanceIds);
+  }
+
   /** Removes every body, and leaves the mesh's instances where they were last drawn. A second call does nothing. */
   remove(): void {
     if (this.#syncTarget.isOpen) this.#syncTarget.close();
@@ -131,6 +209,41 @@ export class Instances<B extends SceneBody = SceneBody> implements Iterable<B> {
   #enter(call: string): void {
     this.#transformSync.core.enter(call);
     if (!this.#syncTarget.isOpen) throw new EngineError('removed', `${call}: these instances have been removed.`);
+  }
+
+  #ownersOf(call: string, instanceIds: ArrayLike<number> | undefined): Owners {
+    this.#enter(call);
+    if (instanceIds === undefined) return this.#syncTarget.rowOwners();
+    if (!isList(instanceIds)) throw invalid(call, 'instanceIds', 'an array or a typed array', instanceIds);
+    const { indices, count } = chosen.resize(instanceIds.length);
+    for (let i = 0; i < count; i++) {
+      indices[i] = this.#syncTarget.bodyIndexOf(this.#template.first, instanceIds[i]);
+      if (indices[i] !== noId) continue;
+      throw invalid(call, `instanceIds[${i}]`, `that of one of the ${this.count} instances`, instanceIds[i]);
+    }
+    return chosen;
+  }
+
+  #read<T extends FloatArray>(call: string, quantity: number, target?: T, instanceIds?: ArrayLike<number>): T {
+    return readBodies(this.#transformSync.core, call, quantity, this.#ownersOf(call, instanceIds), target) as T;
+  }
+
+  #write(
+    call: string,
+    quantity: number,
+    name: string,
+    values: ArrayLike<number>,
+    instanceIds?: ArrayLike<number>,
+  ): void {
+    const { core, riders, kinematicTargets } = this.#transformSync;
+    const owners = this.#ownersOf(call, instanceIds);
+    writeBodies(core, call, quantity, owners, name, values);
+    if (quantity >= BodyQuantity.force) return;
+    const { indices, count } = owners;
+    for (let i = 0; i < count; i++) {
+      if (quantity === BodyQuantity.position && indices[i] !== noId) riders.drop(indices[i]);
+      kinematicTargets.stopFollowingObject(indices[i]);
+    }
   }
 
   #poseOf(call: string, { position, quaternion, scale }: SpawnOptions): Pose {

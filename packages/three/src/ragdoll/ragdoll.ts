@@ -1,5 +1,13 @@
-import { type BallJoint, EngineError, type Spring } from '@engine/core';
-import { addOwnBehavior, type Core, checkNumber, earthGravity, range } from '@engine/core/internal';
+import { type BallJoint, EngineError, type FloatArray, type Spring } from '@engine/core';
+import {
+  addOwnBehavior,
+  type Core,
+  checkNumber,
+  earthGravity,
+  getDriveTargets,
+  range,
+  setDriveTargets,
+} from '@engine/core/internal';
 import { Quaternion } from 'three';
 import type { SceneBody } from '../objects/scene-body.ts';
 import type { Pose } from '../scene/transform.ts';
@@ -67,11 +75,14 @@ export class Ragdoll {
   readonly #gravity: number;
   /** The version of the animated pose that the drives' targets were last set from. */
   #targetVersion = -1;
+  /** The joints' targets in the animation, as `setDriveTargets()` takes them. */
+  readonly #animatedTargets: Float64Array;
 
   /** Use `addRagdoll()` to create a ragdoll. */
   constructor(world: SceneCommands, core: Core, mapper: SkeletonMapper, parts: readonly Part[]) {
     this.bodies = Object.freeze(parts.map(({ body }) => body));
     this.joints = Object.freeze(parts.flatMap(({ joint }) => joint ?? []));
+    this.#animatedTargets = new Float64Array(4 * this.joints.length);
     this.#world = world;
     this.#core = core;
     this.#mapper = mapper;
@@ -114,13 +125,36 @@ export class Ragdoll {
   set balance(value: number) {
     this.#enter('Ragdoll.balance');
     checkNumber('Ragdoll.balance', 'balance', value, unitRange);
-    const { strength, rootDrive: old } = this.#mapper.control;
+    const old = this.#mapper.control.rootDrive;
     const rootDrive = value > 0 && !this.#parts[0].body.isRemoved ? this.#driveRoot(value, old) : undefined;
     if (rootDrive !== old) {
       old?.linear.remove();
       old?.angular.remove();
     }
-    this.#mapper.control = { strength, balance: value, rootDrive };
+    this.#mapper.control = { ...this.#mapper.control, balance: value, rootDrive };
+    this.#targetVersion = -1;
+  }
+
+  /** Returns the rotations that the joints are driven toward, as `setDriveTargets()` takes them, in `target` if given. */
+  getDriveTargets<T extends FloatArray = Float64Array>(target?: T): T {
+    const call = 'Ragdoll.getDriveTargets';
+    this.#enter(call);
+    this.#updateTargets();
+    return getDriveTargets(this.#core, call, this.joints, target) as T;
+  }
+
+  /**
+   * Drives the joints toward rotations of your own, with the present `strength`. `targets` has x, y, z and w for each of
+   * `joints`, in the terms of its `getRotation()`. Undefined hands the joints back to the animation.
+   */
+  setDriveTargets(targets: ArrayLike<number> | undefined): void {
+    const call = 'Ragdoll.setDriveTargets';
+    const mapper = this.#mapper;
+    const hasOwnTargets = targets !== undefined;
+    this.#enter(call);
+    if (hasOwnTargets) setDriveTargets(this.#core, call, this.joints, targets);
+    if (hasOwnTargets === (mapper.control.hasOwnTargets ?? false)) return;
+    mapper.control = { ...mapper.control, hasOwnTargets };
     this.#targetVersion = -1;
   }
 
@@ -178,19 +212,24 @@ export class Ragdoll {
 
   #updateTargets(): void {
     const mapper = this.#mapper;
-    const { strength, rootDrive } = mapper.control;
-    if (strength === 0 && !rootDrive) return;
+    const { strength, rootDrive, hasOwnTargets } = mapper.control;
+    const drivesJoints = strength > 0 && !hasOwnTargets;
+    if (!drivesJoints && !rootDrive) return;
     mapper.readAnimation();
     if (this.#targetVersion === mapper.version) return;
     this.#targetVersion = mapper.version;
 
     for (let i = 0; i < this.#parts.length; i++) {
-      const { row, parent, joint, before, after, animatedPose } = this.#parts[i];
+      const { row, parent, before, after, animatedPose } = this.#parts[i];
       mapper.readAnimated(row, animatedPose);
-      if (!parent || !joint || joint.isRemoved || strength === 0) continue;
+      if (!parent || !drivesJoints) continue;
       rotation.copy(parent.animatedPose.quaternion).conjugate().multiply(animatedPose.quaternion);
-      joint.setDriveTarget(rotation.premultiply(before).multiply(after));
+      rotation
+        .premultiply(before)
+        .multiply(after)
+        .toArray(this.#animatedTargets, 4 * (i - 1));
     }
+    if (drivesJoints) setDriveTargets(this.#core, 'Ragdoll', this.joints, this.#animatedTargets);
     if (!rootDrive || !isIntact(rootDrive)) return;
     rootDrive.linear.setTarget(this.#parts[0].animatedPose.position);
     rootDrive.angular.setDriveTarget(this.#parts[0].animatedPose.quaternion);

@@ -66,6 +66,8 @@ interface Control {
   readonly strength: number;
   readonly balance: number;
   readonly rootDrive: RootDrive | undefined;
+  /** Whether the user has set the joints' targets, which the animation then leaves alone. */
+  readonly hasOwnTargets?: boolean;
 }
 
 interface SavedMapper {

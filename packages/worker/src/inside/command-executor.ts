@@ -1,6 +1,16 @@
 // Repeats the main thread's calls on the world that steps.
 import { ArgumentRecord, type Exports } from '@engine/core/internal';
-import { type Answer, type Batch, Command, type ExportFunction, Frame, Mode, type Route } from '../protocol.ts';
+import {
+  type Answer,
+  type Batch,
+  Command,
+  type ExportFunction,
+  Frame,
+  forEachListedBody,
+  isMotion,
+  Mode,
+  type Route,
+} from '../protocol.ts';
 import type { FramePublisher } from './frame-publisher.ts';
 import { TargetQueues } from './target-queues.ts';
 
@@ -66,6 +76,9 @@ export function createCommandExecutor(
     // A joint that has broken stays broken until the main thread hears of it.
     if (name === 'jointSet' && publisher.isBroken(args[0])) return undefined;
     if (cancelsTargets.has(name)) targets.clear(args[0]);
+    if (name === 'bodiesWrite' && isMotion(args[1])) {
+      forEachListedBody(argumentBuffer, args[0], (bodyIndex) => targets.clear(bodyIndex));
+    }
 
     const addresses = new Map<ArrayBuffer, number>();
     const passed = args.map((arg, i) => {
