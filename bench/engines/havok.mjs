@@ -136,6 +136,7 @@ export function createSimulation({ gravity, sleep }) {
   }
 
   return {
+    raw: { havok, world },
     add: (body) => create(body, body.position),
     remove(body) {
       dynamicBodies.delete(body);

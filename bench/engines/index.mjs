@@ -25,6 +25,7 @@ import { setFlagsFromString } from 'node:v8';
  *   The counts are the most there will be, for an engine with fixed limits.
  *
  * @typedef {object} Simulation What an adapter's `createSimulation(settings)` resolves to.
+ * @property {object} raw The engine's own objects, for the cases in calls/.
  * @property {(body: BodyData) => unknown} add Gives a handle.
  * @property {(handle: unknown) => void} remove
  * @property {(joint: JointData, base: unknown, body: unknown) => unknown} addJoint Takes the bodies' handles.

@@ -210,6 +210,7 @@ export function createSimulation(settings) {
   const awake = new Jolt.BodyIDVector();
 
   return {
+    raw: { Jolt, system },
     add(data) {
       const description = describe(data);
       description.mPosition.Set(...data.position);

@@ -148,6 +148,7 @@ export function createSimulation({ gravity, sleep, bodyCount, lengthScale = 1 })
   }
 
   return {
+    raw: { world },
     add: (body) => create(describe(body).setTranslation(...body.position), body.shape),
     remove: (body) => world.removeRigidBody(body),
     addJoint: (joint, base, body) => addJoint(world, joint, base, body),

@@ -75,6 +75,7 @@ function aim(lines, at) {
 function simulationOf(world, geometryOf, bvh) {
   return {
     world,
+    raw: { world },
     add: (body) => world.addBody(bodyOptions(geometryOf, body)),
     remove: (body) => body.remove(),
     addJoint: (joint, base, body) => addJoint(world, joint, base, body),

@@ -5,6 +5,7 @@ const list = {
   speed: { about: 'the scenes' },
   accuracy: { about: 'errors against closed forms' },
   steadiness: { about: 'the worst steps, growth with size, and what listening costs' },
+  calls: { about: 'each public call, and the uses that are known to be hard' },
   instancing: { about: 'sleepers, creation, memory, sync and garbage', isOwn: true },
   particles: { about: 'cloth and fluid' },
   scenery: { about: 'building meshes, their memory, rays and height edits' },
