@@ -36,6 +36,7 @@ export const freeCalls = [
   ['sphere', () => [1]],
   ['box', () => [1, 2, 3]],
   ['plane', () => []],
+  ['shape.equals', () => [engine.box(1, 1, 1)]],
   ...['capsule', 'cylinder', 'cone'].map((name) => [name, () => [1, 2]]),
   ['convexHull', () => [valid.tetrahedron(), { maxCorners: 8 }]],
   ['convexHull', (s) => [s.list(5, () => new THREE.Vector3(...s.vector()))]],
@@ -142,6 +143,19 @@ export const worldCalls = [
   ['body.setScale', (s) => [s.scale()]],
   ['body.setMass', (s) => [valid.mass(s)]],
   ['body.addCollider', (s) => [valid.collider(s)]],
+  [
+    'body.refit',
+    (s) => [
+      {
+        ...valid.collider(s),
+        shape: 'auto',
+        colliders: [valid.collider(s)],
+        filter: () => true,
+        proxies: true,
+        replaces: [s.collider],
+      },
+    ],
+  ],
   ['body.addBehavior', (s) => [() => s.meddle()]],
   ['body.on', listener],
   ...setters('body', valid.tuning),
@@ -186,6 +200,7 @@ export const worldCalls = [
     'instances.spawn',
     (s) => [{ ...valid.object(s), position: s.place(), quaternion: s.quaternion(), color: 'red', geometryId: 0 }],
   ],
+  ['instances.setDefaults', (s) => [valid.object(s)]],
   ['instances.remove', () => []],
 
   [

@@ -44,7 +44,7 @@ const files = writeFiles();
 
 /** `world` may be a worker world. */
 export async function stage(world) {
-  const s = Object.assign(new Dice(), { world, files, meddle: () => true });
+  const s = Object.assign(new Dice(), { world, files, shape: box(1, 1, 1), meddle: () => true });
   s.strangers = await strangersTo(world);
   s.gltf = await crateFile();
   s.seed(1);

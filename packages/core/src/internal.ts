@@ -46,6 +46,7 @@ export type { BodyState } from './bodies/body-state.ts';
 export { readBodies, writeBodies } from './bodies/body-values.ts';
 export { type ColliderState, colliderStateOf } from './bodies/collider.ts';
 export { compileWithMassOf } from './bodies/collider-record.ts';
+export { type ColliderSpec, checkColliderOnBody, colliderKeys } from './bodies/collider-spec.ts';
 export { type BodyLookup, contactAt } from './bodies/contacts.ts';
 export { checkLayers, defaultGroups, noLayers } from './bodies/layers.ts';
 export type { PlacementRange, Placements } from './bodies/placements.ts';

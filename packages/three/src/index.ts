@@ -5,6 +5,7 @@ export type { Fit } from './fitting/shape-fitter.ts';
 export { InstancedProp } from './instancing/instanced-prop.ts';
 export type { Instances, SpawnOptions } from './instancing/instances.ts';
 export type { SceneCharacterOptions as CharacterOptions } from './objects/add-character.ts';
+export type { RefitOptions } from './objects/refit.ts';
 export type { SceneBody as Body } from './objects/scene-body.ts';
 export { addRagdoll, type RagdollOptions } from './ragdoll/add-ragdoll.ts';
 export type { Ragdoll } from './ragdoll/ragdoll.ts';

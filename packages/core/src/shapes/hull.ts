@@ -60,6 +60,7 @@ export function convexHull(points: ArrayLike<number> | ArrayLike<Vec3>, options:
     size: one,
     extent,
     maxCoordinate,
+    hullSource: { points: copy, maxCorners },
     compile({ memory, wasm }, call) {
       const failures = wasm.memoryFailureCount();
       const geometryIndex = memory.borrow(call, copy.byteLength, (address) => {

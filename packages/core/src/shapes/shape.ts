@@ -11,6 +11,8 @@ export interface ShapeDefinition {
   readonly type: number;
   readonly size: Triple;
   readonly halfHeight?: number;
+  /** What `convexHull()` was given, by which two hulls are compared. */
+  readonly hullSource?: { readonly points: Float32Array; readonly maxCorners: number };
   /** The side lengths of the shape's AABB, for checking limits. A plane has none. */
   readonly extent?: Triple;
   /** The largest magnitude of any of the shape's coordinates, if the shape is not centred. */
@@ -53,7 +55,23 @@ export class Shape {
     define = (definition) => new Shape(definition);
     read = (value) => (#definition in value ? value.#definition : undefined);
   }
+
+  /**
+   * Returns whether both shapes are primitives or convex hulls that were made from the same numbers. Any other shape
+   * equals only itself.
+   */
+  equals(other: Shape): boolean {
+    const [a, b] = [this.#definition, checkShape('Shape.equals', 'other', other).#definition];
+    if (a === b) return true;
+    if (a.kind !== b.kind || a.formFor || b.formFor || a.parts || b.parts) return false;
+    if (!a.compile && !b.compile) return a.halfHeight === b.halfHeight && areEqual(a.size, b.size);
+    const [first, second] = [a.hullSource, b.hullSource];
+    return first !== undefined && first.maxCorners === second?.maxCorners && areEqual(first.points, second.points);
+  }
 }
+
+const areEqual = (a: Triple | Float32Array, b: Triple | Float32Array): boolean =>
+  a.length === b.length && a.every((value, i) => value === b[i]);
 
 /** Wraps a definition in a public Shape. */
 export function defineShape(definition: ShapeDefinition): Shape {

@@ -98,19 +98,21 @@ export class ShapeFitter {
   readonly #name: string;
   readonly #getSubmeshes: () => Submesh[];
   readonly #scale = new Matrix4();
+  readonly #mayBeEmpty: boolean;
   #placed: PlacedGeometry[] | undefined;
   readonly #parts = new Map<string, PlacedShape[]>();
 
   /**
    * `getSubmeshes` is called only if a shape has to be fitted. `scale` is the body's scale, when the shapes are for a
-   * single body.
+   * single body. Meshes with no triangles are an error, unless the fit `mayBeEmpty`.
    */
   constructor(
     call: string,
     name: string,
     getSubmeshes: () => Submesh[],
-    { scale, frame }: { scale?: Vector3; frame?: Matrix4 },
+    { scale, frame, mayBeEmpty = false }: { scale?: Vector3; frame?: Matrix4; mayBeEmpty?: boolean },
   ) {
+    this.#mayBeEmpty = mayBeEmpty;
     this.frame = frame?.equals(new Matrix4()) ? undefined : frame;
     if (scale) this.#scale.scale(scale);
     this.#call = call;
@@ -127,6 +129,7 @@ export class ShapeFitter {
     let parts = this.#parts.get(key);
     if (!parts) {
       this.#placed ??= this.#place();
+      if (this.#placed.length === 0) return [];
       parts = (fit === 'auto' ? mergeOpen(this.#placed) : [merged(this.#placed)])
         .map((placed) => ({ ...placed, hasSurfaces }))
         .map((placed) => flatPartOf(placed, fit, this.#scale) ?? partOf(placed, fit, isNonUniform));
@@ -149,7 +152,7 @@ export class ShapeFitter {
       const drawsBacks = [submesh.mesh.material].flat().every((each) => each?.side === BackSide);
       return [{ analysis, matrix: submesh.matrix, drawsBacks }];
     });
-    if (placed.length > 0) return placed;
+    if (placed.length > 0 || this.#mayBeEmpty) return placed;
     const message = `${this.#call}: ${this.#name} has no triangles to fit a shape to. Give it a shape, such as box(1, 1, 1).`;
     throw new EngineError('invalid-argument', message);
   }

@@ -75,11 +75,9 @@ export class InstanceTemplate {
   readonly written: readonly WrittenMesh[];
   /** The mesh whose matrices place the bodies. */
   readonly first: InstancedMesh | BatchedMesh;
-  /** Whether all instances have the same options. */
-  readonly isUniform: boolean;
   /** The meshes of a list that stand in for others, and so are to be hidden. */
   readonly proxies = new Set<Mesh>();
-  readonly #options: InstanceOptions;
+  #options: InstanceOptions;
   readonly #model: PropModel | undefined;
   #lastChoice: Choice | undefined;
   readonly #fitters = new Map<string, ShapeFitter>();
@@ -90,9 +88,18 @@ export class InstanceTemplate {
     this.first = this.written[0].mesh;
     this.#model = propStateOf(source)?.model;
     this.object = this.#model ? (source as InstancedProp) : this.first;
-    this.isUniform = typeof options !== 'function';
-    if (this.isUniform) checkOptions(call, 'options', options, objectKeys);
-    this.#options = this.isUniform ? { ...options } : options;
+    if (typeof options !== 'function') checkOptions(call, 'options', options, objectKeys);
+    this.#options = typeof options === 'function' ? options : { ...options };
+  }
+
+  /** Whether all instances have the same options. */
+  get isUniform(): boolean {
+    return typeof this.#options !== 'function';
+  }
+
+  /** Replaces the options with ones that have been checked. */
+  setOptions(options: ObjectOptions): void {
+    this.#options = { ...options };
   }
 
   /** Whether making a body calls a function of the user's, which may change anything. */

@@ -193,6 +193,18 @@ export class Instances<B extends SceneBody = SceneBody> implements Iterable<B> {
     this.#write('Instances.applyAngularImpulses', BodyQuantity.angularImpulse, 'impulses', impulses, instanceIds);
   }
 
+  /** Replaces the set's options, which `spawn()` starts from. The bodies that are already in the set do not change. */
+  setDefaults(options: ObjectOptions): void {
+    const call = 'Instances.setDefaults';
+    const template = this.#template;
+    this.#enter(call);
+    checkOptions(call, 'options', options, objectKeys);
+    // A BatchedMesh may have no geometry to fit a shape to yet, so spawn() checks its options.
+    if (!isBatched(template.first))
+      specOf(this.#transformSync.core, call, options, template.fitterOf(call, options, 0), false);
+    template.setOptions(options);
+  }
+
   /** Removes every body, and leaves the mesh's instances where they were last drawn. A second call does nothing. */
   remove(): void {
     if (this.#syncTarget.isOpen) this.#syncTarget.close();

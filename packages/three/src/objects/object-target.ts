@@ -73,6 +73,12 @@ export class ObjectTarget implements WrittenTarget {
     return this.#at(row).object;
   }
 
+  /** Returns the object that a body's colliders are fitted to, and its shear. A character has none. */
+  fittedObjectAt(row: number): { object: Object3D; shear: Matrix4 | undefined } | undefined {
+    const { object, shear, isPositionOnly } = this.#at(row);
+    return isPositionOnly ? undefined : { object, shear: shear?.matrix };
+  }
+
   instanceIdAt(): undefined {
     return undefined;
   }

@@ -1,8 +1,9 @@
-import type { Quat, Vec3, XYZ, XYZW } from '@engine/core';
+import type { Collider, Quat, Vec3, XYZ, XYZW } from '@engine/core';
 import { Body, type BodyState, isList, returnQuat, returnVec3 } from '@engine/core/internal';
 import type { Object3D } from 'three';
 import { Pose } from '../scene/transform.ts';
 import { isWritten, type TransformSync } from '../sync/transform-sync.ts';
+import { type RefitOptions, refitBody } from './refit.ts';
 
 const drawn = new Pose();
 const numbers = [0, 0, 0, 0];
@@ -60,6 +61,14 @@ export class SceneBody extends Body {
   getDrawnQuaternion<T extends XYZW = XYZW>(target?: T): T {
     const call = 'Body.getDrawnQuaternion';
     return returnQuat(call, this.#drawnPose(call).quaternion.toArray(numbers), 0, target);
+  }
+
+  /**
+   * Replaces the colliders of a body from `add()` with those that `add()` would now give its object under these options,
+   * and returns them. There are none if the object has no triangles. The body keeps its motion, joints and listeners.
+   */
+  refit(options: RefitOptions = {}): Collider<this>[] {
+    return refitBody(this.#transformSync, this.#state, options) as Collider<this>[];
   }
 
   /** Returns the body's scale along its own axes, in `target` if given. The scale is zero while the body is hidden. */
