@@ -15,3 +15,7 @@ packageExtensions:
   dependency-cruiser:
     peerDependencies:
       typescript: "*"
+
+# Next.js would bring this for its images, which the install tests have none of.
+overrides:
+  next>sharp: "-"

@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 import { sourceAliases } from './scripts/lib/source-aliases.mjs';
 
-const testFiles = '**/*.test.{js,mjs,ts}';
+const testFiles = '**/*.test.{js,jsx,mjs,ts}';
 
 export default defineConfig({
   resolve: { alias: sourceAliases },

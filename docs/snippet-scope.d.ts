@@ -36,4 +36,5 @@ export declare const hoopMesh: THREE.InstancedMesh, woodMesh: THREE.InstancedMes
 export declare const direction: THREE.Vector3, origin: THREE.Vector3, point: THREE.Vector3, position: THREE.Vector3;
 export declare const target: THREE.Vector3, walk: THREE.Vector3;
 export declare const delta: number, radius: number, heights: Float32Array, jumpKey: boolean, rocks: object[];
+export declare function useGLTF(url: string): GLTF;
 export declare function applyInputs(step: number): void;

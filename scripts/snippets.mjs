@@ -1,4 +1,4 @@
-// Type-checks the `js` and `ts` blocks of the manual. A page becomes one module with the page's own line numbers, in
+// Type-checks the `js`, `ts` and `tsx` blocks of the manual. A page becomes one module with the page's own line numbers, in
 // which each block is a scope inside the one before: it sees the names of earlier blocks, and may declare them again.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
@@ -10,7 +10,7 @@ import { announce, Failure, packageCommand } from './lib/process.mjs';
 
 const scopeFile = 'docs/snippet-scope.d.ts';
 const fencedBlock = /^( *)```(\w*).*\n([\s\S]*?)^\1```.*$/gm;
-const languages = ['js', 'ts', 'javascript', 'typescript', 'mjs'];
+const languages = ['js', 'ts', 'javascript', 'typescript', 'mjs', 'jsx', 'tsx'];
 /** No fault in a snippet, which may be JavaScript. */
 const untypedParameter = /: (Parameter|Binding element) '\w+' implicitly has/;
 
@@ -62,13 +62,13 @@ export function faultsIn(pages) {
   const folder = join(buildFolder, 'snippets');
   return withLock(folder, () => {
     rmSync(folder, { recursive: true, force: true });
-    for (const [name, page] of Object.entries(pages)) writeIfChanged(join(folder, `${name}.ts`), moduleOf(page));
+    for (const [name, page] of Object.entries(pages)) writeIfChanged(join(folder, `${name}.tsx`), moduleOf(page));
     writeIfChanged(join(folder, 'tsconfig.json'), JSON.stringify({ extends: '../../tsconfig.json', include: ['.'] }));
     const args = [packageCommand('typescript', 'tsc'), '--pretty', 'false'];
     const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8' });
     if (status === 0) return [];
     return (stdout + stderr)
-      .replace(/^(.+\.md)\.ts\((\d+),\d+\): error TS\d+/gm, '$1:$2')
+      .replace(/^(.+\.md)\.tsx\((\d+),\d+\): error TS\d+/gm, '$1:$2')
       .trim()
       .split(/\n(?! )/)
       .filter((fault) => !untypedParameter.test(fault));

@@ -30,6 +30,7 @@ const layersByPackage = {
   gltf: ['read', 'build', 'node', '.'],
   particles: ['generated', '.'],
   worker: ['generated', '.', 'inside'],
+  react: ['props', 'stage', 'bindings', '.'],
 };
 
 const atRunTime = { dependencyTypesNot: ['type-only'] };

@@ -20,7 +20,9 @@ vi.mock('../../packages/core/src/validation/checks.ts', async (importOriginal) =
   return { ...checks, checkOptions };
 });
 
+// Only React calls components and hooks. Their props go to the calls that are listed here.
 const reports = packages
+  .filter(({ name }) => name !== 'react')
   .flatMap(({ folder }) => readdirSync(join(folder, 'api')).map((file) => join(folder, 'api', file)))
   .map((file) => readFileSync(file, 'utf8'))
   .join('\n');

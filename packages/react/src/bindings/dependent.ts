@@ -1,0 +1,65 @@
+import type { Body } from '@engine/three';
+import type { RefObject } from 'react';
+import type { Options } from '../props/compare.ts';
+import { Binding } from '../stage/binding.ts';
+import type { Stage } from '../stage/stage.ts';
+import type { BodyBinding } from './body.ts';
+
+type BodyHolder = Body | { readonly body: Body };
+
+/** A body, a character or a vehicle, or a ref to one. While it is null or removed, the component waits. */
+export type BodySource = BodyHolder | RefObject<BodyHolder | null | undefined> | null;
+
+/** Returns what a ref holds, or any other value as it is. */
+export const unwrapped = (source: unknown): unknown =>
+  typeof source === 'object' && source !== null && 'current' in source ? source.current : source;
+
+/** Returns the body that a prop stands for, or undefined if there is none now. The engine refuses what is no body. */
+function bodyFrom(source: unknown): Body | undefined {
+  const value = unwrapped(source) as (Body & { body?: Body }) | null | undefined;
+  return !value || value.isRemoved ? undefined : (value.body ?? value);
+}
+
+/** The binding of something that is made for bodies of other components, which may come and go in any order. */
+export abstract class DependentBinding<Value> extends Binding<Value> {
+  /** The `<RigidBody>` that the component is inside. */
+  readonly #owner: BodyBinding | undefined;
+
+  constructor(call: string, stage: Stage, owner: BodyBinding | undefined) {
+    super(call, stage, stage.dependents);
+    this.#owner = owner;
+  }
+
+  override show(): void {
+    super.show();
+    this.#owner?.dependents.add(this);
+  }
+
+  override hide(): void {
+    super.hide();
+    this.#owner?.dependents.delete(this);
+    this.stage.waiting.delete(this);
+  }
+
+  override apply(): void {
+    super.apply();
+    if (this.value === undefined && this.isShown) this.stage.waiting.add(this);
+    else this.stage.waiting.delete(this);
+  }
+
+  /**
+   * Returns the body of a prop. While Suspense hides a body's component, its ref is null although the body lives on, so
+   * the `last` one stands for as long as it is in the world.
+   */
+  protected resolve(options: Options, key: string, last: Body | undefined): Body | undefined {
+    const source = key === 'body' && !(key in options) ? this.#owner?.value : options[key];
+    return bodyFrom(source) ?? (source === unwrapped(source) ? undefined : bodyFrom(last));
+  }
+
+  /** Removes the engine's object until its bodies are there, and returns whether there was one. */
+  protected wait(): boolean {
+    const hadValue = this.value !== undefined;
+    this.destroy();
+    return hadValue;
+  }
+}

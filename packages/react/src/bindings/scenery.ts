@@ -1,0 +1,85 @@
+import { addScenery, type Scenery, type SceneryOptions } from '@engine/bvh';
+import type { Body } from '@engine/three';
+import type { BufferAttribute, InstancedMesh, Mesh } from 'three';
+import { isSame, type Options, pick } from '../props/compare.ts';
+import { isPlacementKey, place, worldMatrixOf } from '../props/placement.ts';
+import { involves } from '../stage/binding.ts';
+import { Survey } from '../stage/survey.ts';
+import { GroupBinding } from './group-binding.ts';
+
+/** The meshes that arrived together. A level that streams in is not built again for each chunk. */
+interface Chunk {
+  readonly scenery: Scenery;
+  /** For each mesh, all that its bodies were made from. */
+  readonly recipes: Map<Mesh, unknown>;
+}
+
+export class SceneryBinding extends GroupBinding<Scenery> {
+  readonly #descendants = new Survey();
+  readonly #ancestors = new Survey();
+  #chunks: Chunk[] = [];
+  #bodies = new Set<Body>();
+  #choices: unknown;
+
+  protected override isOwn(event: object): boolean {
+    return involves(event, (value) => this.#bodies.has(value as Body));
+  }
+
+  protected reconcile(props: Options, changed: readonly string[]): boolean {
+    const hasNewMeshes = this.#descendants.readDescendants(this.group);
+    const hasMoved = this.#ancestors.readAncestors(this.group) || changed.some(isPlacementKey);
+    if (this.value && !hasNewMeshes && !hasMoved && changed.length === 0) return false;
+    place(this.call, props, this.group, this.value && changed);
+
+    // Inline functions are new in each render, so what they return is compared.
+    const options: SceneryOptions = pick(props, (key) => !isPlacementKey(key));
+    const { filter, perMesh, ...common } = options;
+    const meshes = this.#descendants.meshes.filter((mesh) => filter?.(mesh) ?? true);
+    const choices = [common, meshes, meshes.map((mesh) => perMesh?.(mesh))] as const;
+    if (this.value && !hasNewMeshes && !hasMoved && isSame(choices, this.#choices)) return false;
+    this.#choices = choices;
+
+    const recipes = new Map(meshes.map((mesh, i) => [mesh, recipeOf(mesh, { ...common, ...choices[2][i] })]));
+    const isCurrent = (chunk: Chunk) => [...chunk.recipes].every(([mesh, recipe]) => isSame(recipe, recipes.get(mesh)));
+    const kept = this.#chunks.filter(isCurrent);
+    for (const chunk of this.#chunks) if (!kept.includes(chunk)) chunk.scenery.remove();
+    for (const chunk of kept) for (const mesh of chunk.recipes.keys()) recipes.delete(mesh);
+    if (this.value && recipes.size === 0 && kept.length === this.#chunks.length) return false;
+
+    this.#chunks = kept;
+    const scenery = addScenery(this.stage.world, this.group, { ...options, filter: (mesh) => recipes.has(mesh) });
+    if (recipes.size > 0) kept.push({ scenery, recipes });
+    this.#bodies = new Set(kept.flatMap((chunk) => chunk.scenery.bodies));
+    this.value ??= this.#createWhole();
+    return true;
+  }
+
+  protected remove(whole: Scenery): void {
+    whole.remove();
+    this.#chunks = [];
+    this.#bodies.clear();
+  }
+
+  /** Returns a Scenery that stands for all the chunks that there are at any time. */
+  #createWhole(): Scenery {
+    const parts = () => this.#chunks.map(({ scenery }) => scenery);
+    return {
+      get bodies() {
+        return parts().flatMap(({ bodies }) => bodies);
+      },
+      get triangleCount() {
+        return parts().reduce((sum, { triangleCount }) => sum + triangleCount, 0);
+      },
+      remove() {
+        for (const part of parts()) part.remove();
+      },
+    };
+  }
+}
+
+function recipeOf(mesh: Mesh, options: SceneryOptions): unknown {
+  const positions = mesh.geometry?.attributes?.position as BufferAttribute | undefined;
+  // A kinematic body follows its mesh by itself.
+  const matrix = options.type === 'kinematic' ? undefined : worldMatrixOf(mesh).clone();
+  return [positions, positions?.version, (mesh as InstancedMesh).count, matrix, options];
+}
