@@ -13,6 +13,8 @@ export async function bundlePackage({ folder, manifest }) {
     external: (specifier) => !/^[./]/.test(specifier),
     platform: 'neutral',
     preserveEntrySignatures: 'strict',
+    // An entry point keeps its 'use client', which the test in Next.js relies on.
+    onLog: (level, log, report) => log.code === 'MODULE_LEVEL_DIRECTIVE' || report(level, log),
     transform: { target: 'es2022' },
     output: {
       dir: join(folder, 'dist'),

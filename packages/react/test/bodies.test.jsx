@@ -243,7 +243,6 @@ describe.each(modes)('%s', (_, Mode) => {
       seen.push(body);
       useEffect(() => ref.current.applyImpulse([2, 0, 0]), [ref]);
       return [ref, setBody, withCleanUp].map((each, i) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: the list never changes
         <RigidBody key={i} ref={each} mass={1} position={[0, 0, 3 * i]}>
           <Box />
         </RigidBody>
