@@ -179,9 +179,14 @@ void Broadphase::invalidateAabb(int awakeIndex) {
   model_.awake.bodies.flags[awakeIndex] |= bodyFlag::mayLeaveAabb;
 }
 
-void Broadphase::enlargeAabb(Id body, const Aabb& bounds) {
-  trees_[int(kindOf(body))].update(body, merge(boundsOf(body), bounds));
-  invalidateAabb(model_.awake.bodies.indexOf(body));
+bool Broadphase::enlargeAabb(Id bodyIndex) {
+  const Body& body = model_.bodies[bodyIndex];
+  const Aabb bounds = toWorld(engine::boundsOf(model_, body), body.position);
+  const Aabb fat = boundsOf(bodyIndex);
+  if (clearance(fat, bounds) >= 0) return false;
+  trees_[int(kindOf(bodyIndex))].update(bodyIndex, merge(fat, bounds));
+  invalidateAabb(model_.awake.bodies.indexOf(bodyIndex));
+  return true;
 }
 
 void Broadphase::commit() {

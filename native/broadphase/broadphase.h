@@ -69,8 +69,9 @@ class Broadphase {
   void updateAabbs(bool coverForecasts = false);
   /// Makes the next updateAabbs() give an awake body a new fat AABB, even if the old one still contains the body.
   void invalidateAabb(int awakeIndex);
-  /// Enlarges an awake body's fat AABB to contain `bounds`, until the next updateAabbs().
-  void enlargeAabb(Id body, const Aabb& bounds);
+  /// Enlarges an awake body's fat AABB to contain the body, until the next updateAabbs(). Returns false if it
+  /// already did.
+  bool enlargeAabb(Id bodyIndex);
 
   /// Applies pending changes to the trees. This must be called before they are queried.
   void commit();

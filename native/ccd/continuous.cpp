@@ -138,15 +138,6 @@ void Continuous::findMeetings(Id bodyIndex, int worker) {
   broadphase_.queryAround(body, path, [&](Id other) { meet(noId, other); });
 }
 
-/// Makes a body's fat AABB hold the end of its path, so that the bodies which crossed that path can find it.
-void Continuous::coverPath(Id bodyIndex) {
-  const Body& body = model_.bodies[bodyIndex];
-  const Aabb end = toWorld(boundsOf(model_, body), body.position);
-  if (clearance(broadphase_.boundsOf(bodyIndex), end) >= 0) return;
-  broadphase_.enlargeAabb(bodyIndex, end);
-  flagsOf(bodyIndex) |= bodyFlag::leftAabb;
-}
-
 Manifold Continuous::manifoldOf(const Meeting& pair, const PathHit& hit) const {
   const Body& a = model_.bodies[pair.a];
   const Body& b = model_.bodies[pair.b];
@@ -172,7 +163,7 @@ bool Continuous::deflect(Id body, float time, const Vec3& shift, bool mustBend) 
   uint8_t& flags = flagsOf(body);
   if ((flags & bodyFlag::fast) == 0 && fast_.push(body)) flags |= bodyFlag::fast;
   contacts_.makeStale(model_.bodies[body]);
-  coverPath(body);
+  if (broadphase_.enlargeAabb(body)) flagsOf(body) |= bodyFlag::leftAabb;
   return true;
 }
 
@@ -276,7 +267,9 @@ void Continuous::sweepFastBodies() {
   if (fast_.empty() || !paths_.reset()) return;
 
   for (const Id body : fast_) {
-    if ((flagsOf(body) & bodyFlag::mayLeaveAabb) != 0) coverPath(body);
+    // A fat AABB must hold the end of its body's path, so that the bodies which crossed that path can find it.
+    if ((flagsOf(body) & bodyFlag::mayLeaveAabb) != 0 && broadphase_.enlargeAabb(body))
+      flagsOf(body) |= bodyFlag::leftAabb;
   }
   broadphase_.commit();
   jobs_.forEachRange({0, fast_.size()}, 32, [&](Range range, int worker) {

@@ -40,7 +40,6 @@ class Continuous {
   bool isSpent(const Meeting& pair) const;
   PathHit cast(const Meeting& pair, Id contactIndex, int worker);
   void findMeetings(Id body, int worker);
-  void coverPath(Id body);
 
   void queueMeetings();
   void resolveMeetings();

@@ -10,9 +10,6 @@
 
 namespace engine {
 
-/// Returns the component of `v` that is perpendicular to a unit vector.
-inline Vec3 projectOnPlane(const Vec3& v, const Vec3& unit) { return v - unit * dot(v, unit); }
-
 /// Returns the point nearest to `to` that is within `limit` of `from`. The limit may be infinite.
 Vec3 moveTowards(const Vec3& from, const Vec3& to, float limit);
 

@@ -137,17 +137,11 @@ void Characters::beginSolverProxies() {
   }
 }
 
-void Characters::keepInFatAabb(Id body) {
-  const Body& record = model_.bodies[body];
-  const Aabb bounds = toWorld(boundsOf(model_, record), record.position);
-  if (clearance(broadphase_.boundsOf(body), bounds) < 0) broadphase_.enlargeAabb(body, bounds);
-}
-
 void Characters::endSolverProxies() {
   for (SolverProxy& proxy : proxies_) {
     proxy.end(model_, characters_[proxy.body]);
     // The characters that move before this one must find it where it is.
-    if (proxy.hasCompany && model_.isAwake(proxy.body)) keepInFatAabb(proxy.body);
+    if (proxy.hasCompany && model_.isAwake(proxy.body)) broadphase_.enlargeAabb(proxy.body);
   }
 }
 
@@ -193,7 +187,7 @@ void Characters::turnUpright(const Character& character) {
   character.velocity = translation * min(1 / settings.timestep, maxLinearSpeed / (length(translation) + tiny));
   awake.velocities[awakeIndex].linear = pack(character.velocity);
   awake.deltas[awakeIndex].translation = translation;
-  if (proxy.hasCompany) keepInFatAabb(proxy.body);
+  if (proxy.hasCompany) broadphase_.enlargeAabb(proxy.body);
   // The contacts hold the separations from the proxy's motion, which has been undone.
   contacts_.makeStale(body);
   character.waterDepth = immersionAt(model_, contacts_, broadphase_, proxy.body, body.position).depth;
@@ -224,7 +218,7 @@ void Characters::moveAll() {
                           : character.groundVelocity * model_.settings.timestep;
     if (ride == Vec3{}) continue;
     model_.bodies[proxy.body].position += Vec3d(ride);
-    keepInFatAabb(proxy.body);
+    broadphase_.enlargeAabb(proxy.body);
   }
   for (const SolverProxy& proxy : proxies_) {
     if (model_.isAwake(proxy.body)) move(proxy);

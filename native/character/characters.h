@@ -66,8 +66,6 @@ class Characters final : public Subsystem {
   Collider* capsuleOf(Id body) const;
   /// Gives the capsule a height, unless that is zero.
   void resize(Character& character, float height);
-  /// Enlarges the body's fat AABB if the body is outside it.
-  void keepInFatAabb(Id body);
   /// Returns the rotation nearest to the body's own whose y axis points against gravity.
   Quat upright(const Body& body) const;
 

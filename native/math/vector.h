@@ -90,6 +90,12 @@ Vector3<T> select(Mask mask, const Vector3<T>& a, const Vector3<T>& b) {
   return {select(mask, a.x, b.x), select(mask, a.y, b.y), select(mask, a.z, b.z)};
 }
 
+/// Returns the component of `v` that is perpendicular to a unit vector.
+template <class T>
+Vector3<T> projectOnPlane(const Vector3<T>& v, const Vector3<T>& unit) {
+  return v - unit * dot(v, unit);
+}
+
 /// Returns a unit vector that is perpendicular to the unit vector `n`, without a branch (Duff et al. 2017).
 template <class T>
 Vector3<T> perpendicular(const Vector3<T>& n) {
