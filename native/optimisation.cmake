@@ -5,12 +5,12 @@
 # about 2% too, but at 4 kB, for which the budget has no room.
 set(hotSources
   abi/short_moves
-  collide/convex_pair collide/core collide/distance collide/feature collide/simplex
+  collide/convex_pair collide/core collide/distance collide/feature collide/round_distance collide/simplex
   contacts/manifold_update
   mesh/mesh_ray
   model/placement
   particles/cloth particles/fluid particles/grid particles/motion
-  query/rays
+  query/rays query/search
   render/matrices
   solver/direct/block_matrix solver/soft/
   tree/builder tree/cast

@@ -1,9 +1,7 @@
 #include "character/collision_cache.h"
 
-#include <algorithm>
-
 #include "collide/cast.h"
-#include "collide/distance.h"
+#include "collide/round_distance.h"
 #include "model/placement.h"
 #include "model/surface.h"
 
@@ -17,35 +15,39 @@ constexpr float leastApproach = 1e-4F;
 /// A normal within 15° of a one-way direction is that of a face, or of an edge that is hardly above the feet.
 constexpr float faceCosine = 0.966F;
 
-/// A plane that has all of a shape behind it, and the capsule's distance in front of that plane.
-struct SeparatingPlane {
-  Vec3 normal{};
-  float gap = -infinity;
+/// Planes that each have all of a triangle behind them, and the capsule's distance in front of each.
+struct SeparatingPlanes {
+  Vec3x4 normal;
+  Float4 gap;
 };
 
-/// Returns the plane that touches a triangle at its nearest point to the centre of a capsule's foot. It costs far less
-/// than GJK, and shows most triangles of a floor to be out of reach. The gap is on the low side, to allow for rounding.
-[[gnu::noinline]] SeparatingPlane separatingPlane(const Shape& shape, const Convex& capsule) {
-  if (shape.type != ShapeType::triangle) return {};
-  const Vec3* corners = shape.corners;
+/// Returns the plane that touches each triangle at its nearest point to the centre of a capsule's foot. That shows most
+/// triangles of a floor to be out of reach. The gaps are on the low side, to allow for rounding.
+SeparatingPlanes separatingPlanes(const Trianglex4& triangles, const Convex& capsule) {
   const Vec3 halfAxis = capsule.rotation.y * capsule.shape.halfHeight;
-  const Vec3 foot = capsule.position - halfAxis;
-  const Vec3 face = cross(corners[1] - corners[0], corners[2] - corners[0]);
-  Vec3 normal = face * dot(face, foot - corners[0]);
-  float least = infinity;
+  const Vec3x4 foot(capsule.position - halfAxis);
+  const Vec3x4 toFoot[] = {foot - triangles.a, foot - triangles.b, foot - triangles.c};
+  const Vec3x4 face = cross(toFoot[0] - toFoot[1], toFoot[0] - toFoot[2]);
+  Vec3x4 normal = face * mulSign(Float4(1), dot(face, toFoot[0]));
+  Float4 least = infinity;
   for (int i = 0, previous = 2; i < 3; previous = i++) {
-    const Vec3 edge = corners[i] - corners[previous];
-    Vec3 offset = foot - corners[previous];
-    if (dot(cross(edge, offset), face) > 0) continue;
-    offset -= edge * clamp(dot(offset, edge) / (lengthSquared(edge) + tiny), 0, 1);
-    if (lengthSquared(offset) >= least) continue;
-    least = lengthSquared(offset);
-    normal = offset;
+    const Vec3x4& from = toFoot[previous];
+    const Vec3x4 edge = from - toFoot[i];
+    const Vec3x4 offset = from - edge * clamp(dot(from, edge) / (lengthSquared(edge) + tiny), 0, 1);
+    const Mask4 isNearer = (dot(cross(edge, from), face) <= 0) & (lengthSquared(offset) < least);
+    least = select(isNearer, lengthSquared(offset), least);
+    normal = select(isNearer, offset, normal);
   }
   normal = normalize(normal);
-  const float top = max(dot(corners[0], normal), max(dot(corners[1], normal), dot(corners[2], normal)));
-  const float bottom = dot(capsule.position, normal) - abs(dot(halfAxis, normal)) - capsule.shape.size.x;
-  return {normal, bottom - top - grazeDepth / 2};
+  const Float4 height = min(dot(toFoot[0], normal), min(dot(toFoot[1], normal), dot(toFoot[2], normal)));
+  return {normal, height + min(dot(Vec3x4(halfAxis * 2.0F), normal), 0) - (capsule.shape.size.x + grazeDepth / 2)};
+}
+
+/// Returns whether the point of a hit must come `depth` inside a capsule that goes on for `distance`. `approach` is the
+/// cosine between the capsule's path and the direction to that point from the centre of the sphere that touches it.
+bool mustSinkIn(float radius, float approach, float distance, float depth) {
+  const float travel = min(distance, radius * approach);
+  return travel * (2 * radius * approach - travel) > 2 * radius * depth;
 }
 
 }  // namespace
@@ -62,18 +64,16 @@ struct SeparatingPlane {
   return translation + (rotate(turn, offset) - offset);
 }
 
-bool CollisionCache::CachedShape::isIn(const Aabb& region, const ObstacleFilter& filter) const {
-  return overlap(bounds, region) && (role & filter.roles) != 0 && mass > filter.mass &&
-         (filter.only == noId || body == filter.only);
-}
-
-Convex CollisionCache::reset(Id body, float margin) {
+Convex CollisionCache::reset(Id body, float stride, float stepHeight) {
   const Body& record = model_.bodies[body];
   body_ = body;
   collider_ = model_.colliders[record.firstCollider];
   // A character whose collider has been made a sensor still walks on the ground.
   collider_.sensor = false;
-  margin_ = margin;
+  const Mat3 axes = toMatrix(record.rotation);
+  margin_ = uniform(stride) + abs(axes.y) * stepHeight;
+  // A move that leaves its first region is probing a step, or is being pushed.
+  laterMargin_ = stride + stepHeight;
   complete_ = true;
   region_ = Aabb::empty();
 
@@ -82,7 +82,7 @@ Convex CollisionCache::reset(Id body, float margin) {
   const float halfHeight = placed.shape.size.y + placed.shape.halfHeight;
   const float radius = min(max(placed.shape.size.x, placed.shape.size.z), halfHeight);
   origin_ = record.position + placed.position;
-  return {{ShapeType::capsule, uniform(radius), halfHeight - radius, {}}, toMatrix(record.rotation), {}};
+  return {{ShapeType::capsule, uniform(radius), halfHeight - radius, {}}, axes, {}};
 }
 
 uint8_t CollisionCache::roleOf(Id body) const {
@@ -113,30 +113,30 @@ void CollisionCache::addCollider(Id body, Id colliderIndex) {
   float mass = infinity;
   if (model_.bodies[body].isDynamic()) mass = model_.bodies[body].mass;
   const uint8_t role = roleOf(body);
-  const auto add = [&](const Aabb& bounds, int triangle, const Convex& convex) {
-    const bool added = shapes_.push({bounds, body, colliderIndex, triangle, role, collider.isOneWay, mass, convex, {}});
-    complete_ &= added;
-    return added;
-  };
-  if (placed.isMesh()) {
-    const PlacedMesh mesh = placed.asMesh();
-    const PlacedMesh::TerrainSample under = mesh.sampleTerrain(lowerEnd_);
-    if (!collider.isOneWay) heightfieldExit_ += under.up * under.depth;
-    mesh.forEachTriangle(region_, [&](const Vec3* corners, int triangle) {
-      const Vec3 &a = corners[0], &b = corners[1], &c = corners[2];
-      if (add({min(a, min(b, c)), max(a, max(b, c))}, triangle, triangleAt(nullptr)))
-        std::copy_n(corners, 3, shapes_.back().corners);
-    });
-  } else if (const Aabb bounds = placed.bounds(); overlap(bounds, region_)) {
+  CachedCollider cached{Aabb::empty(),     body, colliderIndex,       role,
+                        collider.isOneWay, mass, triangleAt(nullptr), placed.mesh};
+  if (!placed.isMesh()) {
+    cached.bounds = placed.bounds();
+    if (!overlap(cached.bounds, region_)) return;
     // A large box may become the plane of its nearest face, which must be the face on the side where the move began.
     const Vec3 start = role == role::pusher ? displacementAt(model_, body, origin_) : Vec3{};
-    add(bounds, noId, placed.asConvexNear({start, length(abs(region_.center() - start) + region_.halfSize())}));
+    cached.convex = placed.asConvexNear({start, length(abs(region_.center() - start) + region_.halfSize())});
   }
+  complete_ &= colliders_.push(cached);
+  if (!complete_ || !placed.isMesh()) return;
+
+  const PlacedMesh mesh = placed.asMesh();
+  const PlacedMesh::TerrainSample under = mesh.sampleTerrain(lowerEnd_);
+  if (!collider.isOneWay) heightfieldExit_ += under.up * under.depth;
+  mesh.forEachLeaf(region_, [&](Id leaf) {
+    complete_ &= leaves_.push({mesh.trianglesOf(leaf), colliders_.size() - 1, leaf, placed.mesh->usedLanes(leaf)});
+  });
 }
 
 void CollisionCache::refill() {
   bodies_.clear();
-  shapes_.clear();
+  colliders_.clear();
+  leaves_.clear();
   broadphase_.commit();
   const Aabb inWorld = toWorld(region_, origin_);
   for (const DynamicTree& tree : broadphase_.trees())
@@ -149,19 +149,57 @@ void CollisionCache::refill() {
         model_, model_.bodies[bodyIndex], origin_, [&] { return region_; },
         [&](Id colliderIndex, const Collider&) { addCollider(bodyIndex, colliderIndex); });
   }
-  for (CachedShape& cached : shapes_) {
-    if (cached.convex.shape.type == ShapeType::triangle) cached.convex.shape.corners = cached.corners;
-  }
 }
 
 Aabb CollisionCache::ensureCached(const Convex& shape, const Vec3& move) {
   const Vec3 halfSize = abs(shape.rotation.y) * shape.shape.halfHeight + shape.shape.size;
   const Aabb bounds = stretch(Aabb::around(shape.position, halfSize), move);
   if (clearance(region_, bounds) < 0) {
-    region_ = inflate(bounds, margin_);
+    region_ = {bounds.lower - margin_, bounds.upper + margin_};
+    margin_ = uniform(laterMargin_);
     refill();
   }
   return bounds;
+}
+
+void CollisionCache::findCandidates(const Convex& capsule, const Vec3& direction, float distance) {
+  const Aabb bounds = ensureCached(capsule, direction * distance);
+  candidates_.clear();
+  for (int owner = 0; owner < colliders_.size(); ++owner) {
+    if (overlap(colliders_[owner].bounds, bounds)) complete_ &= candidates_.push({owner, noId, -infinity, 0, {}});
+  }
+  int nearest = 0;
+  for (const auto& [triangles, owner, leaf, usedLanes] : leaves_) {
+    int lanes = usedLanes & PlacedMesh::overlappingLanes(triangles, bounds);
+    if (lanes == 0) continue;
+    const auto [normal, gap] = separatingPlanes(triangles, capsule);
+    const Float4 approach = max(-dot(normal, Vec3x4(direction)), 0);
+    for (lanes &= bits(gap <= approach * distance); lanes != 0;) {
+      const int i = popLane(lanes);
+      complete_ &= candidates_.push({owner,
+                                     locationAt(leaf, i),
+                                     laneAt(gap, i),
+                                     laneAt(approach, i),
+                                     {laneAt(triangles.a, i), laneAt(triangles.b, i), laneAt(triangles.c, i)}});
+      if (!complete_) return;
+      if (candidates_.back().gap < candidates_[nearest].gap) nearest = candidates_.size() - 1;
+    }
+  }
+  if (nearest != 0) std::swap(candidates_[0], candidates_[nearest]);
+}
+
+Convex CollisionCache::shapeOf(const Candidate& candidate) const {
+  Convex convex = colliders_[candidate.owner].convex;
+  if (candidate.location != noId) convex.shape.corners = candidate.corners;
+  return convex;
+}
+
+Obstacle CollisionCache::obstacleAt(const Candidate& candidate, float distance, const Vec3& point,
+                                    const Vec3& normal) const {
+  const CachedCollider& cached = colliders_[candidate.owner];
+  const int at = candidate.location;
+  const int triangle = at == noId ? noId : cached.mesh->sourceIndex(nodeOf(at), laneOf(at));
+  return {cached.body, distance, point, normal, cached.collider, triangle};
 }
 
 Vec3 CollisionCache::exitFromHeightfield(const Convex& capsule) {
@@ -171,83 +209,86 @@ Vec3 CollisionCache::exitFromHeightfield(const Convex& capsule) {
   return heightfieldExit_;
 }
 
-float CollisionCache::facing(const CachedShape& cached, const Vec3& normal) const {
+float CollisionCache::facing(const CachedCollider& cached, const Vec3& normal) const {
   return dot(oneWayOf(model_, model_.bodies[cached.body], model_.colliders[cached.collider]), normal);
 }
 
-bool CollisionCache::passesOneWay(const CachedShape& cached, const Convex& capsule, const Vec3& normal) const {
-  const float cosine = facing(cached, normal);
+bool CollisionCache::passesOneWay(const Candidate& candidate, const Convex& capsule, const Vec3& normal) const {
+  const float cosine = facing(colliders_[candidate.owner], normal);
   if (cosine <= oneWayCosine) return true;
   // A capsule that is halfway through one tile or triangle must not be caught by the edge of the next, nor by the
   // inside of a mesh's underside.
   Convex foot = capsule;
   foot.position -= capsule.rotation.y * std::exchange(foot.shape.halfHeight, 0.0F);
-  const Vec3* corners = cached.corners;
+  const Vec3* corners = candidate.corners;
   const bool isBack = dot(cross(corners[1] - corners[0], corners[2] - corners[0]), normal) < 0;
-  for (const CachedShape& other : shapes_) {
-    const bool isWhole = &other == &cached || (isBack && other.collider == cached.collider);
-    if (!isWhole && (!other.isOneWay || cosine > faceCosine)) continue;
-    if (separation(other.convex, isWhole ? capsule : foot, 0).distance < -oneWayDepth(capsule)) return true;
+  for (const Candidate& other : candidates_) {
+    const bool isWhole = &other == &candidate || (isBack && other.owner == candidate.owner);
+    if (!isWhole && (!colliders_[other.owner].isOneWay || cosine > faceCosine)) continue;
+    if (separationOfRound(shapeOf(other), isWhole ? capsule : foot, 0).distance < -oneWayDepth(capsule)) return true;
   }
   return false;
 }
 
 Obstacle CollisionCache::sweep(const Convex& capsule, const Vec3& direction, float distance,
                                const ObstacleFilter& filter) {
-  Convex inner = capsule;
-  const float inset = min(grazeDepth, capsule.shape.size.x / 2);
-  inner.shape.size -= uniform(inset);
-  const Aabb bounds = ensureCached(inner, direction * distance);
+  const float radius = capsule.shape.size.x;
+  const float inset = min(grazeDepth, radius / 2);
+  findCandidates(capsule, direction, distance);
   Obstacle first;
-  const Convex* firstShape = nullptr;
-  // The separation of that shape, once it has been needed.
+  const Candidate* firstCandidate = nullptr;
+  // The separation of that candidate, once it has been needed.
   float firstGap = infinity;
-  for (const CachedShape& cached : shapes_) {
-    if (!cached.isIn(bounds, filter)) continue;
-    const SeparatingPlane plane = separatingPlane(cached.convex.shape, capsule);
-    const float approach = max(-dot(plane.normal, direction), 0.0F);
-    if (plane.gap > min(approach * distance - inset, approach * min(distance, first.distance))) continue;
-    const CastHit hit = castShape(cached.convex, capsule, direction, min(distance, first.distance + slop));
-    if (!hit || dot(hit.normal, direction) > -leastApproach || (hit.t > 0 && hit.t >= first.distance)) continue;
+  for (const Candidate& candidate : candidates_) {
+    const float reach = min(candidate.approach * distance - inset, candidate.approach * min(distance, first.distance));
+    const CachedCollider& cached = colliders_[candidate.owner];
+    if (candidate.gap > reach || !cached.passes(filter)) continue;
+    const Convex shape = shapeOf(candidate);
+    const CastHit hit = castShape(shape, capsule, direction, min(distance, first.distance + slop));
+    const float approach = -dot(hit.normal, direction);
+    if (!hit || approach < leastApproach || (hit.t > 0 && hit.t >= first.distance)) continue;
     // A slightly shrunken capsule decides whether the shape is really in the way.
-    if (!castShape(cached.convex, inner, direction, distance)) continue;
-    if (cached.isOneWay && passesOneWay(cached, capsule, hit.normal)) continue;
+    if (!mustSinkIn(radius, approach, distance - hit.t, inset) &&
+        !castShape(shape, shrunk(capsule, inset), direction, distance))
+      continue;
+    if (cached.isOneWay && passesOneWay(candidate, capsule, hit.normal)) continue;
     // Among triangles that the capsule already touches, the deepest is the one that it faces. The others touch it only
     // with their edges.
     if (first.distance == 0) {
-      if (!isFinite(firstGap)) firstGap = separation(*firstShape, capsule).distance;
-      const float gap = separation(cached.convex, capsule).distance;
+      if (!isFinite(firstGap)) firstGap = separationOfRound(shapeOf(*firstCandidate), capsule).distance;
+      const float gap = separationOfRound(shape, capsule).distance;
       if (gap >= firstGap) continue;
       firstGap = gap;
     }
-    first = cached.at(hit.t, hit.point, hit.normal);
-    firstShape = &cached.convex;
+    first = obstacleAt(candidate, hit.t, hit.point, hit.normal);
+    firstCandidate = &candidate;
   }
   return first;
 }
 
 Obstacle CollisionCache::deepestOverlap(const Convex& capsule, const ObstacleFilter& filter) {
-  const Aabb bounds = ensureCached(capsule, {});
+  findCandidates(capsule, {}, 0);
   const bool isGrounded = bool(characters_[body_].ground);
   Obstacle found{.distance = 0};
-  for (const CachedShape& cached : shapes_) {
-    if (!cached.isIn(bounds, filter) || separatingPlane(cached.convex.shape, capsule).gap > found.distance) continue;
-    const Separation gap = separation(cached.convex, capsule, found.distance);
+  for (const Candidate& candidate : candidates_) {
+    const CachedCollider& cached = colliders_[candidate.owner];
+    if (candidate.gap > found.distance || !cached.passes(filter)) continue;
+    const Separation gap = separationOfRound(shapeOf(candidate), capsule, found.distance);
     if (gap.distance < found.distance &&
-        !(cached.isOneWay && (!isGrounded || passesOneWay(cached, capsule, gap.normal))))
-      found = cached.at(gap.distance, gap.pointA, gap.normal);
+        !(cached.isOneWay && (!isGrounded || passesOneWay(candidate, capsule, gap.normal))))
+      found = obstacleAt(candidate, gap.distance, gap.pointA, gap.normal);
   }
   return found;
 }
 
 Obstacle CollisionCache::castRay(const Vec3& origin, const Vec3& direction, float distance) {
-  const Aabb bounds = ensureCached({{ShapeType::sphere, uniform(slop), 0, {}}, {}, origin}, direction * distance);
+  findCandidates(ballAt(origin, slop), direction, distance);
   Obstacle first;
-  for (const CachedShape& cached : shapes_) {
-    if (!cached.isIn(bounds, {})) continue;
-    const CastHit hit = engine::castRay(cached.convex, origin, direction, distance);
+  for (const Candidate& candidate : candidates_) {
+    const CachedCollider& cached = colliders_[candidate.owner];
+    const CastHit hit = engine::castRay(shapeOf(candidate), origin, direction, distance);
     if (hit.t < first.distance && (!cached.isOneWay || facing(cached, hit.normal) > oneWayCosine))
-      first = cached.at(hit.t, hit.point, hit.normal);
+      first = obstacleAt(candidate, hit.t, hit.point, hit.normal);
   }
   return first;
 }

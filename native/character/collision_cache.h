@@ -1,12 +1,13 @@
 // A cache of the convex shapes near one character: colliders, and the triangles of meshes. One move makes about a dozen
 // queries against the same few shapes, so the broad phase is queried once, and again only if the move leaves the cached
-// region.
+// region. Triangles are kept four to a leaf, and a query culls them four at a time.
 #pragma once
 
 #include "broadphase/broadphase.h"
 #include "character/character.h"
 #include "collide/convex.h"
 #include "contacts/contact_set.h"
+#include "mesh/triangle_mesh.h"
 
 namespace engine {
 
@@ -58,9 +59,9 @@ class CollisionCache {
   CollisionCache(const Model& model, const ContactSet& contacts, Broadphase& broadphase, const CharacterSet& characters)
       : model_(model), contacts_(contacts), broadphase_(broadphase), characters_(characters) {}
 
-  /// Empties the cache for a new move of a character, and returns its capsule. `margin` is how far beyond its first
-  /// query the move is likely to reach.
-  Convex reset(Id body, float margin);
+  /// Empties the cache for a new move of a character, and returns its capsule. Beyond its first query, the move is
+  /// likely to reach `stride` in any direction, and `stepHeight` more up and down.
+  Convex reset(Id body, float stride, float stepHeight);
   const Vec3d& origin() const { return origin_; }
 
   /// Returns the pushers whose paths came near the character's in this step, the one that has the last word last. That
@@ -86,31 +87,54 @@ class CollisionCache {
   bool isComplete() const { return complete_; }
 
  private:
-  struct CachedShape {
+  struct CachedCollider {
     Aabb bounds;
     Id body, collider;
-    int triangle;
     uint8_t role;
     bool isOneWay;
     /// The body's mass, which is infinite unless the body is dynamic.
     float mass;
+    /// For a mesh, this is a triangle without corners.
     Convex convex;
-    Vec3 corners[3];
+    const TriangleMesh* mesh;
 
-    bool isIn(const Aabb& region, const ObstacleFilter& filter) const;
-    Obstacle at(float distance, const Vec3& point, const Vec3& normal) const {
-      return {body, distance, point, normal, collider, triangle};
+    bool passes(const ObstacleFilter& filter) const {
+      return (role & filter.roles) != 0 && mass > filter.mass && (filter.only == noId || body == filter.only);
     }
+  };
+
+  struct CachedLeaf {
+    Trianglex4 triangles;
+    /// An index into `colliders_`, and the leaf's index in that collider's mesh.
+    int owner;
+    Id leaf;
+    int lanes;
+  };
+
+  /// A convex collider, or a triangle of a mesh, that the present query may touch.
+  struct Candidate {
+    /// An index into `colliders_`.
+    int owner;
+    /// The triangle's location in its mesh, or noId.
+    int location;
+    /// A plane has all of the shape behind it, and the capsule `gap` in front. The capsule closes on the plane by
+    /// `approach` for each metre that it moves.
+    float gap, approach;
+    Vec3 corners[3];
   };
 
   /// Returns the swept AABB of the shape's move, after refilling the cache if that AABB leaves the cached region.
   Aabb ensureCached(const Convex& shape, const Vec3& move);
+  /// Lists the candidates for a capsule's move. The one with the least gap comes first, since it is likely to be hit.
+  void findCandidates(const Convex& capsule, const Vec3& direction, float distance);
+  Convex shapeOf(const Candidate& candidate) const;
+  Obstacle obstacleAt(const Candidate& candidate, float distance, const Vec3& point, const Vec3& normal) const;
   void refill();
   void addCollider(Id body, Id colliderIndex);
   uint8_t roleOf(Id body) const;
   /// Returns the cosine between a normal and the side on which a one-way shape blocks.
-  float facing(const CachedShape& cached, const Vec3& normal) const;
-  bool passesOneWay(const CachedShape& cached, const Convex& capsule, const Vec3& normal) const;
+  float facing(const CachedCollider& cached, const Vec3& normal) const;
+  bool passesOneWay(const Candidate& candidate, const Convex& capsule, const Vec3& normal) const;
 
   const Model& model_;
   const ContactSet& contacts_;
@@ -120,12 +144,16 @@ class CollisionCache {
   Id body_ = noId;
   Collider collider_;
   Vec3d origin_{};
-  float margin_ = 0;
+  /// How far the next refill reaches beyond its query, and how far any later one does.
+  Vec3 margin_{};
+  float laterMargin_ = 0;
   bool complete_ = true;
   Aabb region_{};
   Vec3 lowerEnd_{}, heightfieldExit_{};
   Array<Id> bodies_, pushers_;
-  Array<CachedShape> shapes_;
+  Array<CachedCollider> colliders_;
+  Array<CachedLeaf> leaves_;
+  Array<Candidate> candidates_;
 };
 
 }  // namespace engine

@@ -18,6 +18,13 @@ constexpr float leastSlopeCosine = 0.1F;
 /// A character is crushed when it is pressed in by this share of its radius.
 constexpr float crushShare = 0.1F;
 
+/// Returns how far a character is likely to move in this step. Most of a long fall or ride is left out, since caching
+/// that far in every direction would cost more than caching again along the way.
+float likelyStride(const Character& character, float timestep) {
+  const float lastStride = min(length(character.velocity) * timestep, character.settings.stepHeight);
+  return max(length(character.walkVelocity) * timestep, lastStride) + speculativeDistance;
+}
+
 }  // namespace
 
 Mover::Mover(const Model& model, CollisionCache& collisionCache, CharacterSet& characters, Id body)
@@ -25,8 +32,8 @@ Mover::Mover(const Model& model, CollisionCache& collisionCache, CharacterSet& c
       collisionCache_(collisionCache),
       characters_(characters),
       character_(characters[body]),
-      capsule_(collisionCache.reset(body, character_.settings.stepHeight + speculativeDistance +
-                                              length(character_.walkVelocity) * model.settings.timestep)),
+      capsule_(collisionCache.reset(body, likelyStride(character_, model.settings.timestep),
+                                    character_.settings.stepHeight)),
       origin_(collisionCache.origin()),
       up_(capsule_.rotation.y),
       gravity_(length(model.gravityOf(model.bodies[body]))) {}

@@ -156,7 +156,7 @@ bool isBacked(const Model& model, const ContactSet& contacts, Id body, const Vec
 void braceIfPinned(Model& model, const ContactSet& contacts, CollisionCache& collisionCache, const Character& character,
                    const Neighbours& neighbours, Twist& twist) {
   const Vec3& direction = neighbours.blowDirection;
-  const Convex capsule = collisionCache.reset(character.body, 0);
+  const Convex capsule = collisionCache.reset(character.body, 0, 0);
   const Obstacle behind = collisionCache.sweep(capsule, direction, neighbours.blowDistance + slop, {});
   if (!behind || dot(behind.normal, direction) > -pinningCosine ||
       !isBacked(model, contacts, behind.body, direction, maxBodiesBetween - 1))

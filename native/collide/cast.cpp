@@ -4,6 +4,7 @@
 #include "collide/cast.h"
 
 #include "collide/core.h"
+#include "collide/round_distance.h"
 
 namespace engine {
 namespace {
@@ -133,32 +134,42 @@ class ConservativeAdvancement {
   int samples_ = 0;
 };
 
+/// Returns the distance to just before the last plane of a box's faces that `moving` must cross, and sets `face` to
+/// that plane's normal. A box is mostly hit on a face, so GJK ends at once if it starts there.
+double distanceToLastFace(const Core& box, const Core& moving, const Vec3& direction, Vec3& face) {
+  double last = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    const float along = dot(box.convex.rotation[axis], direction);
+    if (abs(along) < leastApproach) continue;
+    const Vec3 normal = box.convex.rotation[axis] * mulSign(-1, along);
+    const double ahead = (gapAlong(box, moving, Vec3d(normal)) - touchDistance / 2) / double(abs(along));
+    if (ahead <= last) continue;
+    last = ahead;
+    face = normal;
+  }
+  return last;
+}
+
 }  // namespace
 
 CastHit castShape(const Convex& target, const Convex& moving, const Vec3& direction, float maxDistance) {
-  const Core a(target);
-  Core b(moving);
   const float farthest = min(maxDistance, std::numeric_limits<float>::max());
   double t = 0;
   Vec3 guess{};
-  // A box is mostly hit on a face. Starting just before the last face plane that must be crossed lets GJK end at once.
-  const bool hasFaces = target.shape.type == ShapeType::box && moving.shape.type != ShapeType::plane;
-  for (int axis = 0; hasFaces && axis < 3; ++axis) {
-    const float along = dot(target.rotation[axis], direction);
-    if (abs(along) < leastApproach) continue;
-    const Vec3 face = target.rotation[axis] * mulSign(-1, along);
-    const double ahead = (gapAlong(a, b, Vec3d(face)) - touchDistance / 2) / double(abs(along));
-    if (ahead <= t) continue;
-    t = ahead;
-    guess = face;
-  }
+  if (target.shape.type == ShapeType::box && moving.shape.type != ShapeType::plane && !isRound(moving.shape))
+    t = distanceToLastFace(Core(target), Core(moving), direction, guess);
 
   SimplexCache cache;
   for (int round = 0;; ++round) {
     if (!(t <= farthest)) return {};
-    b.position = Vec3d(moving.position) + Vec3d(direction) * t;
+    const Vec3d position = Vec3d(moving.position) + Vec3d(direction) * t;
     const float limit = float(maxDistance - t) + touchDistance;
-    const Separation nearest = separation(a, b, limit, guess, &cache);
+    Separation nearest;
+    if (!separationOfEnd(target, moving, position, nearest)) {
+      Core moved(moving);
+      moved.position = position;
+      nearest = separation(Core(target), moved, limit, guess, &cache);
+    }
     const float approach = -dot(nearest.normal, direction);
     if (t == 0 && nearest.distance < -touchDistance) return {0, nearest.pointA, nearest.normal};
     if (nearest.distance > limit || approach < leastApproach) return {};

@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "collide/distance.h"
+#include "collide/round_distance.h"
 #include "tests/collide/oracle.h"
 
 namespace engine {
@@ -121,6 +121,27 @@ TEST(CastShape, StopsWhereMarchingFirstTouches) {
     expectFirstTouch(still(target), {moving, moving.position, direction * range, {}}, hit, 0, 40);
   });
   EXPECT_GT(hits, 1000);
+}
+
+TEST(SeparationOfEnd, AgreesWithGjkWhereverItAnswers) {
+  Shapes shapes(7);
+  for (const ShapeType type :
+       {ShapeType::sphere, ShapeType::capsule, ShapeType::box, ShapeType::plane, ShapeType::triangle}) {
+    int answered = 0;
+    for (int i = 0; i < 400; ++i) {
+      const Convex target = shapes.convex(type, 1, i % 3 == 0);
+      Convex round = shapes.convex(i % 4 == 0 ? ShapeType::sphere : ShapeType::capsule, 1, i % 3 == 0);
+      round.position = shapes.vector(2);
+      Separation found;
+      if (!separationOfEnd(target, round, Vec3d(round.position), found)) continue;
+      ++answered;
+      EXPECT_NEAR(found.distance, separation(target, round).distance, accuracy);
+      EXPECT_NEAR(gap(target, round, found.normal), found.distance, accuracy);
+      EXPECT_NEAR(outside(target, Vec3d(found.pointA)), 0, accuracy);
+      EXPECT_NEAR(outside(round, Vec3d(found.pointB)), 0, accuracy);
+    }
+    EXPECT_GT(answered, 100) << nameOf(type);
+  }
 }
 
 TEST(CastShape, HitsAtOnceOnlyWhenOverlappingOrPressingIn) {
