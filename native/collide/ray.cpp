@@ -1,5 +1,6 @@
-// Ray casts against convex shapes. The ray is transformed into the frame where the shape has unit size, and is clipped
-// to each surface that bounds the shape. Doubles keep a centimetre ball round from ten kilometres away.
+// Ray casts against convex shapes. Spheres and boxes, which most rays meet, have routines of their own. For any other
+// shape, the ray is transformed into the frame where the shape has unit size, and is clipped to each surface that
+// bounds the shape. Doubles keep a centimetre ball round from ten kilometres away.
 #include "collide/cast.h"
 #include "collide/core.h"
 
@@ -30,10 +31,10 @@ struct RayInterval {
     }
   }
 
-  /// Keeps -1 <= dot(axis, x) <= 1.
-  void clipToSlab(const Vec3d& axis) {
-    clipToHalfSpace(axis, 1);
-    clipToHalfSpace(-axis, 1);
+  /// Keeps -1 <= y <= 1.
+  void clipToCaps() {
+    clipToHalfSpace({0, 1, 0}, 1);
+    clipToHalfSpace({0, -1, 0}, 1);
   }
 
   /// Keeps dot(p * weights, p) <= level, where p = x - center. For a double cone, it keeps the lower half.
@@ -97,29 +98,45 @@ struct RayInterval {
   }
 };
 
-}  // namespace
+/// Each of these returns the distance at which a ray enters the shape, and sets `normal` if it does. The result is
+/// negative or infinite if it does not. `from` is the ray's origin, relative to the shape's position.
+double enterSphere(double radius, const Vec3d& from, const Vec3d& direction, Vec3d& normal) {
+  const double closing = -dot(from, direction);
+  const double discriminant = lengthSquared(direction) * square(radius) - lengthSquared(cross(from, direction));
+  if (min(closing, discriminant) < 0) return infinity;
+  const double t = (lengthSquared(from) - square(radius)) / (sqrt(discriminant) + closing);
+  normal = from + direction * t;
+  return t;
+}
 
-CastHit castRay(const Convex& target, const Vec3& origin, const Vec3& direction, float maxDistance) {
-  const Shape& shape = target.shape;
+double enterBox(const Vec3d& halfSize, const Matrix3<double>& axes, const Vec3d& from, const Vec3d& direction,
+                Vec3d& normal) {
+  const Vec3d rate = mulTransposed(axes, direction);
+  // The box is mirrored so that the ray runs up each axis, which leaves nothing to branch on.
+  const Vec3d signs{mulSign(1, float(rate.x)), mulSign(1, float(rate.y)), mulSign(1, float(rate.z))};
+  const Vec3d start = mulTransposed(axes, from) * signs;
+  const Vec3d in = (-halfSize - start) / abs(rate);
+  const Vec3d out = (halfSize - start) / abs(rate);
+  // A ray that lies in the plane of a face makes a NaN, which min() and max() ignore.
+  const double t = max(max(max(-1.0, in.x), in.y), in.z);
+  if (t > min(min(min(double(infinity), out.x), out.y), out.z)) return infinity;
+  const int axis = in.x == t ? 0 : in.y == t ? 1 : 2;
+  normal = axes[axis] * -signs[axis];
+  return t;
+}
+
+double enterByClipping(const Shape& shape, const Matrix3<double>& axes, const Vec3d& from, const Vec3d& direction,
+                       Vec3d& normal) {
   const bool sized = shape.type != ShapeType::triangle && shape.type != ShapeType::plane;
-  if (sized && minComponent(abs(shape.size)) == 0) return {};
   const Vec3d shrink = sized ? uniform(1.0) / Vec3d(shape.size) : uniform(1.0);
-  const Matrix3<double> axes{Vec3d(target.rotation.x), Vec3d(target.rotation.y), Vec3d(target.rotation.z)};
-  RayInterval ray{mulTransposed(axes, Vec3d(origin) - Vec3d(target.position)) * shrink,
-                  mulTransposed(axes, Vec3d(direction)) * shrink};
-
+  RayInterval ray{mulTransposed(axes, from) * shrink, mulTransposed(axes, direction) * shrink};
   switch (shape.type) {
-    case ShapeType::box:
-      ray.clipToSlab({1, 0, 0});
-      ray.clipToSlab({0, 1, 0});
-      ray.clipToSlab({0, 0, 1});
-      break;
     case ShapeType::cylinder:
-      ray.clipToSlab({0, 1, 0});
+      ray.clipToCaps();
       ray.clipToQuadric({}, {1, 0, 1}, 1);
       break;
     case ShapeType::cone:
-      ray.clipToSlab({0, 1, 0});
+      ray.clipToCaps();
       ray.clipToQuadric({0, 1, 0}, {1, -0.25, 1}, 0);
       break;
     case ShapeType::hull:
@@ -137,9 +154,25 @@ CastHit castRay(const Convex& target, const Vec3& origin, const Vec3& direction,
     default:
       ray.clipToCapsule(shape.halfHeight * abs(shrink.y));
   }
-  if (!(ray.enter >= 0 && ray.enter <= min(ray.leave, double(maxDistance)))) return {};
-  return {float(ray.enter), Vec3(Vec3d(origin) + Vec3d(direction) * ray.enter),
-          Vec3(normalize(axes * (ray.normal * shrink)))};
+  if (!(ray.enter <= ray.leave)) return infinity;
+  normal = axes * (ray.normal * shrink);
+  return ray.enter;
+}
+
+}  // namespace
+
+CastHit castRay(const Convex& target, const Vec3& origin, const Vec3& direction, float maxDistance) {
+  const Shape& shape = target.shape;
+  if (shape.type < ShapeType::plane && minComponent(abs(shape.size)) == 0) return {};
+  const Matrix3<double> axes{Vec3d(target.rotation.x), Vec3d(target.rotation.y), Vec3d(target.rotation.z)};
+  const Vec3d from = Vec3d(origin) - Vec3d(target.position);
+  const Vec3d along(direction);
+  Vec3d normal{};
+  const double t = shape.type == ShapeType::sphere ? enterSphere(shape.size.x, from, along, normal)
+                   : shape.type == ShapeType::box  ? enterBox(Vec3d(shape.size), axes, from, along, normal)
+                                                   : enterByClipping(shape, axes, from, along, normal);
+  if (!(t >= 0 && t <= maxDistance && t < infinity)) return {};
+  return {float(t), Vec3(Vec3d(origin) + along * t), Vec3(normalize(normal))};
 }
 
 }  // namespace engine

@@ -16,47 +16,76 @@ constexpr TreeNode vacantNode = [] {
   return node;
 }();
 
+/// A node's children in order: the nodes that the ray meets, farthest first, then the lanes that it misses, and then
+/// the items that it meets.
+struct SortedChildren {
+  Int4 children, entries;
+  int nodeCount, itemCount;
+};
+
+ENGINE_INLINE SortedChildren open(const TreeNode& node, const TreeRay& ray, float limit) {
+  Float4 entry;
+  const Mask4 met = ray.enters(node, limit, entry);
+  ENGINE_ASSERT(&node != &vacantNode || !any(met));
+  const Int4 children = Int4::load(node.children);
+  const Int4 keys = bitsOf(entry) | (children & INT32_MIN) | Int4((!met).raw);
+  const LaneOrder& order = descendingOrder(keys);
+  const int items = bits(children < 0);
+  return {shuffle(children, order), shuffle(keys, order), std::popcount(unsigned(bits(met) & ~items)),
+          std::popcount(unsigned(bits(met) & items))};
+}
+
 }  // namespace
 
 // How many children a ray meets, and in what order, is unpredictable, so the code branches on neither. That leaves one
-// long dependency chain from a node to the next, whose latency is hidden by opening the round's other nodes.
+// long dependency chain from a node to the next, whose latency is hidden by opening two nodes at a time. Three or four
+// are slower, since more of them turn out to lie beyond the hit.
 //
 // This and next() are kept out of line, so that the hot loop is compiled once, at full optimisation, for every caller.
 [[gnu::noinline]] void TreeCast::findItems(const TreeNode* nodes, const TreeNode* root, float limit) {
   const TreeRay ray = ray_;
   int count = nodeCount_;
   int first = itemCapacity;
-  const auto open = [&](const TreeNode& node) {
-    Float4 entry;
-    const Mask4 met = ray.enters(node, limit, entry);
-    const Int4 children = Int4::load(node.children);
-    // Nodes sort to the front, farthest first. Then come the lanes that are missed, and then items.
-    const Int4 keys = bitsOf(entry) | (children & INT32_MIN) | Int4((!met).raw);
-    const LaneOrder& order = descendingOrder(keys);
-    const Int4 sorted = shuffle(children, order);
-    sorted.store(stack_ + width + count);
-    sorted.store(items_ + first - laneCount);
-    shuffle(keys, order).store(entries_ + first - laneCount);
-    const int nodesMet = laneCount - std::popcount(unsigned(bits(keys < 0)));
-    count += nodesMet;
-    ENGINE_ASSERT(&node != &vacantNode || !any(met));
-    first -= std::popcount(unsigned(bits(met))) - nodesMet;
+  const auto pushNodes = [&](const SortedChildren& sorted) {
+    sorted.children.store(stack_ + width + count);
+    sorted.entries.store(stackEntries_ + width + count);
+    count += sorted.nodeCount;
+  };
+  const auto pushItems = [&](const SortedChildren& sorted) {
+    sorted.children.store(items_ + first - laneCount);
+    sorted.entries.store(entries_ + first - laneCount);
+    first -= sorted.itemCount;
   };
   if (root != nullptr) {
     Int4(TreeNode::vacant).store(stack_);
-    open(*root);
+    const SortedChildren sorted = open(*root, ray, limit);
+    pushNodes(sorted);
+    pushItems(sorted);
   }
   while (count > 0 && first == itemCapacity) {
-    const TreeNode* top[width];
-    for (int i = 0; i < width; ++i) {
-      const int32_t child = stack_[count + i];
-      top[i] = child != TreeNode::vacant ? nodes + child : &vacantNode;
-    }
+    const int32_t second = stack_[count];
+    const SortedChildren nearer = open(nodes[stack_[count + 1]], ray, limit);
+    const SortedChildren farther = open(*(second != TreeNode::vacant ? nodes + second : &vacantNode), ray, limit);
     count = max(count - width, 0);
-    for (const TreeNode* node : top) open(*node);
+    pushNodes(farther);
+    pushNodes(nearer);
+    if ((nearer.itemCount | farther.itemCount) == 0) continue;
+    pushItems(farther);
+    pushItems(nearer);
+    break;
   }
   nodeCount_ = count;
   firstItem_ = first;
+}
+
+void TreeCast::cull(float limit) {
+  int kept = width;
+  for (int i = width; i < width + nodeCount_; ++i) {
+    stack_[kept] = stack_[i];
+    stackEntries_[kept] = stackEntries_[i];
+    kept += int(stackEntries_[i] <= std::bit_cast<int32_t>(abs(limit)));
+  }
+  nodeCount_ = kept - width;
 }
 
 [[gnu::noinline]] Id TreeCast::next(const TreeNode* nodes, const TreeNode* root, float limit) {
@@ -72,6 +101,7 @@ constexpr TreeNode vacantNode = [] {
       }
       firstItem_ = itemCapacity;
     }
+    if (limit < std::exchange(limit_, limit)) cull(limit);
     if (nodeCount_ == 0 && root == nullptr) return noId;
     findItems(nodes, root, limit);
   }

@@ -52,10 +52,16 @@ class DynamicTree {
   /// The same as StaticTree::cast(). The visitor must not change the tree.
   template <class Visit>
   void cast(const Vec3& origin, const Vec3& direction, float maxDistance, const Vec3& halfSize, Visit&& visit) const {
+    TreeCast treeCast(origin, direction, halfSize);
+    cast(treeCast, maxDistance, visit);
+  }
+  /// This form shares the cost of setting up a cast between trees.
+  template <class Visit>
+  void cast(TreeCast& treeCast, float maxDistance, Visit&& visit) const {
     if (count_ == 0) return;
-    TreeCast cast(origin, direction, halfSize);
     Roots roots(*this);
-    while (const TreeNode* root = roots.next()) maxDistance = cast.run(store_.nodes.data(), root, maxDistance, visit);
+    while (const TreeNode* root = roots.next())
+      maxDistance = treeCast.run(store_.nodes.data(), root, maxDistance, visit);
   }
 
   void registerState(StateRegistry& state);
