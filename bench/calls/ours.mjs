@@ -7,6 +7,7 @@ import { instanced } from '../scenes/instances.mjs';
 import { times } from '../scenes/parts.mjs';
 import { terrainMesh } from '../scenes/terrain.mjs';
 import { aloft, crate, wobble } from './fixture.mjs';
+import { ourQueryCases } from './queries.mjs';
 
 const [vector, turn, down] = [new Vector3(), new Quaternion(), new Vector3(0, -1, 0)];
 const [unit, probe] = [box(1, 1, 1), sphere(0.8)];
@@ -188,4 +189,4 @@ const sceneCases = {
   },
 };
 
-export const cases = { ...bodyCases, ...worldCases, ...sceneCases };
+export const cases = { ...bodyCases, ...worldCases, ...ourQueryCases({ sphere }), ...sceneCases };

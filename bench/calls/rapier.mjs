@@ -3,6 +3,7 @@
 import RAPIER from '@dimforge/rapier3d-simd-compat';
 import { Quaternion, Vector3 } from 'three';
 import { aloft, crate, wobble } from './fixture.mjs';
+import { rapierQueryCases } from './queries.mjs';
 
 const [vector, turn, down] = [new Vector3(), new Quaternion(), new Vector3(0, -1, 0)];
 const small = (i) => vector.set(wobble(i), 0, 0);
@@ -25,6 +26,7 @@ const onHinge = (call) => (fixture) => {
 };
 
 export const cases = {
+  ...rapierQueryCases(RAPIER),
   getPosition: onBody((body) => body.translation(vector)),
   getQuaternion: onBody((body) => body.rotation(turn)),
   getVelocity: onBody((body) => body.linvel(vector)),

@@ -63,6 +63,8 @@ function addCharacter(world, person) {
 
 const origin = { x: 0, y: 0, z: 0 };
 const direction = { x: 0, y: 0, z: 0 };
+/** Casts write their hits here, as the peers' do to their result buffers. The released build takes no target. */
+const hit = {};
 function aim(lines, at) {
   origin.x = lines[at];
   origin.y = lines[at + 1];
@@ -88,14 +90,14 @@ function simulationOf(world, geometryOf, bvh) {
       const options = { maxDistance: reach };
       for (let i = 0; i < distances.length; i++) {
         aim(lines, 6 * i);
-        distances[i] = world.castRay(origin, direction, options)?.distance ?? Infinity;
+        distances[i] = world.castRay(origin, direction, options, hit)?.distance ?? Infinity;
       }
     },
     castEachShape({ lines, reach, shape }, distances) {
       const [geometry, options] = [geometryOf(shape), { maxDistance: reach }];
       for (let i = 0; i < distances.length; i++) {
         aim(lines, 6 * i);
-        distances[i] = world.castShape(geometry, origin, direction, options)?.distance ?? Infinity;
+        distances[i] = world.castShape(geometry, origin, direction, options, hit)?.distance ?? Infinity;
       }
     },
     overlapEach({ lines, shape }, counts) {

@@ -56,7 +56,8 @@ int fillBulk(const Array<Item>& items, int first, Describe&& describe) {
 /// Lists the render bindings, which say which row of which mesh draws each body, as state for snapshots.
 void registerBindings(StateRegistry& state);
 
-/// Returns the collider that a record describes, in metres.
+/// These return the shape, without its hull, and the collider that a record describes, in metres.
+Shape shapeFrom(const ColliderRecord& record);
 Collider colliderFrom(const ColliderRecord& record);
 
 }  // namespace engine::abi

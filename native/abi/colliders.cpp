@@ -2,11 +2,15 @@
 
 namespace engine::abi {
 
-Collider colliderFrom(const ColliderRecord& record) {
+Shape shapeFrom(const ColliderRecord& record) {
   // The points of hulls and meshes stay in the user's units: their size is a scale, which converts them as well.
   const Shape unscaled{
       ShapeType(int(record.type)), Vec3(toMetres(record.size)), float(toMetres(record.halfHeight)), {}};
-  const Shape shape = scaled(unscaled, Vec3(record.scale));
+  return scaled(unscaled, Vec3(record.scale));
+}
+
+Collider colliderFrom(const ColliderRecord& record) {
+  const Shape shape = shapeFrom(record);
   const double units = unitsPerMetre();
 
   Collider collider;

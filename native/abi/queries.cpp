@@ -15,7 +15,8 @@ Array<Id> foundBodies;
 QueryScope queryScope() {
   const QueryRecord& query = argumentBuffer.query;
   world().flushChanges();
-  const std::span<const Id> bodies = excluded.span().first(int(query.excludedCount));
+  const std::span<Id> bodies = excluded.span().first(int(query.excludedCount));
+  if (bodies.size() > 1) sortValues(bodies);
   return {world().model(), world().broadphase(), {maskOf(query.collidesWith), query.includeSensors != 0, bodies}};
 }
 
@@ -28,11 +29,7 @@ bool isRay(const Vec3d& origin, const Vec3d& direction, double farthest) {
   return out.x <= farthest && out.y <= farthest && out.z <= farthest && size > 0 && isFinite(size);
 }
 
-ENGINE_INLINE Ray rayFrom(const RayRecord& record, double maxDistance) {
-  return {toMetres(record.origin), Vec3(record.direction / length(record.direction)), float(toMetres(maxDistance))};
-}
-
-Ray ray() { return rayFrom(argumentBuffer.query.ray, argumentBuffer.query.maxDistance); }
+ENGINE_INLINE Ray ray() { return {origin(), unitDirection(argumentBuffer.query.ray.direction), maxDistance()}; }
 
 /// The shape of a query, and its path. A hull is placed by its centroid, so the path starts there.
 struct PlacedQueryShape {
@@ -42,9 +39,13 @@ struct PlacedQueryShape {
 
 PlacedQueryShape placedShape() {
   // A query writes only the shape in the collider's record.
-  Collider collider = colliderFrom(argumentBuffer.collider);
-  collider.offset = {};
-  collider.rotation = Quat::identity();
+  const ColliderRecord& record = argumentBuffer.collider;
+  const Shape shape = shapeFrom(record);
+  Collider collider;
+  collider.type = shape.type;
+  collider.size = shape.size;
+  collider.halfHeight = shape.halfHeight;
+  collider.geometry = Id(record.geometry);
   const Placed placed = placeInBody(world().model().geometry, collider, uniform(1.0F));
   PlacedQueryShape query{{placed.shape, Quat(argumentBuffer.query.quaternion)}, ray()};
   query.path.origin += rotate(Quaternion<double>(query.shape.rotation), placed.position);
@@ -63,12 +64,11 @@ int run(Search&& search) {
   return memory::failureCount() == failures ? count : -1;
 }
 
-/// With `all`, the hits are left for queryReadHits(). Without, the closest is left in the argument buffer's hit.
+/// Leaves the `most` nearest hits for queryReadHits(). If that is 1, the hit is left in the argument buffer instead.
 template <class Closest, class All>
-int findHits(bool all, Closest&& findClosest, All&& findAll) {
+int findHits(int most, Closest&& findClosest, All&& findAll) {
   return run([&](const QueryScope& scope) {
-    if (all) {
-      foundHits.clear();
+    if (most > 1) {
       findAll(scope);
       return foundHits.size();
     }
@@ -80,7 +80,7 @@ int findHits(bool all, Closest&& findClosest, All&& findAll) {
 
 }  // namespace
 
-/// Cuts the list of excluded bodies down to `index` entries, and appends one. They must come in order of bodyIndex.
+/// Cuts the list of excluded bodies down to `index` entries, and appends one.
 ENGINE_COMMAND(reads::nothing)
 bool queryExclude(int index, BodyIndex bodyIndex) {
   excluded.truncate(index);
@@ -88,39 +88,30 @@ bool queryExclude(int index, BodyIndex bodyIndex) {
 }
 
 ENGINE_QUERY(reads::records | reads::contacts)
-int queryRay(bool all) {
+int queryRay(int most) {
   return findHits(
-      all, [](const QueryScope& scope) { return castRay(scope, ray()); },
-      [](const QueryScope& scope) { castRayAll(scope, ray(), foundHits); });
-}
-
-/// Finds the closest hit of a ray with no filter. It also returns -1 if the ray starts beyond `farthest` or has no
-/// direction.
-ENGINE_QUERY(reads::contacts)
-int queryPlainRay(double x, double y, double z, double dx, double dy, double dz, double maxDistance, double farthest) {
-  const RayRecord given{{x, y, z}, {dx, dy, dz}};
-  if (!isRay(given.origin, given.direction, farthest)) return -1;
-  const int failures = memory::failureCount();
-  world().flushChanges();
-  const Hit hit = castRay({world().model(), world().broadphase(), {}}, rayFrom(given, maxDistance));
-  if (memory::failureCount() != failures) return -1;
-  if (hit) argumentBuffer.hit = hitRecordOf(hit);
-  return hit ? 1 : 0;
+      most, [](const QueryScope& scope) { return castRay(scope, ray()); },
+      [&](const QueryScope& scope) { castRayAll(scope, ray(), foundHits, most); });
 }
 
 ENGINE_QUERY(reads::records | reads::contacts)
-int queryShape(bool all) {
+int queryRayAny() {
+  return run([](const QueryScope& scope) { return int(castRayAny(scope, ray())); });
+}
+
+ENGINE_QUERY(reads::records | reads::contacts)
+int queryShape(int most) {
   const PlacedQueryShape query = placedShape();
   return findHits(
-      all, [&](const QueryScope& scope) { return castShape(scope, query.shape, query.path); },
-      [&](const QueryScope& scope) { castShapeAll(scope, query.shape, query.path, foundHits); });
+      most, [&](const QueryScope& scope) { return castShape(scope, query.shape, query.path); },
+      [&](const QueryScope& scope) { castShapeAll(scope, query.shape, query.path, foundHits, most); });
 }
 
 ENGINE_QUERY(reads::records | reads::contacts)
-int queryPoint(bool all) {
+int queryPoint(int most) {
   return findHits(
-      all, [](const QueryScope& scope) { return closestPoint(scope, origin(), maxDistance()); },
-      [](const QueryScope& scope) { closestPointAll(scope, origin(), maxDistance(), foundHits); });
+      most, [](const QueryScope& scope) { return closestPoint(scope, origin(), maxDistance()); },
+      [&](const QueryScope& scope) { closestPointAll(scope, origin(), maxDistance(), foundHits, most); });
 }
 
 ENGINE_QUERY(reads::records | reads::contacts)

@@ -50,7 +50,7 @@ class RayView {
 }  // namespace
 
 PlacedMesh::PlaneHit PlacedMesh::castRayFromSurface(const Vec3& origin, const Vec3& originError, const Vec3& direction,
-                                                    float maxDistance) const {
+                                                    float maxDistance, float nearEnough) const {
   const Vec3 start = inverse_ * (origin - offset_);
   const Vec3 heading = inverse_ * direction;
   const RayView view(anchor_, start, heading);
@@ -90,7 +90,7 @@ PlacedMesh::PlaneHit PlacedMesh::castRayFromSurface(const Vec3& origin, const Ve
           limit = hit.t = laneAt(distances, i);
         }
       });
-      return limit;
+      return hit.t < nearEnough ? -1 : limit;
     });
     if (hit.t == infinity || takePlane(nearest) || checksEach) return hit;
   }

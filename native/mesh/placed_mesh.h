@@ -64,9 +64,10 @@ class PlacedMesh {
     Vec3d corner{}, gradient{};
   };
   /// The same as castRay(), but passes over the triangles that the ray starts on. `originError` is how far along each
-  /// axis the origin may be from where it was meant to be. If that is zero, no triangle is passed over.
-  PlaneHit castRayFromSurface(const Vec3& origin, const Vec3& originError, const Vec3& direction,
-                              float maxDistance) const;
+  /// axis the origin may be from where it was meant to be. If that is zero, no triangle is passed over. The search
+  /// ends at any hit that is nearer than `nearEnough`.
+  PlaneHit castRayFromSurface(const Vec3& origin, const Vec3& originError, const Vec3& direction, float maxDistance,
+                              float nearEnough = 0) const;
 
   /// Calls `void visit(Id leaf)` for each leaf that may meet `bounds`.
   template <class Visit>

@@ -1,7 +1,7 @@
 // Closest-point queries. Bodies are sought in an AABB that doubles until it holds a result, so nothing much farther
 // than the result is visited. A mesh may have a million triangles within that range, so its BVH is searched nearest
 // first.
-#include "collide/distance.h"
+#include "collide/round_distance.h"
 #include "query/search.h"
 
 namespace engine {
@@ -14,7 +14,7 @@ constexpr float lastRadius = 4 * farAway;
 
 Hit closestOn(const Target& target, float limit) {
   const Convex point = ballAt(target.origin, 0);
-  const Separation nearest = separation(target.convex, point, limit);
+  const Separation nearest = separationOfRound(target.convex, point, limit);
   if (nearest.distance > limit) return {};
   if (nearest.distance <= 0) return {{}, nearest.normal, 0};
   return {Vec3d(nearest.pointA) - Vec3d(target.origin), nearest.normal, nearest.distance};
@@ -80,18 +80,31 @@ class PointSearch final : public Search {
   }
 };
 
-}  // namespace
-
-Hit closestPoint(const QueryScope& scope, const Vec3d& point, float maxDistance) {
+/// Calls `bool search(float radius)` with a radius that doubles, until it returns true or reaches `maxDistance`.
+template <class Find>
+void widen(float maxDistance, Find&& search) {
   for (float radius = firstRadius;; radius *= 2) {
     const bool last = !(radius < min(maxDistance, lastRadius));
-    const Hit hit = PointSearch(scope, point, last ? maxDistance : radius).closest();
-    if (hit || last) return hit;
+    if (search(last ? maxDistance : radius) || last) return;
   }
 }
 
-void closestPointAll(const QueryScope& scope, const Vec3d& point, float maxDistance, Array<Hit>& hits) {
-  PointSearch(scope, point, maxDistance).listHits(hits);
+}  // namespace
+
+Hit closestPoint(const QueryScope& scope, const Vec3d& point, float maxDistance) {
+  Hit hit;
+  widen(maxDistance, [&](float radius) {
+    hit = PointSearch(scope, point, radius).closest();
+    return bool(hit);
+  });
+  return hit;
+}
+
+void closestPointAll(const QueryScope& scope, const Vec3d& point, float maxDistance, Array<Hit>& hits, int most) {
+  widen(maxDistance, [&](float radius) {
+    PointSearch(scope, point, radius).listHits(hits, most);
+    return hits.size() == most;
+  });
 }
 
 }  // namespace engine

@@ -2,9 +2,9 @@
 // once.
 //
 // Hits are ordered by distance, then body index, then collider index. Each is measured independently of the others, so
-// no result depends on the layout of the trees. Every query for the closest hit has a form that lists all hits, one for
-// each collider, for a caller that has its own filter. Such a list is overwritten, and is left short if an allocation
-// fails.
+// no result depends on the layout of the trees. Every query for the closest hit has a form that lists the `most`
+// nearest hits, one for each collider, for a caller that has its own filter. Such a list is overwritten, and is left
+// short if an allocation fails.
 #pragma once
 
 #include "broadphase/broadphase.h"
@@ -50,15 +50,27 @@ struct Ray {
   float maxDistance = infinity;
 };
 
+/// Scales a direction to unit length. Most are given at nearly that length, where one step of Newton's method is exact
+/// in float, and takes half as long as a square root and a division.
+inline Vec3 unitDirection(const Vec3d& direction) {
+  const double squared = lengthSquared(direction);
+  return Vec3(direction * (abs(squared - 1) < 1e-5 ? 1.5 - squared / 2 : 1 / sqrt(squared)));
+}
+
 /// The shape of a cast or an overlap, which may be anything but a plane or a mesh.
 struct QueryShape {
   Shape shape;
   Quat rotation = Quat::identity();
 };
 
+/// A list of hits with this limit is never cut short.
+constexpr int allHits = INT32_MAX;
+
 /// A ray that starts inside a solid does not hit it, and one that starts on a mesh does not hit it there.
 Hit castRay(const QueryScope& scope, const Ray& ray);
-void castRayAll(const QueryScope& scope, const Ray& ray, Array<Hit>& hits);
+void castRayAll(const QueryScope& scope, const Ray& ray, Array<Hit>& hits, int most = allHits);
+/// Returns whether castRay() would hit something. It stops at the first hit that it finds.
+bool castRayAny(const QueryScope& scope, const Ray& ray);
 
 /// The fields of Hit as separate arrays, each with one element for each ray.
 struct RayHits {
@@ -78,7 +90,8 @@ void castRays(const QueryScope& scope, const Jobs& jobs, std::span<const float> 
 /// Moves the shape's origin along `path`. A collider that the shape overlaps at the start is hit at distance 0. A
 /// collider that it merely touches, at the start or on the way, is not hit unless the path leads into it.
 Hit castShape(const QueryScope& scope, const QueryShape& shape, const Ray& path);
-void castShapeAll(const QueryScope& scope, const QueryShape& shape, const Ray& path, Array<Hit>& hits);
+void castShapeAll(const QueryScope& scope, const QueryShape& shape, const Ray& path, Array<Hit>& hits,
+                  int most = allHits);
 
 /// Shapes that penetrate by no more than this, in metres, merely touch. It is above the rounding of sizes up to a
 /// kilometre, so a block fits the gap that was left for it.
@@ -95,6 +108,7 @@ void penetrations(const QueryScope& scope, const QueryShape& shape, const Vec3d&
 
 /// A point inside a solid is its own closest point, at distance 0, and the normal shows the shortest way out.
 Hit closestPoint(const QueryScope& scope, const Vec3d& point, float maxDistance);
-void closestPointAll(const QueryScope& scope, const Vec3d& point, float maxDistance, Array<Hit>& hits);
+void closestPointAll(const QueryScope& scope, const Vec3d& point, float maxDistance, Array<Hit>& hits,
+                     int most = allHits);
 
 }  // namespace engine

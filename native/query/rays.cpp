@@ -29,7 +29,8 @@ class RaySearch final : public Search {
     // A rotation is stored in float, which moves a vertex in proportion to its distance from the mesh's origin.
     const bool turned = placed.rotation.vector() != Vec3{};
     const float turnError = turned ? 2 * epsilon * float(maxComponent(abs(placed.position))) : 0;
-    const auto hit = placed.asMesh().castRayFromSurface({}, originError_ + uniform(turnError), path_.direction, limit);
+    const auto hit = placed.asMesh().castRayFromSurface({}, originError_ + uniform(turnError), path_.direction, limit,
+                                                        takesAny_ ? path_.maxDistance : 0);
     if (hit.t == infinity) return {};
 
     // The point is put on the triangle's plane in double. Its error would otherwise grow with the length of this ray,
@@ -50,17 +51,22 @@ class RaySearch final : public Search {
 Hit castPackedRay(const QueryScope& scope, const float* ray, float maxDistance) {
   // The length is computed in double, where the square of a float neither overflows nor underflows.
   const Vec3d direction{ray[3], ray[4], ray[5]};
-  const double size = length(direction);
+  const double size = lengthSquared(direction);
   if (!(size > 0 && isFinite(size))) return {};
   const Vec3 origin{ray[0], ray[1], ray[2]};
-  return RaySearch(scope, {Vec3d(origin), Vec3(direction / size), maxDistance}, abs(origin) * (epsilon / 2)).closest();
+  return RaySearch(scope, {Vec3d(origin), unitDirection(direction), maxDistance}, abs(origin) * (epsilon / 2))
+      .closest();
 }
 
 }  // namespace
 
 Hit castRay(const QueryScope& scope, const Ray& ray) { return RaySearch(scope, ray).closest(); }
 
-void castRayAll(const QueryScope& scope, const Ray& ray, Array<Hit>& hits) { RaySearch(scope, ray).listHits(hits); }
+void castRayAll(const QueryScope& scope, const Ray& ray, Array<Hit>& hits, int most) {
+  RaySearch(scope, ray).listHits(hits, most);
+}
+
+bool castRayAny(const QueryScope& scope, const Ray& ray) { return RaySearch(scope, ray).findsAny(); }
 
 void castRays(const QueryScope& scope, const Jobs& jobs, std::span<const float> rays, float maxDistance,
               const RayHits& hits) {

@@ -22,11 +22,26 @@ Hit Search::closest() {
   return closest_;
 }
 
-void Search::listHits(Array<Hit>& hits) {
+bool Search::findsAny() {
+  takesAny_ = true;
+  traverse();
+  return bool(closest_);
+}
+
+void Search::listHits(Array<Hit>& hits, int most) {
   hits.clear();
   hits_ = &hits;
+  mostHits_ = most;
   traverse();
-  sortBy(hits.span(), sortKeyOf);
+  keepNearestHits();
+}
+
+/// Sorts the list. If it is full, this cuts it down and ends the search at its last hit.
+[[gnu::noinline]] void Search::keepNearestHits() {
+  sortBy(hits_->span(), sortKeyOf);
+  if (hits_->size() < mostHits_) return;
+  hits_->truncate(mostHits_);
+  limit_ = hits_->back().distance;
 }
 
 void Search::listBodies(Array<Id>& bodies) {
@@ -46,11 +61,14 @@ void Search::traverse() {
   if (path_.direction == Vec3{}) {
     // A query that does not move needs no ordering, so the plain overlap traversal is quicker.
     const Aabb box = Aabb::around(center, halfSize + (abs(center) + halfSize) * (2 * epsilon));
-    for (const DynamicTree& tree : trees) tree.query(box, [this](Id body) { visitBody(body); });
+    for (const DynamicTree& tree : trees) {
+      if (tree.count() > 0) tree.query(box, [this](Id body) { visitBody(body); });
+    }
     return;
   }
+  TreeCast cast(center, path_.direction, halfSize);
   for (const DynamicTree& tree : trees) {
-    tree.cast(center, path_.direction, withEpsilon(limit_), halfSize, [this](Id body, float) {
+    tree.cast(cast, withEpsilon(limit_), [this](Id body, float) {
       visitBody(body);
       return withEpsilon(limit_);
     });
@@ -60,7 +78,7 @@ void Search::traverse() {
 // This and visitCollider() are kept out of line for speed, which leaves the registers to the traversal's loop.
 [[gnu::noinline]] void Search::visitBody(Id bodyIndex) {
   const std::span<const Id> excluded = scope_.filter.excluded;
-  if (std::binary_search(excluded.begin(), excluded.end(), bodyIndex)) return;
+  if (!excluded.empty() && std::binary_search(excluded.begin(), excluded.end(), bodyIndex)) return;
   const Model& model = scope_.model;
   const Body& body = model.bodies[bodyIndex];
   if (body.compound == noId) {
@@ -98,9 +116,11 @@ void Search::traverse() {
     bodies_->push(bodyIndex);
   } else if (hits_ != nullptr) {
     hits_->push(hit);
+    // The list grows to twice its length between sorts, so a hit costs a logarithmic time.
+    if (hits_->size() / 2 >= mostHits_) keepNearestHits();
   } else if (sortKeyOf(hit) < sortKeyOf(closest_)) {
     closest_ = hit;
-    limit_ = hit.distance;
+    limit_ = takesAny_ ? -1 : hit.distance;
   }
 }
 

@@ -28,7 +28,8 @@ struct Target {
 class Search {
  public:
   Hit closest();
-  void listHits(Array<Hit>& hits);
+  bool findsAny();
+  void listHits(Array<Hit>& hits, int most = allHits);
   void listBodies(Array<Id>& bodies);
 
  protected:
@@ -49,9 +50,12 @@ class Search {
 
   const Ray path_;
   const Aabb bounds_;
+  /// Whether the search ends at the first hit that it finds, which need not be the closest.
+  bool takesAny_ = false;
 
  private:
   void traverse();
+  void keepNearestHits();
   void visitBody(Id bodyIndex);
   void visitCollider(Id bodyIndex, Id colliderIndex);
 
@@ -60,6 +64,7 @@ class Search {
   /// Hits go to whichever of these lists is set. If neither is, only the closest hit is kept.
   Array<Hit>* hits_ = nullptr;
   Array<Id>* bodies_ = nullptr;
+  int mostHits_ = allHits;
   Hit closest_;
 };
 

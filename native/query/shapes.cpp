@@ -3,7 +3,7 @@
 
 #include "collide/collide.h"
 #include "collide/core.h"
-#include "collide/distance.h"
+#include "collide/round_distance.h"
 #include "query/search.h"
 
 namespace engine {
@@ -41,8 +41,9 @@ bool anyFaceKeepsOut(const Core& fixed, const Core& moving, const Vec3& directio
 }
 
 bool overlaps(const Convex& target, const Convex& shape) {
+  if (Separation gap; separationOfEnd(target, shape, Vec3d(shape.position), gap)) return gap.distance < -touchingDepth;
   if (shape.shape.type == ShapeType::sphere && target.shape.type < ShapeType::plane) {
-    // A sphere has no edges to catch on, and collide() has a closed form for it against the commonest shapes.
+    // A sphere has no edges to catch on, and collide() has a closed form for one whose centre is inside a box.
     ContactPatch patch;
     return collide(target, shape, 0, {}, patch) < -touchingDepth;
   }
@@ -168,8 +169,8 @@ Hit castShape(const QueryScope& scope, const QueryShape& shape, const Ray& path)
   return ShapeSearch(scope, shape, path).closest();
 }
 
-void castShapeAll(const QueryScope& scope, const QueryShape& shape, const Ray& path, Array<Hit>& hits) {
-  ShapeSearch(scope, shape, path).listHits(hits);
+void castShapeAll(const QueryScope& scope, const QueryShape& shape, const Ray& path, Array<Hit>& hits, int most) {
+  ShapeSearch(scope, shape, path).listHits(hits, most);
 }
 
 void overlap(const QueryScope& scope, const QueryShape& shape, const Vec3d& position, Array<Id>& bodies) {

@@ -127,6 +127,11 @@ describe.each(transports)('with %s', (transport) => {
       note(await world.castRay(from, down, { collidesWith: ['floor'] }), await world.castRayAll(from, down));
       note(await world.castShape(convexHull(corners(2)), from, down, { quaternion: [0.1, 0, 0, 1] }));
       note(await world.overlap(sphere(3), [0, 0, 0]), await world.closestPoint([5, 2, 0]));
+      note(await world.castRayAny(from, down), await world.castRayAny(from, down, { maxDistance: 9 }));
+      const target = {};
+      note((await world.castRay(from, down, undefined, target)) === target, target);
+      note((await world.castShape(sphere(1), [0.7, 600, 0], down, {}, target)) === target, target);
+      note((await world.closestPoint([5, 2, 0], {}, target)) === target, target);
       floor.setPosition([0, -3, 0]);
       const rays = new Float32Array(6 * 2500).map((_, i) => [i / 200 - 10, 600, 0, 0, -1, 0][i % 6]);
       const hits = await world.castRays(rays);

@@ -92,6 +92,17 @@ class Crowd : public testing::TestWithParam<bool>, protected Scene {
     for (const auto& [collider, allowed] : expected) EXPECT_GE(allowed.latest, limit - tolerance) << collider;
   }
 
+  /// Checks that a list with a limit is the start of the whole list.
+  template <class List>
+  static void expectNearestFew(const Array<Hit>& all, List&& list) {
+    Array<Hit> few;
+    for (const int most : {1, 3}) {
+      list(few, most);
+      ASSERT_EQ(few.size(), min(most, all.size()));
+      for (int i = 0; i < few.size(); ++i) EXPECT_EQ(few[i].collider, all[i].collider);
+    }
+  }
+
   void expectEveryTypeWasHit() { EXPECT_EQ(hitCounts_.size(), size_t(ShapeType::triangle)); }
 
   static Convex pointAtOrigin() { return {shapeOf(ball(0)).shape, Mat3::identity(), {}}; }
@@ -211,6 +222,8 @@ TEST_P(Crowd, RaysAgreeWithBruteForce) {
     });
     castRayAll(scope, ray, hits);
     expectHits(hits, castRay(scope, ray), expected, ray.maxDistance);
+    EXPECT_EQ(castRayAny(scope, ray), !hits.empty());
+    expectNearestFew(hits, [&](Array<Hit>& few, int most) { castRayAll(scope, ray, few, most); });
     for (const Hit& hit : hits) EXPECT_LE(dot(hit.normal, ray.direction), 0);
   });
   expectEveryTypeWasHit();
@@ -231,6 +244,7 @@ TEST_P(Crowd, ShapeCastsAgreeWithBruteForce) {
     });
     castShapeAll(scope, shape, path, hits);
     expectHits(hits, castShape(scope, shape, path), expected, path.maxDistance);
+    expectNearestFew(hits, [&](Array<Hit>& few, int most) { castShapeAll(scope, shape, path, few, most); });
   });
   expectEveryTypeWasHit();
 }
@@ -268,6 +282,7 @@ TEST_P(Crowd, ClosestPointsAgreeWithBruteForce) {
     });
     closestPointAll(scope, point, limit, hits);
     expectHits(hits, closestPoint(scope, point, limit), expected, limit);
+    expectNearestFew(hits, [&](Array<Hit>& few, int most) { closestPointAll(scope, point, limit, few, most); });
     for (const Hit& hit : hits) EXPECT_NEAR(length(hit.point - point), hit.distance, tolerance);
   });
   expectEveryTypeWasHit();

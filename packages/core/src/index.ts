@@ -30,7 +30,7 @@ export type {
   WeldJoint,
   WheelJoint,
 } from './joints/types.ts';
-export type { Hit, Penetration } from './queries/hits.ts';
+export type { Hit, HitTarget, Penetration } from './queries/hits.ts';
 export type { QueryOptions, ShapeQueryOptions } from './queries/options.ts';
 export type { RayHits } from './queries/ray-batch.ts';
 export { convexHull } from './shapes/hull.ts';

@@ -54,7 +54,7 @@ export { addCharacter } from './character/character.ts';
 export { characterKeys } from './character/options.ts';
 export * from './generated/abi.ts';
 export { getDriveTargets, setDriveTargets } from './joints/drive-targets.ts';
-export { hitAt, oncePerCollider, penetrationsOf } from './queries/hits.ts';
+export { checkTarget, copyHit, hitAt, oncePerCollider, penetrationsOf } from './queries/hits.ts';
 export { rayHitsOf } from './queries/ray-batch.ts';
 export { fromBase64, moduleFrom } from './runtime/load.ts';
 export { Memory } from './runtime/memory.ts';

@@ -13,6 +13,7 @@ world.use({ afterStep() {} });
 world.on('contactBegin', () => {});
 const [vector, quaternion] = [new Vector3(), new Quaternion()];
 const [origin, up, options] = [new Vector3(0.1, 5.5, 0.2), new Vector3(0.1, 0.9, 0), { maxDistance: 9.5 }];
+const [down, excluding, hit] = [up.clone().negate(), { exclude: body, collidesWith: ['default'] }, {}];
 
 test.each([
   ['fixedStep', () => world.fixedStep()],
@@ -20,6 +21,10 @@ test.each([
   ['a vector, read and written', () => body.setPosition(body.getPosition(vector))],
   ['a quaternion, read and written', () => body.setQuaternion(body.getQuaternion(quaternion))],
   ['a ray that misses', () => world.castRay(origin, up, options)],
+  ['a ray with a target and an excluded body', () => world.castRay(origin, down, excluding, hit).distance > 0],
+  ['a shape cast with a target', () => world.castShape(ball, origin, down, options, hit).distance > 0],
+  ['a closest point with a target', () => world.closestPoint(origin, options, hit).distance > 0],
+  ['a line of sight', () => world.castRayAny(origin, down, options)],
 ])('%s allocates nothing', async (_, work) => {
   expect(await bytesPerCall(work)).toBeLessThan(1);
 });

@@ -68,6 +68,7 @@ describe.each([
       expect(hit?.body?.userData).toBe(names[0]);
       expect(hit?.distance ?? Infinity).toBeCloseTo(depths[names[0]] ?? Infinity, 1);
     }
+    expect(world.castRayAny(origin, down, options)).toBe(names.length > 0);
     expect(world.castRayAll(origin, down, options).map(({ body }) => body.userData)).toEqual(names);
     expect(world.overlap(box(1, 30, 1), origin, options).map((body) => body.userData)).toEqual(names);
   });

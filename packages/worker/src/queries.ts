@@ -3,6 +3,7 @@ import {
   type Body,
   EngineError,
   type Hit,
+  type HitTarget,
   type Penetration,
   type QueryOptions,
   type RayHits,
@@ -10,6 +11,7 @@ import {
 } from '@engine/core';
 import {
   ArgumentRecord,
+  copyHit,
   HitRecord,
   hitAt,
   isList,
@@ -40,12 +42,12 @@ export function checkNoFilter(call: string, options: QueryOptions | undefined): 
 }
 
 /** A shape of several parts has an answer for each. */
-export function readClosest({ core, history }: Replica, answers: Answer[]): Hit | null {
+export function readClosest({ core, history }: Replica, answers: Answer[], target?: HitTarget): Hit | null {
   const found = answers.filter(({ result }) => result > 0);
   const hits = found.map(({ sequence, argumentBuffer }) =>
     hitAt(core, history.asOf(sequence), argumentBuffer, ArgumentRecord.hit),
   );
-  return hits.sort((a, b) => a.distance - b.distance)[0] ?? null;
+  return copyHit(core, hits.sort((a, b) => a.distance - b.distance)[0] ?? null, target);
 }
 
 function hitsIn({ core, history }: Replica, { sequence, result, records }: Answer): Hit[] {

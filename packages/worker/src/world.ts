@@ -1,9 +1,18 @@
 // A worker world is a SceneWorld over a replica. It differs in that the worker keeps time and answers queries.
-import { EngineError, type Penetration, type RayHits, type Shape, type Vec3, type WorldOptions } from '@engine/core';
+import {
+  EngineError,
+  type HitTarget,
+  type Penetration,
+  type RayHits,
+  type Shape,
+  type Vec3,
+  type WorldOptions,
+} from '@engine/core';
 import {
   type Core,
   checkBoolean,
   checkObject,
+  checkTarget,
   createCore,
   invalid,
   linkReplication,
@@ -165,9 +174,19 @@ export class WorkerWorld extends SceneWorldBase {
     });
   }
 
-  /** Finds the first hit along a ray, or null. */
-  castRay(origin: Vec3, direction: Vec3, options?: WorkerQueryOptions): Promise<WorkerHit | null> {
-    return this.#query('castRay', [origin, direction, options], (answers) => readClosest(this.#replica, answers));
+  /** Finds the first hit along a ray, or null. It is written into `target`, if that is given, when the answer comes. */
+  castRay<T extends HitTarget = WorkerHit>(
+    origin: Vec3,
+    direction: Vec3,
+    options?: WorkerQueryOptions,
+    target?: T,
+  ): Promise<(WorkerHit & T) | null> {
+    return this.#closest('castRay', [origin, direction], options, target);
+  }
+
+  /** Finds whether `castRay()` would hit anything. It is the quicker way to test a line of sight. */
+  castRayAny(origin: Vec3, direction: Vec3, options?: WorkerQueryOptions): Promise<boolean> {
+    return this.#query('castRayAny', [origin, direction, options], ([{ result }]) => result > 0);
   }
 
   /** Finds one hit for each collider along a ray, nearest first. */
@@ -183,10 +202,15 @@ export class WorkerWorld extends SceneWorldBase {
     );
   }
 
-  /** Sweeps a convex shape and finds its first hit, or null. */
-  castShape(shape: Shape, origin: Vec3, direction: Vec3, options?: WorkerShapeQueryOptions): Promise<WorkerHit | null> {
-    const read = (answers: Answer[]) => readClosest(this.#replica, answers);
-    return this.#query('castShape', [shape, origin, direction, options], read);
+  /** Sweeps a convex shape and finds its first hit, or null. A `target` is filled as by `castRay()`. */
+  castShape<T extends HitTarget = WorkerHit>(
+    shape: Shape,
+    origin: Vec3,
+    direction: Vec3,
+    options?: WorkerShapeQueryOptions,
+    target?: T,
+  ): Promise<(WorkerHit & T) | null> {
+    return this.#closest('castShape', [shape, origin, direction], options, target);
   }
 
   /** Finds the bodies that a convex shape overlaps. */
@@ -201,9 +225,13 @@ export class WorkerWorld extends SceneWorldBase {
     return this.#query('penetrations', [shape, position, options], read, 'queryReadHits');
   }
 
-  /** Finds the nearest point on any collider, or null. */
-  closestPoint(point: Vec3, options?: WorkerQueryOptions): Promise<WorkerHit | null> {
-    return this.#query('closestPoint', [point, options], (answers) => readClosest(this.#replica, answers));
+  /** Finds the nearest point on any collider, or null. A `target` is filled as by `castRay()`. */
+  closestPoint<T extends HitTarget = WorkerHit>(
+    point: Vec3,
+    options?: WorkerQueryOptions,
+    target?: T,
+  ): Promise<(WorkerHit & T) | null> {
+    return this.#closest('closestPoint', [point], options, target);
   }
 
   /** Throws, since a worker world cannot run a plugin. */
@@ -238,6 +266,11 @@ export class WorkerWorld extends SceneWorldBase {
       blank = Reflect.apply(SceneWorld.prototype[name] as () => unknown, this, args);
     };
     return this.#replica.channel.ask(call, work, (answers) => read(answers, blank) as T, list);
+  }
+
+  #closest<T>(name: keyof SceneWorld, args: unknown[], options: unknown, target: HitTarget | undefined): Promise<T> {
+    if (target !== undefined) checkTarget(`World.${String(name)}`, target);
+    return this.#query(name, [...args, options], (answers) => readClosest(this.#replica, answers, target));
   }
 
   #receive(call: string): void {

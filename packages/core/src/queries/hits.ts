@@ -3,6 +3,7 @@ import type { Collider } from '../bodies/collider.ts';
 import type { BodyLookup } from '../bodies/contacts.ts';
 import { HitRecord } from '../generated/abi.ts';
 import { definitionOf, faceOf, surfaceOf } from '../shapes/shape.ts';
+import { checkObject } from '../validation/checks.ts';
 import type { XYZ } from '../validation/vectors.ts';
 import type { Core } from '../world/core.ts';
 
@@ -23,6 +24,19 @@ export interface Hit<B extends Body = Body> {
   /** The surface index of that triangle, or undefined if the shape has no `surfaceIndices`. */
   readonly surface: number | undefined;
 }
+
+/**
+ * An object that a query fills in place of making a new hit, such as `{}` or an earlier hit. It gets every property of a
+ * hit. A miss leaves it as it was.
+ */
+export interface HitTarget {
+  /** The vector that receives the point, such as a three.js `Vector3`. If there is none, one is added. */
+  point?: XYZ;
+  /** The vector that receives the normal. If there is none, one is added. */
+  normal?: XYZ;
+}
+
+type WritableHit = { -readonly [Key in keyof Hit]: Hit[Key] };
 
 /**
  * An overlap of a shape with a collider: a hit at distance 0, with a `depth` in metres. Moving the shape that far along
@@ -58,6 +72,55 @@ export function createHit(
   surface: number | undefined,
 ): Hit {
   return { body: collider.body, collider, distance, point, normal, face, surface };
+}
+
+export function checkTarget(call: string, target: HitTarget): void {
+  if (target?.constructor !== Object) checkObject(call, 'target', target);
+  const { point, normal } = target;
+  if (point !== undefined && typeof point?.x !== 'number') checkObject(call, 'target.point', point);
+  if (normal !== undefined && typeof normal?.x !== 'number') checkObject(call, 'target.normal', normal);
+}
+
+/** Writes everything of a hit but the numbers in its point and its normal. */
+function fill(core: Core, target: HitTarget, collider: Collider, face?: number, surface?: number): WritableHit {
+  const hit = target as WritableHit;
+  hit.body = collider.body;
+  hit.collider = collider;
+  hit.point ??= { x: 0, y: 0, z: 0 };
+  hit.normal ??= { x: 0, y: 0, z: 0 };
+  hit.face = face;
+  hit.surface = surface;
+  core.extendHit?.(hit);
+  return hit;
+}
+
+/** The same as `hitAt()`, but writes the hit into `target`. */
+export function writeHitAt(core: Core, numbers: Float64Array, at: number, target: HitTarget): Hit {
+  const collider = core.bodies.colliderAt(numbers[at + HitRecord.body] | 0, numbers[at + HitRecord.collider] | 0);
+  const triangle = numbers[at + HitRecord.face] | 0;
+  const hit =
+    triangle < 0
+      ? fill(core, target, collider)
+      : fill(core, target, collider, faceOf(collider.shape, triangle), surfaceOf(collider.shape, triangle));
+  const { point, normal } = hit;
+  hit.distance = numbers[at + HitRecord.distance];
+  point.x = numbers[at + HitRecord.point];
+  point.y = numbers[at + HitRecord.point + 1];
+  point.z = numbers[at + HitRecord.point + 2];
+  normal.x = numbers[at + HitRecord.normal];
+  normal.y = numbers[at + HitRecord.normal + 1];
+  normal.z = numbers[at + HitRecord.normal + 2];
+  return hit;
+}
+
+/** Copies a hit to `target` and returns that. Returns `from` itself if it is a miss, or if there is no target. */
+export function copyHit(core: Core, from: Hit | null, target: HitTarget | undefined): Hit | null {
+  if (from === null || target === undefined) return from;
+  const hit = fill(core, target, from.collider, from.face, from.surface);
+  hit.distance = from.distance;
+  Object.assign(hit.point, from.point);
+  Object.assign(hit.normal, from.normal);
+  return hit;
 }
 
 /** Keeps only the first hit on each collider. The engine reports every part of a compound shape separately. */

@@ -4,9 +4,11 @@ import type { EngineInstance } from '../runtime/instance.ts';
 import { checkInteger, outOfRange } from '../validation/checks.ts';
 import { invalid, isList, outOfMemory } from '../validation/errors.ts';
 import { range, type WorldLimits } from '../validation/limits.ts';
+import { vec3At } from '../validation/vectors.ts';
 import type { Core } from '../world/core.ts';
+import { isDirection } from './arguments.ts';
 import type { QueryOptions } from './options.ts';
-import { isDirection, type Queries } from './queries.ts';
+import type { Queries } from './queries.ts';
 
 /** The results of `World.castRays()`. The arrays are yours to keep. */
 export interface RayHits<B extends Body = Body> {
@@ -108,18 +110,23 @@ export function rayHitsOf(core: Core, { bodyIndices, generations, ...arrays }: R
 }
 
 export function castRays(core: Core, queries: Queries, rays: Float32Array, options: QueryOptions = {}): RayHits {
-  queries.writeOptions(call, options);
+  queries.arguments.writeOptions(call, options);
   checkList(rays);
   const count = rays.length / numbersPerRay;
   const distances = new Float32Array(count);
   const points = new Float64Array(3 * count);
   const normals = new Float32Array(3 * count);
 
-  if (options.filter) {
+  const { filter } = options;
+  if (filter) {
     for (let ray = 0; ray < count; ray++) checkRay(core.limits, rays, ray);
+    const saved = queries.arguments.save();
     const bodies = Array.from({ length: count }, (_, ray) => {
       const at = numbersPerRay * ray;
-      const hit = queries.castRay(rays.subarray(at, at + 3), rays.subarray(at + 3, at + 6), options, call);
+      core.enter(call);
+      queries.arguments.restore(call, saved);
+      queries.arguments.writeRay(call, vec3At(rays, at), vec3At(rays, at + 3));
+      const hit = queries.firstAccepted(call, 'queryRay', filter);
       distances[ray] = hit?.distance ?? Infinity;
       if (hit) {
         points.set([hit.point.x, hit.point.y, hit.point.z], 3 * ray);

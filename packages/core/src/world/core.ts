@@ -5,7 +5,7 @@ import { Layers } from '../bodies/layers.ts';
 import { Events } from '../events/events.ts';
 import type { Exports } from '../generated/abi.ts';
 import { Joints } from '../joints/joints.ts';
-import { createHit } from '../queries/hits.ts';
+import { createHit, type Hit } from '../queries/hits.ts';
 import { DeferredError } from '../runtime/callbacks.ts';
 import { Memory } from '../runtime/memory.ts';
 import { buildIdOf, type Linkable } from '../runtime/secondary.ts';
@@ -28,6 +28,8 @@ export class Core implements Linkable {
   createBody = (state: BodyState): Body => new Body(state);
   /** Makes a query's hit. A subclass replaces this to give more properties, which would cost an allocation to add. */
   createHit = createHit;
+  /** Writes those further properties to a hit in the user's target. */
+  extendHit: ((hit: Hit) => void) | undefined = undefined;
   /** The value that `stats.matricesWritten` reports. */
   matricesWritten = 0;
 

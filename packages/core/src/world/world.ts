@@ -9,9 +9,8 @@ import { getDriveTargets, setDriveTargets } from '../joints/drive-targets.ts';
 import type { Joint } from '../joints/joint.ts';
 import type { JointOptions } from '../joints/options.ts';
 import type { BallJoint, GenericJoint, JointTypes } from '../joints/types.ts';
-import type { Hit, Penetration } from '../queries/hits.ts';
+import type { Hit, HitTarget, Penetration } from '../queries/hits.ts';
 import type { QueryOptions, ShapeQueryOptions } from '../queries/options.ts';
-import { castPlainRay } from '../queries/plain-ray.ts';
 import { Queries } from '../queries/queries.ts';
 import { castRays, type RayHits } from '../queries/ray-batch.ts';
 import { DeferredError } from '../runtime/callbacks.ts';
@@ -279,11 +278,23 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
 
   /**
    * Returns the first hit along a ray, or null. `direction` may have any length but zero. A ray does not hit a solid
-   * that it starts in.
+   * that it starts in. The hit is written into `target`, if that is given.
    */
-  castRay(origin: Vec3, direction: Vec3, options?: QueryOptions<B>): H | null {
-    const hit = castPlainRay(this.#core, origin, direction, options as QueryOptions);
-    return (hit !== undefined ? hit : this.#queries.castRay(origin, direction, options as QueryOptions)) as H | null;
+  castRay<T extends HitTarget = H>(
+    origin: Vec3,
+    direction: Vec3,
+    options?: QueryOptions<B>,
+    target?: T,
+  ): (H & T) | null {
+    return this.#queries.castRay(origin, direction, options as QueryOptions, target) as (H & T) | null;
+  }
+
+  /**
+   * Returns whether `castRay()` would hit anything. It stops at the first thing that it finds, so it is the quicker way
+   * to test a line of sight.
+   */
+  castRayAny(origin: Vec3, direction: Vec3, options?: QueryOptions<B>): boolean {
+    return this.#queries.castRayAny(origin, direction, options as QueryOptions);
   }
 
   /** Returns one hit for each collider along a ray, nearest first. */
@@ -298,10 +309,16 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
 
   /**
    * Sweeps a convex shape and returns its first hit, or null. A collider that it overlaps at `origin` is hit at
-   * distance 0.
+   * distance 0. The hit is written into `target`, if that is given.
    */
-  castShape(shape: Shape, origin: Vec3, direction: Vec3, options?: ShapeQueryOptions<B>): H | null {
-    return this.#queries.castShape(shape, origin, direction, options as QueryOptions) as H | null;
+  castShape<T extends HitTarget = H>(
+    shape: Shape,
+    origin: Vec3,
+    direction: Vec3,
+    options?: ShapeQueryOptions<B>,
+    target?: T,
+  ): (H & T) | null {
+    return this.#queries.castShape(shape, origin, direction, options as QueryOptions, target) as (H & T) | null;
   }
 
   /** Returns the bodies that a convex shape overlaps. Bodies that it only touches are left out. */
@@ -316,9 +333,10 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
 
   /**
    * Returns the nearest point on any collider, or null. A point inside a solid is its own nearest point, at distance 0.
+   * The hit is written into `target`, if that is given.
    */
-  closestPoint(point: Vec3, options?: QueryOptions<B>): H | null {
-    return this.#queries.closestPoint(point, options as QueryOptions) as H | null;
+  closestPoint<T extends HitTarget = H>(point: Vec3, options?: QueryOptions<B>, target?: T): (H & T) | null {
+    return this.#queries.closestPoint(point, options as QueryOptions, target) as (H & T) | null;
   }
 
   /**
@@ -422,6 +440,7 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
 /** The members of a world that need the simulation to run on the caller's thread. */
 export type SynchronousMember =
   | 'castRay'
+  | 'castRayAny'
   | 'castRayAll'
   | 'castRays'
   | 'castShape'

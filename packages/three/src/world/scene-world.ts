@@ -38,6 +38,12 @@ const createSceneHit: Core['createHit'] = (collider, distance, point, normal, fa
   return { body, collider, distance, point, normal, face, surface, object, instanceId: object && body.instanceId };
 };
 
+function extendSceneHit(hit: Hit & { object?: Object3D; instanceId?: number }): void {
+  const body = hit.body as SceneBody;
+  hit.object = body.object;
+  hit.instanceId = body.object && body.instanceId;
+}
+
 /**
  * A world whose bodies are bound to three.js objects. `update()` also writes the objects' transforms, interpolated
  * between the last two steps.
@@ -58,6 +64,7 @@ export class SceneWorld<B extends SceneBody = SceneBody> extends World<B, SceneH
     transformSyncs.set(this, transformSync);
     core.createBody = (state) => new SceneBody(state, transformSync);
     core.createHit = createSceneHit;
+    core.extendHit = extendSceneHit;
     core.observers.push({
       beforeUpdate(deltaSeconds, steps) {
         transformSync.riders.elapsedSeconds = deltaSeconds;
