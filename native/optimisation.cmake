@@ -19,7 +19,7 @@ set(hotSources
 # These run once for a call from JavaScript, and are compiled for size alone.
 set(coldSources
   abi/baking abi/characters abi/colliders abi/events abi/joints abi/particles abi/render_shapes abi/replica
-  abi/riders abi/snapshots abi/threads abi/world
+  abi/prediction abi/riders abi/snapshots abi/threads abi/world
   base/state
   character/squeeze
   ccd/sensor_sweep

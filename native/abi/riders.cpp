@@ -67,6 +67,12 @@ void leadsClear() { leads.clear(world().model()); }
 ENGINE_LOCAL(reads::nothing)
 void leadsDrop(Id bodyIndex) { leads.drop(bodyIndex); }
 
+/// Takes the offset from the argument buffer's vector and quaternion.
+ENGINE_LOCAL(reads::nothing)
+void leadsSetOffset(BodyIndex bodyIndex) {
+  leads.setOffset(world().model(), bodyIndex, Quat(argumentBuffer.quaternion), Vec3(toMetres(argumentBuffer.vector)));
+}
+
 /// Takes the pose at which the host draws a carrier from the argument buffer's point and quaternion.
 ENGINE_QUERY(reads::vectors | reads::motion)
 void leadsSetCarrier(BodyIndex bodyIndex) {

@@ -29,6 +29,7 @@ class Characters final : public Subsystem {
   /// Returns false if memory runs out.
   [[nodiscard]] bool add(Id body);
   bool has(Id body) const { return characters_.has(body); }
+  Character& of(Id body) { return characters_[body]; }
 
   // These wake the character if they change its behaviour.
   void setSettings(Id body, const CharacterSettings& settings);

@@ -183,12 +183,22 @@ void Leads::setRider(Model& model, const Ride& ride) {
   redraw(model, ride.rider);
 }
 
+void Leads::setOffset(Model& model, Id body, const Quat& rotation, const Vec3& translation) {
+  const float wait = translation == Vec3{} && rotation == Quat::identity() ? 0 : infinity;
+  set(model, {{body, model.bodies[body].generation, body}, 0, {{}, rotation, translation}, wait});
+  redraw(model, body);
+}
+
 // The carrier's lead moves the body's position by s. Across the normal n, the body takes share × grip of s. Along it,
 // the body takes its share of s·n, or as much of s·n as keeps it at its landing height over the drawn carrier.
 bool Leads::find(Id body, Lead& lead) const {
   const Entry* const rider = entryOf(body);
   const Entry* const carrier = rider ? entryOf(rider->ride.carrier) : nullptr;
   if (!carrier) return false;
+  if (carrier == rider) {
+    lead = rider->lead;
+    return true;
+  }
   const Ride& ride = rider->ride;
   const Vec3 arm(lead.pivot - carrier->lead.pivot);
   const Vec3 shift = rotate(carrier->lead.rotation, arm) - arm + carrier->lead.translation;

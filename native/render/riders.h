@@ -82,12 +82,17 @@ class Leads {
   void setCarrier(const Model& model, Id carrier, const Lead& lead);
   void setRider(Model& model, const Ride& ride);
 
+  /// Draws a body with a lead of the host's choosing, which does not fade and takes the place of any ride. The identity
+  /// ends it, at the next fade().
+  void setOffset(Model& model, Id body, const Quat& rotation, const Vec3& translation);
+
   /// Returns whether a body is drawn with a lead, and if so completes `lead`. The caller sets its pivot to the body's
   /// interpolated position.
   bool find(Id body, Lead& lead) const;
 
  private:
-  /// A carrier has its lead, and a share of 0. A rider has its carrier, and its share of that lead.
+  /// A carrier has its lead, and a share of 0. A rider has its carrier, and its share of that lead. A body with an
+  /// offset is its own carrier.
   struct Entry {
     Ride ride;
     float share;

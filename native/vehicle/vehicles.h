@@ -35,6 +35,8 @@ class Vehicles final : public Subsystem, SubstepHook {
   void stop(Id body);
 
   const Vehicle& of(Id body) const { return vehicles_[vehicleIndices_[body]]; }
+  Vehicle& of(Id body) { return vehicles_[vehicleIndices_[body]]; }
+  std::span<WheelSet> setsOf(const Vehicle& vehicle) { return partOf(sets_.span(), vehicle.sets); }
   std::span<const Vehicle> all() const { return vehicles_.span(); }
   const WheelSet& setOf(const Vehicle& vehicle, int wheel) const {
     return sets_[vehicle.sets.begin + wheel / laneCount];
@@ -62,7 +64,6 @@ class Vehicles final : public Subsystem, SubstepHook {
   void wakeWithin(const Aabb& region) override;
 
  private:
-  std::span<WheelSet> setsOf(const Vehicle& vehicle) { return partOf(sets_.span(), vehicle.sets); }
   Suspension suspensionOf(const Vehicle& vehicle) const;
   bool isSimulated(const Vehicle& vehicle) const;
 

@@ -28,6 +28,7 @@ const layersByPackage = {
   three: ['scene', 'fitting', 'sync', 'objects', 'instancing', 'vehicle', 'world', 'debug', 'ragdoll', '.'],
   bvh: ['generated', 'mesh', 'heightfield', 'decomposition', 'baking', 'scenery', '.'],
   gltf: ['read', 'build', 'node', '.'],
+  net: ['shared', 'wire', 'server', 'client', '.'],
   particles: ['generated', '.'],
   worker: ['generated', '.', 'inside'],
   react: ['props', 'stage', 'bindings', '.'],

@@ -1,0 +1,262 @@
+// What one client has of the server's bodies, and the packets that bring it up to date.
+//
+// Nothing is sent twice as it was. A body stays due until the client confirms a packet with its present state, so a
+// loss is made good by newer news. When more is due than fits, each body's priority grows in every packet that leaves it
+// out, and the highest go first. That is Glenn Fiedler's priority accumulator, and it starves no body.
+import { type MotionState, readState } from '../shared/body-access.ts';
+import { distanceBetween, type Pose } from '../shared/pose.ts';
+import { BitWriter } from '../wire/bits.ts';
+import { ackWindow, type InputPacket } from '../wire/input-packet.ts';
+import { layoutFor, maxReach, motionBits, type Precision, writeMotion } from '../wire/motion.ts';
+import {
+  describedPrecision,
+  descriptionBits,
+  gapWidthBits,
+  type Header,
+  type OwnState,
+  writeDescription,
+  writeHeader,
+  writeOwnState,
+} from '../wire/state-packet.ts';
+import type { SharedBodies, SharedBody } from './shared-bodies.ts';
+
+/** A client that has confirmed none of this many packets is sent no bodies until it does. */
+const maxUnconfirmed = 64;
+/** A body's priority grows by (speed + restingSpeed) / (distance + nearDistance), in m/s and metres. */
+const restingSpeed = 0.5;
+const nearDistance = 2;
+/** A body that the client lacks counts as this much faster. */
+const missingSpeed = 10;
+/** The bits of a packet's three counts and of the width of its gaps, and those of one removal, at most. */
+const countBits = 3 * 24 + gapWidthBits;
+const removalBits = 32;
+const origin: Pose = [0, 0, 0];
+
+/** One body, as one client has it. */
+class Link {
+  readonly body: SharedBody;
+  readonly slot: number;
+  priority = 0;
+  /** The revision that the first description had. Motions follow that one without waiting for its confirmation. */
+  firstRevision: number | undefined;
+  /** The version of the first pose that was sent. */
+  firstVersion: number | undefined;
+  /** What the client has confirmed. The version is kept only for a pose at rest that needs no refining. */
+  revision: number | undefined;
+  version: number | undefined;
+  /** The sums of the errors of all the poses that were sent. Added to the body's paths, they only ever grow. */
+  travelError = 0;
+  turningError = 0;
+  /** Those totals, as of the oldest pose that the client may have as its last. */
+  travel = 0;
+  turning = 0;
+
+  constructor(body: SharedBody, slot: number) {
+    this.body = body;
+    this.slot = slot;
+  }
+
+  get reach(): number {
+    return this.body.travel + this.travelError - this.travel;
+  }
+
+  get turnReach(): number {
+    return this.body.turning + this.turningError - this.turning;
+  }
+
+  get needsDescription(): boolean {
+    return (this.revision ?? this.firstRevision) !== this.body.revision || this.reach > maxReach;
+  }
+
+  get isDue(): boolean {
+    return this.version !== this.body.version || this.revision !== this.body.revision;
+  }
+
+  /** Notes that the body's pose has been written, and returns what a confirmation of it will mean. */
+  noteSent({ distance, turn, isFine }: Precision, isDescription: boolean): SentPose {
+    const { body } = this;
+    const sent = {
+      link: this,
+      revision: isDescription ? body.revision : undefined,
+      version: isFine && body.isResting ? body.version : undefined,
+      travel: body.travel + this.travelError,
+      turning: body.turning + this.turningError,
+    };
+    if (this.firstVersion === undefined) {
+      this.firstVersion = body.version;
+      this.travel = sent.travel;
+      this.turning = sent.turning;
+    }
+    if (isDescription) this.firstRevision ??= body.revision;
+    this.travelError += distance;
+    this.turningError += turn;
+    this.priority = 0;
+    return sent;
+  }
+
+  confirm({ revision, version, travel, turning }: SentPose): void {
+    this.revision = revision ?? this.revision;
+    // The client could not read a motion that came without its description.
+    if (this.revision === undefined) return;
+    this.version = version;
+    this.travel = travel;
+    this.turning = turning;
+  }
+}
+
+interface SentPose {
+  readonly link: Link;
+  readonly revision: number | undefined;
+  readonly version: number | undefined;
+  readonly travel: number;
+  readonly turning: number;
+}
+
+interface SentPacket {
+  readonly number: number;
+  readonly poses: readonly SentPose[];
+  readonly removals: readonly Link[];
+}
+
+export class ClientView {
+  readonly #links = new Map<SharedBody, Link>();
+  readonly #removals = new Set<Link>();
+  readonly #freeSlots: number[] = [];
+  #slotCount = 0;
+  #membership = -1;
+  #unconfirmed: SentPacket[] = [];
+  #lastSent = 0;
+  #lastConfirmed = 0;
+  /** The avatar's state as it was sent last, as text, and the first packet that had it so. */
+  #ownState = '';
+  #ownSince = 0;
+  /** The bits by which earlier packets went over the budget. */
+  #debt = 0;
+
+  /** Takes in which packets the client has had. Any earlier one that it does not name is lost. */
+  confirm({ ack, earlierAcks }: InputPacket): void {
+    if (ack <= this.#lastConfirmed || ack > this.#lastSent) return;
+    this.#lastConfirmed = ack;
+    for (const { number, poses, removals } of this.#unconfirmed) {
+      const age = ack - number;
+      if (age < 0) break;
+      const hasArrived = age === 0 || (age <= ackWindow && ((earlierAcks >>> (age - 1)) & 1) === 1);
+      for (const sent of poses) {
+        if (hasArrived) sent.link.confirm(sent);
+        else if (sent.revision !== undefined) sent.link.firstRevision = undefined;
+      }
+      if (hasArrived) for (const link of removals) if (this.#removals.delete(link)) this.#freeSlots.push(link.slot);
+    }
+    this.#unconfirmed = this.#unconfirmed.filter(({ number }) => number > ack);
+  }
+
+  /** Returns the next packet, of at most `budget` bytes unless one description alone is longer. */
+  write(
+    signature: number,
+    header: Header,
+    bodies: SharedBodies,
+    avatar: SharedBody | undefined,
+    inputTick: number,
+    budget: number,
+  ): Uint8Array {
+    const isHeard = this.#unconfirmed.length < maxUnconfirmed;
+    if (isHeard) this.#follow(bodies);
+    const own = avatar && this.#links.get(avatar);
+    const writer = new BitWriter(signature);
+    writeHeader(writer, header);
+    writeOwnState(writer, own && avatar.isPresent ? this.#ownStateOf(own, header.number, inputTick) : undefined);
+
+    let room = isHeard ? 8 * budget - this.#debt - writer.bitCount - countBits : 0;
+    const removals = [...this.#removals].slice(0, Math.max(Math.floor(room / 2 / removalBits), 0));
+    room -= removals.length * removalBits;
+    const [described, moving] = room > 0 ? this.#choose(room, own) : [[], []];
+
+    writer.varint(removals.length);
+    for (const { slot } of removals) writer.varint(slot);
+    const poses = [...writeDescriptions(writer, described), ...writeMotions(writer, moving)];
+    if (isHeard) this.#unconfirmed.push({ number: header.number, poses, removals });
+    this.#lastSent = header.number;
+    const packet = writer.finish();
+    this.#debt = Math.max(this.#debt + 8 * (packet.length - budget), 0);
+    return packet;
+  }
+
+  /** Gives a slot to each body that has come, and queues the removal of each that has gone. */
+  #follow({ byBody, membership }: SharedBodies): void {
+    if (membership === this.#membership) return;
+    this.#membership = membership;
+    for (const [body, link] of this.#links) {
+      if (body.isPresent) continue;
+      this.#links.delete(body);
+      this.#removals.add(link);
+    }
+    for (const body of byBody.values()) {
+      if (body.isPresent && !this.#links.has(body)) {
+        this.#links.set(body, new Link(body, this.#freeSlots.pop() ?? this.#slotCount++));
+      }
+    }
+  }
+
+  #ownStateOf({ body, slot }: Link, number: number, inputTick: number): OwnState {
+    const state: MotionState = readState(body.state.core, body.state.bodyIndex, true);
+    // An avatar that is awake nearly always changes, so only a sleeping one is compared.
+    const text = state.isAsleep ? JSON.stringify([body.id, slot, state]) : '';
+    if (text === '' || text !== this.#ownState) this.#ownSince = number;
+    this.#ownState = text;
+    return { slot, jumps: body.jumps, inputTick, state: this.#lastConfirmed >= this.#ownSince ? undefined : state };
+  }
+
+  /** Returns the bodies to describe and those to move, within `room` bits. */
+  #choose(room: number, own: Link | undefined): [described: Link[], moving: Link[]] {
+    const focus = own?.body.pose ?? origin;
+    const due: Link[] = [];
+    for (const link of this.#links.values()) {
+      if (!link.isDue) continue;
+      const { body } = link;
+      // A sleeper whose description is on its way has nothing to add to it.
+      if (link.revision === undefined && !link.needsDescription && body.version === link.firstVersion) continue;
+      const speed = body.speed + restingSpeed + (link.revision === undefined ? missingSpeed : 0);
+      link.priority += link === own ? Infinity : speed / (distanceBetween(body.pose, focus) + nearDistance);
+      due.push(link);
+    }
+    if (due.length * motionBits > room || due.some((link) => link.needsDescription)) {
+      due.sort((a, b) => b.priority - a.priority);
+    }
+
+    const described: Link[] = [];
+    const moving: Link[] = [];
+    let left = room;
+    for (const link of due) {
+      const { needsDescription, body } = link;
+      const bits = needsDescription ? descriptionBits(body, body.json === described.at(-1)?.body.json) : motionBits;
+      // A description that fits no packet goes all the same, once it is first in line, and later packets pay for it.
+      const isFirst = described.length + moving.length === Number(due[0] === own && link !== own);
+      if (bits > left && !(isFirst && needsDescription && this.#debt === 0)) break;
+      (needsDescription ? described : moving).push(link);
+      left -= bits;
+    }
+    return [described, moving];
+  }
+}
+
+function writeDescriptions(writer: BitWriter, links: readonly Link[]): SentPose[] {
+  writer.varint(links.length);
+  return links.map((link, i) => {
+    writeDescription(writer, link.slot, link.body, link.body.json === links[i - 1]?.body.json);
+    return link.noteSent(describedPrecision, true);
+  });
+}
+
+function writeMotions(writer: BitWriter, links: Link[]): SentPose[] {
+  links.sort((a, b) => a.slot - b.slot);
+  const gaps = links.map(({ slot }, i) => slot - 1 - (i > 0 ? links[i - 1].slot : -1));
+  const gapBits = 32 - Math.clz32(gaps.reduce((all, gap) => all | gap, 0));
+  const layout = layoutFor(gapBits);
+  writer.bits(gapBits, gapWidthBits);
+  writer.varint(links.length);
+  return links.map((link, i) => {
+    writer.bits(gaps[i], gapBits);
+    writer.flag(link.body.isResting);
+    return link.noteSent(writeMotion(writer, layout, link.body.pose, link.reach, link.turnReach), false);
+  });
+}

@@ -1,0 +1,179 @@
+import { type Body, EngineError, type World } from '@engine/core';
+import { type Core, checkFunction, checkNumber, checkOptions, range } from '@engine/core/internal';
+import { checkWorld } from '../shared/body-access.ts';
+import { type Actor, ControlScheme, type Controls, checkActor, clamp, type InputFields } from '../shared/controls.ts';
+import { maxInputPacketBytes, readInputPacket } from '../wire/input-packet.ts';
+import { checkPacket, Signature } from '../wire/signature.ts';
+import { epochCount, maxInterval } from '../wire/state-packet.ts';
+import { ClientView } from './client-view.ts';
+import { InputQueue } from './input-queue.ts';
+import { SharedBodies } from './shared-bodies.ts';
+
+/** The options of a `NetServer`. `Client` is whatever your transport knows a client by, such as its socket. */
+export interface NetServerOptions<Client, Fields extends InputFields, Avatar extends Actor> {
+  /** Hands a packet to the transport, which may lose, delay, repeat or reorder it. */
+  send(client: Client, packet: Uint8Array): void;
+  /** How players move, which must be the same as on the clients. Without it, clients only watch. */
+  controls?: Controls<Fields, Avatar>;
+  /**
+   * Returns the data that clients make a new body from, as up to 1,000 bytes of JSON, or undefined to keep the body
+   * from them. By default every body that is not static is shared, with its `userData`.
+   */
+  describe?(body: Body): unknown;
+  /** Packets a second to each client, which is rounded to a whole number of steps for each. The default is 20. */
+  sendRate?: number;
+  /** The budget for each client, which must allow 300 bytes a packet. The default is 48,000. */
+  bytesPerSecond?: number;
+}
+
+export const serverKeys: readonly string[] = ['controls', 'describe', 'sendRate', 'bytesPerSecond'];
+const keys: ReadonlySet<string> = new Set(['send', ...serverKeys]);
+const defaults = { sendRate: 20, bytesPerSecond: 48_000 };
+/** This holds a car's state and a few bodies. */
+const minPacketBytes = 300;
+/** A client earns the right to one packet in each step, and may save up this many. It needs half as much. */
+const maxBurst = 32;
+
+const describeByDefault = (body: Body): unknown => (body.type === 'static' ? undefined : (body.userData ?? null));
+
+class Seat<Avatar> {
+  readonly view = new ClientView();
+  readonly inputs: InputQueue;
+  readonly epoch: number;
+  avatar: Avatar | undefined;
+  body: Body | undefined;
+  /** A client is sent nothing until it has spoken, and so is known to be listening. */
+  hasSpoken = false;
+  allowance = maxBurst;
+
+  constructor(inputs: InputQueue, epoch: number) {
+    this.inputs = inputs;
+    this.epoch = epoch;
+  }
+}
+
+/**
+ * Shares a world with clients, over any transport. It takes part in the world's steps, so step the world as usual.
+ * Clients can send it nothing but their input.
+ */
+export class NetServer<Client = unknown, Fields extends InputFields = InputFields, Avatar extends Actor = Actor> {
+  readonly #core: Core;
+  readonly #scheme: ControlScheme;
+  readonly #signature: Signature;
+  readonly #bodies: SharedBodies;
+  readonly #seats = new Map<Client, Seat<Avatar>>();
+  readonly #send: (client: Client, packet: Uint8Array) => void;
+  readonly #interval: number;
+  readonly #budget: number;
+  readonly #stop: () => void;
+  #stepCount = 0;
+  #joinCount = 0;
+  #isDisposed = false;
+
+  /** Starts to share a world, which must step on this thread. */
+  constructor(world: World, options: NetServerOptions<Client, Fields, Avatar>) {
+    const call = 'NetServer';
+    const core = checkWorld(call, world);
+    checkOptions(call, 'options', options, keys);
+    const { describe = describeByDefault, sendRate = defaults.sendRate } = options;
+    const { bytesPerSecond = defaults.bytesPerSecond } = options;
+    this.#core = core;
+    this.#send = checkFunction(call, 'send', options.send);
+    checkFunction(call, 'describe', describe);
+    this.#scheme = new ControlScheme(call, options.controls as Controls | undefined);
+    this.#signature = new Signature(world.timestep, this.#scheme.fields);
+    checkNumber(call, 'sendRate', sendRate, range(1, 1000));
+    this.#interval = clamp(Math.round(1 / (sendRate * world.timestep)), 1, maxInterval);
+    const seconds = this.#interval * world.timestep;
+    checkNumber(call, 'bytesPerSecond', bytesPerSecond, range(Math.round(minPacketBytes / seconds), 1e9));
+    this.#budget = Math.round(bytesPerSecond * seconds);
+
+    this.#stop = world.use({
+      beforeStep: () => this.#applyInputs(),
+      afterStep: () => this.#sendIfDue(),
+      dispose: () => {
+        this.#isDisposed = true;
+        this.#bodies.dispose();
+      },
+    });
+    this.#bodies = new SharedBodies(world, core, describe);
+  }
+
+  /**
+   * Admits a client, who controls `avatar` or else only watches. Call it again to give the client another avatar, as
+   * when a player gets into a car.
+   */
+  join(client: Client, avatar?: Avatar): void {
+    const call = 'NetServer.join';
+    if (this.#isDisposed) throw new EngineError('disposed', `${call}: the server has been disposed of.`);
+    const body = avatar === undefined ? undefined : checkActor(this.#core, call, 'avatar', avatar).body;
+    const seat =
+      this.#seats.get(client) ??
+      new Seat<Avatar>(new InputQueue(this.#scheme, this.#core.stepper.timestep), this.#joinCount++ % epochCount);
+    if (seat.avatar !== avatar) this.#letGo(seat);
+    seat.avatar = avatar;
+    seat.body = body;
+    this.#seats.set(client, seat);
+  }
+
+  /** Forgets a client, and returns its avatar, which stays in the world. A second call does nothing. */
+  leave(client: Client): Avatar | undefined {
+    const seat = this.#seats.get(client);
+    this.#seats.delete(client);
+    if (seat) this.#letGo(seat);
+    return seat?.avatar;
+  }
+
+  /**
+   * Takes a packet from a client. It is ignored if it is malformed, stale or repeated, if the client has not joined, or
+   * if the client sends more than one for each step.
+   */
+  receive(client: Client, packet: Uint8Array | ArrayBuffer): void {
+    const call = 'NetServer.receive';
+    const bytes = checkPacket(call, packet);
+    const seat = this.#seats.get(client);
+    if (!seat || seat.allowance < 1) return;
+    seat.allowance--;
+    if (bytes.length > maxInputPacketBytes) return;
+    const input = this.#signature.open(call, bytes, (reader) => readInputPacket(reader, this.#scheme.fields));
+    if (!input) return;
+    seat.hasSpoken = true;
+    seat.view.confirm(input);
+    seat.inputs.add(input);
+  }
+
+  /** Stops sharing, and leaves the world as it is. Disposing of the world does this too. */
+  dispose(): void {
+    this.#stop();
+  }
+
+  #letGo({ avatar }: Seat<Avatar>): void {
+    if (avatar) this.#scheme.apply(this.#core, avatar, this.#scheme.neutral);
+  }
+
+  #applyInputs(): void {
+    for (const seat of this.#seats.values()) {
+      seat.allowance = Math.min(seat.allowance + 1, maxBurst);
+      const values = seat.inputs.take();
+      if (seat.avatar) this.#scheme.apply(this.#core, seat.avatar, values);
+    }
+  }
+
+  #sendIfDue(): void {
+    const interval = this.#interval;
+    if (++this.#stepCount % interval !== 0) return;
+    const bodies = this.#bodies;
+    bodies.refresh(interval * this.#core.stepper.timestep);
+    for (const [client, { view, inputs, epoch, body, hasSpoken }] of this.#seats) {
+      if (!hasSpoken || this.#isDisposed) continue;
+      const header = { epoch, number: this.#stepCount / interval, interval };
+      const avatar = body?.isRemoved === false ? bodies.byBody.get(body) : undefined;
+      const packet = view.write(this.#signature.value, header, bodies, avatar, inputs.tick, this.#budget);
+      try {
+        this.#send(client, packet);
+      } catch (error) {
+        this.#core.deferred.keep(error);
+      }
+    }
+  }
+}
