@@ -11,6 +11,7 @@ import { buildFolder, wasmOutputs } from './lib/paths.mjs';
 import { announce, Failure, run, runAll, runPackage } from './lib/process.mjs';
 import { useTool } from './lib/tools.mjs';
 import { embedWorkerScript } from './lib/worker-script.mjs';
+import { buildMultiplayer } from './multiplayer.mjs';
 import { buildPackages, neededBy, pack } from './packages.mjs';
 import { checkSnippets } from './snippets.mjs';
 
@@ -60,10 +61,14 @@ const commands = {
     await run(process.execPath, ['scripts/thumbnails.mjs', ...args]);
   }),
   start: (args) => vite(['examples', ...(process.stdout.isTTY ? ['--open'] : []), ...args]),
+  async multiplayer(args) {
+    await buildWasm();
+    await run(process.execPath, [await buildMultiplayer(), ...args]);
+  },
   async test() {
     // First, since two installs cannot run at once.
     await useEmscripten();
-    for (const tool of ['cmake', 'ninja', 'compiler', 'clang-format', 'clang-tidy', 'chromium']) await useTool(tool);
+    for (const tool of ['cmake', 'ninja', 'compiler', 'clang-format', 'clang-tidy', 'chromium', 'redis']) await useTool(tool);
     const testWasm = async () => {
       await buildWasm();
       await runAll({

@@ -14,6 +14,7 @@ const list = {
   solvers: { about: 'our two solvers by substeps', isOwn: true },
   forces: { about: 'explosions, own gravity, carried props, bounds and look-ups', isOwn: true },
   rollback: { about: 'snapshots and restores beside a step', isOwn: true },
+  rooms: { about: 'rooms for each core, and bytes for each client', isOwn: true },
   threads: { about: 'one thread beside two' },
   worker: { about: "the main thread's time with and without a worker", isOwn: true },
 };

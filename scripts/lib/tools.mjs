@@ -70,6 +70,7 @@ const tools = {
   },
   'clang-format': clangTool('clang-format'),
   'clang-tidy': clangTool('clang-tidy'),
+  redis: { title: 'Redis', find: () => which('redis-server'), apt: ['redis-server'] },
   // conda-forge has no Chromium.
   chromium: { title: 'Chromium or Chrome (or its path in CHROMIUM)', find: findChromium, apt: ['chromium'] },
 };

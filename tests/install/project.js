@@ -14,6 +14,7 @@ export const expectedOutcome = (expect, threads = 2) => ({
   crate: expect.closeTo(1.5, 2),
   threadedCrate: expect.closeTo(1.5, 2),
   workerCrate: expect.closeTo(1.5, 2),
+  sharedCrate: expect.closeTo(1.5, 2),
   ball: expect.closeTo(1.25, 2),
   ring: expect.closeTo(1.25, 2),
   sheet: expect.closeTo(1, 1),

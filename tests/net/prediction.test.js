@@ -1,7 +1,7 @@
 // Every link here has 100 ms each way, jitter and 5% loss.
 import { box, sphere } from '@engine/core';
 import { describe, expect, test, vi } from 'vitest';
-import { drawnOf, positionOf, Room, times, timestep, velocityOf, watch } from './support.js';
+import { controls, drawnOf, positionOf, Room, times, timestep, watch } from './support.js';
 
 const seeds = [1, 2, 3];
 /** A walker's move in one frame, in metres. */
@@ -40,18 +40,22 @@ test.for(seeds)('a walk with turns and jumps is drawn as it is with no network: 
   const offline = await Room.open();
   const twin = offline.add('player', [0, 0, 0]);
   offline.run(1);
-  let [frame, worst] = [0, 0];
-  let lastGap = positionOf(own).sub(positionOf(twin));
+  const [seen, seenOffline] = [watch(own), watch(twin)];
+  offline.world.update(room.players[0].world.alpha * timestep);
+  let frame = 0;
   room.run(8, () => {
-    offline.run(timestep);
-    const gap = drawnOf(own).sub(positionOf(twin)).addScaledVector(velocityOf(twin), (1 - room.players[0].world.alpha) * timestep);
-    if (frame > 0) worst = Math.max(worst, gap.distanceTo(lastGap));
-    lastGap = gap;
+    offline.world.update(timestep);
+    seen();
+    seenOffline();
     Object.assign(input, { x: Math.cos(frame / 30), z: Math.sin(frame / 30), jump: ++frame % 90 === 0 });
-    twin.setVelocity([5 * input.x, 0, 5 * input.z]);
-    if (input.jump) twin.jump(5);
+    controls.apply(twin, input);
   });
-  expect(worst).toBeLessThan(stride / 4);
+  // A late input makes the server repeat a step, so a landing may come a frame sooner. The pace over the ground may not.
+  for (const [i, move] of seen.moves.entries()) {
+    expect(move.clone().sub(seenOffline.moves[i]).setY(0).length()).toBeLessThan(stride / 4);
+    expect(Math.abs(move.y)).toBeLessThan(1.25 * stride);
+  }
+  expect(seen.moves.filter(({ y }) => y > 0.01).length).toBeGreaterThan(100);
 });
 
 describe.for(seeds)('what the client could not foresee is corrected with no jump: seed %i', (seed) => {
@@ -75,12 +79,12 @@ describe.for(seeds)('what the client could not foresee is corrected with no jump
     const { room, input, own, avatar } = await soloRoom('car', { seed });
     Object.assign(input, { z: 1, x: 0.2 });
     room.run(2);
-    const seen = watch(own.body);
-    const knock = 4;
-    avatar.body.applyImpulse([knock * avatar.body.mass, 0, 0], positionOf(avatar.body).add({ x: 0, y: 0, z: 1 }));
-    room.run(1.5, seen);
-    // The server's own car changes its move by this much at once, and the client is some 15 steps late in hearing.
-    expect(seen.worstJolt()).toBeLessThan(knock * timestep);
+    const [drawn, simulated] = [watch(own), watch(own.body, positionOf)];
+    avatar.body.applyImpulse([4 * avatar.body.mass, 0, 0], positionOf(avatar.body).add({ x: 0, y: 0, z: 1 }));
+    room.run(1.5, () => drawn() ?? simulated());
+    // The client hears of it when the car has gone most of a metre, and spreads that over many frames.
+    expect(simulated.worstJolt()).toBeGreaterThan(0.5);
+    expect(drawn.worstJolt()).toBeLessThan(simulated.worstJolt() / 6);
     Object.assign(input, { z: 0, jump: true });
     room.runPastRest();
     expect(room.disagreement()).toBeLessThan(1e-3);

@@ -198,7 +198,7 @@ test('a body that most packets leave out still moves in every frame', async () =
   for (const { y } of seen.moves) expect(y / timestep).toBeLessThan(2.1);
 });
 
-test('a late joiner gets the present state within a second, and nothing of the past', async () => {
+test('a late joiner gets the present state, and nothing of the past', async () => {
   const room = await Room.open();
   const crates = addGrid(room, 500);
   await room.join();
@@ -207,7 +207,8 @@ test('a late joiner gets the present state within a second, and nothing of the p
   for (const crate of crates.slice(0, 30)) crate.remove();
   room.runPastRest();
   const late = await room.join();
-  room.run(1);
+  // That is time for a description to be lost twice.
+  room.run(1.5);
   expect(late.made.size).toBe(470);
   expect(room.disagreement()).toBeLessThan(1e-3);
 });

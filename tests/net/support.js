@@ -180,10 +180,10 @@ const corners = (position, quaternion, metre) =>
   [0, 1, 2].map((axis) => new Vector3().setComponent(axis, metre).applyQuaternion(quaternion).add(position));
 
 /** Returns the function to call in each frame, which has the drawn `moves` from one frame to the next. */
-export function watch(actor) {
-  let last = drawnOf(actor);
+export function watch(actor, placeOf = drawnOf) {
+  let last = placeOf(actor);
   const note = () => {
-    const now = drawnOf(actor);
+    const now = placeOf(actor);
     note.moves.push(now.clone().sub(last));
     last = now;
   };

@@ -2,6 +2,7 @@
 import '@engine/core/threads';
 import { addScenery, convexParts } from '@engine/bvh';
 import { addGLTF } from '@engine/gltf';
+import { NetClient, NetServer } from '@engine/net';
 import { addCloth } from '@engine/particles';
 import { createWorld } from '@engine/three';
 import { createWorkerWorld } from '@engine/worker';
@@ -63,6 +64,20 @@ function addSheet(world) {
   return () => cloth.positions[1];
 }
 
+/** A client's copy of a crate that falls on a server. */
+async function shareCrate(wasm) {
+  const copy = await createWorld({ wasm });
+  const mesh = new THREE.Mesh(new THREE.BoxGeometry());
+  return drop(await createWorld({ wasm }), (world) => {
+    const server = new NetServer(world, { send: (client, packet) => client.receive(packet) });
+    const client = new NetClient(copy, { send: (packet) => server.receive(client, packet), spawn: () => copy.add(mesh) });
+    server.join(client);
+    world.add(mesh.clone().translateY(3));
+    world.use({ afterStep: () => copy.update(world.timestep) });
+    return () => mesh.position.y;
+  });
+}
+
 /** The height at which each thing came to rest, and the number of threads that one of the worlds had. */
 export async function runJobs({ wasm, threaded = { threads: 2 }, workerUrl } = {}) {
   const threadedWorld = await createWorld(threaded);
@@ -71,6 +86,7 @@ export async function runJobs({ wasm, threaded = { threads: 2 }, workerUrl } = {
     threadedCrate: await drop(threadedWorld, addCrates),
     crate: await drop(await createWorld({ wasm }), addCrates),
     workerCrate: await drop(await createWorkerWorld({ wasm, workerUrl }), addCrates),
+    sharedCrate: await shareCrate(wasm),
     ball: await drop(await createWorld({ wasm }), addBall),
     ring: await drop(await createWorld({ wasm }), addRing),
     sheet: await drop(await createWorld({ wasm }), addSheet),

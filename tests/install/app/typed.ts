@@ -2,6 +2,7 @@ import '@engine/core/threads';
 import { addScenery } from '@engine/bvh';
 import { addGLTF } from '@engine/gltf';
 import { readGLTF } from '@engine/gltf/node';
+import { NetClient } from '@engine/net';
 import { addFluid } from '@engine/particles';
 import { createWorld } from '@engine/three';
 import { createWorkerWorld } from '@engine/worker';
@@ -11,6 +12,8 @@ const [world, gltf] = [await createWorld({ threads: 2 }), await readGLTF('level.
 await addGLTF(world, gltf);
 addFluid(world, { spacing: 0.1 });
 addScenery(await createWorkerWorld(), gltf.scene);
+const controls = { input: { jump: 'button' }, apply() {} } as const;
+export const jump: boolean = new NetClient(world, { controls, send() {}, spawn: () => undefined }).input.jump;
 export const object: Object3D | undefined = world.castRay([0, 9, 0], [0, -1, 0])?.object;
 // @ts-expect-error A type that failed to resolve would take this.
 world.add(gltf.scene, { mass: 'heavy' });

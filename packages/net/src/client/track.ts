@@ -20,7 +20,7 @@ interface Keyframe {
 /** A client that does not step, as in a hidden tab, keeps no more than this many poses of a body. */
 const maxKeyframes = 32;
 /** A body that the server's budget leaves out is shown late by as long as that lasts, up to this many packets. */
-const maxExtraDelay = 40;
+const maxExtraDelay = 20;
 
 export class Track {
   latest: Sample;
@@ -49,7 +49,7 @@ export class Track {
     const { latest } = this;
     const last = keyframes[keyframes.length - 1];
     // A moving body that packets have left out will be left out as long again, and must not run out of poses meanwhile.
-    const delay = latest.isResting ? 0 : Math.min(lastPacket - latest.tick, maxExtraDelay * interval);
+    const delay = latest.isResting || sample.isResting ? 0 : Math.min(lastPacket - latest.tick, maxExtraDelay * interval);
     const start = Math.max(last.time, now, latest.isResting ? lastPacket : -Infinity);
     if (start > last.time) keyframes.push({ time: start, pose: last.pose, isJump: false });
     // A body that is late makes that up at no more than twice its speed.

@@ -62,7 +62,7 @@ export class NetServer<Client = unknown, Fields extends InputFields = InputField
   readonly #signature: Signature;
   readonly #bodies: SharedBodies;
   readonly #seats = new Map<Client, Seat<Avatar>>();
-  readonly #send: (client: Client, packet: Uint8Array) => void;
+  readonly #transport: { send(client: Client, packet: Uint8Array): void };
   readonly #interval: number;
   readonly #budget: number;
   readonly #stop: () => void;
@@ -78,7 +78,7 @@ export class NetServer<Client = unknown, Fields extends InputFields = InputField
     const { describe = describeByDefault, sendRate = defaults.sendRate } = options;
     const { bytesPerSecond = defaults.bytesPerSecond } = options;
     this.#core = core;
-    this.#send = checkFunction(call, 'send', options.send);
+    this.#transport = { send: checkFunction(call, 'send', options.send) };
     checkFunction(call, 'describe', describe);
     this.#scheme = new ControlScheme(call, options.controls as Controls | undefined);
     this.#signature = new Signature(world.timestep, this.#scheme.fields);
@@ -170,7 +170,7 @@ export class NetServer<Client = unknown, Fields extends InputFields = InputField
       const avatar = body?.isRemoved === false ? bodies.byBody.get(body) : undefined;
       const packet = view.write(this.#signature.value, header, bodies, avatar, inputs.tick, this.#budget);
       try {
-        this.#send(client, packet);
+        this.#transport.send(client, packet);
       } catch (error) {
         this.#core.deferred.keep(error);
       }

@@ -1,0 +1,72 @@
+// The example's server, as real processes on loopback, with clients in this one.
+import { Client } from '@colyseus/sdk';
+import { createWorld } from '@engine/core';
+import { followRoom } from '@engine/net';
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { addLevel, addProp, controls, walker } from '../../examples/multiplayer/game.ts';
+import { useTool } from '../../scripts/lib/tools.mjs';
+import { buildMultiplayer } from '../../scripts/multiplayer.mjs';
+import { positionOf } from '../physics/support.js';
+import { startExample, startRedis } from './processes.js';
+
+const propCount = 94;
+const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 50 });
+
+let script;
+beforeAll(async () => {
+  script = await buildMultiplayer('multiplayer-test');
+  await useTool('redis');
+}, 600_000);
+
+/** Joins the yard through a server, and steps a world in real time until the test ends. */
+async function join({ url }) {
+  const world = await createWorld();
+  addLevel(world);
+  const room = await new Client(url).joinOrCreate('yard');
+  room.reconnection.enabled = false;
+  const [props, players] = [new Map(), []];
+  const client = followRoom(room, world, {
+    controls,
+    spawn({ id, data: { kind }, position }) {
+      if (kind !== 'player') return props.set(id, addProp(world, kind, position)).get(id);
+      players.push(world.addCharacter({ ...walker, position }));
+      return players.at(-1);
+    },
+  });
+  let last = performance.now();
+  const timer = setInterval(() => world.update((-last + (last = performance.now())) / 1000), 16);
+  onTestFinished(() => {
+    clearInterval(timer);
+    room.connection.close();
+    world.dispose();
+  });
+  await until(() => expect([props.size, Boolean(client.avatar)]).toEqual([propCount, true]));
+  return { room, client, props, players };
+}
+
+const placesOf = ({ props }) => new Map([...props].map(([id, body]) => [id, positionOf(body)]));
+const distancesBetween = (a, b) => [...a].map(([id, place]) => place.distanceTo(b.get(id)));
+
+test('two processes share rooms through Redis', async () => {
+  const redis = ['--redis', await startRedis()];
+  const first = await startExample(script, redis);
+  const alice = await join(first);
+  const second = await startExample(script, redis);
+
+  // Bob asks the second process, which has no room, and is seated in the first.
+  const bob = await join(second);
+  expect(bob.room.roomId).toBe(alice.room.roomId);
+  expect(bob.room.connection.url).toContain(first.address);
+
+  // Alice walks through a wall of crates, and Bob sees it.
+  const start = placesOf(bob);
+  alice.client.input.z = -1;
+  await until(() => expect(distancesBetween(start, placesOf(bob)).filter((way) => way > 0.5).length).toBeGreaterThan(2));
+  alice.client.input.z = 0;
+  await until(() => {
+    expect([...alice.props.values(), ...bob.props.values()].every((body) => body.isSleeping)).toBe(true);
+    expect(Math.max(...distancesBetween(placesOf(alice), placesOf(bob)))).toBeLessThan(1e-3);
+  });
+  const aliceSeenByBob = bob.players.find((player) => player !== bob.client.avatar);
+  expect(positionOf(aliceSeenByBob).distanceTo(positionOf(alice.client.avatar))).toBeLessThan(1e-3);
+});
