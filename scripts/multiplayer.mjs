@@ -24,7 +24,13 @@ export async function buildMultiplayer(name = 'multiplayer') {
   const server = join(folder, 'server.mjs');
   await withLock(folder, async () => {
     await Promise.all([
-      build({ ...common, entryPoints: [join(source, 'server.ts')], outfile: server, platform: 'node', packages: 'external' }),
+      build({
+        ...common,
+        entryPoints: [join(source, 'server.ts')],
+        outfile: server,
+        platform: 'node',
+        packages: 'external',
+      }),
       build({ ...common, entryPoints: [join(source, 'page.ts')], outfile: join(folder, 'public/page.js') }),
     ]);
     copyFileSync(join(source, 'index.html'), join(folder, 'public/index.html'));

@@ -68,7 +68,8 @@ const commands = {
   async test() {
     // First, since two installs cannot run at once.
     await useEmscripten();
-    for (const tool of ['cmake', 'ninja', 'compiler', 'clang-format', 'clang-tidy', 'chromium', 'redis']) await useTool(tool);
+    for (const tool of ['cmake', 'ninja', 'compiler', 'clang-format', 'clang-tidy', 'chromium', 'redis'])
+      await useTool(tool);
     const testWasm = async () => {
       await buildWasm();
       await runAll({

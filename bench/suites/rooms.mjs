@@ -125,7 +125,9 @@ export function run({ runs }) {
     rows: Object.entries(results).map(([name, result]) => [
       cases[name].title,
       cell(result, ({ awake }) => awake.toFixed(0)),
-      ...[result.serverMs, 1000 / result.serverMs, result.down, result.up, result.frameMs, result.memory / 1e6].map(figure),
+      ...[result.serverMs, 1000 / result.serverMs, result.down, result.up, result.frameMs, result.memory / 1e6].map(
+        figure,
+      ),
     ]),
   };
   return { results, tables: [table] };

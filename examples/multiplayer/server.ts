@@ -18,7 +18,11 @@ const server = new Server({
   transport: new WebSocketTransport(),
   express: (app) => void app.use(express.static(fileURLToPath(new URL('public', import.meta.url)))),
   // Any process can find a client a seat. The client then connects to the address of the process that has the room.
-  ...(redis && { presence: new RedisPresence(redis), driver: new RedisDriver(redis), publicAddress: `${host}:${port}` }),
+  ...(redis && {
+    presence: new RedisPresence(redis),
+    driver: new RedisDriver(redis),
+    publicAddress: `${host}:${port}`,
+  }),
 });
 server.define('yard', Yard);
 await server.listen(Number(port), host);

@@ -35,9 +35,9 @@ struct ControllerCopier {
 
 void copyCharacter(ControllerCopier& copy, Character& character) {
   GroundInfo& ground = character.ground;
-  for (Vec3* vector : {&character.walkVelocity, &character.gait, &character.groundVelocity, &character.externalVelocity,
-                       &character.knock, &character.proxyVelocity, &character.velocity, &ground.normal,
-                       &ground.surfaceVelocity})
+  for (Vec3* vector :
+       {&character.walkVelocity, &character.gait, &character.groundVelocity, &character.externalVelocity,
+        &character.knock, &character.proxyVelocity, &character.velocity, &ground.normal, &ground.surfaceVelocity})
     copy.floats(*vector);
   for (float* value : {&character.lastTraction, &ground.height, &ground.friction}) copy.one(*value);
   for (bool* flag : {&character.justLanded, &character.wasStanding, &character.blockedByLightBody}) copy.one(*flag);

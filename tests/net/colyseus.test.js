@@ -2,6 +2,7 @@
 import { Client } from '@colyseus/sdk';
 import { createWorld } from '@engine/core';
 import { followRoom } from '@engine/net';
+import { Timer } from 'three';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { addLevel, addProp, controls, walker } from '../../examples/multiplayer/game.ts';
 import { useTool } from '../../scripts/lib/tools.mjs';
@@ -33,8 +34,8 @@ async function join({ url }) {
       return players.at(-1);
     },
   });
-  let last = performance.now();
-  const timer = setInterval(() => world.update((-last + (last = performance.now())) / 1000), 16);
+  const clock = new Timer();
+  const timer = setInterval(() => world.update(clock.update().getDelta()), 16);
   onTestFinished(() => {
     clearInterval(timer);
     room.connection.close();
@@ -61,7 +62,9 @@ test('two processes share rooms through Redis', async () => {
   // Alice walks through a wall of crates, and Bob sees it.
   const start = placesOf(bob);
   alice.client.input.z = -1;
-  await until(() => expect(distancesBetween(start, placesOf(bob)).filter((way) => way > 0.5).length).toBeGreaterThan(2));
+  await until(() =>
+    expect(distancesBetween(start, placesOf(bob)).filter((way) => way > 0.5).length).toBeGreaterThan(2),
+  );
   alice.client.input.z = 0;
   await until(() => {
     expect([...alice.props.values(), ...bob.props.values()].every((body) => body.isSleeping)).toBe(true);

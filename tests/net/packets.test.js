@@ -103,7 +103,10 @@ test('a client that sends more inputs, or larger ones, goes no faster and moves 
   const send = forger(room, 'cheat');
   let lastTick = 0;
   room.run(2, () => {
-    for (let i = 0; i < 50; i++) send({ lastTick: (lastTick += 12), inputs: times(12, () => [Infinity, 0, 0]) });
+    for (let i = 0; i < 50; i++) {
+      lastTick += 12;
+      send({ lastTick, inputs: times(12, () => [Infinity, 0, 0]) });
+    }
     forger(room, 'stranger')({ lastTick, inputs: [[1, 1, 1]] });
   });
   expect(positionOf(cheat).x).toBeLessThanOrEqual(5 * 2);

@@ -102,7 +102,9 @@ test.for(['player', 'car'])('a %s that meets nothing is predicted so well that f
 test.for(seeds)('players barge through props, and all agree to 1 mm within a second of rest: seed %i', async (seed) => {
   const room = await Room.open({ seed });
   const { between } = room.random;
-  const crates = times(60, (i) => room.add('crate', [(i % 6) - 2.5, 0.25 + 0.5 * Math.floor(i / 30), (Math.floor(i / 6) % 5) - 2]));
+  const crates = times(60, (i) =>
+    room.add('crate', [(i % 6) - 2.5, 0.25 + 0.5 * Math.floor(i / 30), (Math.floor(i / 6) % 5) - 2]),
+  );
   const places = crates.map(positionOf);
   const walkers = [await room.join(room.add('player', [-5, 0, 0.3])), await room.join(room.add('player', [5, 0, 1.2]))];
   const driver = await room.join(room.add('car', [0, 0, -9]));

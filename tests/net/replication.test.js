@@ -36,24 +36,27 @@ test('bodies and instances come and go as on the server', async () => {
   expect(room.disagreement()).toBeLessThan(1e-3);
 });
 
-test.for([1, 2, 3])('under heavy loss, a churn of bodies leaves clients with just those that remain: seed %i', async (seed) => {
-  const room = await Room.open({ seed });
-  const player = await room.join(undefined, { latency: 0.1, jitter: 0.08, loss: 0.3 });
-  const { between } = room.random;
-  const alive = [];
-  room.run(4, () => {
-    alive.push(room.add('crate', [between(-40, 40), between(0.3, 2), between(-40, 40)]));
-    const body = alive[Math.floor(between(0, alive.length))];
-    const choice = between(0, 1);
-    if (choice < 0.6) alive.splice(alive.indexOf(body), 1)[0].remove();
-    else if (choice < 0.7) body.enabled = !body.enabled;
-    else if (choice < 0.8) body.setPosition([between(-40, 40), 1, between(-40, 40)]);
-  });
-  room.runPastRest();
-  room.run(1);
-  expect(player.mesh.count).toBe(room.shared().length);
-  expect(room.disagreement()).toBeLessThan(1e-3);
-});
+test.for([1, 2, 3])(
+  'under heavy loss, a churn of bodies leaves clients with just those that remain: seed %i',
+  async (seed) => {
+    const room = await Room.open({ seed });
+    const player = await room.join(undefined, { latency: 0.1, jitter: 0.08, loss: 0.3 });
+    const { between } = room.random;
+    const alive = [];
+    room.run(4, () => {
+      alive.push(room.add('crate', [between(-40, 40), between(0.3, 2), between(-40, 40)]));
+      const body = alive[Math.floor(between(0, alive.length))];
+      const choice = between(0, 1);
+      if (choice < 0.6) alive.splice(alive.indexOf(body), 1)[0].remove();
+      else if (choice < 0.7) body.enabled = !body.enabled;
+      else if (choice < 0.8) body.setPosition([between(-40, 40), 1, between(-40, 40)]);
+    });
+    room.runPastRest();
+    room.run(1);
+    expect(player.mesh.count).toBe(room.shared().length);
+    expect(room.disagreement()).toBeLessThan(1e-3);
+  },
+);
 
 test("the server is the authority: a client's own changes reach nobody", async () => {
   const room = await Room.open();
@@ -130,28 +133,31 @@ test('a teleport is not drawn as a flight', async () => {
   expect([...places]).toEqual([0, 200]);
 });
 
-test.for([1, 7, 100, 500])('%i moving bodies of 500 cost at most 10 bytes each, and sleepers nothing', async (count) => {
-  const room = await Room.open({ world: weightless, bytesPerSecond: 1e6 });
-  const { down } = await room.join();
-  room.run(7);
-  const [empty] = lengthsDuring(down, () => room.run(0.1));
-  const crates = addGrid(room, 500, 2);
-  room.run(2);
-  expect(new Set(lengthsDuring(down, () => room.run(1)))).toEqual(new Set([empty]));
-  expect(empty).toBeLessThan(16);
+test.for([1, 7, 100, 500])(
+  '%i moving bodies of 500 cost at most 10 bytes each, and sleepers nothing',
+  async (count) => {
+    const room = await Room.open({ world: weightless, bytesPerSecond: 1e6 });
+    const { down } = await room.join();
+    room.run(7);
+    const [empty] = lengthsDuring(down, () => room.run(0.1));
+    const crates = addGrid(room, 500, 2);
+    room.run(2);
+    expect(new Set(lengthsDuring(down, () => room.run(1)))).toEqual(new Set([empty]));
+    expect(empty).toBeLessThan(16);
 
-  for (const [i, crate] of crates.entries()) {
-    if ((i + 1) % Math.floor(500 / count) !== 0) continue;
-    crate.setVelocity([0, room.random.between(1, 50), 0]);
-    crate.setAngularVelocity(room.random.direction().multiplyScalar(5));
-  }
-  room.run(0.1);
-  for (const length of lengthsDuring(down, () => room.run(1))) {
-    // The count of the motions takes one more byte from 128 on.
-    expect(length - empty).toBeLessThanOrEqual(10 * count + (count >= 128 ? 1 : 0));
-    expect(length - empty).toBeGreaterThan(8 * count);
-  }
-});
+    for (const [i, crate] of crates.entries()) {
+      if ((i + 1) % Math.floor(500 / count) !== 0) continue;
+      crate.setVelocity([0, room.random.between(1, 50), 0]);
+      crate.setAngularVelocity(room.random.direction().multiplyScalar(5));
+    }
+    room.run(0.1);
+    for (const length of lengthsDuring(down, () => room.run(1))) {
+      // The count of the motions takes one more byte from 128 on.
+      expect(length - empty).toBeLessThanOrEqual(10 * count + (count >= 128 ? 1 : 0));
+      expect(length - empty).toBeGreaterThan(8 * count);
+    }
+  },
+);
 
 test('under a budget, what is near and fast goes first, and nothing is left out for good', async () => {
   const room = await Room.open({ world: weightless, bytesPerSecond: 8000 });

@@ -20,9 +20,10 @@ vi.mock('../../packages/core/src/validation/checks.ts', async (importOriginal) =
   return { ...checks, checkOptions };
 });
 
-// Only React calls components and hooks. Their props go to the calls that are listed here.
+// Only React calls components and hooks. Their props go to the calls that are listed here. The calls of `net`
+// need two worlds, and their mistakes are in tests/net/packets.test.js.
 const reports = packages
-  .filter(({ name }) => name !== 'react')
+  .filter(({ name }) => name !== 'react' && name !== 'net')
   .flatMap(({ folder }) => readdirSync(join(folder, 'api')).map((file) => join(folder, 'api', file)))
   .map((file) => readFileSync(file, 'utf8'))
   .join('\n');

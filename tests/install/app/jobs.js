@@ -70,7 +70,10 @@ async function shareCrate(wasm) {
   const mesh = new THREE.Mesh(new THREE.BoxGeometry());
   return drop(await createWorld({ wasm }), (world) => {
     const server = new NetServer(world, { send: (client, packet) => client.receive(packet) });
-    const client = new NetClient(copy, { send: (packet) => server.receive(client, packet), spawn: () => copy.add(mesh) });
+    const client = new NetClient(copy, {
+      send: (packet) => server.receive(client, packet),
+      spawn: () => copy.add(mesh),
+    });
     server.join(client);
     world.add(mesh.clone().translateY(3));
     world.use({ afterStep: () => copy.update(world.timestep) });

@@ -21,7 +21,7 @@ import { type Replica, Replicas, type Spawn } from './replicas.ts';
 /** The options of a `NetClient`. */
 export interface NetClientOptions<Fields extends InputFields, Avatar extends Actor> {
   /** Hands a packet to the transport, which may lose, delay, repeat or reorder it. */
-  send(packet: Uint8Array): void;
+  send(packet: Uint8Array<ArrayBuffer>): void;
   /**
    * Makes one of the server's bodies in this world, with the shape, the mass and the settings that it has there, and
    * returns it. It returns undefined to leave the body out. It is called within a step.
@@ -59,14 +59,14 @@ function removeObject(actor: Actor): void {
  * Shows a server's bodies in a world, and predicts the player's own. It takes part in the world's steps, so update the
  * world as usual. The world needs the server's scenery, gravity and timestep.
  */
-export class NetClient<Fields extends InputFields = InputFields, Avatar extends Actor = Actor> {
+export class NetClient<const Fields extends InputFields = InputFields, Avatar extends Actor = Actor> {
   /** The player's input. Write to it at any time: each step reads it, and holds its numbers to their ranges. */
   readonly input: Input<Fields>;
 
   readonly #core: Core;
   readonly #scheme: ControlScheme;
   readonly #signature: Signature;
-  readonly #send: (packet: Uint8Array) => void;
+  readonly #send: (packet: Uint8Array<ArrayBuffer>) => void;
   readonly #replicas: Replicas;
   readonly #inputs: History<InputValues>;
   readonly #prediction: Prediction;

@@ -141,7 +141,8 @@ export class Prediction {
         const isStill = track.latest.isResting && track.hasArrived;
         if (isStill ? description.dynamics === Dynamics.kinematic : zone === nearby && !replica.isPredicted) continue;
         near.add(replica);
-        if (!replica.isPredicted && this.#bodies.size <= (zone === nearby ? 1 : 2) * maxNearby) this.#take(replica, false);
+        if (!replica.isPredicted && this.#bodies.size <= (zone === nearby ? 1 : 2) * maxNearby)
+          this.#take(replica, false);
       }
     }
     for (const body of this.#bodies.keys()) if (near.has(body.replica)) body.lastNear = tick;

@@ -49,7 +49,8 @@ export class Track {
     const { latest } = this;
     const last = keyframes[keyframes.length - 1];
     // A moving body that packets have left out will be left out as long again, and must not run out of poses meanwhile.
-    const delay = latest.isResting || sample.isResting ? 0 : Math.min(lastPacket - latest.tick, maxExtraDelay * interval);
+    const delay =
+      latest.isResting || sample.isResting ? 0 : Math.min(lastPacket - latest.tick, maxExtraDelay * interval);
     const start = Math.max(last.time, now, latest.isResting ? lastPacket : -Infinity);
     if (start > last.time) keyframes.push({ time: start, pose: last.pose, isJump: false });
     // A body that is late makes that up at no more than twice its speed.

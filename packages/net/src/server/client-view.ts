@@ -158,7 +158,7 @@ export class ClientView {
     avatar: SharedBody | undefined,
     inputTick: number,
     budget: number,
-  ): Uint8Array {
+  ): Uint8Array<ArrayBuffer> {
     const isHeard = this.#unconfirmed.length < maxUnconfirmed;
     if (isHeard) this.#follow(bodies);
     const own = avatar && this.#links.get(avatar);

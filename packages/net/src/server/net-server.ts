@@ -12,7 +12,7 @@ import { SharedBodies } from './shared-bodies.ts';
 /** The options of a `NetServer`. `Client` is whatever your transport knows a client by, such as its socket. */
 export interface NetServerOptions<Client, Fields extends InputFields, Avatar extends Actor> {
   /** Hands a packet to the transport, which may lose, delay, repeat or reorder it. */
-  send(client: Client, packet: Uint8Array): void;
+  send(client: Client, packet: Uint8Array<ArrayBuffer>): void;
   /** How players move, which must be the same as on the clients. Without it, clients only watch. */
   controls?: Controls<Fields, Avatar>;
   /**
@@ -56,13 +56,13 @@ class Seat<Avatar> {
  * Shares a world with clients, over any transport. It takes part in the world's steps, so step the world as usual.
  * Clients can send it nothing but their input.
  */
-export class NetServer<Client = unknown, Fields extends InputFields = InputFields, Avatar extends Actor = Actor> {
+export class NetServer<Client = unknown, const Fields extends InputFields = InputFields, Avatar extends Actor = Actor> {
   readonly #core: Core;
   readonly #scheme: ControlScheme;
   readonly #signature: Signature;
   readonly #bodies: SharedBodies;
   readonly #seats = new Map<Client, Seat<Avatar>>();
-  readonly #transport: { send(client: Client, packet: Uint8Array): void };
+  readonly #transport: { send(client: Client, packet: Uint8Array<ArrayBuffer>): void };
   readonly #interval: number;
   readonly #budget: number;
   readonly #stop: () => void;

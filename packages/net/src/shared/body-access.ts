@@ -85,7 +85,8 @@ export function setDrawnOffset(core: Core, bodyIndex: number, offset: Pose): voi
 
 export function readState(core: Core, bodyIndex: number, withController: boolean): MotionState {
   const count = withController ? core.wasm.predictionCopyController(bodyIndex, false) : 0;
-  const controller = Array.from(core.memory.argumentBuffer.subarray(bulkAt, bulkAt + count));
+  const controller: number[] = [];
+  for (let i = 0; i < count; i++) controller.push(core.memory.argumentBuffer[bulkAt + i]);
   return {
     pose: readPose(core, bodyIndex),
     velocity: readVelocity(core, bodyIndex),

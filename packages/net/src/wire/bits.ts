@@ -19,7 +19,7 @@ export function hashOf(bytes: Uint8Array, start = 0): number {
 }
 
 /** Writes a packet's checksum, and returns the packet. */
-export function seal(packet: Uint8Array): Uint8Array {
+export function seal(packet: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
   new DataView(packet.buffer, packet.byteOffset).setUint32(0, hashOf(packet, checksumBytes), true);
   return packet;
 }
@@ -75,7 +75,7 @@ export class BitWriter {
   }
 
   /** Returns the packet, sealed. */
-  finish(): Uint8Array {
+  finish(): Uint8Array<ArrayBuffer> {
     return seal(this.#bytes.slice(0, Math.ceil(this.bitCount / 8)));
   }
 }

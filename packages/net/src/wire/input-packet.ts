@@ -22,7 +22,11 @@ export const ackWindow = 32;
 /** No valid packet is longer than this, in bytes. */
 export const maxInputPacketBytes = 32 + maxInputs * Math.ceil((33 * maxInputFields) / 8);
 
-export function writeInputPacket(signature: number, fields: readonly InputField[], packet: InputPacket): Uint8Array {
+export function writeInputPacket(
+  signature: number,
+  fields: readonly InputField[],
+  packet: InputPacket,
+): Uint8Array<ArrayBuffer> {
   const writer = new BitWriter(signature);
   writer.varint(packet.ack);
   writer.bits(packet.earlierAcks, ackWindow);
