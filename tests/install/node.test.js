@@ -8,9 +8,12 @@ import { expectedOutcome, runIn } from './project.js';
 
 const { folder } = inject('project');
 
+/** In Node, Fiber itself requires three.js, which warns of that. */
+const quiet = '--disable-warning=THREE_CJS_DEPRECATED';
+
 /** What a script prints, as JSON. It must end by itself, and without a warning. */
 async function printedBy(script, node = process.execPath) {
-  const { stdout, stderr } = await runIn(folder, node, [script]);
+  const { stdout, stderr } = await runIn(folder, node, [quiet, script]);
   expect(stderr).toBe('');
   return JSON.parse(stdout);
 }

@@ -42,7 +42,11 @@ describe.each(packages)('$manifest.name', ({ name, manifest }) => {
 });
 
 test("a strict TypeScript project compiles, with the packages' declarations checked too", async () => {
-  const flags = ['--noEmit', '--strict', '--target', 'es2022', '--module', 'nodenext'];
-  const { stdout } = await runIn(folder, process.execPath, [packageCommand('typescript', 'tsc'), ...flags, 'typed.ts']);
+  const flags = ['--noEmit', '--strict', '--target', 'es2022', '--module', 'nodenext', '--jsx', 'react-jsx'];
+  const { stdout } = await runIn(folder, process.execPath, [
+    packageCommand('typescript', 'tsc'),
+    ...flags,
+    'typed.tsx',
+  ]);
   expect(stdout).toBe('');
 });

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import * as esbuild from 'esbuild';
-import sirv from 'sirv';
 import * as vite from 'vite';
 import { describe, expect, inject, onTestFinished, test } from 'vitest';
 import webpack from 'webpack';
@@ -11,21 +10,14 @@ import { writeBarrel } from '../../examples/demo/barrel.ts';
 import { packages } from '../../scripts/lib/packages.mjs';
 import { useChromium } from '../browser/chromium.js';
 import { holdFrames } from '../browser/frames.js';
-import { expectedOutcome, listen } from './project.js';
+import { expectedOutcome } from './project.js';
+import { expectReactToPlay, isolated, serveFolder } from './support.js';
 
 const { folder } = inject('project');
 const open = useChromium();
 
-/** Threads need these. Nothing else does. */
-const isolated = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
-
 /** Serves a folder of the project until the end of the test. */
-async function serve(path, headers = isolated) {
-  const setHeaders = (response) => response.setHeaders(new Map(Object.entries(headers)));
-  const server = await listen(sirv(join(folder, path), { dev: true, setHeaders }));
-  onTestFinished(server.close);
-  return server;
-}
+const serve = (path, headers) => serveFolder(join(folder, path), headers);
 
 function writePage(path, script, imports) {
   const map = imports ? `<script type="importmap">${JSON.stringify({ imports })}</script>` : '';
@@ -54,10 +46,18 @@ const serveLibraries = () => serve('node_modules', { 'Access-Control-Allow-Origi
 /** Bundles one script of the project into `out`, beside a page that loads it. */
 async function buildScript(script, out, { external, imports } = {}) {
   const rolldownOptions = { input: join(folder, script), external, output: { entryFileNames: 'main.js' } };
-  const { output } = await vite.build({ root: folder, logLevel: 'error', build: { outDir: out, rolldownOptions } });
+  const { output } = await vite.build({
+    root: folder,
+    logLevel: 'error',
+    build: { outDir: out, rolldownOptions, reportCompressedSize: false },
+  });
   writePage(out, './main.js', imports);
   return output;
 }
+
+/** The source files in those chunks of a build that were fetched. */
+const modulesIn = (output, requests) =>
+  output.filter(({ fileName }) => requests.includes(`/${fileName}`)).flatMap((chunk) => chunk.moduleIds ?? []);
 
 async function expectJobsDone(url, threads) {
   const { page, errors } = await open(url);
@@ -74,16 +74,32 @@ describe('with no configuration, every package works', () => {
       logLevel: 'error',
       server: { host: '127.0.0.1', port: 0, headers: isolated },
       // The other tests' pages are in this project too.
-      optimizeDeps: { entries: 'index.html' },
+      optimizeDeps: { entries: ['index.html', 'react.html'] },
     });
     onTestFinished(() => server.close());
     await server.listen();
     await expectJobsDone(server.resolvedUrls.local[0]);
+    await expectReactToPlay(await open(`${server.resolvedUrls.local[0]}react.html`), [
+      {},
+      { threads: 2 },
+      { worker: true },
+    ]);
   });
 
-  test("in Vite's build", async () => {
-    await vite.build({ root: folder, logLevel: 'error', build: { outDir: 'out/vite' } });
+  test("in Vite's build, where a React page fetches the threads and the worker only once it uses them", async () => {
+    const rolldownOptions = { input: ['index.html', 'react.html'].map((page) => join(folder, page)) };
+    const build = { outDir: 'out/vite', rolldownOptions, reportCompressedSize: false };
+    const { output } = await vite.build({ root: folder, logLevel: 'error', build });
     await expectJobsDone((await serve('out/vite')).url);
+
+    const { url, requests } = await serve('out/vite');
+    const fetched = () => modulesIn(output, requests).join();
+    const opened = await open(`${url}/react.html`);
+    const [threads, worker] = [/core\/dist\/(threads|generated\/wasm-threads)/, /@engine\/worker/];
+    await expectReactToPlay(opened, [{}]);
+    for (const code of [threads, worker]) expect(fetched()).not.toMatch(code);
+    await expectReactToPlay(opened, [{ threads: 2 }, { worker: true }]);
+    for (const code of [threads, worker]) expect(fetched()).toMatch(code);
   });
 
   test('in webpack', async () => {
@@ -91,13 +107,16 @@ describe('with no configuration, every package works', () => {
       mode: 'production',
       context: folder,
       entry: './main.js',
-      output: { path: join(folder, 'out/webpack') },
-      // three.js alone is over its limit on size, and takes it ten seconds to minify.
+      output: { path: join(folder, 'out/webpack'), module: true, filename: 'main.js' },
+      experiments: { outputModule: true },
+      // Nearly all of webpack's time would go on three.js, which the page takes from an import map instead.
+      externals: /^three($|\/)/,
+      // The embedded wasm is over its limit on size.
       performance: false,
       optimization: { minimize: false },
     });
     expect([...stats.compilation.errors, ...stats.compilation.warnings]).toEqual([]);
-    writePage('out/webpack', './main.js');
+    writePage('out/webpack', './main.js', importMap((await serveLibraries()).url));
     await expectJobsDone((await serve('out/webpack')).url);
   });
 
@@ -150,9 +169,7 @@ describe("the README's snippet", () => {
     const imports = importMap((await serveLibraries()).url);
     const output = await buildScript('snippet.js', 'out/snippet', { external: /^three/, imports });
     const fetched = await runSnippet('out/snippet');
-    const modules = output
-      .filter(({ fileName }) => fetched.includes(`/${fileName}`))
-      .flatMap((chunk) => chunk.moduleIds);
+    const modules = modulesIn(output, fetched);
     expect(packagesIn(modules)).toEqual(['bvh', 'core', 'three']);
     expect(modules.filter((id) => /\/generated\/(wasm|decomposition)/.test(id))).toEqual([
       expect.stringMatching(/wasm\.js$/),

@@ -12,7 +12,7 @@ import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 /** Its top is at y = 1. */
 const createLevel = () => new THREE.Scene().add(new THREE.Mesh(new THREE.BoxGeometry(20, 2, 20)));
 
-/** A ball of radius 0.25, three metres up. */
+/** A ball of radius 0.25, two metres up. */
 const ballFile = {
   asset: { version: '2.0' },
   scene: 0,
@@ -21,26 +21,30 @@ const ballFile = {
   extensions: { KHR_implicit_shapes: { shapes: [{ type: 'sphere', sphere: { radius: 0.25 } }] } },
   nodes: [
     {
-      translation: [0, 3, 0],
+      translation: [0, 2, 4],
       extensions: { KHR_physics_rigid_bodies: { motion: {}, collider: { geometry: { shape: 0 } } } },
     },
   ],
 };
 
-/** Lets what `add` puts over the level fall for two seconds. `add` returns a function that measures the outcome. */
-async function drop(world, add) {
+/**
+ * Lets things fall onto the level for a second, side by side. Each of `jobs` adds one, and returns a function that
+ * measures its height. The heights are returned under the same keys.
+ */
+async function drop(world, jobs) {
   addScenery(world, createLevel());
-  const measure = await add(world);
-  for (let step = 0; step < 120; step++) await world.fixedStep();
+  const measures = [];
+  for (const [key, add] of Object.entries(jobs)) measures.push([key, await add(world)]);
+  await Promise.all(Array.from({ length: 60 }, () => world.fixedStep()));
   world.update(0);
-  const outcome = measure();
+  const heights = Object.fromEntries(measures.map(([key, measure]) => [key, measure()]));
   world.dispose();
-  return outcome;
+  return heights;
 }
 
 function addCrates(world) {
   const mesh = new THREE.InstancedMesh(new THREE.BoxGeometry(), undefined, 3);
-  for (let i = 0; i < mesh.count; i++) mesh.setMatrixAt(i, new THREE.Matrix4().setPosition(2 * i, 3, 0));
+  for (let i = 0; i < mesh.count; i++) mesh.setMatrixAt(i, new THREE.Matrix4().setPosition(2 * i, 2, -4));
   world.addInstances(mesh, { mass: 4 });
   return () => mesh.instanceMatrix.array[13];
 }
@@ -53,7 +57,7 @@ async function addBall(world) {
 /** A ring that lies flat, with a tube of radius 0.25. */
 async function addRing(world) {
   const mesh = new THREE.Mesh(new THREE.TorusGeometry(1, 0.25, 4, 8).rotateX(Math.PI / 2));
-  mesh.position.y = 3;
+  mesh.position.set(-4, 2, 0);
   world.add(mesh, { shape: await convexParts(mesh, { maxParts: 4 }) });
   return () => mesh.position.y;
 }
@@ -68,17 +72,18 @@ function addSheet(world) {
 async function shareCrate(wasm) {
   const copy = await createWorld({ wasm });
   const mesh = new THREE.Mesh(new THREE.BoxGeometry());
-  return drop(await createWorld({ wasm }), (world) => {
+  const sharedCrate = (world) => {
     const server = new NetServer(world, { send: (client, packet) => client.receive(packet) });
     const client = new NetClient(copy, {
       send: (packet) => server.receive(client, packet),
       spawn: () => copy.add(mesh),
     });
     server.join(client);
-    world.add(mesh.clone().translateY(3));
+    world.add(mesh.clone().translateY(2));
     world.use({ afterStep: () => copy.update(world.timestep) });
     return () => mesh.position.y;
-  });
+  };
+  return drop(await createWorld({ wasm }), { sharedCrate });
 }
 
 /** The height at which each thing came to rest, and the number of threads that one of the worlds had. */
@@ -86,14 +91,9 @@ export async function runJobs({ wasm, threaded = { threads: 2 }, workerUrl } = {
   const threadedWorld = await createWorld(threaded);
   return {
     threads: threadedWorld.threads,
-    threadedCrate: await drop(threadedWorld, addCrates),
-    crate: await drop(await createWorld({ wasm }), addCrates),
-    workerCrate: await drop(await createWorkerWorld({ wasm, workerUrl }), addCrates),
-    sharedCrate: await shareCrate(wasm),
-    ball: await drop(await createWorld({ wasm }), addBall),
-    ring: await drop(await createWorld({ wasm }), addRing),
-    sheet: await drop(await createWorld({ wasm }), addSheet),
-    threadedSheet: await drop(await createWorld(threaded), addSheet),
-    workerSheet: await drop(await createWorkerWorld({ wasm, workerUrl }), addSheet),
+    ...(await drop(threadedWorld, { threadedCrate: addCrates, threadedSheet: addSheet })),
+    ...(await drop(await createWorkerWorld({ wasm, workerUrl }), { workerCrate: addCrates, workerSheet: addSheet })),
+    ...(await drop(await createWorld({ wasm }), { crate: addCrates, ball: addBall, ring: addRing, sheet: addSheet })),
+    ...(await shareCrate(wasm)),
   };
 }

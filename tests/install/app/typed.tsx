@@ -4,6 +4,7 @@ import { addGLTF } from '@engine/gltf';
 import { readGLTF } from '@engine/gltf/node';
 import { NetClient } from '@engine/net';
 import { addFluid } from '@engine/particles';
+import { Joint, Physics, RigidBody } from '@engine/react';
 import { createWorld } from '@engine/three';
 import { createWorkerWorld } from '@engine/worker';
 import type { Object3D } from 'three';
@@ -17,3 +18,13 @@ export const jump: boolean = new NetClient(world, { controls, send() {}, spawn: 
 export const object: Object3D | undefined = world.castRay([0, 9, 0], [0, -1, 0])?.object;
 // @ts-expect-error A type that failed to resolve would take this.
 world.add(gltf.scene, { mass: 'heavy' });
+
+export const door = (
+  <Physics gravity={[0, -1, 0]}>
+    <RigidBody ref={(body) => body?.wake()} rotation={[0, 1, 0]} onImpact={({ bodyA }) => bodyA.object?.name}>
+      <Joint type="hinge" anchor={[0, 0, 0]} axis={[0, 1, 0]} ref={(hinge) => void hinge?.angle} />
+      {/* @ts-expect-error A hinge needs an axis. */}
+      <Joint type="hinge" anchor={[0, 0, 0]} />
+    </RigidBody>
+  </Physics>
+);
