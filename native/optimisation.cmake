@@ -8,11 +8,11 @@ set(hotSources
   collide/convex_pair collide/core collide/distance collide/feature collide/round_distance collide/simplex
   contacts/manifold_update
   mesh/mesh_ray
-  model/placement
+  model/midphase model/placement
   particles/cloth particles/fluid particles/grid particles/motion
   query/rays query/search
   render/matrices
-  solver/direct/block_matrix solver/soft/
+  solver/contact/block solver/direct/block_matrix solver/soft/
   tree/builder tree/cast
   water/floating_body water/submerged)
 

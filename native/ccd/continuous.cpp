@@ -96,9 +96,8 @@ bool Continuous::isSafe(const Meeting& pair, const Contact* contact) const {
   // One manifold holds two convex shapes apart wherever they go, but only to first order in the angle that they turn.
   const float angle =
       deltaA.rotationalSweep / (a.rotationRadius + tiny) + deltaB.rotationalSweep / (b.rotationRadius + tiny);
-  const Collider& colliderA = model_.colliders[a.firstCollider];
-  return colliderA.type != ShapeType::mesh && colliderA.next == noId &&
-         model_.colliders[b.firstCollider].next == noId && angle * travel / 2 < fastShare * innerRadius;
+  return model_.colliders[a.firstCollider].type != ShapeType::mesh && !model_.hasSeveralColliders(a) &&
+         !model_.hasSeveralColliders(b) && angle * travel / 2 < fastShare * innerRadius;
 }
 
 /// Returns whether a pair passes into each other for the rest of the step. See mostYields().

@@ -3,6 +3,7 @@
 #include "collide/collide.h"
 #include "contacts/manifold_update.h"
 #include "contacts/one_way.h"
+#include "model/midphase.h"
 
 namespace engine {
 namespace {
@@ -56,7 +57,8 @@ class PathCast {
         a_(model.bodies[bodyA]),
         b_(model.bodies[bodyB]),
         centerA_(a_.worldCenter() - b_.position),
-        start_(max(paths.startOf(bodyA), paths.startOf(bodyB))) {}
+        start_(max(paths.startOf(bodyA), paths.startOf(bodyB))),
+        midphase_(model, a_, b_) {}
 
   PathHit run(const Contact* contact) {
     contact_ = contact;
@@ -76,24 +78,22 @@ class PathCast {
   }
   Vec3 centerOfB(float time) const {
     const Vec3 center =
-        b_.centerOffset() - paths_.remainderAt(bodyIndexB_, time) + paths_.remainderAt(bodyIndexA_, time);
+        centerB_ - paths_.remainderAt(bodyIndexB_, time) + paths_.remainderAt(bodyIndexA_, time);
     const Quat turn = paths_.turnBack(bodyIndexA_, time);
     return turn == Quat::identity() ? center : centerA_ + unrotate(turn, center - centerA_);
   }
   /// Returns the present collider as it was at `time`.
   Convex shapeAt(float time) const {
     const Mat3 turn = toMatrix(turnOfB(time));
-    return {shape_.shape, turn * shape_.rotation, centerOfB(time) + turn * (shape_.position - b_.centerOffset())};
+    return {shape_.shape, turn * shape_.rotation, centerOfB(time) + turn * (shape_.position - centerB_)};
   }
 
   /// Returns how far the present collider's path in A's frame strays from a straight line. An arc of radius r strays
   /// from its chord by r θ² / 8, and a straight move of d in a frame that turns by d θ / 4. The angle θ is about twice
   /// a quaternion's vector.
   float strayOfPath() const {
-    const float sineOfA = length(paths_.turnBack(bodyIndexA_, start_).vector());
-    const float move = length(paths_.remainderAt(bodyIndexB_, start_) - paths_.remainderAt(bodyIndexA_, start_));
-    return (square(sineOfA) * length(shape_.position - centerA_) + sineOfA * move +
-            lengthSquared(turnOfB(start_).vector()) * length(shape_.position - b_.centerOffset())) /
+    return (square(sineOfA_) * length(shape_.position - centerA_) + sineOfA_ * move_ +
+            square(sineOfB_) * length(shape_.position - centerB_)) /
            2;
   }
 
@@ -114,12 +114,12 @@ class PathCast {
     const int count = pieceCountFor(stray);
     // The probe does not turn within a piece, so it must also clear what the turn would have moved.
     const bool isBall = shape_.shape.type == ShapeType::sphere;
-    const float turn = isBall ? 0 : 2 * length(turnOfB(start_).vector()) * outerRadius(shape_.shape);
+    const float turn = isBall ? 0 : 2 * sineOfB_ * outerRadius(shape_.shape);
     inset_ = probeInset(innerRadius_, penetration_ + (turn + stray) / float(count));
     const float swingDepth =
         a_.isDynamic() ? infinity : penetration_ + max(fastShare * innerRadius_, allowedSagOf(shape_.shape));
 
-    Vec3 from = centerOf(shapeAt(start_));
+    Vec3 from = startCenter_ + rotate(startTurn_, centerOf(shape_) - centerB_);
     for (int i = 0; i < count; ++i) {
       piece_.startTime = i == 0 ? start_ : piece_.endTime;
       piece_.endTime = start_ + (1 - start_) * float(i + 1) / float(count);
@@ -127,11 +127,9 @@ class PathCast {
       piece_.end = i + 1 == count ? shape_ : shapeAt(piece_.endTime);
       const Vec3 to = centerOf(piece_.end);
       piece_.displacement = to - std::exchange(from, to);
-      const auto around = [&] {
-        return stretch(toWorld(boundsOf(piece_.end.shape, piece_.end.rotation), Vec3d(piece_.end.position)),
-                       -piece_.displacement);
-      };
-      forEachColliderNear(model_, a_, b_.position, around, [&](Id colliderIndexA, const Collider& colliderA) {
+      const Vec3 end = piece_.end.position - shape_.position;
+      midphase_.sweep(colliderB, end - piece_.displacement, end, (i + 1 == count ? 0 : turn) + leastHalfThickness);
+      midphase_.forEachInSweep([&](Id colliderIndexA, const Collider& colliderA) {
         if (interactionOf(colliderA, colliderB) != Interaction::solid) return;
         colliderA_ = colliderIndexA;
         const Placed a = place(model_, a_, colliderA, b_.position);
@@ -155,18 +153,17 @@ class PathCast {
   bool passes(const ColliderPair& pair, const ContactPatch& patch, float time) const {
     if (!hasOneWay(model_, pair)) return false;
     const Vec3& point = deepestOf(patch).position;
-    const Vec3 start = centerOfB(start_);
     const Vec3 arm = unrotate(turnOfB(time), point - centerOfB(time));
-    float closing = dot(start + rotate(turnOfB(start_), arm) - point, patch.normal);
+    float closing = dot(startCenter_ + rotate(startTurn_, arm) - point, patch.normal);
     if (start_ > 0) {
       // A blow may have pressed the body in before this leg began, so where it began the step counts too. See "keeps
       // sheets that several blows hammer" in tests/physics/one-way.test.js.
       const AwakeBodies& awake = model_.awake.bodies;
-      const Vec3 first = b_.centerOffset() - awake.deltas[awake.indexOf(bodyIndexB_)].translation +
+      const Vec3 first = centerB_ - awake.deltas[awake.indexOf(bodyIndexB_)].translation +
                          awake.deltas[awake.indexOf(bodyIndexA_)].translation;
       closing = max(closing, dot(first + rotate(turnOfB(0), arm) - point, patch.normal));
     }
-    return passesOneWay(model_, contact_, pair, patch, {closing, start - b_.centerOffset()});
+    return passesOneWay(model_, contact_, pair, patch, {closing, startCenter_ - centerB_});
   }
 
   float coreRadius() const { return coreShare * max(innerRadius_, leastHalfThickness); }
@@ -286,7 +283,16 @@ class PathCast {
   const Body& a_;
   const Body& b_;
   const Vec3 centerA_;
+  const Vec3 centerB_ = b_.centerOffset();
   const float start_;
+  /// B's pose in A's frame as the cast begins.
+  const Quat startTurn_ = turnOfB(start_);
+  const Vec3 startCenter_ = centerOfB(start_);
+  /// The sines of half the angles that A turns, and that B turns against it, and how far B moves against it.
+  const float sineOfA_ = length(paths_.turnBack(bodyIndexA_, start_).vector());
+  const float sineOfB_ = length(startTurn_.vector());
+  const float move_ = length(paths_.remainderAt(bodyIndexB_, start_) - paths_.remainderAt(bodyIndexA_, start_));
+  Midphase midphase_;
   const Contact* contact_ = nullptr;
   /// How deep the pair's contacts are as the step ends.
   float penetration_ = 0;

@@ -53,7 +53,7 @@ class GhostCollisionFilter {
   }
 
  private:
-  bool hasSeveralColliders(Id body) const { return model_.colliders[model_.bodies[body].firstCollider].next != noId; }
+  bool hasSeveralColliders(Id body) const { return model_.hasSeveralColliders(model_.bodies[body]); }
   float correctAtSeam(const ColliderPair& pair, ContactPatch& patch) const;
   bool flattenOnSharedPlane(const ColliderPair& pair, ContactPatch& patch) const;
   bool isHeld(const ColliderPair& pair, const SharedPlane& plane) const;

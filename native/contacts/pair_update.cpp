@@ -7,6 +7,7 @@
 #include "collide/core.h"
 #include "contacts/one_way.h"
 #include "contacts/pair_material.h"
+#include "model/midphase.h"
 
 namespace engine {
 namespace {
@@ -48,6 +49,7 @@ PairUpdate::PairUpdate(Model& model, const GhostCollisionFilter& ghostFilter, Co
       bodyIndexB_(contact.edges[1 - sideA_].body),
       a_(model.bodies[bodyIndexA_]),
       b_(model.bodies[bodyIndexB_]),
+      hasCompound_(model.hasSeveralColliders(a_) || model.hasSeveralColliders(b_)),
       scale_(toleranceScale(a_, b_)),
       margin_(speculativeDistanceOf(model, bodyIndexA_, bodyIndexB_, scale_)),
       drift_(min(recycleShare * innerRadius(), margin_)),
@@ -58,14 +60,6 @@ PairUpdate::PairUpdate(Model& model, const GhostCollisionFilter& ghostFilter, Co
   relative_ = {forecastB.translation - forecastA.translation, forecastA.rotationalSweep + forecastB.rotationalSweep};
   travel_ = travelBetween(forecastA, forecastB);
   isFast_ = travel_ > drift_;
-}
-
-/// Returns an AABB that holds whatever comes near `bounds` in this step. `sign` is 1 if they are around B, and -1 if
-/// they are around A. It reaches two speculative distances, so that the colliders outside it allow a recycle distance
-/// of one.
-Aabb PairUpdate::widen(const Aabb& bounds, float sign) const {
-  if (!isFast_) return inflate(bounds, 2 * margin_);
-  return stretch(inflate(bounds, 2 * margin_ + relative_.rotationalSweep), relative_.translation * sign);
 }
 
 /// Returns whether the bounding spheres of two dynamic bodies stay apart in this step, and if so notes by how much.
@@ -88,24 +82,33 @@ void PairUpdate::run() {
   }
   const bool wasEmbedded = std::exchange(contact_.isEmbedded, false);
   const int firstNewManifold = scratch_.newManifolds.size();
-  if (a_.compound != noId || b_.compound != noId) recycleDistance = margin_;
-  const auto aroundA = [&] { return toWorld(widen(boundsOf(model_, a_), -1), a_.position - b_.position); };
-  forEachColliderNear(model_, b_, b_.position, aroundA, [&](Id colliderIndexB, const Collider& colliderB) {
-    const Placed placedB = place(model_, b_, colliderB, b_.position);
-    const auto aroundB = [&] { return widen(placedB.bounds(), 1); };
-    forEachColliderNear(model_, a_, b_.position, aroundB, [&](Id colliderIndexA, const Collider& colliderA) {
-      const Interaction interaction = interactionOf(colliderA, colliderB);
-      if (interaction == Interaction::none) return;
-      const Placed placedA = place(model_, a_, colliderA, b_.position);
-      if (interaction == Interaction::sensor) {
-        testSensor(placedA, placedB, colliderA.sensor ? sideA_ : 1 - sideA_, colliderA.isWater || colliderB.isWater);
-      } else if (b_.isDynamic() && !passThrough(a_, b_)) {
-        collideColliders(colliderIndexA, placedA, colliderIndexB, placedB);
-      }
-    });
-  });
+  if (hasCompound_) {
+    collideCompounds();
+  } else if (a_.firstCollider != noId && b_.firstCollider != noId) {
+    collideColliders(a_.firstCollider, b_.firstCollider);
+  }
   const bool isPinched = maxComponent(normals_.halfSize()) > opposedRange / 2;
   if (wasEmbedded || isPinched || hasDeepPart_) freeIfEmbedded(firstNewManifold);
+}
+
+[[gnu::noinline]] void PairUpdate::collideCompounds() {
+  const Vec3 translation = isFast_ ? relative_.translation : Vec3{};
+  const float margin = isFast_ ? margin_ + relative_.rotationalSweep : margin_;
+  Midphase midphase(model_, a_, b_);
+  const auto collideWithA = [&](Id colliderIndexB, const Collider& colliderB) {
+    midphase.sweep(colliderB, {}, translation, margin);
+    midphase.forEachInSweep([&](Id colliderIndexA, const Collider&) { collideColliders(colliderIndexA, colliderIndexB); });
+  };
+  if (b_.compound == noId) {
+    model_.forEachCollider(b_, collideWithA);
+  } else {
+    // B's tree is searched one margin wider, so that the colliders which it leaves out allow that recycle distance.
+    recycleDistance = margin_;
+    const Aabb aroundA = stretch(inflate(boundsOf(model_, a_), margin + margin_), -translation);
+    forEachColliderNear(
+        model_, b_, a_.position, [&] { return aroundA; }, collideWithA);
+  }
+  noteSeparation(midphase.leastGap());
 }
 
 void PairUpdate::testSensor(const Placed& a, const Placed& b, int sensorSide, bool isWater) {
@@ -134,7 +137,17 @@ void PairUpdate::noteSeparation(float separation) {
                                              min(travel_, scale_ * speculativeDistance / 2));
 }
 
-void PairUpdate::collideColliders(Id colliderIndexA, const Placed& a, Id colliderIndexB, const Placed& b) {
+void PairUpdate::collideColliders(Id colliderIndexA, Id colliderIndexB) {
+  const Collider& colliderA = model_.colliders[colliderIndexA];
+  const Collider& colliderB = model_.colliders[colliderIndexB];
+  const Interaction interaction = interactionOf(colliderA, colliderB);
+  if (interaction == Interaction::none) return;
+  const Placed a = place(model_, a_, colliderA, b_.position);
+  const Placed b = place(model_, b_, colliderB, b_.position);
+  if (interaction == Interaction::sensor)
+    return testSensor(a, b, colliderA.sensor ? sideA_ : 1 - sideA_, colliderA.isWater || colliderB.isWater);
+  if (!b_.isDynamic() || passThrough(a_, b_)) return;
+
   ColliderPair pair{bodyIndexA_, bodyIndexB_, colliderIndexA, colliderIndexB, a, b.asConvex(), margin_};
   if (a.position == b.position && a_.isDynamic()) pair.b.position += tieBreak();
   if (a.isMesh()) return collideWithMesh(pair);
@@ -147,7 +160,7 @@ void PairUpdate::collideWithConvex(const ColliderPair& pair) {
   const float margin =
       relative_.rotationalSweep > margin_ / 2 && contact_.hasManifolds() ? margin_ + rotationalReach(pair) : margin_;
   ContactPatch patch;
-  SimplexCache* simplexCache = hasOneCollider(a_) && hasOneCollider(b_) ? &contact_.simplexCache : nullptr;
+  SimplexCache* simplexCache = hasCompound_ ? nullptr : &contact_.simplexCache;
   const float separation = engine::collide(a, pair.b, margin, contact_.axis, patch, simplexCache);
   if (!a_.isDynamic() && separation < -b_.innerRadius / 2) leaveOnSideOfCenter(pair, patch);
   contact_.axis = patch.normal;
@@ -167,7 +180,7 @@ void PairUpdate::collideWithMesh(const ColliderPair& pair) {
   scratch_.patches.clear();
   const float separation = collideMesh(mesh, pair.b, margin_, scratch_.mesh, scratch_.patches);
   if (scratch_.patches.empty()) noteSeparation(separation);
-  if (pushesOut && scratch_.patches.size() > 1 && separation < -b_.innerRadius / 2 && hasOneCollider(b_))
+  if (pushesOut && scratch_.patches.size() > 1 && separation < -b_.innerRadius / 2 && !model_.hasSeveralColliders(b_))
     resolveOpposedPatches();
   for (MeshPatch& patch : scratch_.patches) removeGhosts(pair, patch, patch.nearRim);
   const float time = isFast_ ? predictMeshImpact(pair, mesh) : infinity;
@@ -246,7 +259,7 @@ Manifold* PairUpdate::updateManifold(const ColliderPair& pair, ContactPatch& pat
   recycleDistance = min(recycleDistance, mayTravel ? drift + travel_ : drift);
   if (a_.isDynamic()) return manifold;
   needsSweep |= separation < -deepPenetrationShare * max(b_.innerRadius, leastHalfThickness);
-  if (hasOneCollider(b_) || separation > drift_) return manifold;
+  if (!model_.hasSeveralColliders(b_) || separation > drift_) return manifold;
   normals_ = merge(normals_, {patch.normal, patch.normal});
   hasDeepPart_ |= pair.a.isMesh() && separation < -innerBall(pair.b.shape).radius / 2;
   return manifold;

@@ -42,16 +42,15 @@ class PairUpdate {
   int unmatched = 0;
 
  private:
-  bool hasOneCollider(const Body& body) const { return model_.colliders[body.firstCollider].next == noId; }
   float innerRadius() const { return min(a_.innerRadius, b_.innerRadius); }
 
   // These are defined in pair_update.cpp.
-  Aabb widen(const Aabb& bounds, float sign) const;
   bool areSpheresApart();
   Vec3 tieBreak() const;
   void testSensor(const Placed& a, const Placed& b, int sensorSide, bool isWater);
   void noteSeparation(float separation);
-  void collideColliders(Id colliderIndexA, const Placed& a, Id colliderIndexB, const Placed& b);
+  void collideCompounds();
+  void collideColliders(Id colliderIndexA, Id colliderIndexB);
   void collideWithConvex(const ColliderPair& pair);
   void collideWithMesh(const ColliderPair& pair);
   void removeGhosts(const ColliderPair& pair, ContactPatch& patch, bool nearRim);
@@ -90,6 +89,8 @@ class PairUpdate {
   const Id bodyIndexA_, bodyIndexB_;
   const Body& a_;
   const Body& b_;
+  /// Either body has several colliders.
+  const bool hasCompound_;
   const float scale_;
   /// The pair's speculative distance.
   const float margin_;

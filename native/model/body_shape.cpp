@@ -39,17 +39,19 @@ void deriveMass(const Model& model, Body& body, bool onlySensors) {
   body.inertiaRotation = gyration.rotation;
 }
 
-void deriveRadii(const Model& model, Body& body, bool onlySensors) {
+void deriveExtents(Model& model, Body& body, bool onlySensors) {
   body.boundingRadius = 0;
   body.rotationRadius = 0;
   body.innerRadius = farAway;
-  model.forEachCollider(body, [&](Id, const Collider& collider) {
+  model.forEachCollider(body, [&](Id index, const Collider& collider) {
     const Placed placed = placeInBody(model.geometry, collider, body.scale);
+    const Aabb bounds = placed.bounds();
+    model.colliders[index].aabbCenter = collider.hasVolume() ? bounds.center() : Vec3{};
+    model.colliders[index].aabbHalfSize = collider.hasVolume() ? bounds.halfSize() : uniform(farAway);
     const float offset = length(Vec3(placed.position) - body.center);
     float radius = offset + (placed.isMesh() ? farAway : outerRadius(placed.shape));
     if (placed.shape.type == ShapeType::hull || placed.isMesh()) {
       // The AABB often gives a tighter bound for a mesh, and for a hull that is one part of many.
-      const Aabb bounds = placed.bounds();
       radius = min(radius, length(max(bounds.upper - body.center, body.center - bounds.lower)));
     }
     body.boundingRadius = max(body.boundingRadius, radius);
@@ -88,7 +90,7 @@ void deriveFromColliders(Model& model, Body& body) {
   model.countBody(body, 1);
 
   deriveMass(model, body, sensors == count);
-  deriveRadii(model, body, sensors == count);
+  deriveExtents(model, body, sensors == count);
 
   model.geometry.release(body.compound);
   body.compound = count > smallCompound ? buildCompound(model, body, count) : noId;
@@ -108,6 +110,13 @@ void deriveFromPrototype(Model& model, Body& body, const Body& prototype) {
   body.boundingRadius = prototype.boundingRadius;
   body.rotationRadius = prototype.rotationRadius;
   body.innerRadius = prototype.innerRadius;
+  Id index = body.firstCollider;
+  model.forEachCollider(prototype, [&](Id, const Collider& original) {
+    Collider& collider = model.colliders[index];
+    collider.aabbCenter = original.aabbCenter;
+    collider.aabbHalfSize = original.aabbHalfSize;
+    index = collider.next;
+  });
 }
 
 // The inverse inertia is R D Rᵀ, with D the reciprocals of the principal moments. Eliminating the torque that holds a

@@ -2,6 +2,7 @@
 
 #include "base/id.h"
 #include "geometry/shape.h"
+#include "geometry/tolerances.h"
 #include "math/quaternion.h"
 
 namespace engine {
@@ -43,6 +44,10 @@ struct Collider {
   float halfHeight = 0;
   /// The index in the GeometryStore of a hull or a mesh, or noId for a primitive.
   Id geometry = noId;
+  /// The AABB in the body's frame, with the body's scale applied. It is derived with the body's mass, and is boundless
+  /// for a plane or a mesh.
+  Vec3 aabbCenter{};
+  Vec3 aabbHalfSize = uniform(farAway);
   /// The offset and rotation are in the body's frame, before the body's scale is applied.
   Vec3 offset{};
   Quat rotation = Quat::identity();
@@ -60,6 +65,6 @@ struct Collider {
   bool hasVolume() const { return type != ShapeType::plane && type != ShapeType::mesh; }
 };
 
-static_assert(sizeof(Collider) == 104);
+static_assert(sizeof(Collider) == 128);
 
 }  // namespace engine

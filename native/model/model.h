@@ -74,6 +74,10 @@ struct Model {
     if (!bodies[bodyIndex].isTransformDirty) bodies[bodyIndex].isTransformDirty = dirtyTransforms.push(bodyIndex);
   }
 
+  bool hasSeveralColliders(const Body& body) const {
+    return body.firstCollider != noId && colliders[body.firstCollider].next != noId;
+  }
+
   /// Calls `visit(colliderIndex, collider)` for each of the body's colliders.
   template <class Visit>
   void forEachCollider(const Body& body, Visit&& visit) const {

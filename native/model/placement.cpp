@@ -121,6 +121,10 @@ Placed place(const Model& model, const Body& body, const Collider& collider, con
   return placed;
 }
 
+[[gnu::noinline]] Aabb toBodyFrame(const Body& body, const Aabb& bounds, const Vec3d& origin) {
+  return transform(toWorld(bounds, origin - body.position), toMatrix(conjugate(body.rotation)), {});
+}
+
 Aabb boundsOf(const Model& model, const Body& body) {
   if (body.firstCollider == noId) return {};
   Aabb bounds = Aabb::empty();

@@ -53,17 +53,22 @@ Placed place(const Model& model, const Body& body, const Collider& collider, con
 /// Returns the AABB of all of a body's colliders, relative to the body's origin. A body without colliders is a point.
 Aabb boundsOf(const Model& model, const Body& body);
 
+/// Returns an AABB that is relative to `origin` as an AABB in the body's frame.
+Aabb toBodyFrame(const Body& body, const Aabb& bounds, const Vec3d& origin);
+
 /// Calls `visit(colliderIndex, collider)` for every collider that overlaps the AABB `bounds()`, and possibly for
-/// others. The AABB is relative to `origin`, and is computed only if the body has a compound tree.
+/// others. The AABB is relative to `origin`, and is computed only if the body has several colliders.
 template <class GetBounds, class Visit>
 void forEachColliderNear(const Model& model, const Body& body, const Vec3d& origin, GetBounds&& bounds, Visit&& visit) {
+  const bool culls = model.hasSeveralColliders(body) && !body.edited;
+  const Aabb local = culls ? toBodyFrame(body, bounds(), origin) : Aabb{};
   if (body.compound == noId) {
-    model.forEachCollider(body, visit);
+    model.forEachCollider(body, [&](Id index, const Collider& collider) {
+      if (!culls || overlap(local, Aabb::around(collider.aabbCenter, collider.aabbHalfSize))) visit(index, collider);
+    });
     return;
   }
   const Compound& compound = model.geometry.compound(body.compound);
-  const Mat3 toBody = toMatrix(conjugate(body.rotation));
-  const Aabb local = transform(toWorld(bounds(), origin - body.position), toBody, {});
   compound.tree.query(local,
                       [&](Id index) { visit(compound.colliders[index], model.colliders[compound.colliders[index]]); });
 }
