@@ -117,18 +117,21 @@ PathHit Continuous::cast(const Meeting& pair, Id contactIndex, int worker) {
   return castPath(model_, paths_, ghostFilter_, pair.a, pair.b, contact, scratch_[worker]);
 }
 
+void Continuous::findMeeting(Id bodyIndex, Id other, Id knownContact, int worker) {
+  const Body& body = model_.bodies[bodyIndex];
+  const Body& record = model_.bodies[other];
+  if (other == bodyIndex || record.firstCollider == noId || passThrough(body, record) || staysClear(bodyIndex, other))
+    return;
+  const bool isOtherB =
+      record.isDynamic() && std::pair(record.boundingRadius, other) < std::pair(body.boundingRadius, bodyIndex);
+  Meeting pair{0, isOtherB ? bodyIndex : other, isOtherB ? other : bodyIndex};
+  pair.time = cast(pair, knownContact != noId ? knownContact : contacts_.find(bodyIndex, other), worker).time;
+  if (pair.time <= 1) found_.push(worker, pair);
+}
+
 void Continuous::findMeetings(Id bodyIndex, int worker) {
   const Body& body = model_.bodies[bodyIndex];
-  const auto meet = [&](Id knownContact, Id other) {
-    const Body& record = model_.bodies[other];
-    if (other == bodyIndex || record.firstCollider == noId || passThrough(body, record) || staysClear(bodyIndex, other))
-      return;
-    const bool isOtherB =
-        record.isDynamic() && std::pair(record.boundingRadius, other) < std::pair(body.boundingRadius, bodyIndex);
-    Meeting pair{0, isOtherB ? bodyIndex : other, isOtherB ? other : bodyIndex};
-    pair.time = cast(pair, knownContact != noId ? knownContact : contacts_.find(bodyIndex, other), worker).time;
-    if (pair.time <= 1) found_.push(worker, pair);
-  };
+  const auto meet = [&](Id contact, Id other) { findMeeting(bodyIndex, other, contact, worker); };
   // The body has a contact with all that it can reach within its fat AABB.
   if ((flagsOf(bodyIndex) & bodyFlag::leftAabb) == 0) return contacts_.forEachOf(body, meet);
 
@@ -259,27 +262,53 @@ void Continuous::resolveMeetings() {
   }
 }
 
+/// Returns whether a fast body may have left its forecast. One that nothing acted on has not, and nor has a kinematic one.
+bool Continuous::mayHaveStrayed(Id bodyIndex) const {
+  const Body& body = model_.bodies[bodyIndex];
+  const AwakeBodies& awake = model_.awake.bodies;
+  return body.isDynamic() && body.firstCollider != noId &&
+         (awake.records[awake.indexOf(bodyIndex)].colors != 0 || (flagsOf(bodyIndex) & bodyFlag::mustSweep) != 0 ||
+          !(deviationOf(bodyIndex) < deviationShare / 2 * body.innerRadius));
+}
+
+// Reading the active list in order is far quicker than following each body's linked contacts, and it tells at once
+// that most pairs have not used up their gaps.
+void Continuous::findMeetingsOfContacts(Range range, int worker) {
+  const AwakeBodies& awake = model_.awake.bodies;
+  for (const ActiveContact& active : partOf(contacts_.active().span(), range)) {
+    const int a = awake.indexOf(active.bodyA), b = awake.indexOf(active.bodyB);
+    const int flags = awake.flags[a] | awake.flags[b];
+    if ((flags & bodyFlag::strayed) == 0) continue;
+    const float cost = recycleCostOf(awake.deltas[b].translation - awake.deltas[a].translation,
+                                     awake.deltas[a].rotationalSweep + awake.deltas[b].rotationalSweep,
+                                     active.separatingAxis, active.rotationShare);
+    if (cost < active.recycleDistance && active.separatingAxis != Vec3{} && (flags & bodyFlag::mustSweep) == 0) continue;
+    const bool isA = (awake.flags[a] & bodyFlag::strayed) != 0;
+    findMeeting(isA ? active.bodyA : active.bodyB, isA ? active.bodyB : active.bodyA, active.contact, worker);
+  }
+}
+
 void Continuous::sweepFastBodies() {
   const AwakeBodies& awake = model_.awake.bodies;
   fast_.clear();
   awake.forEachWith(bodyFlag::fast, [&](int awakeIndex) { fast_.push(awake.records[awakeIndex].body); });
   if (fast_.empty() || !paths_.reset()) return;
 
+  bool readsContacts = false;
   for (const Id body : fast_) {
     // A fat AABB must hold the end of its body's path, so that the bodies which crossed that path can find it.
     if ((flagsOf(body) & bodyFlag::mayLeaveAabb) != 0 && broadphase_.enlargeAabb(body))
       flagsOf(body) |= bodyFlag::leftAabb;
+    if ((flagsOf(body) & bodyFlag::leftAabb) != 0 || !mayHaveStrayed(body)) continue;
+    flagsOf(body) |= bodyFlag::strayed;
+    readsContacts = true;
   }
   broadphase_.commit();
+  jobs_.forEachRange({0, readsContacts ? contacts_.active().size() : 0}, 256,
+                     [&](Range range, int worker) { findMeetingsOfContacts(range, worker); });
   jobs_.forEachRange({0, fast_.size()}, 32, [&](Range range, int worker) {
     for (const Id body : partOf(fast_.span(), range)) {
-      // A body that nothing acted on has followed its forecast, as every kinematic body does.
-      const int awakeIndex = awake.indexOf(body);
-      const bool isFree = awake.records[awakeIndex].colors == 0 &&
-                          (awake.flags[awakeIndex] & bodyFlag::mustSweep) == 0 &&
-                          deviationOf(body) < deviationShare / 2 * model_.bodies[body].innerRadius;
-      if (model_.bodies[body].isDynamic() && model_.bodies[body].firstCollider != noId && !isFree)
-        findMeetings(body, worker);
+      if ((flagsOf(body) & bodyFlag::leftAabb) != 0 && mayHaveStrayed(body)) findMeetings(body, worker);
     }
   });
   resolveMeetings();

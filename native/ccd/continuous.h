@@ -39,7 +39,10 @@ class Continuous {
   bool isSafe(const Meeting& pair, const Contact* contact) const;
   bool isSpent(const Meeting& pair) const;
   PathHit cast(const Meeting& pair, Id contactIndex, int worker);
+  bool mayHaveStrayed(Id body) const;
+  void findMeeting(Id body, Id other, Id knownContact, int worker);
   void findMeetings(Id body, int worker);
+  void findMeetingsOfContacts(Range range, int worker);
 
   void queueMeetings();
   void resolveMeetings();

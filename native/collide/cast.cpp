@@ -35,12 +35,16 @@ float safeShare(float first, float last, float sag) {
   return fall <= 0 || discriminant < 0 ? 1 : min(2 * first / (fall + sqrt(discriminant)), 1.0F);
 }
 
+Vec3 turned(const Vec3& vector, const Vec3& rotation) {
+  return rotation == Vec3{} ? vector : rotate(turnBy(rotation), vector);
+}
+
 /// Finds a time of impact. It follows the gap along a normal that rotates with A, the larger shape, so that only B's
 /// support point changes.
 class ConservativeAdvancement {
  public:
   ConservativeAdvancement(const Sweep& a, const Sweep& b, float radiusB, float tolerance)
-      : a_(a), b_(b), radiusB_(radiusB), tolerance_(tolerance), velocity_(b.translation - a.translation) {
+      : a_(a), b_(b), coreB_(b.start), radiusB_(radiusB), tolerance_(tolerance), velocity_(b.translation - a.translation) {
     const float spinA = length(a.rotation);
     const float spin = spinA + length(b.rotation);
     const float speed = length(velocity_);
@@ -55,8 +59,8 @@ class ConservativeAdvancement {
   CastHit firstHit(bool onB, Vec3 guess) {
     // A direction that separates the shapes for the whole sweep spares GJK altogether.
     if (guess != Vec3{} && a_.start.shape.type != ShapeType::plane && b_.start.shape.type != ShapeType::plane) {
-      const float gap = float(gapAlong(Core(a_.start), Core(b_.start), Vec3d(guess)));
-      if (gap > tolerance_ && !advance(mulTransposed(a_.start.rotation, guess), gap)) return {};
+      const float gap = float(gapAlong(Core(a_.start), coreB_, Vec3d(guess)));
+      if (gap > tolerance_ && !advance(guess, gap)) return {};
     }
     for (int round = 0;; ++round) {
       const Convex a = a_.at(t_);
@@ -67,7 +71,7 @@ class ConservativeAdvancement {
       if (nearest.distance <= tolerance_ || round == maxNormals || samples_ >= maxSamples) {
         return onB ? CastHit{t_, nearest.pointB, -nearest.normal} : CastHit{t_, nearest.pointA, nearest.normal};
       }
-      if (t_ >= 1 || !advance(mulTransposed(a.rotation, nearest.normal), nearest.distance)) return {};
+      if (t_ >= 1 || !advance(turned(nearest.normal, a_.rotation * -t_), nearest.distance)) return {};
       guess = nearest.normal;
     }
   }
@@ -80,14 +84,14 @@ class ConservativeAdvancement {
 
   Heights heightsAt(float t, const Vec3& axis) {
     ++samples_;
-    const Vec3 normal = (turnsA_ ? a_.at(t).rotation : a_.start.rotation) * axis;
-    const Convex b = b_.at(t);
-    const Vec3d origin = Vec3d(a_.center) + Vec3d(a_.translation) * double(t);
-    return {dot(normal, b_.center - a_.center + velocity_ * t),
-            float(dot(Vec3d(normal), Core(b).support(Vec3d(-normal)) - origin))};
+    // Turning the normal back is far cheaper than turning B.
+    const Vec3 normal = turned(axis, a_.rotation * t);
+    const Vec3d up(turned(normal, b_.rotation * -t));
+    const double center = dot(Vec3d(normal), Vec3d(b_.center) - Vec3d(a_.center) + Vec3d(velocity_) * double(t));
+    return {float(center), float(center + dot(up, coreB_.support(-up) - Vec3d(b_.center)))};
   }
 
-  /// Advances t until the gap along `axis`, which is in A's frame, has nearly closed. Returns false if it never does.
+  /// Advances t until the gap along `axis`, which is given at t = 0 and turns with A, has nearly closed. Returns false if it never does.
   bool advance(const Vec3& axis, float gap) {
     const Heights start = heightsAt(t_, axis);
     // `room` is how much the gap can shrink before it reaches half the tolerance.
@@ -97,7 +101,7 @@ class ConservativeAdvancement {
     // However B spins, it stays within its bounding sphere, so first advance until that sphere meets the plane.
     const float ballRoom = start.center - radiusB_ - floor;
     if (!turnsA_ && ballRoom > 0) {
-      const float closing = -dot(a_.start.rotation * axis, velocity_);
+      const float closing = -dot(axis, velocity_);
       if (ballRoom > closing * (1 - t_)) return false;
       t_ = min(t_ + ballRoom / closing, 1.0F);
       room = heightsAt(t_, axis).lowest - floor;
@@ -123,6 +127,8 @@ class ConservativeAdvancement {
 
   const Sweep& a_;
   const Sweep& b_;
+  /// B as it starts.
+  const Core coreB_;
   float radiusB_;
   float tolerance_;
   Vec3 velocity_;
@@ -202,11 +208,15 @@ Convex shrunk(Convex convex, float inset) {
   return convex;
 }
 
+// The quaternion is normalised because the sine and cosine of a very large angle are only approximate.
+Quat turnBy(const Vec3& rotation) {
+  return rotation == Vec3{} ? Quat::identity() : normalize(fromRotationVector(rotation));
+}
+
 Convex Sweep::at(float t) const {
   Convex moved = start;
   if (rotation != Vec3{} && t > 0) {
-    // The quaternion is normalised because the sine and cosine of a very large angle are only approximate.
-    const Mat3 turn = toMatrix(normalize(fromRotationVector(rotation * t)));
+    const Mat3 turn = toMatrix(turnBy(rotation * t));
     moved.rotation = turn * start.rotation;
     moved.position = center + turn * (start.position - center);
   }

@@ -3,6 +3,7 @@
 
 #include "collide/convex.h"
 #include "math/quaternion.h"
+#include "math/quaternion.h"
 
 namespace engine {
 
@@ -25,6 +26,9 @@ CastHit castShape(const Convex& target, const Convex& moving, const Vec3& direct
 
 /// Returns a shape that lies about `inset` inside this one, which must be less than its inner radius.
 Convex shrunk(Convex convex, float inset);
+
+/// Returns the rotation by a rotation vector of any angle.
+Quat turnBy(const Vec3& rotation);
 
 /// The motion of a shape as t goes from 0 to 1. Its body moves in a straight line and rotates at a constant rate about
 /// `center`.

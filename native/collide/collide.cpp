@@ -4,6 +4,13 @@
 #include "collide/pairs.h"
 
 namespace engine {
+namespace {
+
+bool isBoxOrRoundCylinder(const Shape& shape) {
+  return shape.type == ShapeType::box || (shape.type == ShapeType::cylinder && shape.size.x == shape.size.z);
+}
+
+}  // namespace
 
 float collide(const Convex& a, const Convex& b, float margin, const Vec3& guess, ContactPatch& patch,
               SimplexCache* cache) {
@@ -20,10 +27,9 @@ float collide(const Convex& a, const Convex& b, float margin, const Vec3& guess,
     separation = collideBoxes(reversed ? b : a, reversed ? a : b, margin, patch);
   } else if (isRound(a.shape) && isRound(b.shape)) {
     separation = collideRounds(a, b, margin, patch);
-  } else if (min(int(typeA), int(typeB)) == int(ShapeType::sphere) &&
-             max(int(typeA), int(typeB)) == int(ShapeType::box)) {
-    reversed = typeA != ShapeType::box;
-    separation = collideBoxAndSphere(reversed ? b : a, reversed ? a : b, margin, patch);
+  } else if (typeA == ShapeType::sphere ? isBoxOrRoundCylinder(b.shape) : typeB == ShapeType::sphere && isBoxOrRoundCylinder(a.shape)) {
+    reversed = typeA == ShapeType::sphere;
+    separation = collideWithSphere(reversed ? b : a, reversed ? a : b, margin, patch);
   } else {
     separation = collideConvexes(a, b, margin, guess, patch, cache);
   }

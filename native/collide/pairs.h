@@ -13,7 +13,8 @@ constexpr float parallelSine = 0.1F;
 float collidePlane(const Convex& plane, const Convex& other, float margin, ContactPatch& patch);
 /// Collides spheres and capsules, in any combination.
 float collideRounds(const Convex& a, const Convex& b, float margin, ContactPatch& patch);
-float collideBoxAndSphere(const Convex& box, const Convex& sphere, float margin, ContactPatch& patch);
+/// `solid` is a box, or a cylinder whose section is a circle.
+float collideWithSphere(const Convex& solid, const Convex& sphere, float margin, ContactPatch& patch);
 /// Collides two boxes by the separating axis test (SAT). The first box's faces win a tie.
 float collideBoxes(const Convex& a, const Convex& b, float margin, ContactPatch& patch);
 /// Collides any pair that has no plane, by GJK and feature clipping.

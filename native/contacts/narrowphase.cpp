@@ -6,15 +6,15 @@
 namespace engine {
 namespace {
 
-/// A block is small enough that what one pass over it loads is still in the L1 cache for the next pass.
-constexpr int contactsPerBlock = 64;
+/// A block is small enough that what one pass over it loads is still in the cache for the next pass.
+constexpr int contactsPerBlock = 512;
+/// A thread takes at least this many contacts at a time.
+constexpr int contactsPerJob = 64;
+
+constexpr int typeCount = int(ShapeType::mesh) + 1;
+constexpr int kindCount = 2 * typeCount * typeCount;
 
 }  // namespace
-
-bool Narrowphase::isPairDisjoint(const ActiveContact& active) const {
-  const bool near = overlap(broadphase_.boundsOf(active.bodyA), broadphase_.boundsOf(active.bodyB));
-  return int(contacts_[active.contact].hasManifolds()) + int(near) == 0;
-}
 
 void Narrowphase::update(int index, int worker) {
   ActiveContact& active = contacts_.active()[index];
@@ -38,6 +38,8 @@ void Narrowphase::update(int index, int worker) {
       change.lastImpactTime > 0 || idle || touchesSleeper) {
     changes_.push(worker, change);
   }
+  active.separatingAxis = pairUpdate.separatingAxis;
+  active.rotationShare = pairUpdate.rotationShare;
   active.recycleDistance = memory::failureCount() != failures ? staleRecycleDistance
                            : pairUpdate.needsSweep            ? 0
                                                               : pairUpdate.recycleDistance;
@@ -49,17 +51,17 @@ int Narrowphase::spendRecycleDistances(Range range, int* stale) {
   int staleCount = 0;
   for (int first = range.begin; first < range.end; first += laneCount) {
     const int count = min(laneCount, range.end - first);
-    // This is travelBetween(), for four pairs.
-    const auto travelBy = [&](const Array<StepDelta>& motions) {
+    const auto contactOf = [&](int lane) -> const ActiveContact& { return active[first + min(lane, count - 1)]; };
+    const Rows apart = gather([&](int lane) { return loadRow(contactOf(lane).separatingAxis); });
+    const auto costOf = [&](const Array<StepDelta>& motions) {
       const auto motionOf = [&](Id body) { return loadRow(motions[awake.indexOf(body)]); };
       const Rows relative = gather([&](int lane) {
-        const ActiveContact& contact = active[first + min(lane, count - 1)];
-        return motionOf(contact.bodyB) + motionOf(contact.bodyA) * Float4(-1, -1, -1, 1);
+        return motionOf(contactOf(lane).bodyB) + motionOf(contactOf(lane).bodyA) * Float4(-1, -1, -1, 1);
       });
-      return length(relative.xyz) + relative.w;
+      return recycleCostOf(relative.xyz, relative.w, apart.xyz, apart.w);
     };
-    const Float4 spent = travelBy(awake.deltas);
-    const Float4 needed = travelBy(awake.forecasts);
+    const Float4 spent = costOf(awake.deltas);
+    const Float4 needed = costOf(awake.forecasts);
     for (int lane = 0; lane < count; ++lane) {
       stale[staleCount] = first + lane;
       staleCount += int((active[first + lane].recycleDistance -= laneAt(spent, lane)) < laneAt(needed, lane));
@@ -68,17 +70,33 @@ int Narrowphase::spendRecycleDistances(Range range, int* stale) {
   return staleCount;
 }
 
-// This works in three passes. The first two have no branch to mispredict, so their cache misses overlap.
+int Narrowphase::kindOf(const ActiveContact& active) const {
+  const auto typeOf = [&](Id body) {
+    const Id collider = model_.bodies[body].firstCollider;
+    return collider != noId ? int(model_.colliders[collider].type) : 0;
+  };
+  return (typeOf(active.bodyA) * typeCount + typeOf(active.bodyB)) * 2 + int(contacts_[active.contact].hasManifolds());
+}
+
+// The first passes have no branch to mispredict, so their cache misses overlap. The stale pairs are then collided in
+// the order of their kinds, since like pairs take the same branches through the same code.
 void Narrowphase::collideBlock(Range block, int worker) {
   int stale[contactsPerBlock];
   const int count = spendRecycleDistances(block, stale);
-  bool isDisjoint[contactsPerBlock];
-  for (int i = 0; i < count; ++i) isDisjoint[i] = isPairDisjoint(contacts_.active()[stale[i]]);
-  for (int i = 0; i < count; ++i) {
-    if (isDisjoint[i]) {
-      changes_.push(worker, {stale[i], worker, {0, 0}, 0, true, infinity, 0});
+  uint8_t kinds[contactsPerBlock];
+  uint16_t starts[kindCount + 1] = {};
+  for (int i = 0; i < count; ++i) ++starts[(kinds[i] = uint8_t(kindOf(contacts_.active()[stale[i]]))) + 1];
+  for (int kind = 1; count > 0 && kind < kindCount; ++kind) starts[kind] += starts[kind - 1];
+  int sorted[contactsPerBlock];
+  for (int i = 0; i < count; ++i) sorted[starts[kinds[i]]++] = stale[i];
+
+  for (const int index : std::span(sorted, size_t(count))) {
+    const ActiveContact& active = contacts_.active()[index];
+    if (contacts_[active.contact].hasManifolds() ||
+        overlap(broadphase_.boundsOf(active.bodyA), broadphase_.boundsOf(active.bodyB))) {
+      update(index, worker);
     } else {
-      update(stale[i], worker);
+      changes_.push(worker, {index, worker, {0, 0}, 0, true, infinity, 0});
     }
   }
 }
@@ -124,7 +142,7 @@ void Narrowphase::dropBlockedImpacts(std::span<const ContactChange> changes) {
 
 std::span<const ContactChange> Narrowphase::collide(Range active) {
   for (Worker& worker : workers_) worker.newManifolds.clear();
-  jobs_.forEachRange(active, contactsPerBlock, [&](Range range, int worker) {
+  jobs_.forEachRange(active, contactsPerJob, [&](Range range, int worker) {
     for (int first = range.begin; first < range.end; first += contactsPerBlock) {
       collideBlock({first, min(first + contactsPerBlock, range.end)}, worker);
     }

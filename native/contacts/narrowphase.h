@@ -1,7 +1,7 @@
 // The narrow phase keeps manifolds true to the bodies' poses, and collides as few pairs as it can.
 //
 // Colliding a pair yields a recycle distance: how far the two may move relative to each other before they must be
-// collided again. For a pair that is apart, it is the gap, and the pair is collided before the step that would use it
+// collided again. For a pair that is apart, it is the gap along a separating axis, and the pair is collided before the step that would use it
 // up. For a pair that touches, it is a short drift, over which the manifold is reused and the solver alone updates its
 // separations (Catto's contact recycling). A resting contact therefore costs one subtraction a step.
 #pragma once
@@ -44,7 +44,8 @@ class Narrowphase {
   /// Subtracts the last step's relative motion from each recycle distance. Writes the active indices of the contacts
   /// that have too little left for the coming step to `stale`, and returns their number.
   int spendRecycleDistances(Range range, int* stale);
-  bool isPairDisjoint(const ActiveContact& active) const;
+  /// Returns a number for the types of the bodies' first colliders, and for whether they touch.
+  int kindOf(const ActiveContact& active) const;
   void collideBlock(Range block, int worker);
   void update(int index, int worker);
   void dropBlockedImpacts(std::span<const ContactChange> changes);

@@ -5,10 +5,6 @@
 namespace engine {
 namespace {
 
-Quat turnBy(const Vec3& rotation) {
-  return rotation == Vec3{} ? Quat::identity() : normalize(fromRotationVector(rotation));
-}
-
 /// Returns a bound on how far an arc of this angle and radius strays from its chord.
 float sagittaOf(float angle, float radius) { return radius * min(square(angle) / 8, 2.0F); }
 

@@ -53,7 +53,8 @@ PairUpdate::PairUpdate(Model& model, const GhostCollisionFilter& ghostFilter, Co
       scale_(toleranceScale(a_, b_)),
       margin_(speculativeDistanceOf(model, bodyIndexA_, bodyIndexB_, scale_)),
       drift_(min(recycleShare * innerRadius(), margin_)),
-      cursor_(contact.firstManifold) {
+      cursor_(contact.firstManifold),
+      guess_(contact.axis) {
   const AwakeBodies& awake = model.awake.bodies;
   const StepDelta& forecastA = awake.forecasts[awake.indexOf(bodyIndexA_)];
   const StepDelta& forecastB = awake.forecasts[awake.indexOf(bodyIndexB_)];
@@ -70,6 +71,8 @@ bool PairUpdate::areSpheresApart() {
   const float gap = distance - a_.boundingRadius - b_.boundingRadius;
   if (!((gap - margin_) * distance > max(-dot(relative_.translation, offset), 0.0F))) return false;
   noteSeparation(gap);
+  noteSeparatingAxis(offset / distance);
+  rotationShare = 0;
   return true;
 }
 
@@ -97,7 +100,11 @@ void PairUpdate::run() {
   Midphase midphase(model_, a_, b_);
   const auto collideWithA = [&](Id colliderIndexB, const Collider& colliderB) {
     midphase.sweep(colliderB, {}, translation, margin);
-    midphase.forEachInSweep([&](Id colliderIndexA, const Collider&) { collideColliders(colliderIndexA, colliderIndexB); });
+    midphase.forEachInSweep([&](Id colliderIndexA, const Collider&) {
+      const Manifold* old = nextManifoldOf(colliderIndexA, colliderIndexB);
+      guess_ = old != nullptr ? old->normal : midphase.likelyNormal();
+      collideColliders(colliderIndexA, colliderIndexB);
+    });
   };
   if (b_.compound == noId) {
     model_.forEachCollider(b_, collideWithA);
@@ -161,14 +168,19 @@ void PairUpdate::collideWithConvex(const ColliderPair& pair) {
       relative_.rotationalSweep > margin_ / 2 && contact_.hasManifolds() ? margin_ + rotationalReach(pair) : margin_;
   ContactPatch patch;
   SimplexCache* simplexCache = hasCompound_ ? nullptr : &contact_.simplexCache;
-  const float separation = engine::collide(a, pair.b, margin, contact_.axis, patch, simplexCache);
+  const float separation = engine::collide(a, pair.b, margin, guess_, patch, simplexCache);
   if (!a_.isDynamic() && separation < -b_.innerRadius / 2) leaveOnSideOfCenter(pair, patch);
   contact_.axis = patch.normal;
   const bool isNear = patch.count > 0 && separation <= margin_;
   if (isNear) removeGhosts(pair, patch, a.shape.type != ShapeType::plane);
 
   if (isFast_ && separation > 0 && predictConvexImpact(pair, a, patch, separation)) return;
-  if (!isNear) return noteSeparation(separation);
+  if (!isNear) {
+    // An axis that separates B from a cropped box may not separate it from the rest.
+    const bool isWhole = a.shape.type == ShapeType::plane || a.shape.size == pair.a.shape.size;
+    if (!hasCompound_ && isWhole && separation > margin_) noteSeparatingAxis(patch.normal);
+    return noteSeparation(separation);
+  }
   noteImpact(updateManifold(pair, patch, noId, 0), 0, false);
   if (scale_ < 1 && isChip(pair.b.shape)) catchTipping(pair, patch);
 }
@@ -263,6 +275,16 @@ Manifold* PairUpdate::updateManifold(const ColliderPair& pair, ContactPatch& pat
   normals_ = merge(normals_, {patch.normal, patch.normal});
   hasDeepPart_ |= pair.a.isMesh() && separation < -innerBall(pair.b.shape).radius / 2;
   return manifold;
+}
+
+/// Returns an old manifold of two colliders if it is one of the next two in the list, as it nearly always is.
+const Manifold* PairUpdate::nextManifoldOf(Id colliderA, Id colliderB) const {
+  Id index = cursor_;
+  for (int tries = 0; tries < 2 && index != noId; ++tries, index = model_.manifolds[index].next) {
+    const Manifold& old = model_.manifolds[index];
+    if (old.colliderA == colliderA && old.colliderB == colliderB) return &old;
+  }
+  return nullptr;
 }
 
 /// Returns the old manifold with the same colliders and about the same normal, or a new one, or null if an allocation

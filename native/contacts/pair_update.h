@@ -31,6 +31,9 @@ class PairUpdate {
   void run();
 
   float recycleDistance = nearbyRange;
+  /// As in ActiveContact.
+  Vec3 separatingAxis{};
+  float rotationShare = 1;
   uint8_t sensing = 0;
   /// As in Contact.
   bool needsSweep = false;
@@ -49,6 +52,8 @@ class PairUpdate {
   Vec3 tieBreak() const;
   void testSensor(const Placed& a, const Placed& b, int sensorSide, bool isWater);
   void noteSeparation(float separation);
+  void noteSeparatingAxis(const Vec3& fromAToB) { separatingAxis = sideA_ == 0 ? fromAToB : -fromAToB; }
+  const Manifold* nextManifoldOf(Id colliderA, Id colliderB) const;
   void collideCompounds();
   void collideColliders(Id colliderIndexA, Id colliderIndexB);
   void collideWithConvex(const ColliderPair& pair);
@@ -109,6 +114,8 @@ class PairUpdate {
   Aabb normals_ = Aabb::empty();
   bool hasDeepPart_ = false;
   Id cursor_;
+  /// The likely normal of the pair of colliders at hand, or zero.
+  Vec3 guess_;
 };
 
 }  // namespace engine

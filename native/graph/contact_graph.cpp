@@ -39,7 +39,8 @@ void ContactGraph::wakeIfPushed(Id contact, Id body, Id pusher) {
 }
 
 void ContactGraph::apply(const ContactChange& change, std::span<const Manifold> newManifolds) {
-  const auto [a, b, recycleDistance, contactIndex] = contacts_.active()[change.index];
+  const ActiveContact& active = contacts_.active()[change.index];
+  const Id a = active.bodyA, b = active.bodyB, contactIndex = active.contact;
   Contact& contact = contacts_[contactIndex];
   removeManifolds(contact, false);
   addManifolds(contactIndex, newManifolds);

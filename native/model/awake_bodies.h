@@ -78,6 +78,8 @@ constexpr uint8_t notFinite = 8;
 constexpr uint8_t mustSweep = 16;
 /// The body's path has left the fat AABB for which its pairs were found.
 constexpr uint8_t leftAabb = 32;
+/// The body is fast and may have left its forecast, but not its fat AABB.
+constexpr uint8_t strayed = 64;
 }  // namespace bodyFlag
 
 class AwakeBodies {

@@ -47,9 +47,21 @@ bool Midphase::isInSweep(const Collider& ofA) {
   const Float4 reachInB = inB_.halfSize + spanInB_ * halfSize;
   const auto sweptGaps = [](Float4 delta, Float4 halfMove) { return abs(delta - halfMove) - abs(halfMove); };
   const Float4 gaps = max(sweptGaps(deltaInA, inA_.halfMove) - reachInA, sweptGaps(deltaInB, inB_.halfMove) - reachInB);
+  deltaInA_ = deltaInA;
+  gapsInA_ = abs(deltaInA) - reachInA;
+  gapsInB_ = abs(deltaInB) - reachInB;
   if (!(maxOfThree(gaps) > margin_)) return true;
-  leastGap_ = min(leastGap_, maxOfThree(max(abs(deltaInA) - reachInA, abs(deltaInB) - reachInB)));
+  leastGap_ = min(leastGap_, maxOfThree(max(gapsInA_, gapsInB_)));
   return false;
+}
+
+Vec3 Midphase::likelyNormal() const {
+  const float gapInA = maxOfThree(gapsInA_);
+  const float gapInB = maxOfThree(gapsInB_);
+  const int widest = bits(gapInA >= gapInB ? gapsInA_ == gapInA : gapsInB_ == gapInB);
+  const Float4 unit = keep(Float4(0, 1, 2, 3) == float(__builtin_ctz(unsigned(widest | 0b100))), 1);
+  const Vec3 axis = xyz(gapInA >= gapInB ? unit : toA_ * unit);
+  return rotate(a_.rotation, axis * mulSign(-1, dot(axis, xyz(deltaInA_))));
 }
 
 // The tree does not tell how far away the rest is, so the search is wider by a gap that is worth knowing.

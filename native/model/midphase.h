@@ -29,6 +29,9 @@ class Midphase {
     compound.tree.query(sweptAabb(), [&](Id item) { visitIfNear(compound.colliders[item]); });
   }
 
+  /// For the visitor: returns the axis, from A to B, along which the boxes of the two colliders overlap least.
+  Vec3 likelyNormal() const;
+
   /// Returns a lower bound on the gap, as its sweep began, of any pair of colliders that has been left out.
   float leastGap() const { return leastGap_; }
 
@@ -60,6 +63,8 @@ class Midphase {
   /// The centre of the chosen collider's box, in A's frame.
   Float4 center_;
   SweptBox inA_, inB_;
+  /// For the latest collider of A: its box's centre as seen from B's, and their gaps along the axes of each body.
+  Float4 deltaInA_, gapsInA_, gapsInB_;
   float margin_ = 0;
   float leastGap_ = infinity;
 };
