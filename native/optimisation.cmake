@@ -5,8 +5,8 @@
 # about 2% too, but at 4 kB, for which the budget has no room.
 set(hotSources
   abi/short_moves
-  collide/convex_pair collide/core collide/distance collide/feature collide/round_distance collide/simplex
-  contacts/manifold_update
+  collide/box_pair collide/collide collide/convex_pair collide/core collide/distance collide/feature collide/round_distance collide/simplex
+  contacts/manifold_update contacts/narrowphase contacts/pair_update
   mesh/mesh_ray
   model/midphase model/placement
   particles/cloth particles/fluid particles/grid particles/motion

@@ -19,9 +19,9 @@ constexpr float levelTilt = 0.02F;
 /// A point of a mesh that more triangles meet at is the tip of a fan, and no edge of a board.
 constexpr int mostTriangles = 32;
 
-/// Calls `visit(outwardNormal, pointInPlane)` for each flat face of a shape.
+/// Calls `visit(outwardNormal)` for each flat face of a shape that `from` is in front of, or at most `depth` behind.
 template <class Visit>
-void forEachFace(const Convex& convex, Visit visit) {
+void forEachFaceSeen(const Convex& convex, const Vec3& from, float depth, Visit visit) {
   const Shape& shape = convex.shape;
   const int count = shape.type == ShapeType::hull  ? shape.hull->faces.size()
                     : shape.type == ShapeType::box ? 6
@@ -30,18 +30,22 @@ void forEachFace(const Convex& convex, Visit visit) {
                         : int(shape.type == ShapeType::cone);
   // The unit cylinder has the first two of the cube's faces, and the unit cone has the first.
   static constexpr Vec3 cubeFaces[] = {{0, -1, 0}, {0, 1, 0}, {-1, 0, 0}, {1, 0, 0}, {0, 0, -1}, {0, 0, 1}};
+  const Vec3 local = mulTransposed(convex.rotation, from - convex.position);
+  const Vec3 shrink = shape.type == ShapeType::triangle ? Vec3{} : uniform(1.0F) / shape.size;
   for (int i = 0; i < count; ++i) {
-    Vec3 normal, point;
+    // Neither of these has unit length.
+    Vec3 normal;
+    float offset = 1;
     if (shape.type == ShapeType::triangle) {
-      point = shape.corners[0];
-      normal = cross(shape.corners[1 + i] - point, shape.corners[2 - i] - point);
+      normal = cross(shape.corners[1 + i] - shape.corners[0], shape.corners[2 - i] - shape.corners[0]);
+      offset = dot(normal, shape.corners[0]);
+    } else if (shape.type == ShapeType::hull) {
+      normal = shape.hull->faces[i].normal * shrink;
+      offset = shape.hull->faces[i].offset;
     } else {
-      const bool isHull = shape.type == ShapeType::hull;
-      const Vec3 unit = isHull ? shape.hull->faces[i].normal : cubeFaces[i];
-      point = unit * shape.size * (isHull ? shape.hull->faces[i].offset : 1);
-      normal = unit / shape.size;
+      normal = cubeFaces[i] * shrink;
     }
-    visit(convex.rotation * normalize(normal), convex.position + convex.rotation * point);
+    if (dot(normal, local) - offset >= -depth * length(normal)) visit(convex.rotation * normalize(normal));
   }
 }
 
@@ -106,14 +110,9 @@ int findSeparatingFaces(std::span<const Convex> pieces, const Convex& b, const C
   };
   // A face can separate the shapes only if the other's point of contact is in front of it. A's faces come first, since
   // scenery does not tilt.
-  for (const Convex& piece : pieces) {
-    forEachFace(piece, [&](const Vec3& normal, const Vec3& point) {
-      if (dot(deepest.position - point, normal) >= -sinking) offer(normal, false);
-    });
-  }
-  forEachFace(b, [&](const Vec3& normal, const Vec3& point) {
-    if (dot(onA - point, normal) >= -sinking) offer(-normal, true);
-  });
+  for (const Convex& piece : pieces)
+    forEachFaceSeen(piece, deepest.position, sinking, [&](const Vec3& normal) { offer(normal, false); });
+  forEachFaceSeen(b, onA, sinking, [&](const Vec3& normal) { offer(-normal, true); });
   return count;
 }
 
@@ -126,7 +125,11 @@ int findSharedPlanes(const ColliderPair& pair, const ContactPatch& patch, float 
 }
 
 bool SharedPlane::isHeldBy(const Convex& under, const Convex& over) const {
-  const Separation found = separation(under, over, farthestSupport, normal);
+  const Core lower(under), upper(over);
+  // Most pairs are side by side, which spares them GJK.
+  const float deepest = deepestSinking + 2 * mostTilt * (outerRadius(over.shape) + outerRadius(under.shape));
+  if (under.shape.type != ShapeType::plane && gapAlong(lower, upper, Vec3d(normal)) < -deepest) return false;
+  const Separation found = separation(lower, upper, farthestSupport, normal);
   if (found.distance > farthestSupport || lengthSquared(found.normal - normal) > square(mostTilt)) return false;
   if (under.shape.type == ShapeType::plane) return true;
 
@@ -137,7 +140,7 @@ bool SharedPlane::isHeldBy(const Convex& under, const Convex& over) const {
     const float angle = length(axis - normal);
     return angle > levelTilt && min(found.distance, 0.0F) - gapOnAxis < angle * sinkingOf(over.shape) / 2;
   };
-  if (isRival(patchNormal, float(gapAlong(Core(under), Core(over), Vec3d(patchNormal))))) return false;
+  if (isRival(patchNormal, float(gapAlong(lower, upper, Vec3d(patchNormal))))) return false;
   SharedPlane faces[maxSharedPlanes];
   const int count = findSeparatingFaces({&under, 1}, over, {found.normal, 1, {{found.pointB, found.distance}}},
                                         sinkingOf(over.shape), faces);

@@ -8,6 +8,10 @@ namespace {
 /// A gap is reduced by this share of the lengths that went into it, which covers their rounding.
 constexpr float rounding = 16 * epsilon;
 
+/// The fourth lanes of these two hold other fields, and mean nothing.
+Float4 loadCenter(const Collider& collider) { return loadRow(collider.aabbCenter); }
+Float4 loadHalfSize(const Collider& collider) { return loadRow(collider.aabbHalfSize); }
+
 ENGINE_INLINE float maxOfThree(Float4 a) { return max(a, max(splat<1>(a), splat<2>(a)))[0]; }
 
 }  // namespace
@@ -28,8 +32,8 @@ Midphase::Midphase(const Model& model, const Body& a, const Body& b) : model_(mo
 }
 
 void Midphase::sweep(const Collider& ofB, const Vec3& from, const Vec3& to, float margin) {
-  const Float4 center = loadRow(ofB.aabbCenter);
-  const Float4 halfSize = pack(ofB.aabbHalfSize);
+  const Float4 center = loadCenter(ofB);
+  const Float4 halfSize = loadHalfSize(ofB);
   center_ = offset_ + toA_ * center + fromWorld_ * pack(from);
   inB_.halfSize = halfSize + rounding * maxOfThree(abs(offset_) + abs(center) + halfSize);
   inA_ = {spanInA_ * inB_.halfSize, fromWorld_ * pack(to - from) * 0.5F};
@@ -38,10 +42,8 @@ void Midphase::sweep(const Collider& ofB, const Vec3& from, const Vec3& to, floa
 }
 
 bool Midphase::isInSweep(const Collider& ofA) {
-  const Float4 center = loadRow(ofA.aabbCenter);
-  Float4 halfSize = pack(ofA.aabbHalfSize);
-  halfSize += rounding * maxOfThree(abs(center) + halfSize);
-  const Float4 deltaInA = center - center_;
+  const Float4 halfSize = loadHalfSize(ofA) * (1 + rounding);
+  const Float4 deltaInA = loadCenter(ofA) - center_;
   const Float4 deltaInB = toB_ * deltaInA;
   const Float4 reachInA = inA_.halfSize + halfSize;
   const Float4 reachInB = inB_.halfSize + spanInB_ * halfSize;
@@ -50,9 +52,9 @@ bool Midphase::isInSweep(const Collider& ofA) {
   deltaInA_ = deltaInA;
   gapsInA_ = abs(deltaInA) - reachInA;
   gapsInB_ = abs(deltaInB) - reachInB;
-  if (!(maxOfThree(gaps) > margin_)) return true;
-  leastGap_ = min(leastGap_, maxOfThree(max(gapsInA_, gapsInB_)));
-  return false;
+  const bool isApart = (bits(gaps > margin_) & 0b111) != 0;
+  leastGap_ = min(leastGap_, isApart ? maxOfThree(max(gapsInA_, gapsInB_)) : infinity);
+  return !isApart;
 }
 
 Vec3 Midphase::likelyNormal() const {

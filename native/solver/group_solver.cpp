@@ -174,7 +174,7 @@ void GroupSolver::relaxHeavyImpact(Colors colors) {
   forEachColor(
       colors, [](Range) {},
       [&](bool, Range range) {
-        engine::relaxHeavyImpact(contactPass(), heavyImpacts_.data(), unconstrainedVelocities(), stage_, range);
+        engine::relaxHeavyImpact(contactPass(), heavyImpacts_.data(), stage_, range);
       });
 }
 
@@ -189,7 +189,15 @@ void GroupSolver::extrapolateHeavyImpact(Colors colors) {
   forEachColor(
       colors, [](Range) {},
       [&](bool, Range range) {
-        engine::extrapolateHeavyImpact(contactPass(), heavyImpacts_.data(), unconstrainedVelocities(), beta_, range);
+        engine::extrapolateHeavyImpact(contactPass(), heavyImpacts_.data(), beta_, range);
+      });
+}
+
+void GroupSolver::finishHeavyImpact(Colors colors) {
+  forEachColor(
+      colors, [](Range) {},
+      [&](bool, Range range) {
+        engine::finishHeavyImpact(contactPass(), heavyImpacts_.data(), unconstrainedVelocities(), range);
       });
 }
 

@@ -71,6 +71,7 @@ class alignas(memory::cacheLine) GroupSolver {
   float heavyImpactResidual() const;
   void setExtrapolation(float beta) { beta_ = beta; }
   void extrapolateHeavyImpact(Colors colors);
+  void finishHeavyImpact(Colors colors);
 
   /// Solves the constraints again without the bias. integrateVelocities() is the pass that follows.
   void relax(Colors colors);

@@ -191,6 +191,7 @@ void Solver::solveImpacts(GroupSet set, int& budget) const {
       begin(ImpactStage::frictionOfBounce);
       iterateHeavyImpact(set, mostLandingIterations);
     }
+    if (flags != 0) runPass(set, &GroupSolver::finishHeavyImpact, nullptr);
     runPass(set, &GroupSolver::solveImpacts, &GroupSolver::spreadImpacts, nullptr);
     set.forEach([&](GroupSolver& group) { flags |= group.takeImpactFlags(); });
     isNeeded = (flags & impactFlag::bounce) != 0;
@@ -199,6 +200,7 @@ void Solver::solveImpacts(GroupSet set, int& budget) const {
   if (!isHeavy || budget <= 0) return;
   begin(ImpactStage::heavy);
   budget -= iterateHeavyImpact(set, min(budget, heavyIterations(set.common.substeps(), step_.model.settings)));
+  runPass(set, &GroupSolver::finishHeavyImpact, nullptr);
 }
 
 void Solver::takeSubsteps(GroupSet set) const {

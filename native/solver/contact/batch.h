@@ -78,6 +78,8 @@ struct ContactBatch {
   bool isInHeavyImpact;
   /// Whether some lane is on a conveyor. Only then is `conveyedSlide` set.
   bool isConveyed;
+  /// Whether the points are solved together with no sweep before. See solvePoints().
+  bool skipsSweep;
 
   Vec3x4 normal, tangent, bitangent;
   /// The sum of the normal impulses over the step so far.

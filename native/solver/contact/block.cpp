@@ -9,97 +9,82 @@ constexpr float regularization = 1e-5F;
 /// The guesses can go round in a circle, and seldom succeed after this many.
 constexpr int mostGuesses = 5;
 
-/// The problem for N points, with each row of A and b divided by its mᵢ, which makes A symmetric. Every loop has a
-/// constant length, and unrolls.
+/// Calls `visit(i)` for each i below N. Each i is a constant, so that arrays which it indexes stay in registers.
+template <int N, class Visit>
+ENGINE_INLINE void repeat(Visit&& visit) {
+  if constexpr (N > 0) {
+    repeat<N - 1>(visit);
+    visit(std::integral_constant<int, N - 1>{});
+  }
+}
+
+/// Solves for N points. Each row of A and b is divided by its mᵢ, which makes A symmetric.
 template <int N>
-class Block {
- public:
-  /// A point that the batch lacks stands at the first point, and never pushes.
-  ENGINE_INLINE Block(const ContactBatch& batch, const PointUpdate (&updates)[4]) {
-    const BatchPoint* points[N];
-    for (int i = 0; i < N; ++i) {
-      const bool exists = i < 2 || i < batch.pointCount;
-      points[i] = &batch.points[exists ? i : 0];
-      for (int k = 0; k <= i; ++k) matrix_[i][k] = points[i]->atPoint(points[k]->velocityPerImpulse);
-      const auto [impulse, unclamped, massScale] = exists ? updates[i] : PointUpdate{0, -farAway};
-      const Float4 inverseMass = matrix_[i][i];
-      const Float4 diagonal = inverseMass / massScale;
-      leastPivots_[i] = regularization * inverseMass + square(tiny);
-      matrix_[i][i] = diagonal + leastPivots_[i];
-      impulses_[i] = impulse;
-      wanted_[i] = (unclamped - impulse) * diagonal;
-      pushes_[i] = unclamped > 0;
-    }
-  }
-
-  /// Finds the changes for which the points that push are satisfied and the others let go, by A = L D Lᵀ.
-  ENGINE_INLINE void solveGuess() {
-    Float4 lower[N][N], inversePivots[N], solution[N];
-    for (int i = 0; i < N; ++i) changes_[i] = keep(!pushes_[i], -impulses_[i]);
-    for (int i = 0; i < N; ++i) {
-      solution[i] = missingAt(i);
-      Float4 row[N];
-      for (int column = 0; column <= i; ++column) row[column] = matrix_[i][column];
-      for (int k = 0; k < i; ++k) {
-        lower[i][k] = row[k] * inversePivots[k];
-        for (int column = k + 1; column <= i; ++column) row[column] -= row[k] * lower[column][k];
-        solution[i] -= lower[i][k] * solution[k];
-      }
-      inversePivots[i] = keep(pushes_[i], 1 / max(row[i], leastPivots_[i]));
-    }
-    for (int i = N - 1; i >= 0; --i) {
-      solution[i] *= inversePivots[i];
-      for (int k = i + 1; k < N; ++k) solution[i] -= lower[k][i] * solution[k];
-      changes_[i] += solution[i];
-    }
-  }
-
-  /// Changes the guess for each point that pulls or is too slow, and returns the lanes that had one.
-  ENGINE_INLINE Mask4 correctGuess() {
-    Mask4 isWrong{};
-    for (int i = 0; i < N; ++i) {
-      const Mask4 pulls = !(impulses_[i] + changes_[i] >= 0);
-      const Mask4 lags = (!pushes_[i]) & (missingAt(i) > regularization * abs(wanted_[i]));
-      isWrong = isWrong | pulls | lags;
-      pushes_[i] = (pushes_[i] & !pulls) | lags;
-    }
-    return isWrong;
-  }
-
-  ENGINE_INLINE Mask4 solve(Mask4 lanes, PointUpdate (&updates)[4]) {
-    Mask4 isWrong = lanes;
-    for (int guess = 0; guess < mostGuesses && any(isWrong & lanes); ++guess) {
-      solveGuess();
-      isWrong = correctGuess();
-    }
-    const Mask4 isSolved = lanes & !isWrong;
-    for (int i = 0; i < N; ++i) updates[i].unclamped = impulses_[i] + keep(isSolved, changes_[i]);
-    return isSolved;
-  }
-
- private:
-  /// Returns row i of b - A Δ.
-  ENGINE_INLINE Float4 missingAt(int i) const {
-    Float4 missing = wanted_[i];
-    for (int k = 0; k < N; ++k) missing -= (k < i ? matrix_[i][k] : matrix_[k][i]) * changes_[k];
+ENGINE_INLINE Mask4 solvePivoting(const ContactBatch& batch, Mask4 lanes, PointUpdate (&updates)[4]) {
+  // Only the lower triangle is used. A fourth point that the batch lacks stands on the third.
+  Float4 matrix[N][N], wanted[N], changes[N];
+  Mask4 pushes[N];
+  const auto pointAt = [&](int i) -> const BatchPoint& { return batch.points[i < 3 ? i : batch.pointCount - 1]; };
+  repeat<N>([&](auto i) {
+    repeat<i + 1>([&](auto k) { matrix[i][k] = pointAt(i).atPoint(pointAt(k).velocityPerImpulse); });
+    const Float4 diagonal = matrix[i][i] / updates[i].massScale;
+    matrix[i][i] = diagonal + (regularization * matrix[i][i] + square(tiny));
+    wanted[i] = (updates[i].unclamped - updates[i].impulse) * diagonal;
+    pushes[i] = updates[i].unclamped > 0;
+  });
+  // This is row i of b - A Δ.
+  const auto missingAt = [&](auto i) {
+    Float4 missing = wanted[i];
+    repeat<N>([&](auto k) { missing -= (k < i ? matrix[i][k] : matrix[k][i]) * changes[k]; });
     return missing;
-  }
+  };
 
-  /// Only the lower triangle is set.
-  Float4 matrix_[N][N];
-  Float4 leastPivots_[N], wanted_[N], impulses_[N], changes_[N] = {};
-  Mask4 pushes_[N];
-};
+  Mask4 isWrong = lanes;
+  for (int guess = 0; guess < mostGuesses && any(isWrong & lanes); ++guess) {
+    // The points that do not push let go, and the others are solved by A = L D Lᵀ.
+    Float4 lower[N][N], inversePivots[N], solution[N];
+    repeat<N>([&](auto i) { changes[i] = keep(!pushes[i], -updates[i].impulse); });
+    repeat<N>([&](auto i) {
+      Float4 row[N];
+      repeat<i + 1>([&](auto column) { row[column] = matrix[i][column]; });
+      solution[i] = missingAt(i);
+      repeat<i>([&](auto k) {
+        lower[i][k] = row[k] * inversePivots[k];
+        repeat<i - k>([&](auto after) { row[k + 1 + after] -= row[k] * lower[k + 1 + after][k]; });
+        solution[i] -= lower[i][k] * solution[k];
+      });
+      inversePivots[i] = keep(pushes[i], 1 / max(row[i], regularization * matrix[i][i]));
+    });
+    repeat<N>([&](auto fromEnd) {
+      constexpr int i = N - 1 - fromEnd;
+      solution[i] *= inversePivots[i];
+      repeat<fromEnd>([&](auto after) { solution[i] -= lower[i + 1 + after][i] * solution[i + 1 + after]; });
+      changes[i] += solution[i];
+    });
+
+    isWrong = Mask4{};
+    repeat<N>([&](auto i) {
+      const Mask4 pulls = !(updates[i].impulse + changes[i] >= 0);
+      const Mask4 lags = (!pushes[i]) & (missingAt(i) > regularization * abs(wanted[i]));
+      isWrong = isWrong | pulls | lags;
+      pushes[i] = (pushes[i] & !pulls) | lags;
+    });
+  }
+  const Mask4 isSolved = lanes & !isWrong;
+  repeat<N>([&](auto i) { updates[i].unclamped = updates[i].impulse + keep(isSolved, changes[i]); });
+  return isSolved;
+}
 
 }  // namespace
 
-Mask4 solveBlock(const ContactBatch& batch, Mask4 lanes, PointUpdate (&updates)[4]) {
+[[gnu::flatten]] Mask4 solveBlock(const ContactBatch& batch, Mask4 lanes, PointUpdate (&updates)[4]) {
   if (!any(lanes)) {
     for (PointUpdate& update : std::span(updates, size_t(batch.pointCount))) update.unclamped = update.impulse;
     return lanes;
   }
-  return batch.pointCount == 2 ? Block<2>(batch, updates).solve(lanes, updates)
-                               : Block<4>(batch, updates).solve(lanes, updates);
+  if (batch.pointCount == 2) return solvePivoting<2>(batch, lanes, updates);
+  if (batch.pointCount == 3) updates[3] = {0, -farAway};
+  return solvePivoting<4>(batch, lanes, updates);
 }
 
 }  // namespace engine

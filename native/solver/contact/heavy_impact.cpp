@@ -10,15 +10,6 @@ Float4 squaredSpeedOf(Float4 change, Float4 total, Float4 mass) {
   return keep(mass > 0, square(max(0, change - 4 * epsilon * total) / mass));
 }
 
-/// Records impulses that the velocities have had. A bounce acts only after its delay, so what it would do before then
-/// is taken off the displacements.
-[[gnu::noinline]] void record(const ContactPass& pass, ContactBatch& batch, Float4 delay, Twist* unconstrained,
-                              const Vec3x4& normal, const Vec3x4& friction) {
-  applyImpact(batch, unconstrained, normal, friction);
-  if (any(delay > 0)) applyImpact(batch, pass.integrator.displacements.data(), normal * -delay, friction * -delay);
-  batch.stepImpulse += normal.x;
-}
-
 /// Sets the goal of the lanes in which a body lands squarely, and returns flags for their impacts in the next substep.
 int aimLandings(const ContactPass& pass, ContactBatch& batch, BatchExtras& extras, HeavyImpactState& state) {
   Float4 isSquare = 0;
@@ -65,8 +56,7 @@ int beginHeavyImpact(const ContactPass& pass, HeavyImpactState* states, ImpactSt
   return flags;
 }
 
-void relaxHeavyImpact(const ContactPass& pass, HeavyImpactState* states, Twist* unconstrained, ImpactStage stage,
-                      Range range) {
+void relaxHeavyImpact(const ContactPass& pass, HeavyImpactState* states, ImpactStage stage, Range range) {
   for (int index = range.begin; index < range.end; ++index) {
     ContactBatch& batch = pass.batches[index];
     if (!batch.isInHeavyImpact) continue;
@@ -108,15 +98,13 @@ void relaxHeavyImpact(const ContactPass& pass, HeavyImpactState* states, Twist* 
     change.friction = friction - std::exchange(impulses.friction, friction);
     motion.applyFriction(change.friction);
     motion.write(pass.velocities);
-    record(pass, batch, goal.delay, unconstrained, netImpulse, change.friction);
     const Float4 slip = abs(change.friction.x) + abs(change.friction.y);
     squaredSpeeds += squaredSpeedOf(slip, totals.impulse, batch.friction.slideMass);
     residual = sumAcross(squaredSpeeds)[0];
   }
 }
 
-void extrapolateHeavyImpact(const ContactPass& pass, HeavyImpactState* states, Twist* unconstrained, float beta,
-                            Range range) {
+void extrapolateHeavyImpact(const ContactPass& pass, HeavyImpactState* states, float beta, Range range) {
   for (int index = range.begin; index < range.end; ++index) {
     ContactBatch& batch = pass.batches[index];
     if (!batch.isInHeavyImpact) continue;
@@ -132,7 +120,17 @@ void extrapolateHeavyImpact(const ContactPass& pass, HeavyImpactState* states, T
     impulses.friction += friction;
     direction.friction = friction + change.friction;
     applyImpact(batch, pass.velocities, netImpulse, friction);
-    record(pass, batch, goal.delay, unconstrained, netImpulse, friction);
+  }
+}
+
+void finishHeavyImpact(const ContactPass& pass, const HeavyImpactState* states, Twist* unconstrained, Range range) {
+  for (int index = range.begin; index < range.end; ++index) {
+    ContactBatch& batch = pass.batches[index];
+    if (!batch.isInHeavyImpact) continue;
+    const ManifoldImpulses& impulses = states[index].impulses;
+    Vec3x4 netImpulse{};
+    for (int i = 0; i < batch.pointCount; ++i) netImpulse += batch.points[i].atCenter(impulses.normal[i]);
+    recordImpact(pass, batch, states[index].goal.delay, unconstrained, netImpulse, impulses.friction);
   }
 }
 

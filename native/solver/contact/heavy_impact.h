@@ -46,13 +46,13 @@ enum class ImpactStage : uint8_t {
 /// Chooses the batches that take part, sets their goals, and returns flags for the square landings of the next substep.
 int beginHeavyImpact(const ContactPass& pass, HeavyImpactState* states, ImpactStage stage, Range range);
 
-/// Makes one Gauss-Seidel pass. Like solveImpacts(), this function and the next apply their impulses to `unconstrained`
-/// as well, unless that is null.
-void relaxHeavyImpact(const ContactPass& pass, HeavyImpactState* states, Twist* unconstrained, ImpactStage stage,
-                      Range range);
+/// Makes one Gauss-Seidel pass.
+void relaxHeavyImpact(const ContactPass& pass, HeavyImpactState* states, ImpactStage stage, Range range);
 
 /// Moves the impulses along the search direction, and updates that direction.
-void extrapolateHeavyImpact(const ContactPass& pass, HeavyImpactState* states, Twist* unconstrained, float beta,
-                            Range range);
+void extrapolateHeavyImpact(const ContactPass& pass, HeavyImpactState* states, float beta, Range range);
+
+/// Passes the sum of the impulses to recordImpact().
+void finishHeavyImpact(const ContactPass& pass, const HeavyImpactState* states, Twist* unconstrained, Range range);
 
 }  // namespace engine

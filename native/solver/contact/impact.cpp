@@ -133,6 +133,7 @@ void noteLandings(const ContactPass& pass, const ContactBatch& batch, Mask4 lane
 void prepareImpacts(const ContactPass& pass, ContactBatch& batch, BatchExtras& extras, Float4 restitution) {
   const Float4 load = totalsOf(batch).impulse;
   batch.blockThreshold = blockThresholdOf(pass, batch, load);
+  batch.skipsSweep = all(batch.blockThreshold < 0);
 
   batch.mayHaveImpacts = any(restitution > 0);
   if (!batch.mayHaveImpacts && !any(load == 0)) return;
@@ -166,6 +167,14 @@ void applyImpact(const ContactBatch& batch, Twist* twists, const Vec3x4& normalI
   motion.applyNormal(normalImpulse);
   motion.applyFriction(frictionImpulse);
   motion.write(twists);
+}
+
+void recordImpact(const ContactPass& pass, ContactBatch& batch, Float4 delay, Twist* unconstrained, const Vec3x4& normal,
+                  const Vec3x4& friction) {
+  applyImpact(batch, unconstrained, normal, friction);
+  // The new velocities act for the whole substep, so what they would do before a bounce is taken back.
+  if (any(delay > 0)) applyImpact(batch, pass.integrator.displacements.data(), normal * -delay, friction * -delay);
+  batch.stepImpulse += normal.x;
 }
 
 Mask4 findImpacts(const ContactPass& pass, ContactBatch& batch, const BatchExtras& extras, bool isTimed, Impacts& out,
@@ -215,13 +224,9 @@ int solveImpacts(const ContactPass& pass, Twist* unconstrained, Range range) {
 
     BatchMotion<> motion(batch, pass.velocities);
     const auto [normal, friction] = reachTargets(motion, impacts.targets);
-    batch.stepImpulse += normal.x;
     motion.write(pass.velocities);
-    applyImpact(batch, unconstrained, normal, friction);
-
-    // The new velocities act for the whole substep, so what they would do before the bounce is taken back.
     const Float4 delay = keep(anyHit & (extras.restitution > 0), min(impacts.delay, pass.substep));
-    if (any(delay > 0)) applyImpact(batch, pass.integrator.displacements.data(), normal * -delay, friction * -delay);
+    recordImpact(pass, batch, delay, unconstrained, normal, friction);
   }
   return flags;
 }

@@ -39,12 +39,15 @@ ENGINE_INLINE void setImpulse(const BatchPoint& point, Float4& impulse, Float4 u
 /// Solves a batch's points, given `updateOf(point, r)`, and returns the net impulse in the normal space.
 ///
 /// One sweep is enough for most manifolds, since warm starting evens out its errors. Those whose impulse it changes by
-/// more than ContactBatch::blockThreshold are then solved exactly.
+/// more than ContactBatch::blockThreshold are then solved exactly. If that is sure to be every lane, the sweep is left
+/// out until an exact solve fails.
 template <class UpdateOf>
 ENGINE_INLINE Vec3x4 solvePoints(ContactBatch& batch, Vec3x4 velocity, UpdateOf&& updateOf) {
   Vec3x4 netImpulse{};
-  for (BatchPoint& point : pointsOf(batch))
-    setImpulse(point, point.impulse, updateOf(point, velocity).unclamped, velocity, netImpulse);
+  if (!batch.skipsSweep) {
+    for (BatchPoint& point : pointsOf(batch))
+      setImpulse(point, point.impulse, updateOf(point, velocity).unclamped, velocity, netImpulse);
+  }
   const Mask4 needsBlock = abs(netImpulse.x) > batch.blockThreshold;
   if (!any(needsBlock)) [[likely]]
     return netImpulse;
@@ -52,7 +55,7 @@ ENGINE_INLINE Vec3x4 solvePoints(ContactBatch& batch, Vec3x4 velocity, UpdateOf&
   PointUpdate updates[4];
 #pragma GCC unroll 1
   for (int i = 0; i < batch.pointCount; ++i) updates[i] = updateOf(batch.points[i], velocity);
-  solveBlock(batch, needsBlock, updates);
+  batch.skipsSweep &= all(solveBlock(batch, needsBlock, updates));
 #pragma GCC unroll 1
   for (int i = 0; i < batch.pointCount; ++i)
     setImpulse(batch.points[i], batch.points[i].impulse, updates[i].unclamped, velocity, netImpulse);
