@@ -197,7 +197,7 @@ void GroupSolver::finishHeavyImpact(Colors colors) {
   forEachColor(
       colors, [](Range) {},
       [&](bool, Range range) {
-        engine::finishHeavyImpact(contactPass(), heavyImpacts_.data(), unconstrainedVelocities(), range);
+        engine::finishHeavyImpact(contactPass(), heavyImpacts_.data(), range);
       });
 }
 

@@ -72,6 +72,8 @@ class alignas(memory::cacheLine) GroupSolver {
   void setExtrapolation(float beta) { beta_ = beta; }
   void extrapolateHeavyImpact(Colors colors);
   void finishHeavyImpact(Colors colors);
+  /// What changes the velocities between one call and the next stays out of the warm start.
+  void toggleWarmStart();
 
   /// Solves the constraints again without the bias. integrateVelocities() is the pass that follows.
   void relax(Colors colors);
@@ -137,7 +139,9 @@ class alignas(memory::cacheLine) GroupSolver {
   ContactPass contactPass();
   JointPass jointPass();
   /// Returns the velocities that an impact must change as well, to stay out of the warm start, or null.
-  Twist* unconstrainedVelocities() { return isSoft() && substepsDone_ > 0 ? step_->warmStarts.data() : nullptr; }
+  Twist* unconstrainedVelocities() {
+    return isSoft() && substepsDone_ > 0 && !isWarmStartFrozen_ ? step_->warmStarts.data() : nullptr;
+  }
 
   /// Calls `visit(Range)` on ranges that together cover the group's solver indices.
   template <class Visit>
@@ -179,6 +183,7 @@ class alignas(memory::cacheLine) GroupSolver {
   int group_ = 0;
   int substeps_ = 0;
   bool isDemanding_ = false;
+  bool isWarmStartFrozen_ = false;
   int impactIterations_ = 0;
   float substep_ = 0;
   int substepsDone_ = 0;

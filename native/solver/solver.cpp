@@ -159,17 +159,21 @@ bool Solver::prepare() {
 }
 
 int Solver::iterateHeavyImpact(GroupSet set, int mostIterations) const {
+  runPass(set, nullptr, &GroupSolver::toggleWarmStart);
   float last = 0;
-  for (int iterations = 1;; ++iterations) {
+  int iterations = 1;
+  for (;; ++iterations) {
     runPass(set, &GroupSolver::relaxHeavyImpact, &GroupSolver::spreadImpacts, nullptr);
     float residual = 0;
     set.forEach([&](const GroupSolver& group) { residual += group.heavyImpactResidual(); });
-    if (iterations >= mostIterations || !(residual > square(heavyTolerance))) return iterations;
+    if (iterations >= mostIterations || !(residual > square(heavyTolerance))) break;
     const float beta = residual < last ? residual / last : 0;
     last = residual;
     set.forEach([&](GroupSolver& group) { group.setExtrapolation(beta); });
     runPass(set, &GroupSolver::extrapolateHeavyImpact, &GroupSolver::spreadImpacts, nullptr);
   }
+  runPass(set, nullptr, &GroupSolver::toggleWarmStart);
+  return iterations;
 }
 
 void Solver::solveImpacts(GroupSet set, int& budget) const {

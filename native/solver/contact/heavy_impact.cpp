@@ -123,14 +123,14 @@ void extrapolateHeavyImpact(const ContactPass& pass, HeavyImpactState* states, f
   }
 }
 
-void finishHeavyImpact(const ContactPass& pass, const HeavyImpactState* states, Twist* unconstrained, Range range) {
+void finishHeavyImpact(const ContactPass& pass, const HeavyImpactState* states, Range range) {
   for (int index = range.begin; index < range.end; ++index) {
     ContactBatch& batch = pass.batches[index];
     if (!batch.isInHeavyImpact) continue;
     const ManifoldImpulses& impulses = states[index].impulses;
     Vec3x4 netImpulse{};
     for (int i = 0; i < batch.pointCount; ++i) netImpulse += batch.points[i].atCenter(impulses.normal[i]);
-    recordImpact(pass, batch, states[index].goal.delay, unconstrained, netImpulse, impulses.friction);
+    recordImpact(pass, batch, states[index].goal.delay, netImpulse, impulses.friction);
   }
 }
 

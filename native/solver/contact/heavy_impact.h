@@ -53,6 +53,6 @@ void relaxHeavyImpact(const ContactPass& pass, HeavyImpactState* states, ImpactS
 void extrapolateHeavyImpact(const ContactPass& pass, HeavyImpactState* states, float beta, Range range);
 
 /// Passes the sum of the impulses to recordImpact().
-void finishHeavyImpact(const ContactPass& pass, const HeavyImpactState* states, Twist* unconstrained, Range range);
+void finishHeavyImpact(const ContactPass& pass, const HeavyImpactState* states, Range range);
 
 }  // namespace engine

@@ -169,9 +169,8 @@ void applyImpact(const ContactBatch& batch, Twist* twists, const Vec3x4& normalI
   motion.write(twists);
 }
 
-void recordImpact(const ContactPass& pass, ContactBatch& batch, Float4 delay, Twist* unconstrained, const Vec3x4& normal,
+void recordImpact(const ContactPass& pass, ContactBatch& batch, Float4 delay, const Vec3x4& normal,
                   const Vec3x4& friction) {
-  applyImpact(batch, unconstrained, normal, friction);
   // The new velocities act for the whole substep, so what they would do before a bounce is taken back.
   if (any(delay > 0)) applyImpact(batch, pass.integrator.displacements.data(), normal * -delay, friction * -delay);
   batch.stepImpulse += normal.x;
@@ -226,7 +225,8 @@ int solveImpacts(const ContactPass& pass, Twist* unconstrained, Range range) {
     const auto [normal, friction] = reachTargets(motion, impacts.targets);
     motion.write(pass.velocities);
     const Float4 delay = keep(anyHit & (extras.restitution > 0), min(impacts.delay, pass.substep));
-    recordImpact(pass, batch, delay, unconstrained, normal, friction);
+    applyImpact(batch, unconstrained, normal, friction);
+    recordImpact(pass, batch, delay, normal, friction);
   }
   return flags;
 }

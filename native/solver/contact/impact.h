@@ -48,9 +48,8 @@ float solveImpact(const Manifold& manifold, const InverseMassProperties (&invers
 /// Adds the effect of impulses in the normal space and the friction space to `twists`, unless that is null.
 void applyImpact(const ContactBatch& batch, Twist* twists, const Vec3x4& normalImpulse, const Vec3x4& frictionImpulse);
 
-/// Records impulses that the velocities have had. It applies them to `unconstrained` as well, unless that is null. A
-/// bounce acts only after `delay` seconds of the substep.
-void recordImpact(const ContactPass& pass, ContactBatch& batch, Float4 delay, Twist* unconstrained, const Vec3x4& normal,
+/// Records impulses that the velocities have had. A bounce acts only after `delay` seconds of the substep.
+void recordImpact(const ContactPass& pass, ContactBatch& batch, Float4 delay, const Vec3x4& normal,
                   const Vec3x4& friction);
 
 }  // namespace engine

@@ -33,6 +33,20 @@ void GroupSolver::warmStart() {
   });
 }
 
+// This swaps u for v - u, or back again. Adding each of a thousand iterations to u as well would cost more, and would
+// leave their rounding in the warm start, to be applied again in every substep.
+void GroupSolver::toggleWarmStart() {
+  if (!isSoft() || substepsDone_ == 0) return;
+  isWarmStartFrozen_ = !isWarmStartFrozen_;
+  forBodies([this](Range solverIndices) {
+    for (int solverIndex = solverIndices.begin; solverIndex < solverIndices.end; ++solverIndex) {
+      const Twist& velocity = step_->integrator.velocities[solverIndex];
+      Twist& warm = step_->warmStarts[solverIndex];
+      warm = {velocity.linear - warm.linear, velocity.angular - warm.angular};
+    }
+  });
+}
+
 void GroupSolver::solveSoft(Colors colors) {
   forEachColor(
       colors, [&](Range range) { solveJoints(jointPass(), range); },
