@@ -262,7 +262,8 @@ void Continuous::resolveMeetings() {
   }
 }
 
-/// Returns whether a fast body may have left its forecast. One that nothing acted on has not, and nor has a kinematic one.
+/// Returns whether a fast body may have left its forecast. One that nothing acted on has not, and nor has a kinematic
+/// one.
 bool Continuous::mayHaveStrayed(Id bodyIndex) const {
   const Body& body = model_.bodies[bodyIndex];
   const AwakeBodies& awake = model_.awake.bodies;
@@ -282,7 +283,8 @@ void Continuous::findMeetingsOfContacts(Range range, int worker) {
     const float cost = recycleCostOf(awake.deltas[b].translation - awake.deltas[a].translation,
                                      awake.deltas[a].rotationalSweep + awake.deltas[b].rotationalSweep,
                                      active.separatingAxis, active.rotationShare);
-    if (cost < active.recycleDistance && active.separatingAxis != Vec3{} && (flags & bodyFlag::mustSweep) == 0) continue;
+    if (cost < active.recycleDistance && active.separatingAxis != Vec3{} && (flags & bodyFlag::mustSweep) == 0)
+      continue;
     const bool isA = (awake.flags[a] & bodyFlag::strayed) != 0;
     findMeeting(isA ? active.bodyA : active.bodyB, isA ? active.bodyB : active.bodyA, active.contact, worker);
   }

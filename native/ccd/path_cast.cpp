@@ -77,8 +77,7 @@ class PathCast {
     return conjugate(paths_.turnBack(bodyIndexA_, time)) * paths_.turnBack(bodyIndexB_, time);
   }
   Vec3 centerOfB(float time) const {
-    const Vec3 center =
-        centerB_ - paths_.remainderAt(bodyIndexB_, time) + paths_.remainderAt(bodyIndexA_, time);
+    const Vec3 center = centerB_ - paths_.remainderAt(bodyIndexB_, time) + paths_.remainderAt(bodyIndexA_, time);
     const Quat turn = paths_.turnBack(bodyIndexA_, time);
     return turn == Quat::identity() ? center : centerA_ + unrotate(turn, center - centerA_);
   }

@@ -44,7 +44,12 @@ Vec3 turned(const Vec3& vector, const Vec3& rotation) {
 class ConservativeAdvancement {
  public:
   ConservativeAdvancement(const Sweep& a, const Sweep& b, float radiusB, float tolerance)
-      : a_(a), b_(b), coreB_(b.start), radiusB_(radiusB), tolerance_(tolerance), velocity_(b.translation - a.translation) {
+      : a_(a),
+        b_(b),
+        coreB_(b.start),
+        radiusB_(radiusB),
+        tolerance_(tolerance),
+        velocity_(b.translation - a.translation) {
     const float spinA = length(a.rotation);
     const float spin = spinA + length(b.rotation);
     const float speed = length(velocity_);
@@ -91,7 +96,8 @@ class ConservativeAdvancement {
     return {float(center), float(center + dot(up, coreB_.support(-up) - Vec3d(b_.center)))};
   }
 
-  /// Advances t until the gap along `axis`, which is given at t = 0 and turns with A, has nearly closed. Returns false if it never does.
+  /// Advances t until the gap along `axis`, which is given at t = 0 and turns with A, has nearly closed. Returns false
+  /// if it never does.
   bool advance(const Vec3& axis, float gap) {
     const Heights start = heightsAt(t_, axis);
     // `room` is how much the gap can shrink before it reaches half the tolerance.

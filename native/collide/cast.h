@@ -3,7 +3,6 @@
 
 #include "collide/convex.h"
 #include "math/quaternion.h"
-#include "math/quaternion.h"
 
 namespace engine {
 

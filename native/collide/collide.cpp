@@ -27,7 +27,8 @@ float collide(const Convex& a, const Convex& b, float margin, const Vec3& guess,
     separation = collideBoxes(reversed ? b : a, reversed ? a : b, margin, patch);
   } else if (isRound(a.shape) && isRound(b.shape)) {
     separation = collideRounds(a, b, margin, patch);
-  } else if (typeA == ShapeType::sphere ? isBoxOrRoundCylinder(b.shape) : typeB == ShapeType::sphere && isBoxOrRoundCylinder(a.shape)) {
+  } else if (typeA == ShapeType::sphere ? isBoxOrRoundCylinder(b.shape)
+                                        : typeB == ShapeType::sphere && isBoxOrRoundCylinder(a.shape)) {
     reversed = typeA == ShapeType::sphere;
     separation = collideWithSphere(reversed ? b : a, reversed ? a : b, margin, patch);
   } else {

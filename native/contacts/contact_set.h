@@ -67,7 +67,8 @@ struct ActiveContact {
 /// Returns how much of its recycle distance a pair uses up in a move. `sweep` is the sum of the rotational sweeps. A
 /// pair that is parting still uses some, so that it is looked at again and removed once its AABBs are disjoint.
 template <class T>
-ENGINE_INLINE T recycleCostOf(const Vector3<T>& translation, T sweep, const Vector3<T>& separatingAxis, T rotationShare) {
+ENGINE_INLINE T recycleCostOf(const Vector3<T>& translation, T sweep, const Vector3<T>& separatingAxis,
+                              T rotationShare) {
   const T distance = length(translation);
   const T closing = sweep * rotationShare - dot(translation, separatingAxis);
   return select(lengthSquared(separatingAxis) > T(0), max(closing, distance * T(0.25F)), distance + sweep);

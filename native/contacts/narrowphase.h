@@ -1,9 +1,10 @@
 // The narrow phase keeps manifolds true to the bodies' poses, and collides as few pairs as it can.
 //
 // Colliding a pair yields a recycle distance: how far the two may move relative to each other before they must be
-// collided again. For a pair that is apart, it is the gap along a separating axis, and the pair is collided before the step that would use it
-// up. For a pair that touches, it is a short drift, over which the manifold is reused and the solver alone updates its
-// separations (Catto's contact recycling). A resting contact therefore costs one subtraction a step.
+// collided again. For a pair that is apart, it is the gap along a separating axis, and the pair is collided before the
+// step that would use it up. For a pair that touches, it is a short drift, over which the manifold is reused and the
+// solver alone updates its separations (Catto's contact recycling). A resting contact therefore costs one subtraction a
+// step.
 #pragma once
 
 #include "broadphase/broadphase.h"

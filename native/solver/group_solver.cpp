@@ -173,9 +173,7 @@ int GroupSolver::beginHeavyImpact(ImpactStage stage) {
 void GroupSolver::relaxHeavyImpact(Colors colors) {
   forEachColor(
       colors, [](Range) {},
-      [&](bool, Range range) {
-        engine::relaxHeavyImpact(contactPass(), heavyImpacts_.data(), stage_, range);
-      });
+      [&](bool, Range range) { engine::relaxHeavyImpact(contactPass(), heavyImpacts_.data(), stage_, range); });
 }
 
 float GroupSolver::heavyImpactResidual() const {
@@ -188,17 +186,13 @@ float GroupSolver::heavyImpactResidual() const {
 void GroupSolver::extrapolateHeavyImpact(Colors colors) {
   forEachColor(
       colors, [](Range) {},
-      [&](bool, Range range) {
-        engine::extrapolateHeavyImpact(contactPass(), heavyImpacts_.data(), beta_, range);
-      });
+      [&](bool, Range range) { engine::extrapolateHeavyImpact(contactPass(), heavyImpacts_.data(), beta_, range); });
 }
 
 void GroupSolver::finishHeavyImpact(Colors colors) {
   forEachColor(
       colors, [](Range) {},
-      [&](bool, Range range) {
-        engine::finishHeavyImpact(contactPass(), heavyImpacts_.data(), range);
-      });
+      [&](bool, Range range) { engine::finishHeavyImpact(contactPass(), heavyImpacts_.data(), range); });
 }
 
 void GroupSolver::finish() {
