@@ -12,6 +12,7 @@ set(hotSources
   particles/cloth particles/fluid particles/grid particles/motion
   query/rays query/search
   render/matrices
+  saving/packing
   solver/contact/block solver/direct/block_matrix solver/soft/
   tree/builder tree/cast
   water/floating_body water/submerged)

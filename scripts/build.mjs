@@ -56,10 +56,13 @@ function writeCore(primary) {
   );
 }
 
-/** Each secondary module is embedded in the package that links it. Returns its gzipped size. */
+/** Embeds a secondary module in a file that the core imports on demand. Returns its gzipped size. */
 function writeSecondary(name, wasm, buildId) {
-  const file = name === 'particles' ? secondarySource : join(generatedFolder, `secondary-${name}.ts`);
-  return embed(wasm, `${name}.wasm`, file, constants({ buildId, memoryFlagsAt: memoryFlagsOffset(wasm) }));
+  const file = join(generatedFolder, `secondary-${name}.ts`);
+  const size = embed(wasm, `${name}.wasm`, file, constants({ buildId, memoryFlagsAt: memoryFlagsOffset(wasm) }));
+  // Adding cloth cannot wait for an import, as loading a save can.
+  if (name === 'particles') writeIfChanged(secondarySource, readFileSync(file, 'utf8'));
+  return size;
 }
 
 function writeEngine(wasm, { marked, folder, profile, quick }) {

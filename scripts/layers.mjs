@@ -15,7 +15,7 @@ const layers = [
   ['solver', 'query'],
   ['ccd', 'character', 'water', 'particles', 'vehicle'],
   ['world'],
-  ['replication', 'render', 'tools'],
+  ['replication', 'saving', 'render', 'tools'],
   ['abi'],
 ].flat();
 

@@ -149,6 +149,11 @@ export function createSimulation({ gravity, sleep, bodyCount, lengthScale = 1 })
 
   return {
     raw: { world },
+    save: () => world.takeSnapshot(),
+    load(bytes) {
+      const copy = RAPIER.World.restoreSnapshot(bytes);
+      return () => copy.free();
+    },
     add: (body) => create(describe(body).setTranslation(...body.position), body.shape),
     remove: (body) => world.removeRigidBody(body),
     addJoint: (joint, base, body) => addJoint(world, joint, base, body),

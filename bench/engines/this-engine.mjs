@@ -85,6 +85,7 @@ function simulationOf(world, geometryOf, bvh) {
     addVehicle: (car, body) => addVehicle(world, car, body),
     addInstances: ({ mesh, ...body }) => world.addInstances(mesh, bodyOptions(geometryOf, body)),
     step: () => world.fixedStep(),
+    save: () => world.save(),
     sync: () => world.sync(),
     castEachRay({ lines, reach }, distances) {
       const options = { maxDistance: reach };
@@ -129,12 +130,16 @@ export async function adapterFor(packages) {
   firstLoad.result.dispose();
   const makers = shapeMakers(packages);
   const geometryOf = oncePerShape((shape) => makers[shape.kind](shape));
+  async function load(bytes) {
+    const copy = await packages.three.loadWorld(bytes);
+    return () => copy.dispose();
+  }
   return {
     wasmBytes: firstLoad.bytes,
     async createSimulation({ gravity, sleep, solver, substeps, threads }) {
       if (threads > 1) await packages.loadThreads();
       const world = await createWorld({ gravity: [0, -gravity, 0], solver, substeps, threads, sleep: Boolean(sleep) });
-      return simulationOf(world, geometryOf, packages.bvh);
+      return { ...simulationOf(world, geometryOf, packages.bvh), load };
     },
   };
 }

@@ -15,6 +15,7 @@ const list = {
   forces: { about: 'explosions, own gravity, carried props, bounds and look-ups', isOwn: true },
   rollback: { about: 'snapshots and restores beside a step', isOwn: true },
   rooms: { about: 'rooms for each core, and bytes for each client', isOwn: true },
+  saving: { about: "saving and loading, beside Rapier's snapshot" },
   threads: { about: 'one thread beside two' },
   worker: { about: "the main thread's time with and without a worker", isOwn: true },
 };

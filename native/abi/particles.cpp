@@ -161,6 +161,17 @@ bool clothPin(Id systemIndex, const Id* vertices, const Vec3d* points, int count
   return particles::pinVertices(store(), systemIndex, {vertices, size_t(count)}, points, bodyIndex, generation);
 }
 
+/// Gives a loaded cloth its pins, each with its own body. It is here because it needs the particles' module.
+ENGINE_LOCAL(reads::nothing)
+bool loadPins(Id systemIndex, const Id* vertices, const Vec3d* points, const Id* bodies, int count) {
+  Array<particles::Pin> pins;
+  if (!pins.reserve(count)) return false;
+  for (int i = 0; i < count; ++i)
+    pins.push(
+        {points[i], vertices[i], bodies[i], bodies[i] != noId ? world().model().bodies[bodies[i]].generation : 0});
+  return particles::setPins(store(), systemIndex, pins.span());
+}
+
 /// Returns false if memory runs out.
 ENGINE_COMMAND(reads::nothing)
 bool clothUnpin(Id systemIndex, const Id* vertices, int count) {

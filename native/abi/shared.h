@@ -10,6 +10,7 @@
 #include "render/debug_draw.h"
 #include "render/instance_pose.h"
 #include "replication/update.h"
+#include "saving/caches.h"
 #include "world/world.h"
 
 namespace engine::abi::shared {
@@ -26,6 +27,7 @@ using engine::noId;
 using abi::BodyQuantity;
 using abi::ExportKind;
 using engine::BodyType;
+using engine::CacheFault;
 using engine::CombineRule;
 using engine::DebugColor;
 using engine::DebugLayer;

@@ -54,6 +54,8 @@ class Pool {
   }
 
  private:
+  friend struct StateAccess;
+
   Array<T> records_;
   Id firstFree_ = noId;
   int count_ = 0;

@@ -351,7 +351,9 @@ void Broadphase::clearMoveBuffer() {
 }
 
 void Broadphase::registerState(StateRegistry& state) {
-  for (DynamicTree& tree : trees_) tree.registerState(state);
+  if (state.includesLookups) {
+    for (DynamicTree& tree : trees_) tree.registerState(state);
+  }
   state.add(moveBuffer_);
   state.addValue(allMoved_);
   state.addValue(hasHadSmallBody_);

@@ -95,6 +95,8 @@ class Broadphase {
   void registerState(StateRegistry& state);
 
  private:
+  friend struct StateAccess;
+
   struct AabbUpdate {
     Id body;
     Aabb bounds;

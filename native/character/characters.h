@@ -53,6 +53,8 @@ class Characters final : public Subsystem {
   void beforeBodyRemoved(Id body) override;
 
  private:
+  friend struct StateAccess;
+
   /// Turns each awake character's body into a solver proxy. This runs before the solver prepares its constraints.
   void beginSolverProxies();
   /// Restores the bodies. This runs after the solver, or when the step is cancelled.

@@ -143,7 +143,7 @@ void ContactSet::registerState(StateRegistry& state) {
   contacts_.registerState(state);
   state.add(active_);
   state.add(names_);
-  pairs_.registerState(state);
+  if (state.includesLookups) pairs_.registerState(state);
   state.addValue(touchingCount_);
 }
 

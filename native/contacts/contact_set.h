@@ -145,6 +145,8 @@ class ContactSet {
   void registerState(StateRegistry& state);
 
  private:
+  friend struct StateAccess;
+
   /// The colliders with which a contact's events began. A touch has them in the order of the edges, and the overlap of
   /// each side has its sensor first.
   struct NamedColliders {

@@ -25,6 +25,8 @@ class Crowds {
   void registerState(StateRegistry& state) { state.add(members_); }
 
  private:
+  friend struct StateAccess;
+
   struct Member {
     Id body;
     int32_t generation;

@@ -34,6 +34,8 @@ class ImpactEvents {
   void registerState(StateRegistry& state) { state.add(blows_); }
 
  private:
+  friend struct StateAccess;
+
   struct Blow {
     ContactInfo info;
     Id bodyA, bodyB;

@@ -39,6 +39,8 @@ class Islands {
   void registerState(StateRegistry& state) { state.add(sleepCandidates_); }
 
  private:
+  friend struct StateAccess;
+
   /// Calls `visit(bodyIndex)` for each body that touches `body`, or is jointed or coupled to it.
   template <class Visit>
   void forEachNeighbour(Id body, Visit&& visit) const;

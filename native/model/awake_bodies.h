@@ -125,6 +125,8 @@ class AwakeBodies {
   void registerState(StateRegistry& state);
 
  private:
+  friend struct StateAccess;
+
   void append(Id body, const Quat& rotation);
 
   /// Maps a body index to its awake index.

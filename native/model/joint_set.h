@@ -48,6 +48,8 @@ class JointSet {
   void registerState(StateRegistry& state);
 
  private:
+  friend struct StateAccess;
+
   struct Node {
     Id firstEdge = noId;
     /// The number of wheel joints whose base is this body.

@@ -48,6 +48,8 @@ class Store {
   void registerState(StateRegistry& state);
 
  private:
+  friend struct engine::StateAccess;
+
   struct Extent {
     int firstRow;
     int bytes;

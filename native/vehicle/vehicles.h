@@ -64,6 +64,8 @@ class Vehicles final : public Subsystem, SubstepHook {
   void wakeWithin(const Aabb& region) override;
 
  private:
+  friend struct StateAccess;
+
   Suspension suspensionOf(const Vehicle& vehicle) const;
   bool isSimulated(const Vehicle& vehicle) const;
 

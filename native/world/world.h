@@ -199,6 +199,8 @@ class World {
   bool isValid();
 
  private:
+  friend struct StateAccess;
+
   /// Creates a contact for each new pair from the broad phase. The bodies from `firstAwakeIndex` on are new to the
   /// step.
   void findContacts(int firstAwakeIndex);

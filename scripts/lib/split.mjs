@@ -27,6 +27,7 @@ const secondaries = {
     pointedTo: /engine::Jobs::forEachRange<engine::(particles|Particles)::/,
   },
   replication: { abi: 'replica', pointedTo: /::(writeUpdate|applyUpdate)\\28/ },
+  saving: { abi: 'saving' },
   xpbd: {
     cuts: ['engine::GroupSolver::predict', 'engine::GroupSolver::project', 'engine::GroupSolver::solveVelocities'],
     pointedTo: /engine::GroupSolver::(predict|project|solveVelocities|finalRelax)\\28/,

@@ -5,7 +5,7 @@ import { box, sphere } from '@engine/core';
 import { coreOf } from '@engine/core/internal';
 import * as THREE from 'three';
 import { describe, expect, test } from 'vitest';
-import { checksumOf } from '../../packages/bvh/src/baking/checksum.ts';
+import { checksumOf } from '../../packages/core/src/runtime/checksum.ts';
 import { table } from '../parts/props.js';
 import { down, hills, propShapes, run, sceneWorld, seeded, sheet, times } from '../scenery/support.js';
 import { open, steps } from '../worker/support.js';

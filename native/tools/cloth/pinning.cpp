@@ -125,6 +125,13 @@ bool pinVertices(Store& store, Id systemIndex, std::span<const Id> vertices, con
   return edit.commit();
 }
 
+bool setPins(Store& store, Id systemIndex, std::span<const Pin> pins) {
+  PinEdit edit(store, systemIndex);
+  if (!edit.begin(int(pins.size()))) return false;
+  for (const Pin& pin : pins) edit.set({pin.point, edit.particleOf(pin.particle), pin.body, pin.generation});
+  return edit.commit();
+}
+
 bool unpinVertices(Store& store, Id systemIndex, std::span<const Id> vertices) {
   PinEdit edit(store, systemIndex);
   if (!edit.begin(0)) return false;

@@ -17,4 +17,8 @@ namespace engine::particles {
 /// Gives a new target to a vertex that is pinned to the world. Returns false if the vertex has no such pin.
 bool movePin(Store& store, Id systemIndex, Id vertex, const Vec3d& point);
 
+/// Gives a cloth that has no pins all of these at once. Their `particle` fields hold vertices. Returns false if memory
+/// runs out.
+[[nodiscard]] bool setPins(Store& store, Id systemIndex, std::span<const Pin> pins);
+
 }  // namespace engine::particles

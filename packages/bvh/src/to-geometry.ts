@@ -1,8 +1,15 @@
 import type { Collider, Shape } from '@engine/core';
-import { type ColliderState, colliderStateOf, invalid, isShape } from '@engine/core/internal';
-import { type MeshSource, meshSources } from '@engine/three/internal';
+import {
+  colliderStateOf,
+  definitionOf,
+  editedGrid,
+  type GridSource,
+  invalid,
+  isShape,
+  type MeshSource,
+  type ShapeDefinition,
+} from '@engine/core/internal';
 import { BufferAttribute, BufferGeometry, Matrix4, Quaternion, Vector3 } from 'three';
-import { type GridSource, gridSources } from './heightfield/source.ts';
 
 const call = 'toGeometry';
 
@@ -27,17 +34,6 @@ function trianglesOf({ columns, rows, width, depth, heights, holes }: GridSource
   return { positions, indices: indices.subarray(0, used) };
 }
 
-/** Returns a copy of the collider's grid, with every edit that `setHeights` has made. */
-function editedGrid({ owner, colliderIndex }: ColliderState, grid: GridSource): GridSource {
-  const { wasm, memory } = owner.core;
-  const { length, byteLength } = grid.heights;
-  return memory.borrow(call, byteLength + length, (address) => {
-    wasm.geometryReadHeights(wasm.colliderGeometry(colliderIndex), address, address + byteLength);
-    const heights = memory.f32.slice(address / 4, address / 4 + length);
-    return { ...grid, heights, holes: memory.u8.slice(address + byteLength, address + byteLength + length) };
-  });
-}
-
 function geometryOf({ positions, indices }: MeshSource): BufferGeometry {
   return new BufferGeometry()
     .setAttribute('position', new BufferAttribute(positions, 3))
@@ -51,10 +47,10 @@ function geometryOf({ positions, indices }: MeshSource): BufferGeometry {
 export function toGeometry(source: Shape | Collider): BufferGeometry {
   const state = colliderStateOf(call, source);
   const shape = state?.spec.shape ?? (source as Shape);
-  const grid = gridSources.get(shape);
-  const mesh = meshSources.get(shape);
+  const { gridSource: grid, meshSource: mesh }: Partial<ShapeDefinition> = isShape(shape) ? definitionOf(shape) : {};
   let geometry: BufferGeometry;
-  if (grid) geometry = geometryOf(trianglesOf(state ? editedGrid(state, grid) : grid));
+  if (grid)
+    geometry = geometryOf(trianglesOf(state ? editedGrid(state.owner.core, call, state.colliderIndex, grid) : grid));
   else if (mesh) geometry = geometryOf({ positions: mesh.positions.slice(), indices: mesh.indices.slice() });
   else {
     const expected = 'a triangle mesh, a heightfield or the collider of one';

@@ -33,6 +33,8 @@ export type {
 export type { Hit, HitTarget, Penetration } from './queries/hits.ts';
 export type { QueryOptions, ShapeQueryOptions } from './queries/options.ts';
 export type { RayHits } from './queries/ray-batch.ts';
+export type { SaveOptions } from './saving/capture.ts';
+export type { SleepOptions, WorldOptions } from './settings/options.ts';
 export { convexHull } from './shapes/hull.ts';
 export { box, capsule, cone, cylinder, plane, sphere } from './shapes/primitives.ts';
 export type { Shape } from './shapes/shape.ts';
@@ -43,6 +45,6 @@ export type { EngineOptions, SuspensionOptions, VehicleOptions, WheelOptions } f
 export type { Vehicle } from './vehicle/vehicle.ts';
 export type { Wheel } from './vehicle/wheel.ts';
 export type { ExplosionOptions } from './world/explode.ts';
-export type { SleepOptions, WorldOptions } from './world/options.ts';
+export { type LoadOptions, loadWorld } from './world/load-world.ts';
 export type { Stats } from './world/stats.ts';
 export { createWorld, type Plugin, type World, type WorldCommands } from './world/world.ts';

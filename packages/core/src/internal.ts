@@ -13,9 +13,8 @@
  * `stateOf()` returns the state of a body's object, which holds its bodyIndex. `readBodies()` and `writeBodies()` take
  * a list of indices, and get or set the poses, velocities or loads of all those bodies.
  *
- * **Shapes.** A mesh shape is `defineShape({ kind, type: ShapeType.mesh, size: [1, 1, 1], ...measurePoints(positions),
- * compile })`, where `compile` is `(core, call) => compileMesh(core, call, positions, indices)`. It runs when a world
- * first needs the shape.
+ * **Shapes.** `meshShape()`, `gridShape()` and `partsShape()` make shapes of sources that have been checked. A shape's
+ * definition keeps its source, from which each world compiles it and a save describes it.
  *
  * **Rollback.** State in C++ is listed by `Subsystem::registerState()`, as a fixed set of arrays and values. State in
  * JavaScript belongs to a `SnapshotParticipant`. Call `core.snapshots.include(participant)` when it is created, and
@@ -45,7 +44,6 @@ export { type BodySpec, bodyKeys, parseBody } from './bodies/body-spec.ts';
 export type { BodyState } from './bodies/body-state.ts';
 export { readBodies, writeBodies } from './bodies/body-values.ts';
 export { type ColliderState, colliderStateOf } from './bodies/collider.ts';
-export { compileWithMassOf } from './bodies/collider-record.ts';
 export { type ColliderSpec, checkColliderOnBody, colliderKeys } from './bodies/collider-spec.ts';
 export { type BodyLookup, contactAt } from './bodies/contacts.ts';
 export { checkLayers, defaultGroups, noLayers } from './bodies/layers.ts';
@@ -54,14 +52,23 @@ export { addCharacter } from './character/character.ts';
 export { characterKeys } from './character/options.ts';
 export * from './generated/abi.ts';
 export { getDriveTargets, setDriveTargets } from './joints/drive-targets.ts';
+export * from './meshes/heightfield.ts';
+export * from './meshes/parts.ts';
+export * from './meshes/triangle-mesh.ts';
 export { checkTarget, copyHit, hitAt, oncePerCollider, penetrationsOf } from './queries/hits.ts';
 export { rayHitsOf } from './queries/ray-batch.ts';
+export { checksumOf } from './runtime/checksum.ts';
 export { fromBase64, moduleFrom } from './runtime/load.ts';
 export { Memory } from './runtime/memory.ts';
 export { link, linkReplication } from './runtime/secondary.ts';
 export { OwnerList, type Owners } from './runtime/values.ts';
+export { type EngineCopy, type ExtensionWriter, saveKeys, saveWorld } from './saving/capture.ts';
+export type { Entry, Loaded, SavedFile } from './saving/index.ts';
+export * from './saving/particle-system.ts';
+export { earthGravity } from './settings/options.ts';
 export { checkPoints, compileMesh, measurePoints } from './shapes/points.ts';
 export { defineShape, definitionOf, isShape, type ShapeDefinition } from './shapes/shape.ts';
+export type { GridSource, MeshSource } from './shapes/sources.ts';
 export { checkSurfaceIndices, withSurfaceIndices } from './shapes/surface-indices.ts';
 export { copyOf, type SnapshotParticipant } from './snapshots/participant.ts';
 export * from './validation/checks.ts';
@@ -72,6 +79,6 @@ export { addVehicle, checkChassis } from './vehicle/vehicle.ts';
 export { checkList, vehicleKeys, wheelKeys } from './vehicle/vehicle-spec.ts';
 export type { Core } from './world/core.ts';
 export { createCore } from './world/create-core.ts';
+export { loadCore, loadKeys } from './world/load-world.ts';
 export type { WorldObserver } from './world/observer.ts';
-export { earthGravity } from './world/options.ts';
 export { coreOf, type SynchronousMember, World } from './world/world.ts';

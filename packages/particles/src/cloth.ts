@@ -1,7 +1,6 @@
 import { type Body, EngineError, type Vec3, type WorldCommands } from '@engine/core';
 import {
   ArgumentRecord,
-  type Core,
   checkOptions,
   checkVec3,
   invalid,
@@ -10,49 +9,18 @@ import {
   outOfMemory,
   readVec3,
   stateOf,
+  withArrays,
 } from '@engine/core/internal';
 import { type Line, type Mesh, Quaternion, Vector3 } from 'three';
 import { type ClothOptions, clothKeys, parseCloth } from './cloth-options.ts';
 import { checkVertex, checkVertices, readCloth, readRope, type Source, show } from './sources.ts';
-import { checkWorld, System } from './system.ts';
+import { checkWorld, ownersIn, System } from './system.ts';
 
 /** Checks one vertex or a list of them, and returns a list. */
 function readVertices(call: string, name: string, value: unknown, vertexCount: number): Uint32Array {
   if (typeof value === 'number') return Uint32Array.of(checkVertex(call, name, value, vertexCount));
   if (!isList(value)) throw invalid(call, name, 'an array of vertices', value);
   return checkVertices(call, name, value, vertexCount);
-}
-
-/** Copies arrays end to end into a temporary block of the engine's memory, and calls `use` with the address of each. */
-function withArrays<T>(
-  { memory }: Core,
-  call: string,
-  arrays: (Float64Array | Uint32Array)[],
-  use: (addresses: number[]) => T,
-): T {
-  const bytes = arrays.reduce((sum, { byteLength }) => sum + byteLength, 0);
-  return memory.borrow(call, bytes, (first) => {
-    const addresses = [first];
-    for (const [i, { buffer, byteOffset, byteLength }] of arrays.entries()) {
-      memory.u8.set(new Uint8Array(buffer, byteOffset, byteLength), addresses[i]);
-      addresses.push(addresses[i] + byteLength);
-    }
-    return use(addresses);
-  });
-}
-
-/** Builds the cloth whose record is in the argument buffer, and returns its system index. */
-function build(core: Core, call: string, { positions, indices }: Source, pinned: Uint32Array): number {
-  const { wasm } = core;
-  const [count, corners] = [positions.length / 3, indices ?? new Uint32Array(0)];
-  const failures = wasm.memoryFailureCount();
-  const index = withArrays(core, call, [positions, corners, pinned], ([positionsAt, cornersAt, pinnedAt]) =>
-    wasm.clothCreate(positionsAt, count, cornersAt, corners.length, pinnedAt, pinned.length),
-  );
-  if (index !== noId) return index;
-  if (wasm.memoryFailureCount() !== failures) throw outOfMemory(call);
-  const need = indices ? 'cloth needs a triangle that has an area' : 'a rope needs two points that differ';
-  throw new EngineError('invalid-argument', `${call}: ${need}, but there is none among ${count} vertices.`);
 }
 
 /**
@@ -63,31 +31,9 @@ export class Cloth {
   readonly #system: System;
 
   /** Cloths come from `addCloth()` and `addRope()`. */
-  constructor(call: string, world: WorldCommands, source: Source, options: ClothOptions) {
-    const core = checkWorld(call, world);
-    checkOptions(call, 'options', options, clothKeys);
-    const isRope = source.indices === undefined;
-    const record = parseCloth(core, call, options, isRope);
-    const { pinned = [], wind } = options;
-    const vertexCount = source.positions.length / 3;
-    // An empty source is the fault to report, and not its pins.
-    const vertices = readVertices(call, 'pinned', vertexCount > 0 ? pinned : [], vertexCount);
-    const velocity = wind === undefined ? undefined : checkVec3(call, 'wind', wind, core.limits.speed);
-
-    this.#system = core.change(() => {
-      const system = new System(call, world, 'cloth', options, record, () => build(core, call, source, vertices));
-      try {
-        if (source.object) show(call, system, source.object, !isRope);
-        return system;
-      } catch (error) {
-        system.remove();
-        throw error;
-      }
-    });
-    if (velocity) {
-      core.memory.argumentBuffer.set(velocity, ArgumentRecord.vector);
-      core.wasm.clothSetWind(this.#system.index);
-    }
+  constructor(system: System) {
+    this.#system = system;
+    system.owner = this;
   }
 
   /** The number of vertices. */
@@ -178,10 +124,61 @@ export class Cloth {
     wasm.clothSetWind(system.index);
   }
 
+  /**
+   * Draws the cloth in a Mesh from now on, or the rope in a Line, which must have as many vertices. It is for one that
+   * was loaded, or made from arrays.
+   */
+  show(object: Mesh | Line): void {
+    const call = 'Cloth.show';
+    const system = this.#system;
+    const count = system.count(call);
+    const isSurface = system.definition.indices !== undefined;
+    const isRightKind = isSurface ? (object as Mesh)?.isMesh : (object as Line)?.isLine;
+    if (!isRightKind) throw invalid(call, 'object', isSurface ? 'a Mesh' : 'a Line', object);
+    const { positions } = (isSurface ? readCloth : readRope)(system.core, call, object);
+    if (positions.length !== 3 * count)
+      throw invalid(call, 'the number of vertices', String(count), positions.length / 3);
+    show(call, system, object, isSurface);
+  }
+
   /** Removes the cloth. Its mesh keeps the shape that it was last drawn with. A second call does nothing. */
   remove(): void {
     this.#system.remove();
   }
+}
+
+function createCloth(call: string, world: WorldCommands, source: Source, options: ClothOptions): Cloth {
+  const core = checkWorld(call, world);
+  checkOptions(call, 'options', options, clothKeys);
+  const isRope = source.indices === undefined;
+  const record = parseCloth(core, call, options, isRope);
+  const { pinned = [], wind } = options;
+  const vertexCount = source.positions.length / 3;
+  // An empty source is the fault to report, and not its pins.
+  const vertices = readVertices(call, 'pinned', vertexCount > 0 ? pinned : [], vertexCount);
+  const velocity = wind === undefined ? undefined : checkVec3(call, 'wind', wind, core.limits.speed);
+
+  const created = core.change(() => {
+    const system = System.create(
+      call,
+      world,
+      { record, points: source.positions, indices: source.indices },
+      options,
+      vertices,
+    );
+    try {
+      if (source.object) show(call, system, source.object, !isRope);
+      return system;
+    } catch (error) {
+      system.remove();
+      throw error;
+    }
+  });
+  if (velocity) {
+    core.memory.argumentBuffer.set(velocity, ArgumentRecord.vector);
+    core.wasm.clothSetWind(created.index);
+  }
+  return new Cloth(created);
 }
 
 /**
@@ -194,7 +191,7 @@ export function addCloth(
   options: ClothOptions = {},
 ): Cloth {
   const call = 'addCloth';
-  return new Cloth(call, world, readCloth(checkWorld(call, world), call, mesh), options);
+  return createCloth(call, world, readCloth(checkWorld(call, world), call, mesh), options);
 }
 
 /** Makes a rope through points, given as flat numbers or as Vec3s, or through those of a Line, which is then drawn. */
@@ -204,5 +201,10 @@ export function addRope(
   options: ClothOptions = {},
 ): Cloth {
   const call = 'addRope';
-  return new Cloth(call, world, readRope(checkWorld(call, world), call, points), options);
+  return createCloth(call, world, readRope(checkWorld(call, world), call, points), options);
+}
+
+/** Returns a world's cloths and ropes, oldest first, including those that it was loaded with. */
+export function clothsOf(world: WorldCommands): Cloth[] {
+  return ownersIn('clothsOf', world, false, (system) => new Cloth(system));
 }

@@ -7,9 +7,10 @@ import {
   earthGravity,
   FluidRecord,
   limits,
+  maxParticles,
   range,
 } from '@engine/core/internal';
-import { maxParticles, parseSystem, type SystemOptions, systemKeys } from './system.ts';
+import { parseSystem, type SystemOptions, systemKeys } from './system.ts';
 
 /** The options of a fluid. The defaults are its material's, and follow the world's `unitsPerMetre`. */
 export interface FluidOptions extends SystemOptions {
@@ -111,3 +112,11 @@ export function parseFluid(core: Core, call: string, options: FluidOptions): Flu
   record[FluidRecord.stickiness] = read('stickiness', material.stickiness, 0, 1e3);
   return { spacing: options.spacing, capacity, freeAxes, record };
 }
+
+/** Returns the settings of a fluid that was loaded. */
+export const settingsOf = (core: Core, record: Float64Array): FluidSettings => ({
+  spacing: record[FluidRecord.spacing] * core.unitsPerMetre,
+  capacity: record[FluidRecord.capacity],
+  freeAxes: Array.from(record.subarray(FluidRecord.freeAxes, FluidRecord.freeAxes + 3)),
+  record,
+});

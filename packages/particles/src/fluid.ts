@@ -5,7 +5,7 @@ import {
   checkOptions,
   checkVec3,
   invalid,
-  noId,
+  maxParticles,
   outOfMemory,
   RenderFormat,
   range,
@@ -21,8 +21,8 @@ import {
   Points,
   PointsMaterial,
 } from 'three';
-import { type FluidOptions, type FluidSettings, parseFluid } from './fluid-options.ts';
-import { checkWorld, maxParticles, System } from './system.ts';
+import { type FluidOptions, type FluidSettings, parseFluid, settingsOf } from './fluid-options.ts';
+import { checkWorld, ownersIn, System } from './system.ts';
 
 /** A box along the world's axes. A three.js `Box3` is one. */
 export interface Region {
@@ -59,6 +59,7 @@ export class Fluid {
   constructor(system: System, settings: FluidSettings) {
     this.#system = system;
     this.#settings = settings;
+    system.owner = this;
   }
 
   /** The number of particles. */
@@ -226,10 +227,15 @@ export function addFluid(world: WorldCommands, options: FluidOptions): Fluid {
   const call = 'addFluid';
   const core = checkWorld(call, world);
   const settings = parseFluid(core, call, options);
-  const system = new System(call, world, 'fluid', options, settings.record, () => {
-    const index = core.wasm.fluidCreate();
-    if (index === noId) throw outOfMemory(call);
-    return index;
-  });
-  return new Fluid(system, settings);
+  return new Fluid(System.create(call, world, { record: settings.record }, options), settings);
+}
+
+/** Returns a world's fluids, oldest first, including those that it was loaded with. */
+export function fluidsOf(world: WorldCommands): Fluid[] {
+  return ownersIn(
+    'fluidsOf',
+    world,
+    true,
+    (system) => new Fluid(system, settingsOf(system.core, system.definition.record)),
+  );
 }

@@ -7,6 +7,7 @@ import {
   checkOptions,
   invalid,
   isList,
+  maxParticles,
   outOfRange,
   RenderFormat,
   readVec3,
@@ -14,7 +15,7 @@ import {
 import { badMatrix, kindOf, nameOf, worldMatrixOf } from '@engine/three/internal';
 import { BufferAttribute, type BufferGeometry, Matrix4, Vector3 } from 'three';
 import type { Drawable } from './mesh-writer.ts';
-import { maxParticles, type System } from './system.ts';
+import type { System } from './system.ts';
 
 export interface Source {
   /** Three coordinates for each vertex, in metres in world space. */

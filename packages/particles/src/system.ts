@@ -1,19 +1,15 @@
 // What cloth and fluid have in common. Each is a system in the engine, which holds all of its state.
 import { EngineError, type WorldCommands } from '@engine/core';
 import {
-  ArgumentRecord,
-  ColliderRecord,
   type Core,
   checkBoolean,
   checkInteger,
-  checkLayers,
   coreOf,
-  defaultGroups,
   type Exports,
   invalid,
   limits,
-  noLayers,
-  type SnapshotParticipant,
+  ParticleSystem,
+  type SystemDefinition,
   SystemRecord,
 } from '@engine/core/internal';
 import { linkParticles } from './link.ts';
@@ -33,9 +29,6 @@ export interface SystemOptions {
 }
 
 export const systemKeys = ['groups', 'collidesWith', 'ignores', 'canSleep'] as const;
-
-/** A particle takes about 700 bytes in a step, so this many leave room in the 2 GB of a wasm memory. */
-export const maxParticles = 1_000_000;
 
 /** Returns the core of a world that is still usable, and otherwise throws. */
 export function checkWorld(call: string, world: unknown): Core {
@@ -61,65 +54,52 @@ export function parseSystem(
   return record;
 }
 
-/** Registers a system's layers, and returns a ColliderRecord that holds them. */
-function parseLayers({ layers }: Core, call: string, options: SystemOptions): Float64Array {
-  const { groups = defaultGroups, collidesWith, ignores = noLayers } = options;
-  const record = new Float64Array(ColliderRecord.stride);
-  for (const [name, names] of [
-    ['groups', groups],
-    ['collidesWith', collidesWith],
-  ] as const) {
-    if (names !== undefined) layers.register(call, checkLayers(call, name, names));
-    layers.write(call, names, record, ColliderRecord[name]);
-  }
-  layers.subtract(call, checkLayers(call, 'ignores', ignores), record, ColliderRecord.collidesWith);
-  return record;
-}
-
 /** The handle of a system, which a `Cloth` or a `Fluid` wraps. */
-export class System implements SnapshotParticipant<undefined> {
+export class System {
   readonly core: Core;
   /** The system's index in the engine, which is used again after removal. */
   readonly index: number;
+  readonly definition: SystemDefinition;
   readonly meshWriter: MeshWriter;
-  readonly #kind: string;
-  #isRemoved = false;
+  /** The `Cloth` or the `Fluid`. */
+  owner: object | undefined;
+  readonly #system: ParticleSystem;
   #positions: Float32Array = new Float32Array(0);
 
-  /**
-   * `create` calls the export that makes the system, once `record` and the layers are in the argument buffer. It
-   * returns the index or throws. If the constructor throws, the world is unchanged.
-   */
-  constructor(
+  constructor(core: Core, world: WorldCommands, system: ParticleSystem) {
+    this.core = core;
+    this.index = system.systemIndex;
+    this.definition = system.definition;
+    this.#system = system;
+    this.meshWriter = new MeshWriter(this, world);
+    system.wrapper = this;
+  }
+
+  /** Makes a new system. `pinned` has a cloth's pinned vertices. If this throws, the world is unchanged. */
+  static create(
     call: string,
     world: WorldCommands,
-    kind: 'cloth' | 'fluid',
+    definition: SystemDefinition,
     options: SystemOptions,
-    record: Float64Array,
-    create: () => number,
-  ) {
+    pinned?: Uint32Array,
+  ): System {
     const core = checkWorld(call, world);
     linkParticles(core, call);
-    this.core = core;
-    this.#kind = kind;
-    this.index = core.change(() => {
-      const collider = parseLayers(core, call, options);
-      core.memory.argumentBuffer.set(collider, ArgumentRecord.collider);
-      core.memory.argumentBuffer.set(record, ArgumentRecord.bulk);
-      return create();
-    });
-    this.meshWriter = new MeshWriter(this, world);
-    core.snapshots.include(this);
+    const system = core.change(() => new ParticleSystem(core, call, definition, options, pinned));
+    const wrapper = new System(core, world, system);
+    core.snapshots.include(system);
+    return wrapper;
   }
 
   get isRemoved(): boolean {
-    return this.#isRemoved || this.core.isDisposed;
+    return this.#system.isRemoved || this.core.isDisposed;
   }
 
   /** Every public call begins with this. It throws if the system is gone. */
   enter(call: string): Exports {
     const wasm = this.core.enter(call);
-    if (this.#isRemoved) throw new EngineError('removed', `${call}: the ${this.#kind} has been removed.`);
+    const kind = this.#system.definition.points ? 'cloth' : 'fluid';
+    if (this.#system.isRemoved) throw new EngineError('removed', `${call}: the ${kind} has been removed.`);
     return wasm;
   }
 
@@ -148,21 +128,24 @@ export class System implements SnapshotParticipant<undefined> {
     const { wasm } = this.core;
     wasm.particlesWakeBodies(this.index);
     wasm.particlesRemove(this.index);
-    this.#isRemoved = true;
-    this.core.snapshots.exclude(this);
+    this.#system.isRemoved = true;
+    this.core.snapshots.exclude(this.#system);
     this.meshWriter.close();
   }
 
-  /** There is nothing to save, because a snapshot has the engine's state already. */
-  save(): undefined {}
-
-  restore(): void {
-    this.#isRemoved = false;
+  restored(): void {
     this.meshWriter.reopen?.();
   }
 
-  undo(): void {
-    this.#isRemoved = true;
+  undone(): void {
     if (this.meshWriter.reopen) this.meshWriter.close();
   }
+}
+
+/** Returns the owners of a world's fluids, or else of its cloths, oldest first. `wrap` makes those of loaded systems. */
+export function ownersIn<T>(call: string, world: WorldCommands, areFluids: boolean, wrap: (system: System) => T): T[] {
+  const core = checkWorld(call, world);
+  return core.snapshots.participants
+    .filter((each): each is ParticleSystem => each instanceof ParticleSystem && !each.definition.points === areFluids)
+    .map((each) => ((each.wrapper as System | undefined)?.owner as T) ?? wrap(new System(core, world, each)));
 }

@@ -9,9 +9,17 @@ export type { RefitOptions } from './objects/refit.ts';
 export type { SceneBody as Body } from './objects/scene-body.ts';
 export { addRagdoll, type RagdollOptions } from './ragdoll/add-ragdoll.ts';
 export type { Ragdoll } from './ragdoll/ragdoll.ts';
+export type { MissingObject, SceneLoadOptions as LoadOptions } from './saving/attach.ts';
+export type { SceneSaveOptions as SaveOptions } from './saving/describe.ts';
 export type { MeshSelection } from './scene/scene-graph.ts';
 export type {
   SceneVehicleOptions as VehicleOptions,
   SceneWheelOptions as WheelOptions,
 } from './vehicle/add-vehicle.ts';
-export { createWorld, type SceneCommands, type SceneHit as Hit, type SceneWorld } from './world/scene-world.ts';
+export {
+  createWorld,
+  loadWorld,
+  type SceneCommands,
+  type SceneHit as Hit,
+  type SceneWorld,
+} from './world/scene-world.ts';

@@ -5,14 +5,15 @@
  * @module
  */
 
-export { type MeshSource, meshShape, meshSources } from './fitting/mesh-shape.ts';
 export { needsFullSizeShape } from './fitting/shape-fitter.ts';
 export { collidingPartsOf, propStateOf } from './instancing/instanced-prop.ts';
 export { SceneBody } from './objects/scene-body.ts';
+export { KinematicSceneryTarget, type SceneryPlacement, StaticSceneryTarget } from './objects/scenery-targets.ts';
+export { SceneLoader } from './saving/attach.ts';
 export { checkObject3D, isMesh, nameOf } from './scene/object-types.ts';
 export { checkSelection, hideProxies, meshesUnder, placedSubmeshes, selectMeshes } from './scene/scene-graph.ts';
 export { type Submesh, submeshesOf, wholeSubmesh } from './scene/submeshes.ts';
-export { hasArea, isFlat } from './scene/surface-properties.ts';
+export { isFlat } from './scene/surface-properties.ts';
 export { badMatrix, isSheared, kindOf, localMatrixOf, Pose, sameScale, worldMatrixOf } from './scene/transform.ts';
 export {
   checkTriangleCount,
@@ -25,4 +26,4 @@ export {
 } from './scene/triangles.ts';
 export type { SyncTarget, WrittenTarget } from './sync/sync-target.ts';
 export type { TransformSync } from './sync/transform-sync.ts';
-export { SceneWorld, transformSyncOf } from './world/scene-world.ts';
+export { attachScene, SceneWorld, transformSyncOf } from './world/scene-world.ts';

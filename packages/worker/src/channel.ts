@@ -1,7 +1,7 @@
 // The main thread's end of the channel to the worker. It sends batches of commands, matches answers to the queries that
 // wait for them, and holds the frames that arrive.
 import { EngineError, type ErrorCode } from '@engine/core';
-import { type Exports, outOfMemory } from '@engine/core/internal';
+import { type EngineCopy, type Exports, outOfMemory } from '@engine/core/internal';
 import { CommandRecorder, routeIndexOf } from './command-recorder.ts';
 import { routes } from './generated/routes.ts';
 import {
@@ -46,6 +46,8 @@ export class Channel {
   #end: End | undefined;
   #starting: { resolve(): void; reject(error: Error): void } | undefined;
   readonly #pending = new Set<PendingQuery>();
+  /** The saves that wait for a copy of the worker's engine, oldest first. */
+  readonly #copies: { resolve(copy: EngineCopy): void; reject(error: Error): void }[] = [];
   #shared: SharedFrames | undefined;
   /** The frames that have yet to be read, and the one that was read last. */
   readonly #frames: Float64Array[] = [];
@@ -64,13 +66,16 @@ export class Channel {
     return oldest.start;
   }
 
-  start(modules: Setup['modules'], world: Setup['world'], url: string | URL | undefined): Promise<void> {
+  start(setup: Pick<Setup, 'modules' | 'world' | 'loaded'>, url: string | URL | undefined): Promise<void> {
     const isShared = typeof SharedArrayBuffer === 'function' && globalThis.crossOriginIsolated !== false;
     return new Promise((resolve, reject) => {
       this.#starting = { resolve, reject };
       try {
         this.#thread = startThread(url, { receive: (data) => this.#receive(data), fail: (why) => this.#fail(why) });
-        this.#thread.post({ kind: 'setup', modules, routes, world, isShared });
+        this.#thread.post(
+          { kind: 'setup', routes, isShared, ...setup },
+          setup.loaded && [setup.loaded.memory.buffer as ArrayBuffer],
+        );
       } catch (error) {
         this.#fail((error as Error).message);
       }
@@ -117,6 +122,17 @@ export class Channel {
     });
   }
 
+  /** Returns a copy of the worker's engine, as it is after every command so far. */
+  copyEngine(): Promise<EngineCopy> {
+    return new Promise((resolve, reject) => {
+      const failure = this.failureOf('World.save');
+      if (failure) throw failure;
+      this.#copies.push({ resolve, reject });
+      this.post({ kind: 'copy' });
+      this.#thread?.setAwaited(true);
+    });
+  }
+
   /** Gives `read` what the worker has published since the last call. It never waits for the worker. */
   takeFrames(read: FrameReader): void {
     const shared = this.#shared;
@@ -154,10 +170,13 @@ export class Channel {
       case 'answers':
         for (const answer of message.answers) this.#match(answer);
         break;
+      case 'copy':
+        this.#copies.shift()?.resolve(message.copy);
+        break;
       default:
         this.isShortOfMemory = true;
     }
-    this.#thread?.setAwaited(this.#pending.size > 0);
+    this.#thread?.setAwaited(this.#pending.size + this.#copies.length > 0);
   }
 
   /** An unread frame is spent once a later one comes, so the worker has buffers however seldom `update()` is called. */
@@ -205,6 +224,7 @@ export class Channel {
     this.#frames.length = this.#spent.length = 0;
     this.#starting?.reject(this.failureOf('createWorkerWorld') as Error);
     for (const { call, reject } of this.#pending) reject(this.failureOf(call) as Error);
+    for (const { reject } of this.#copies.splice(0)) reject(this.failureOf('World.save') as Error);
     this.#pending.clear();
   }
 }

@@ -1,3 +1,4 @@
 export type { WorkerBody } from './body.ts';
+export { createWorkerWorld, loadWorkerWorld, type WorkerLoadOptions, type WorkerWorldOptions } from './create.ts';
 export type { WorkerQueryOptions, WorkerShapeQueryOptions } from './queries.ts';
-export { createWorkerWorld, type WorkerWorld, type WorkerWorldOptions } from './world.ts';
+export type { WorkerWorld } from './world.ts';

@@ -2,7 +2,15 @@
 //
 // The main thread sends commands, which are calls of the engine's exports. They are numbered from the world's creation.
 // The worker sends back answers and frames, and each of those has a `sequence`: the number of commands run before it.
-import { ArgumentRecord, BodyQuantity, type Exports, noId, Stage, ValueRecord } from '@engine/core/internal';
+import {
+  ArgumentRecord,
+  BodyQuantity,
+  type EngineCopy,
+  type Exports,
+  noId,
+  Stage,
+  ValueRecord,
+} from '@engine/core/internal';
 
 /** How a worker world treats one export. The build generates the routes from the marks in native/abi. */
 export interface Route {
@@ -130,6 +138,8 @@ export interface Setup {
   /** The arguments of `worldCreate`. */
   world: [method: number, timestep: number, unitsPerMetre: number];
   isShared: boolean;
+  /** A loaded world, which the worker goes on from in place of a new one. */
+  loaded: EngineCopy | undefined;
 }
 
 /** The commands of one turn of the event loop, with copies of the memory that they point to. */
@@ -156,6 +166,7 @@ export type ToWorker =
   | Setup
   | Batch
   | { kind: 'link'; secondary: WebAssembly.Module }
+  | { kind: 'copy' }
   | { kind: 'clock'; runs: boolean }
   | { kind: 'profiling'; isOn: boolean }
   | { kind: 'spent'; frames: ArrayBuffer[] };
@@ -165,6 +176,7 @@ export type FromWorker =
   | { kind: 'shared'; shared: SharedFrames }
   | { kind: 'frame'; frame: ArrayBuffer }
   | { kind: 'answers'; answers: Answer[] }
+  | { kind: 'copy'; copy: EngineCopy }
   | { kind: 'short of memory' };
 
 export type Post<Message> = (message: Message, transfer?: ArrayBuffer[]) => void;

@@ -39,6 +39,8 @@ export class Replica {
     const { recorder } = this.channel;
     core.wasm = recorder.wasm;
     core.memory = new Memory(recorder.wasm);
+    core.copyEngine = () => this.channel.copyEngine();
+    this.header[Frame.stepCount] = core.stepper.stepCount;
     this.#bodyChanges = new PendingBodyChanges(wasm, core.memory, recorder);
     this.#fluidChanges = new PendingFluidChanges(wasm, core.memory, recorder);
     this.askForStep = recorder.wasm.worldStep;

@@ -8,17 +8,7 @@ import {
   type Vec3,
   type WorldOptions,
 } from '@engine/core';
-import {
-  type Core,
-  checkBoolean,
-  checkObject,
-  checkTarget,
-  createCore,
-  invalid,
-  linkReplication,
-  Method,
-  moduleFrom,
-} from '@engine/core/internal';
+import { type Core, checkBoolean, checkTarget } from '@engine/core/internal';
 import type { SceneCommands, Hit as SceneHit } from '@engine/three';
 import { SceneWorld, transformSyncOf } from '@engine/three/internal';
 import { WorkerBody } from './body.ts';
@@ -35,14 +25,8 @@ import {
   type WorkerQueryOptions,
   type WorkerShapeQueryOptions,
 } from './queries.ts';
-import { Replica } from './replica.ts';
+import type { Replica } from './replica.ts';
 import { findRidersInWorker } from './riders.ts';
-
-/** The options of `createWorkerWorld()`. */
-export interface WorkerWorldOptions extends Omit<WorldOptions, 'threads'> {
-  /** Where to find `@engine/worker/worker.js`, for a page whose content security policy forbids `blob:` workers. */
-  workerUrl?: string | URL;
-}
 
 type WorkerHit = SceneHit<WorkerBody>;
 
@@ -283,37 +267,5 @@ export class WorkerWorld extends SceneWorldBase {
       core.deferred.keep(new EngineError('out-of-memory', message));
     }
     core.events.deliver();
-  }
-}
-
-/** Makes a world and a worker for it. It needs no configuration, in a page or in Node. */
-export async function createWorkerWorld(options: WorkerWorldOptions = {}): Promise<WorkerWorld> {
-  const call = 'createWorkerWorld';
-  checkObject(call, 'options', options);
-  const { workerUrl, ...rest } = options;
-  if (workerUrl !== undefined && typeof workerUrl !== 'string' && typeof workerUrl?.href !== 'string') {
-    throw invalid(call, 'workerUrl', 'a URL or a string', workerUrl);
-  }
-  const { threads = 1 } = options as WorldOptions;
-  if (threads !== 1) throw invalid(call, 'threads', '1 in a worker world', threads, 'unsupported');
-
-  const core = await createCore(rest);
-  await linkReplication(core, call);
-  const module = await moduleFrom(rest.wasm);
-  const method = rest.solver === 'xpbd' ? Method.xpbd : Method.softStep;
-  const replica = new Replica(core);
-  const started = replica.channel.start(
-    [module, ...core.linked],
-    [method, core.stepper.timestep, core.unitsPerMetre],
-    workerUrl,
-  );
-  try {
-    const world = new WorkerWorld(replica, rest);
-    await started;
-    return world;
-  } catch (error) {
-    started.catch(() => {});
-    replica.channel.dispose();
-    throw error;
   }
 }

@@ -1,9 +1,21 @@
 import { EngineError, type Shape } from '@engine/core';
-import { checkNumber, invalid, isShape, limits, maxHullCorners, range } from '@engine/core/internal';
-import { meshSources } from '@engine/three/internal';
-import { maxPartCount, type Part, partsOf, partsShape, relativeDensityRange } from '../decomposition/parts-shape.ts';
+import {
+  checkNumber,
+  definitionOf,
+  type GridSource,
+  invalid,
+  isShape,
+  limits,
+  maxHullCorners,
+  maxPartCount,
+  type Part,
+  partOf,
+  partsShape,
+  range,
+  relativeDensityRange,
+  type ShapeDefinition,
+} from '@engine/core/internal';
 import { heightfield } from '../heightfield/heightfield.ts';
-import { type GridSource, gridSources } from '../heightfield/source.ts';
 import { damaged, type Field, Reader, writeFile } from './file.ts';
 import { readMesh, writeMesh } from './mesh.ts';
 
@@ -45,10 +57,14 @@ function readParts(reader: Reader): Shape {
  * geometry, which every later release can load, and the same shape always gives the same bytes. It needs no world.
  */
 export async function bake(shape: Shape): Promise<Uint8Array> {
-  const [mesh, grid, parts] = [meshSources.get(shape), gridSources.get(shape), partsOf(shape)];
+  const {
+    meshSource: mesh,
+    gridSource: grid,
+    parts,
+  }: Partial<ShapeDefinition> = isShape(shape) ? definitionOf(shape) : {};
   if (mesh) return writeFile([kinds.mesh, ...(await writeMesh(mesh))], mesh.surfaceIndices);
   if (grid) return writeFile([kinds.heightfield, ...writeGrid(grid)], grid.surfaceIndices);
-  if (parts) return writeFile([kinds.parts, ...writeParts(parts)]);
+  if (parts) return writeFile([kinds.parts, ...writeParts(parts.map(partOf))]);
   const expected = 'from triangleMesh(), heightfield() or convexParts()';
   throw invalid('bake', 'shape', expected, isShape(shape) ? shape.kind : shape);
 }

@@ -1,7 +1,8 @@
 // The container of a baked file, as docs/baking.md describes it: a header, then a body of 32-bit words.
+
 import { EngineError } from '@engine/core';
 import type { Range } from '@engine/core/internal';
-import { checksumOf } from './checksum.ts';
+import { checksumOf } from '@engine/core/internal';
 
 /** As in PNG, the first byte is not text, and the last four show when a transfer has changed line endings. */
 const signature = [0x89, 0x42, 0x56, 0x48, 0x0d, 0x0a, 0x1a, 0x0a];

@@ -5,13 +5,15 @@ import {
   createCore,
   defineShape,
   definitionOf,
+  findBadIndex,
+  hasArea,
   limits,
+  type MeshSource,
+  meshShape,
   noId,
   range,
   withSurfaceIndices,
 } from '@engine/core/internal';
-import { hasArea, type MeshSource, meshShape, meshSources } from '@engine/three/internal';
-import { findBadIndex } from '../mesh/triangle-mesh.ts';
 import { damaged, type Field, type Reader } from './file.ts';
 
 /**
@@ -73,11 +75,9 @@ export function readMesh(reader: Reader): Shape {
   if (!hasArea(source)) throw damaged('none of its triangles has any area');
 
   if (version !== cacheVersion) return rebuilt;
-  const shape = defineShape({
+  return defineShape({
     ...definitionOf(rebuilt),
     compile: (core, call) =>
       withSurfaceIndices(core, call, compileCached(core, call, source, cache), source.surfaceIndices),
   });
-  meshSources.set(shape, source);
-  return shape;
 }

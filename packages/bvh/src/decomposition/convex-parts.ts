@@ -1,12 +1,22 @@
 import { EngineError, type Shape } from '@engine/core';
-import { checkInteger, checkNumber, checkOptions, invalid, limits, measurePoints, range } from '@engine/core/internal';
+import {
+  checkInteger,
+  checkNumber,
+  checkOptions,
+  hasArea,
+  invalid,
+  limits,
+  maxPartCount,
+  measurePoints,
+  partsShape,
+  range,
+} from '@engine/core/internal';
 import type { MeshSelection } from '@engine/three';
 import {
   badMatrix,
   checkSelection,
   checkTriangleCount,
   collidingPartsOf,
-  hasArea,
   joined,
   kindOf,
   meshesUnder,
@@ -22,7 +32,6 @@ import {
 } from '@engine/three/internal';
 import type { BufferGeometry, InstancedMesh, Object3D } from 'three';
 import { decompose } from './decompose.ts';
-import { maxPartCount, partsShape } from './parts-shape.ts';
 
 /** The options of `convexParts()`. */
 export interface ConvexPartsOptions extends MeshSelection {

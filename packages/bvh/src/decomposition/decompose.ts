@@ -1,8 +1,6 @@
 // Runs a decomposition in its wasm module, in time slices between which the page goes on.
-import { outOfMemory } from '@engine/core/internal';
-import type { MeshSource } from '@engine/three/internal';
+import { type MeshSource, outOfMemory, type Part } from '@engine/core/internal';
 import { type DecompositionExports, Status, withModule } from './module.ts';
-import type { Part } from './parts-shape.ts';
 
 /** How long the work may keep the page from its frames and its input, in milliseconds. */
 const timeSlice = 25;

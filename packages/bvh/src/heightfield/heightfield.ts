@@ -1,24 +1,20 @@
 import type { Shape } from '@engine/core';
 import {
+  checkHeights,
+  checkHoles,
   checkInteger,
   checkNumber,
   checkObject,
   checkOptions,
   checkSurfaceIndices,
-  defineShape,
+  gridShape,
   invalid,
   isList,
   limits,
-  noId,
-  outOfMemory,
   range,
-  ShapeType,
-  withSurfaceIndices,
 } from '@engine/core/internal';
 import { materialIndicesOf } from '@engine/three/internal';
 import type { BufferGeometry, PlaneGeometry } from 'three';
-import { checkHeights, checkHoles, heightRangeOf, withGrid } from './grid.ts';
-import { type GridSource, gridSources } from './source.ts';
 
 interface Ground {
   /**
@@ -156,28 +152,6 @@ function samplesOf(source: HeightfieldSource): Samples {
   checkOptions(kind, 'source', source, sampleKeys);
   checkSides('columns', source.columns, 'rows', source.rows);
   return source;
-}
-
-function gridShape(grid: GridSource): Shape {
-  const { columns, rows, width, depth, thickness, surfaceIndices } = grid;
-  const { lowest, highest } = heightRangeOf(grid.heights);
-  const shape = defineShape({
-    kind,
-    type: ShapeType.mesh,
-    size: [1, 1, 1],
-    extent: [width, highest - lowest, depth],
-    maxCoordinate: Math.max(width / 2, depth / 2, highest, -lowest),
-    surfaceIndices,
-    compile(core, call) {
-      const id = withGrid(core, call, grid, (heights, holes) =>
-        core.wasm.geometryAddHeightfield(columns, rows, width, depth, thickness, heights, holes),
-      );
-      if (id === noId) throw outOfMemory(call);
-      return withSurfaceIndices(core, call, id, surfaceIndices);
-    },
-  });
-  gridSources.set(shape, grid);
-  return shape;
 }
 
 /**

@@ -1,15 +1,18 @@
 import type { Collider } from '@engine/core';
 import {
+  checkHeights,
+  checkHoles,
   checkInteger,
   checkNumber,
   checkOptions,
   colliderStateOf,
+  definitionOf,
+  heightRangeOf,
   invalid,
   outOfMemory,
   range,
+  withGrid,
 } from '@engine/core/internal';
-import { checkHeights, checkHoles, heightRangeOf, withGrid } from './grid.ts';
-import { gridSources } from './source.ts';
 
 /** A rectangle of a heightfield's samples. */
 export interface HeightPatch {
@@ -36,7 +39,7 @@ const patchKeys: ReadonlySet<string> = new Set(['column', 'row', 'columns', 'row
  */
 export function setHeights(collider: Collider, patch: HeightPatch): void {
   const state = colliderStateOf(call, collider);
-  const grid = state && gridSources.get(state.spec.shape);
+  const grid = state && definitionOf(state.spec.shape).gridSource;
   if (!grid) throw invalid(call, 'collider', 'the collider of a heightfield', state?.spec.shape.kind ?? collider);
   checkOptions(call, 'patch', patch, patchKeys);
   const column = checkInteger(call, 'column', patch.column, range(0, grid.columns - 1));

@@ -4,11 +4,15 @@ import {
   checkOptions,
   checkPoints,
   checkSurfaceIndices,
+  findBadIndex,
+  hasArea,
   invalid,
   isList,
   limits,
+  type MeshSource,
+  meshShape,
 } from '@engine/core/internal';
-import { checkTriangleCount, hasArea, type MeshSource, meshShape, readTriangles } from '@engine/three/internal';
+import { checkTriangleCount, readTriangles } from '@engine/three/internal';
 import type { BufferGeometry } from 'three';
 
 interface Arrays {
@@ -22,20 +26,6 @@ interface Arrays {
 
 const kind = 'triangleMesh';
 const arrayKeys: ReadonlySet<string> = new Set(['positions', 'indices', 'surfaceIndices']);
-
-/** Returns the position in `indices` of the first index that is out of range, or -1. */
-export function findBadIndex(indices: Uint16Array | Uint32Array, vertexCount: number): number {
-  const last = vertexCount - 1;
-  // This loop has no branch. An index above `last`, or of 2^31 or more, leaves the sign bit set.
-  let signs = 0;
-  for (let at = 0; at < indices.length; at += 3) {
-    const a = indices[at] | 0;
-    const b = indices[at + 1] | 0;
-    const c = indices[at + 2] | 0;
-    signs |= a | b | c | (last - a) | (last - b) | (last - c);
-  }
-  return signs < 0 ? indices.findIndex((index) => index > last) : -1;
-}
 
 function checkArrays(source: Arrays): MeshSource {
   checkOptions(kind, 'source', source, arrayKeys);

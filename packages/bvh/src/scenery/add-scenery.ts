@@ -14,16 +14,17 @@ import {
   checkObject3D,
   checkSelection,
   hideProxies,
+  KinematicSceneryTarget,
   kindOf,
   meshesUnder,
   nameOf,
+  StaticSceneryTarget,
   selectMeshes,
   type TransformSync,
   transformSyncOf,
 } from '@engine/three/internal';
 import { type Matrix4, type Mesh, type Object3D, Vector3 } from 'three';
 import { type Placement, placementsOf, trianglesOf } from './placements.ts';
-import { KinematicSceneryTarget, StaticSceneryTarget } from './sync-targets.ts';
 import { warnOfCentimetres } from './units-warning.ts';
 
 const surfaceKeys = [

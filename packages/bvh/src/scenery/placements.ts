@@ -1,18 +1,15 @@
 // Each mesh of a level, and each of its instances, becomes a body. Its scale stays with the body, so geometry that is
 // repeated is stored once, however it is placed or mirrored.
 import type { Shape } from '@engine/core';
-import { definitionOf, isScale } from '@engine/core/internal';
+import { definitionOf, hasArea, isScale, type MeshSource, meshShape } from '@engine/core/internal';
 import {
   badMatrix,
   drawnUnder,
-  hasArea,
   isSheared,
   kindOf,
-  type MeshSource,
-  meshShape,
-  meshSources,
   nameOf,
   Pose,
+  type SceneryPlacement,
   type Submesh,
   submeshesOf,
   type Triangles,
@@ -21,16 +18,12 @@ import {
 import { type BufferGeometry, Matrix4, type Mesh } from 'three';
 
 /** The shape and the pose of the body that a mesh, or one of its instances, is to get. */
-export interface Placement {
-  readonly mesh: Mesh;
-  readonly instanceId: number | undefined;
+export interface Placement extends SceneryPlacement {
   readonly pose: Pose;
-  /** The part of the world matrix that has been applied to the shape's triangles, and so is not in the pose. */
-  readonly preTransform: Matrix4 | undefined;
   readonly shape: Shape;
 }
 
-export const trianglesOf = ({ shape }: Placement): MeshSource => meshSources.get(shape) as MeshSource;
+export const trianglesOf = ({ shape }: Placement): MeshSource => definitionOf(shape).meshSource as MeshSource;
 
 /** The engine finds contacts on a curved surface more slowly when a scale's axes differ by more than this ratio. */
 const maxScaleRatio = 2;
@@ -48,7 +41,12 @@ function areEqual(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
 function sharedShape({ mesh, key }: Submesh, triangles: Triangles): Shape {
   const shapes = shapeCache.get(mesh.geometry) ?? new Map<string, WeakRef<Shape>>();
   const earlier = shapes.get(key)?.deref();
-  const { positions = [], indices = [], firstFace, surfaceIndices = [] } = (earlier && meshSources.get(earlier)) ?? {};
+  const {
+    positions = [],
+    indices = [],
+    firstFace,
+    surfaceIndices = [],
+  } = (earlier && definitionOf(earlier).meshSource) ?? {};
   const isSame =
     firstFace === triangles.firstFace &&
     areEqual(surfaceIndices, triangles.surfaceIndices ?? []) &&

@@ -28,9 +28,9 @@ interface Template {
   materialized?: SavedBody[];
 }
 
-const noTemplate = 2 ** 32 - 1;
+export const noTemplate = 2 ** 32 - 1;
 
-interface SavedBodies {
+export interface SavedBodies {
   readonly bodies: SavedBody[];
   readonly templates: readonly (Template | undefined)[];
   readonly bodyCounts: readonly number[];
@@ -149,7 +149,7 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
   addPlaced(call: string, spec: BodySpec, placements: Placements): Int32Array {
     const { count, range, instanceIds } = placements;
     this.#reserve(call, spec, count);
-    const isKnownGood = range !== undefined && isRangeValid(this.#core, call, spec, range);
+    const isKnownGood = placements.isChecked || (range !== undefined && isRangeValid(this.#core, call, spec, range));
     for (let first = 0; first < count && !isKnownGood; first += placementsPerChunk) {
       const end = Math.min(first + placementsPerChunk, count);
       placements.write(first, end);
@@ -160,6 +160,17 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
     const bodyIndices = new Int32Array(count);
     if (count > 0) this.#core.change(() => this.#create(call, spec, placements, bodyIndices));
     return bodyIndices;
+  }
+
+  /** Sets the `userData` that a body with no object will have. */
+  presetUserData(bodyIndex: number, userData: unknown): void {
+    const { spec } = this.#detachFromTemplate(bodyIndex);
+    this.#templateNumbers[bodyIndex] = this.#addTemplate({ ...spec, userData }, 1);
+  }
+
+  /** Returns the states of the bodies that have objects. */
+  states(): BodyState[] {
+    return [...this.#states.values()];
   }
 
   /** Removes a live body. It allocates nothing for a body with no object, so a loop over it serves as bulk removal. */
@@ -257,11 +268,15 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
       }
     }
 
-    const templateNumber = this.#freeTemplates.pop() ?? this.#templates.length;
-    this.#templates[templateNumber] = { spec, bodyCount: count };
-    fillAt(this.#templateNumbers, bodyIndices, templateNumber);
+    fillAt(this.#templateNumbers, bodyIndices, this.#addTemplate(spec, count));
     const byId = this.#indicesById;
     if (byId) for (const bodyIndex of bodyIndices) byId.set(wasm.bodyGetSerial(bodyIndex), bodyIndex);
+  }
+
+  #addTemplate(spec: BodySpec, bodyCount: number): number {
+    const templateNumber = this.#freeTemplates.pop() ?? this.#templates.length;
+    this.#templates[templateNumber] = { spec, bodyCount };
+    return templateNumber;
   }
 
   #liveIndices(): number[] {

@@ -28,6 +28,11 @@ export class Layers {
     return this.#bits.size;
   }
 
+  /** The names, in the order of their bits. */
+  get names(): string[] {
+    return [...this.#bits.keys()];
+  }
+
   register(call: string, names: readonly string[] = []): void {
     for (const name of names) {
       if (this.#bits.has(name)) continue;

@@ -31,6 +31,8 @@ export interface Placements {
   write(start: number, end: number): void;
   /** If every placement within this range is valid, the placements are not checked one by one. */
   range?: PlacementRange;
+  /** Whether the source has checked the placements itself. */
+  isChecked?: boolean;
   /** The number by which an error message names each item. */
   instanceIds?: ArrayLike<number>;
 }

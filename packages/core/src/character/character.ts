@@ -1,7 +1,7 @@
 import type { Body } from '../bodies/body.ts';
 import { type BodySpec, parseBody } from '../bodies/body-spec.ts';
 import type { BodyState } from '../bodies/body-state.ts';
-import { ArgumentRecord, noId } from '../generated/abi.ts';
+import { ArgumentRecord, type Exports, noId } from '../generated/abi.ts';
 import type { EngineInstance } from '../runtime/instance.ts';
 import { capsule } from '../shapes/primitives.ts';
 import { checkNumber, checkOptions, checkVec3, readVec3 } from '../validation/checks.ts';
@@ -11,7 +11,7 @@ import { returnVec3, type Vec3, type XYZ, zero } from '../validation/vectors.ts'
 import type { Core } from '../world/core.ts';
 import { type CharacterOptions, characterKeys } from './options.ts';
 
-interface CharacterSettings {
+export interface CharacterSettings {
   readonly stepHeight: number;
   readonly maxSlope: number;
   readonly pushForce: number;
@@ -23,7 +23,8 @@ interface CharacterSettings {
 }
 
 /** A character's settings are kept in its body's spec, so that snapshots include them. */
-interface CharacterSpec extends BodySpec {
+export interface CharacterSpec extends BodySpec {
+  readonly character: Character;
   readonly settings: CharacterSettings;
 }
 
@@ -41,7 +42,7 @@ function checkSize(core: EngineInstance, call: string, radius: number, height: n
   if (height < 2 * radius) throw invalid(call, 'height', `at least twice the radius, ${2 * radius}`, height);
 }
 
-function checkSettings(core: EngineInstance, call: string, settings: CharacterSettings): CharacterSettings {
+export function checkSettings(core: EngineInstance, call: string, settings: CharacterSettings): CharacterSettings {
   const { maxSlope, airAcceleration } = settings;
   checkSize(core, call, settings.radius, settings.height);
   if (!(typeof maxSlope === 'number' && maxSlope >= 0 && maxSlope <= Math.PI / 2)) {
@@ -53,6 +54,11 @@ function checkSettings(core: EngineInstance, call: string, settings: CharacterSe
   if (airAcceleration !== undefined) checkNumber(call, 'airAcceleration', airAcceleration, limits.nonNegative);
   checkNumber(call, 'grip', settings.grip, limits.nonNegative);
   return settings;
+}
+
+export function writeSettings(wasm: Exports, bodyIndex: number, settings: CharacterSettings): void {
+  const { stepHeight, maxSlope, pushForce, acceleration, airAcceleration = asOnGround, grip } = settings;
+  wasm.characterSetSettings(bodyIndex, stepHeight, maxSlope, pushForce, acceleration, airAcceleration, grip);
 }
 
 /**
@@ -262,10 +268,9 @@ export class Character<B extends Body = Body> {
   #applySettings(call: string, settings: CharacterSettings): void {
     const { core, bodyIndex } = this.#state;
     const wasm = this.#state.enter(call);
-    const spec: CharacterSpec = { ...this.#state.spec, settings: checkSettings(core, call, settings) };
+    const spec: CharacterSpec = { ...this.#state.spec, character: this, settings: checkSettings(core, call, settings) };
     this.#state.spec = spec;
-    const { stepHeight, maxSlope, pushForce, acceleration, airAcceleration = asOnGround, grip } = settings;
-    wasm.characterSetSettings(bodyIndex, stepHeight, maxSlope, pushForce, acceleration, airAcceleration, grip);
+    writeSettings(wasm, bodyIndex, settings);
   }
 }
 

@@ -23,7 +23,7 @@ import {
   WheelJoint,
 } from './types.ts';
 
-const classes = {
+export const jointClasses = {
   ball: BallJoint,
   hinge: HingeJoint,
   slider: SliderJoint,
@@ -93,7 +93,7 @@ export class Joints implements SnapshotParticipant<SavedJoints> {
     const jointIndex = wasm.jointAdd(base?.bodyIndex ?? noId, body.bodyIndex);
     if (jointIndex === noId) throw outOfMemory(call);
     const state = new JointState(core, jointIndex, ++this.#lastId, options, settings, frames.baseQuaternion);
-    const joint = new classes[type](state);
+    const joint = new jointClasses[type](state);
     joint.userData = options.userData;
     this.#objects[jointIndex] = state.joint = joint;
     if (target) state.setTarget(call, target);

@@ -55,7 +55,7 @@ export class JointState {
     core: Core,
     jointIndex: number,
     id: number,
-    options: JointOptions,
+    options: Pick<JointOptions, 'type' | 'body' | 'base'>,
     settings: JointSettings,
     frame: Quadruple,
   ) {

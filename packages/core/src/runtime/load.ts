@@ -16,6 +16,9 @@ const plainBuild: Embedded = () => import('../generated/wasm.ts');
 /** The modules compiled so far, by URL, path or embedded module. */
 const compiled = new Map<string | Embedded, Promise<WebAssembly.Module>>();
 
+/** The module of each instance, by its exports. */
+export const modules = new WeakMap<object, WebAssembly.Module>();
+
 export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
@@ -88,6 +91,7 @@ export function instantiate(source: WasmSource | undefined, imports?: WebAssembl
     if (wasm.argumentBufferLength?.() !== ArgumentRecord.stride)
       throw new Error('it is not this version of the engine');
     wasm._initialize?.();
+    modules.set(exports, module);
     return wasm as Exports;
   });
 }

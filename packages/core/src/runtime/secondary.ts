@@ -7,7 +7,7 @@ import type { EngineInstance } from './instance.ts';
 import { unpack } from './load.ts';
 
 /** The exports of the file in which the build embeds a secondary module. */
-interface Secondary {
+export interface Secondary {
   /** The module, gzipped and then encoded as Base64. */
   readonly default: string;
   readonly buildId: string;

@@ -2,6 +2,7 @@ import { ShapeType } from '../generated/abi.ts';
 import type { Triple } from '../validation/checks.ts';
 import { invalid } from '../validation/errors.ts';
 import type { Core } from '../world/core.ts';
+import type { GridSource, MeshSource } from './sources.ts';
 
 /** The internal description of a shape. Lengths are in the units of whichever world uses the shape. */
 export interface ShapeDefinition {
@@ -11,8 +12,6 @@ export interface ShapeDefinition {
   readonly type: number;
   readonly size: Triple;
   readonly halfHeight?: number;
-  /** What `convexHull()` was given, by which two hulls are compared. */
-  readonly hullSource?: { readonly points: Float32Array; readonly maxCorners: number };
   /** The side lengths of the shape's AABB, for checking limits. A plane has none. */
   readonly extent?: Triple;
   /** The largest magnitude of any of the shape's coordinates, if the shape is not centred. */
@@ -25,6 +24,14 @@ export interface ShapeDefinition {
    * The convex parts of a compound shape, in its own frame. The engine has a collider for each, but users see only one.
    */
   readonly parts?: readonly ShapeDefinition[];
+  /** What a hull, a mesh or a heightfield was made from. */
+  readonly hullSource?: { readonly points: Float32Array; readonly maxCorners: number };
+  readonly meshSource?: MeshSource;
+  readonly gridSource?: GridSource;
+  /** The closed surface over a hull's points whose mass the hull has in place of its own. */
+  readonly massIndices?: Uint32Array;
+  /** The convex shape whose mass a mesh has. */
+  readonly solid?: Shape;
   /** A part's density, as a fraction of the collider's. The default is 1. */
   readonly relativeDensity?: number;
   /**

@@ -113,6 +113,11 @@ export class Snapshots {
     for (const [participant, saved] of contents.participants) participant.restore(saved);
   }
 
+  /** The participants, oldest first. */
+  get participants(): SnapshotParticipant[] {
+    return [...this.#participants];
+  }
+
   clear(): void {
     this.#participants.clear();
   }

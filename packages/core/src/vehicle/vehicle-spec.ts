@@ -38,10 +38,16 @@ const widthPerRadius = 0.6;
 
 export type WheelSpec = Required<WheelOptions> & { readonly position: Triple };
 
+/** Takes positions and directions from the space that they are given in to the chassis's frame. */
+export type VehicleFrame = Pick<ChassisFrame, 'point' | 'directions' | 'checkNear'>;
+
 export interface VehicleSpec {
   readonly wheels: readonly WheelSpec[];
   /** The numbers of the VehicleRecord. */
   readonly record: Float64Array;
+  /** Unit vectors in the chassis's frame. */
+  readonly forward: Triple;
+  readonly up: Triple;
 }
 
 /** Returns `value` if it is within `allowed`, or `otherwise` if it is undefined. */
@@ -63,7 +69,7 @@ function parseWheels(
   core: EngineInstance,
   call: string,
   list: unknown,
-  frame: ChassisFrame,
+  frame: VehicleFrame,
   forward: Triple,
 ): WheelSpec[] {
   const units = core.unitsPerMetre;
@@ -138,7 +144,7 @@ export function parseVehicle(
   core: EngineInstance,
   call: string,
   options: VehicleOptions,
-  frame: ChassisFrame,
+  frame: VehicleFrame,
 ): VehicleSpec {
   const { suspension = {}, engine = {}, assists = true, canRollOver = false } = options;
   const { forward, up } = frame.directions(options);
@@ -160,7 +166,7 @@ export function parseVehicle(
     for (const key of ['radius', 'width', 'friction', 'steered', 'driven'] as const)
       record[at + WheelRecord[key]] = Number(wheel[key]);
   }
-  return { wheels, record };
+  return { wheels, record, forward, up };
 }
 
 export function writeVehicle(core: EngineInstance, { record }: VehicleSpec): void {

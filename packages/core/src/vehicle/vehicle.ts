@@ -8,24 +8,25 @@ import { type Range, range } from '../validation/limits.ts';
 import type { Core } from '../world/core.ts';
 import { ChassisFrame } from './chassis-frame.ts';
 import type { VehicleOptions } from './options.ts';
-import { parseVehicle, radiansPerSecondPerRpm, vehicleKeys, writeVehicle } from './vehicle-spec.ts';
+import { parseVehicle, radiansPerSecondPerRpm, type VehicleSpec, vehicleKeys, writeVehicle } from './vehicle-spec.ts';
 import { Wheel } from './wheel.ts';
 
 /** A chassis's spec names its vehicle, so snapshots include which vehicles there are. */
-interface ChassisSpec extends BodySpec {
+export interface ChassisSpec extends BodySpec {
   readonly vehicle?: Vehicle;
+  readonly vehicleSpec?: VehicleSpec;
 }
 
 const vehicleOn = (chassis: BodyState): Vehicle | undefined => (chassis.spec as ChassisSpec).vehicle;
 
-function setVehicleOn(chassis: BodyState, vehicle: Vehicle | undefined): void {
-  const spec: ChassisSpec = { ...chassis.spec, vehicle };
+function setVehicleOn(chassis: BodyState, vehicle?: Vehicle, vehicleSpec?: VehicleSpec): void {
+  const spec: ChassisSpec = { ...chassis.spec, vehicle, vehicleSpec };
   chassis.spec = spec;
 }
 
-const throttles = range(-1, 1);
-const pedals = range(0, 1);
-const steeringAngles = range(-Math.PI / 2, Math.PI / 2);
+export const throttles = range(-1, 1);
+export const pedals = range(0, 1);
+export const steeringAngles = range(-Math.PI / 2, Math.PI / 2);
 
 /**
  * Wheels, springs, brakes and an engine on a dynamic body. Each control holds until it is changed, and a change wakes
@@ -105,7 +106,7 @@ export class Vehicle<B extends Body = Body> {
     if (this.isRemoved) return;
     const { core, bodyIndex } = this.#chassis;
     core.wasm.vehicleRemove(bodyIndex);
-    setVehicleOn(this.#chassis, undefined);
+    setVehicleOn(this.#chassis);
     for (const observer of core.observers) observer.vehicleRemoved?.(bodyIndex);
   }
 
@@ -145,7 +146,12 @@ export function addVehicle<B extends Body>(core: Core, options: VehicleOptions):
   const spec = parseVehicle(core, call, options, new ChassisFrame(call, chassis));
   writeVehicle(core, spec);
   if (!core.wasm.vehicleAdd(chassis.bodyIndex)) throw outOfMemory(call);
+  return createVehicle(chassis, spec);
+}
+
+/** Makes the object of a vehicle that the engine has. */
+export function createVehicle<B extends Body>(chassis: BodyState, spec: VehicleSpec): Vehicle<B> {
   const vehicle = new Vehicle<B>(chassis, spec.wheels.length);
-  setVehicleOn(chassis, vehicle);
+  setVehicleOn(chassis, vehicle, spec);
   return vehicle;
 }

@@ -3,13 +3,15 @@ import { Body } from '../bodies/body.ts';
 import type { BodyState } from '../bodies/body-state.ts';
 import { Layers } from '../bodies/layers.ts';
 import { Events } from '../events/events.ts';
-import type { Exports } from '../generated/abi.ts';
+import { type Exports, Method } from '../generated/abi.ts';
 import { Joints } from '../joints/joints.ts';
 import { createHit, type Hit } from '../queries/hits.ts';
 import { DeferredError } from '../runtime/callbacks.ts';
+import { modules } from '../runtime/load.ts';
 import { Memory } from '../runtime/memory.ts';
 import { buildIdOf, type Linkable } from '../runtime/secondary.ts';
 import type { ThreadPool } from '../runtime/thread-support.ts';
+import type { EngineCopy } from '../saving/capture.ts';
 import { Geometries } from '../shapes/geometries.ts';
 import { Snapshots } from '../snapshots/snapshots.ts';
 import { Stepper } from '../stepping/stepper.ts';
@@ -30,9 +32,12 @@ export class Core implements Linkable {
   createHit = createHit;
   /** Writes those further properties to a hit in the user's target. */
   extendHit: ((hit: Hit) => void) | undefined = undefined;
+  /** A worker world sets this, since the engine that it must save is the worker's. */
+  copyEngine: (() => Promise<EngineCopy>) | undefined;
   /** The value that `stats.matricesWritten` reports. */
   matricesWritten = 0;
 
+  readonly solver: 'soft-step' | 'xpbd';
   readonly unitsPerMetre: number;
   readonly limits: WorldLimits;
   readonly layers = new Layers();
@@ -44,6 +49,7 @@ export class Core implements Linkable {
   readonly snapshots = new Snapshots(this);
   readonly stepper: Stepper;
   readonly threads: number;
+  readonly module: WebAssembly.Module;
   readonly buildId: string | undefined;
   readonly linked = new Set<WebAssembly.Module>();
   #threadPool: ThreadPool | undefined;
@@ -56,8 +62,10 @@ export class Core implements Linkable {
     this.#threadPool = threadPool;
     this.threads = threadPool?.size ?? 1;
     this.wasm = this.#primary = wasm;
+    this.module = modules.get(wasm) as WebAssembly.Module;
     this.buildId = buildIdOf(wasm);
     this.memory = new Memory(wasm);
+    this.solver = method === Method.xpbd ? 'xpbd' : 'soft-step';
     this.unitsPerMetre = unitsPerMetre;
     this.limits = limitsIn(unitsPerMetre);
     this.stepper = new Stepper(this, timestep);

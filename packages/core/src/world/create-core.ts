@@ -2,11 +2,11 @@ import { Method } from '../generated/abi.ts';
 import { instantiate } from '../runtime/load.ts';
 import { linkLazily } from '../runtime/secondary.ts';
 import { threadSupport } from '../runtime/thread-support.ts';
+import type { WorldOptions } from '../settings/options.ts';
 import { checkChoice, checkInteger, checkNumber, checkOptions } from '../validation/checks.ts';
 import { EngineError } from '../validation/errors.ts';
 import { limits, range } from '../validation/limits.ts';
 import { Core } from './core.ts';
-import type { WorldOptions } from './options.ts';
 
 const methods = { 'soft-step': Method.softStep, xpbd: Method.xpbd };
 
@@ -27,8 +27,7 @@ const worldKeys = new Set<keyof WorldOptions>([
 /**
  * Checks the options that are needed before a world exists, and loads the engine. World's constructor applies the rest.
  */
-export async function createCore(options: WorldOptions): Promise<Core> {
-  const call = 'createWorld';
+export async function createCore(options: WorldOptions, call = 'createWorld'): Promise<Core> {
   checkOptions(call, 'options', options, worldKeys);
   const { timestep = 1 / 60, unitsPerMetre = 1, solver = 'soft-step', threads = 1 } = options;
   checkNumber(call, 'timestep', timestep, limits.timestep);

@@ -14,6 +14,15 @@ import type { QueryOptions, ShapeQueryOptions } from '../queries/options.ts';
 import { Queries } from '../queries/queries.ts';
 import { castRays, type RayHits } from '../queries/ray-batch.ts';
 import { DeferredError } from '../runtime/callbacks.ts';
+import { type SaveOptions, saveWorld } from '../saving/capture.ts';
+import {
+  applyBounds,
+  applySleep,
+  defaultSubsteps,
+  earthGravity,
+  type SleepOptions,
+  type WorldOptions,
+} from '../settings/options.ts';
 import type { Shape } from '../shapes/shape.ts';
 import type { Snapshot } from '../snapshots/snapshots.ts';
 import {
@@ -33,14 +42,6 @@ import { addVehicle, type Vehicle } from '../vehicle/vehicle.ts';
 import type { Core } from './core.ts';
 import { createCore } from './create-core.ts';
 import { type ExplosionOptions, explode } from './explode.ts';
-import {
-  applyBounds,
-  applySleep,
-  defaultSubsteps,
-  earthGravity,
-  type SleepOptions,
-  type WorldOptions,
-} from './options.ts';
 import { type Stats, statsOf } from './stats.ts';
 
 /** Code that takes part in every fixed step of a world. */
@@ -236,6 +237,16 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
     return this.#core.joints.list() as Joint<B>[];
   }
 
+  /** Returns a new array of all the characters, in the order of their bodies' ids. */
+  characters(): Character<B>[] {
+    return this.#attachedToBodies('World.characters', 'character');
+  }
+
+  /** Returns a new array of all the vehicles, in the order of their bodies' ids. */
+  vehicles(): Vehicle<B>[] {
+    return this.#attachedToBodies('World.vehicles', 'vehicle');
+  }
+
   /** Returns the body or the instance that has this `id`, or undefined if there is none or it has been removed. */
   bodyById(id: number): B | undefined {
     const call = 'World.bodyById';
@@ -386,6 +397,15 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
     this.#core.snapshots.restore(snapshot);
   }
 
+  /**
+   * Returns the world as it is now, as bytes for `loadWorld()` in any runtime and any later release. They hold all that
+   * is simulated, and each `userData` that is JSON. Listeners, plugins and behaviours are left out. The world may be
+   * changed or disposed of without waiting, unless it is a worker world.
+   */
+  save(options: SaveOptions = {}): Promise<Uint8Array> {
+    return saveWorld(this.#core, this, options);
+  }
+
   /** Returns sixteen hexadecimal digits that depend on every body's exact state. The same calls give the same hash. */
   hash(): string {
     return BigInt.asUintN(64, this.#core.enter('World.hash').worldHash()).toString(16).padStart(16, '0');
@@ -411,6 +431,12 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
   /** Disposes of the world at the end of the scope of `using world = await createWorld()`. */
   [Symbol.dispose](): void {
     this.dispose();
+  }
+
+  #attachedToBodies<T>(call: string, key: 'character' | 'vehicle'): T[] {
+    this.#core.enter(call);
+    const states = this.#core.bodies.states().filter(({ spec }) => Reflect.get(spec, key));
+    return states.sort((a, b) => a.id - b.id).map(({ spec }) => Reflect.get(spec, key));
   }
 
   #setGravity(call: string, gravity: Vec3): void {

@@ -1,9 +1,8 @@
 // Converts the geometry of a file's meshes to the engine's shapes.
 import { convexParts, triangleMesh } from '@engine/bvh';
 import { convexHull, EngineError, type Shape } from '@engine/core';
-import { maxHullCorners } from '@engine/core/internal';
+import { hasArea, maxHullCorners } from '@engine/core/internal';
 import {
-  hasArea,
   isFlat,
   isMesh,
   joined,

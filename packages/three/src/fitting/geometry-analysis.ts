@@ -1,14 +1,13 @@
 // Analyses the triangles of a submesh once, and caches the result for as long as its geometry is unchanged.
 import { convexHull, type Shape } from '@engine/core';
-import { defineShape, definitionOf, maxHullCorners } from '@engine/core/internal';
+import { defineShape, definitionOf, hasArea, maxHullCorners, meshShape } from '@engine/core/internal';
 import { type BufferGeometry, Matrix4 } from 'three';
 import { isConvexPolygon, isConvexSolid, welded } from '../scene/convexity.ts';
 import type { Submesh } from '../scene/submeshes.ts';
-import { enclosedVolume, hasArea, isFlat } from '../scene/surface-properties.ts';
+import { enclosedVolume, isFlat } from '../scene/surface-properties.ts';
 import { reversed, type Triangles, transformed } from '../scene/triangles.ts';
 import { boundingPrimitive } from './bounding-primitive.ts';
 import { hullOf, maxFittedCorners } from './hull.ts';
-import { meshShape } from './mesh-shape.ts';
 import { type Primitive, type PrimitiveKind, recognisePrimitive } from './primitives.ts';
 
 /** A shape, and the matrix from the shape's space to its body's. */

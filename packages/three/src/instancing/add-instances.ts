@@ -4,6 +4,7 @@ import type { BatchedMesh, InstancedMesh } from 'three';
 import { specOf } from '../fitting/object-options.ts';
 import { instanceIdsOf, isBatched } from '../scene/object-types.ts';
 import { hideProxies } from '../scene/scene-graph.ts';
+import type { InstanceExtent } from '../sync/instance-extent.ts';
 import type { TransformSync } from '../sync/transform-sync.ts';
 import { BatchedRows } from './batched-rows.ts';
 import { InstanceAnalysis } from './instance-analysis.ts';
@@ -69,6 +70,22 @@ function createBodies({ core: { bodies } }: TransformSync, groups: Group[], anal
   return made;
 }
 
+/** Makes a set's sync target, with no bodies yet. `extent` is that of the first mesh's rows, if it is known. */
+export function createTarget(
+  transformSync: TransformSync,
+  template: InstanceTemplate,
+  rows: Int32Array,
+  rowCount: number,
+  extent?: InstanceExtent,
+): InstanceTarget {
+  const meshes = template.written.map(({ mesh, sharers, offset }) =>
+    isBatched(mesh)
+      ? new BatchedRows(mesh, rows)
+      : new InstancedRows(sharers as InstancedMesh[], offset, rowCount, mesh === template.first ? extent : undefined),
+  );
+  return new InstanceTarget(transformSync, template, meshes);
+}
+
 /** Creates a body for each instance of the template's meshes, and returns the sync target that they are bound to. */
 export function addInstances(transformSync: TransformSync, template: InstanceTemplate): InstanceTarget {
   const { core } = transformSync;
@@ -88,15 +105,7 @@ export function addInstances(transformSync: TransformSync, template: InstanceTem
   transformSync.reserveBindings(call, rows.length);
   const made = core.change(() => createBodies(transformSync, groups, analysis));
   const extent = analysis.hasShear ? undefined : analysis.extent;
-  const syncTarget = new InstanceTarget(
-    transformSync,
-    template.object,
-    written.map(({ mesh, sharers, offset }) =>
-      isBatched(mesh)
-        ? new BatchedRows(mesh, rows)
-        : new InstancedRows(sharers as InstancedMesh[], offset, rows.length, mesh === first ? extent : undefined),
-    ),
-  );
+  const syncTarget = createTarget(transformSync, template, rows, rows.length, extent);
   // A body cannot be sheared, and the other meshes may not yet match the first. Either way all rows must be rewritten.
   syncTarget.isStale = analysis.hasShear || written.length > 1;
   for (const [i, { spec, isHidden, rows }] of groups.entries()) {

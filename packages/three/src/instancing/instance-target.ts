@@ -5,6 +5,7 @@ import { type Color, Matrix4, type Object3D } from 'three';
 import { worldMatrixOf } from '../scene/transform.ts';
 import type { WrittenTarget } from '../sync/sync-target.ts';
 import type { TransformSync } from '../sync/transform-sync.ts';
+import type { InstanceTemplate } from './instance-template.ts';
 import type { RowMove, Rows, SavedRows } from './rows.ts';
 
 const matrix = new Matrix4();
@@ -36,12 +37,12 @@ function movesBetween(now: Int32Array, then: Int32Array): RowMove[] {
 export class InstanceTarget implements WrittenTarget {
   /** The rows of each mesh. Kinematic bodies follow the first. */
   readonly meshes: readonly Rows[];
+  readonly template: InstanceTemplate;
   count = 0;
   /** Whether the next sync must write every row, and not only the dirty ones. */
   isStale = false;
 
   readonly #transformSync: TransformSync;
-  readonly #object: Object3D;
   /** The object and every mesh, any of which leads `bodyOf()` to the bodies. */
   readonly #owned: readonly Object3D[];
   readonly #targetIndex: number;
@@ -56,10 +57,9 @@ export class InstanceTarget implements WrittenTarget {
   #keys: Int32Array | undefined;
   #lastKey = 0;
 
-  /** `object` is the bodies' `object`. */
-  constructor(transformSync: TransformSync, object: Object3D, meshes: Rows[]) {
-    this.#object = object;
-    this.#owned = [object, ...meshes.flatMap(({ sharers }) => sharers)];
+  constructor(transformSync: TransformSync, template: InstanceTemplate, meshes: Rows[]) {
+    this.template = template;
+    this.#owned = [template.object, ...meshes.flatMap(({ sharers }) => sharers)];
     this.meshes = meshes;
     this.#transformSync = transformSync;
     this.#bodyIndices = new Int32Array(meshes[0].rowCount).fill(noId);
@@ -118,7 +118,7 @@ export class InstanceTarget implements WrittenTarget {
   }
 
   objectAt(): Object3D {
-    return this.#object;
+    return this.template.object;
   }
 
   instanceIdAt(row: number): number {

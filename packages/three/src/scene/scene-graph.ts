@@ -121,8 +121,14 @@ export function selectMeshes<Placed extends PlacedMesh>(
   return { colliding: wanted.filter(collides), proxies: [...proxies.keys()] };
 }
 
+/** The meshes that have been hidden as proxies, which a loaded world must hide again. */
+export const hiddenProxies = new WeakSet<Object3D>();
+
 export function hideProxies(proxies: Iterable<Mesh>): void {
-  for (const proxy of proxies) proxy.visible = false;
+  for (const proxy of proxies) {
+    proxy.visible = false;
+    hiddenProxies.add(proxy);
+  }
 }
 
 /** Returns the submeshes of a mesh, with matrices that lead to the space that its graph was read in. */

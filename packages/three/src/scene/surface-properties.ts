@@ -1,19 +1,8 @@
-// Tests whether a list of triangles has any area, is flat, or is closed.
+// Tests whether a list of triangles is flat, or is closed.
 import { Vector3 } from 'three';
 import type { Triangles } from './triangles.ts';
 
 const vertex = new Vector3();
-
-export function hasArea({ positions, indices }: Pick<Triangles, 'positions' | 'indices'>): boolean {
-  const [a, b] = [new Vector3(), new Vector3()];
-  for (let i = 0; i < indices.length; i += 3) {
-    vertex.fromArray(positions, 3 * indices[i]);
-    a.fromArray(positions, 3 * indices[i + 1]).sub(vertex);
-    b.fromArray(positions, 3 * indices[i + 2]).sub(vertex);
-    if (a.cross(b).lengthSq() > 0) return true;
-  }
-  return false;
-}
 
 /**
  * A vertex of a flat mesh may be this fraction of the mesh's size out of its plane, since files keep five or six

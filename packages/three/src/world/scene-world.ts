@@ -1,14 +1,27 @@
 import type { Character, Hit, Vehicle, WorldOptions } from '@engine/core';
-import { type Core, createCore, invalid, noId, type SynchronousMember, World } from '@engine/core/internal';
+import {
+  type Core,
+  createCore,
+  invalid,
+  type Loaded,
+  loadCore,
+  noId,
+  type SynchronousMember,
+  saveWorld,
+  World,
+} from '@engine/core/internal';
 import type { Object3D } from 'three';
 import type { ObjectOptions } from '../fitting/object-options.ts';
 import { addInstances } from '../instancing/add-instances.ts';
+import { InstanceTarget } from '../instancing/instance-target.ts';
 import { type InstanceOptions, type InstanceSource, InstanceTemplate } from '../instancing/instance-template.ts';
 import { Instances } from '../instancing/instances.ts';
 import { addSceneCharacter, type SceneCharacterOptions } from '../objects/add-character.ts';
 import { addObject } from '../objects/add-object.ts';
 import { ObjectTarget } from '../objects/object-target.ts';
 import { SceneBody } from '../objects/scene-body.ts';
+import { SceneLoader, type SceneLoadOptions } from '../saving/attach.ts';
+import { describeScene, type SceneSaveOptions } from '../saving/describe.ts';
 import { checkObject3D } from '../scene/object-types.ts';
 import { isWritten, TransformSync } from '../sync/transform-sync.ts';
 import { addSceneVehicle, type SceneVehicleOptions } from '../vehicle/add-vehicle.ts';
@@ -22,6 +35,7 @@ export interface SceneHit<B extends SceneBody = SceneBody> extends Hit<B> {
   readonly instanceId: number | undefined;
 }
 
+const sets = new WeakMap<InstanceTarget, Instances>();
 const transformSyncs = new WeakMap<object, TransformSync>();
 
 /** Returns a world's transform sync. Throws unless `world` is a SceneWorld that has not been disposed of. */
@@ -43,6 +57,9 @@ function extendSceneHit(hit: Hit & { object?: Object3D; instanceId?: number }): 
   hit.object = body.object;
   hit.instanceId = body.object && body.instanceId;
 }
+
+/** Binds a loaded world's bodies to the loader's scene. */
+export let attachScene: (world: SceneCommands, loader: SceneLoader, loaded: Loaded) => void;
 
 /**
  * A world whose bodies are bound to three.js objects. `update()` also writes the objects' transforms, interpolated
@@ -89,6 +106,13 @@ export class SceneWorld<B extends SceneBody = SceneBody> extends World<B, SceneH
     });
   }
 
+  static {
+    attachScene = (given, loader, loaded) => {
+      const world = given as SceneWorld;
+      loader.attach(loaded, world.#transformSync, world.#objects, world.#wheels);
+    };
+  }
+
   /**
    * Gives an object a body with the object's world pose and scale, and returns the body. The meshes inside the object
    * are part of the body, unless they already have bodies of their own. The object follows a dynamic body, and a
@@ -107,7 +131,21 @@ export class SceneWorld<B extends SceneBody = SceneBody> extends World<B, SceneH
     const transformSync = this.#transformSync;
     transformSync.core.enter('World.addInstances');
     const template = new InstanceTemplate(transformSync, mesh, options);
-    return new Instances(transformSync, addInstances(transformSync, template), template);
+    return this.#instancesOf(addInstances(transformSync, template));
+  }
+
+  /** Returns the set that a mesh or a prop belongs to, or undefined. A loaded world's sets are reached this way. */
+  instancesOf(mesh: Object3D): Instances<B> | undefined {
+    const call = 'World.instancesOf';
+    this.#transformSync.core.enter(call);
+    checkObject3D(call, 'mesh', mesh);
+    const owner = this.#transformSync.owners.get(mesh);
+    return owner instanceof InstanceTarget ? this.#instancesOf(owner) : undefined;
+  }
+
+  /** Works as the core's does, and also notes each body's object, so that `loadWorld()` can bind them again. */
+  override async save(options: SceneSaveOptions = {}): Promise<Uint8Array> {
+    return saveWorld(this.#transformSync.core, this, ...describeScene(this.#transformSync, options));
   }
 
   /** Adds a character, which is a capsule that walks. If `options.object` is given, that object is kept at its feet. */
@@ -144,6 +182,11 @@ export class SceneWorld<B extends SceneBody = SceneBody> extends World<B, SceneH
     this.#transformSync.core.enter(call);
     this.#transformSync.sync(call, false);
   }
+
+  #instancesOf(target: InstanceTarget): Instances<B> {
+    if (!sets.has(target)) sets.set(target, new Instances(this.#transformSync, target, target.template));
+    return sets.get(target) as Instances<B>;
+  }
 }
 
 /**
@@ -157,4 +200,24 @@ export type SceneCommands<B extends SceneBody = SceneBody> = Omit<SceneWorld<B>,
  */
 export async function createWorld(options: WorldOptions = {}): Promise<SceneWorld> {
   return new SceneWorld(await createCore(options), options);
+}
+
+/**
+ * Makes a new world from the bytes of `World.save()`, and binds its bodies to the objects of `scene`, which it moves to
+ * where they were. Bytes that are cut off, changed or from a later release are an `EngineError` with the code
+ * `load-failed`.
+ */
+export async function loadWorld(bytes: Uint8Array | ArrayBuffer, options: SceneLoadOptions = {}): Promise<SceneWorld> {
+  const loader = new SceneLoader(options);
+  const wrap = (loaded: Loaded): SceneWorld => {
+    const world = new SceneWorld(loaded.core, loaded.options);
+    try {
+      attachScene(world, loader, loaded);
+    } catch (error) {
+      world.dispose();
+      throw error;
+    }
+    return world;
+  };
+  return loadCore(bytes, loader.coreOptions, wrap, loader.supplyShape);
 }

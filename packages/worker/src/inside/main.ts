@@ -17,6 +17,7 @@ interface Scope extends Partial<Port> {
 
 /** The weight of each new step in the running mean of a step's cost, which thus covers about ten steps. */
 const costSmoothing = 0.1;
+const pageSize = 65536;
 
 const scope = globalThis as unknown as Scope;
 const port = scope.postMessage ? (scope as Port) : scope.process.getBuiltinModule('node:worker_threads').parentPort;
@@ -29,12 +30,21 @@ function start(setup: Setup): (message: ToWorker) => void {
   const link = (secondary: WebAssembly.Module): unknown => new WebAssembly.Instance(secondary, { '': primary });
   for (const secondary of secondaries) link(secondary);
   const wasm = primary as unknown as Exports & { _initialize?(): void };
-  wasm._initialize?.();
-  wasm.worldCreate(...setup.world);
+  const stepCount = setup.loaded?.stepCount ?? 0;
+  if (setup.loaded) {
+    wasm.memory.grow((setup.loaded.memory.length - wasm.memory.buffer.byteLength) / pageSize);
+    new Uint8Array(wasm.memory.buffer).set(setup.loaded.memory);
+    // The handlers keep `setup`, and have no more use for the copy.
+    setup.loaded = undefined;
+  } else {
+    wasm._initialize?.();
+    wasm.worldCreate(...setup.world);
+  }
   wasm.replicaAttach();
 
   const publisher = createFramePublisher(wasm, setup.isShared, post);
   const { header } = publisher;
+  header[Frame.stepCount] = stepCount;
   const executor = createCommandExecutor(wasm, setup.routes, publisher, step);
   // A change that is made while the clock runs is published with the next step, or else when the clock stops.
   const clock = createClock(1000 * setup.world[1], takeSteps, () => publisher.publish(false));
@@ -72,6 +82,9 @@ function start(setup: Setup): (message: ToWorker) => void {
       if (answers.length > 0) post({ kind: 'answers', answers }, blocks);
     } else if (message.kind === 'link') {
       link(message.secondary);
+    } else if (message.kind === 'copy') {
+      const memory = new Uint8Array(wasm.memory.buffer).slice();
+      post({ kind: 'copy', copy: { memory, stepCount: header[Frame.stepCount] } }, [memory.buffer]);
     } else if (message.kind === 'clock') {
       clock.set(message.runs);
     } else if (message.kind === 'profiling') {

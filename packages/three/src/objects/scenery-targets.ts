@@ -1,8 +1,17 @@
 // The sync targets that map a level's bodies to its meshes, and back. A body's row is the index of its placement.
 import { noId } from '@engine/core/internal';
-import { Pose, type SyncTarget, type TransformSync, type WrittenTarget, worldMatrixOf } from '@engine/three/internal';
-import { type InstancedMesh, Matrix4, type Object3D } from 'three';
-import type { Placement } from './placements.ts';
+import { type InstancedMesh, Matrix4, type Mesh, type Object3D } from 'three';
+import { Pose, worldMatrixOf } from '../scene/transform.ts';
+import type { SyncTarget, WrittenTarget } from '../sync/sync-target.ts';
+import type { TransformSync } from '../sync/transform-sync.ts';
+
+/** The mesh, or the instance, of one of a level's bodies. */
+export interface SceneryPlacement {
+  readonly mesh: Mesh;
+  readonly instanceId: number | undefined;
+  /** The part of the world matrix that has been applied to the shape's triangles, and so is not in the pose. */
+  readonly preTransform: Matrix4 | undefined;
+}
 
 type Indices = Map<Object3D, Map<number | undefined, number>>;
 
@@ -11,14 +20,14 @@ const copyOf = (indices: Indices): Indices => new Map(Array.from(indices, ([mesh
 /** The target of static scenery. Its meshes are never written, so it costs nothing in a frame. */
 export class StaticSceneryTarget implements SyncTarget {
   protected readonly transformSync: TransformSync;
-  protected readonly placements: Placement[];
+  protected readonly placements: SceneryPlacement[];
   protected readonly number: number;
   /** For each mesh, the index of the body of each instance that still has one. */
   #indices: Indices = new Map();
   /** A copy of `#indices` that snapshots share, until the next change. */
   #saved: Indices | undefined;
 
-  constructor(transformSync: TransformSync, placements: Placement[], indices: number[]) {
+  constructor(transformSync: TransformSync, placements: SceneryPlacement[], indices: number[]) {
     this.transformSync = transformSync;
     this.placements = placements;
     this.number = transformSync.open(this);
@@ -40,6 +49,14 @@ export class StaticSceneryTarget implements SyncTarget {
   bodyIndexOf(object: Object3D, instanceId: number | undefined): number {
     const indices = this.#indices.get(object);
     return indices?.get(undefined) ?? indices?.get(instanceId) ?? noId;
+  }
+
+  /** Lists the placements that still have a body. */
+  placed(): { placement: SceneryPlacement; bodyIndex: number; isKinematic: boolean }[] {
+    return this.placements.flatMap((placement) => {
+      const bodyIndex = this.#indices.get(placement.mesh)?.get(placement.instanceId);
+      return bodyIndex === undefined ? [] : { placement, bodyIndex, isKinematic: 'writeTransforms' in this };
+    });
   }
 
   unbindRow(row: number): void {
@@ -80,7 +97,7 @@ const other = new Matrix4();
 
 /** The target of kinematic scenery. Each body follows its mesh, and the mesh follows a body that is moved directly. */
 export class KinematicSceneryTarget extends StaticSceneryTarget implements WrittenTarget {
-  constructor(transformSync: TransformSync, placements: Placement[], indices: number[]) {
+  constructor(transformSync: TransformSync, placements: SceneryPlacement[], indices: number[]) {
     super(transformSync, placements, indices);
     for (const index of indices) transformSync.kinematicTargets.add(index, this, true);
   }
@@ -116,7 +133,7 @@ export class KinematicSceneryTarget extends StaticSceneryTarget implements Writt
 }
 
 /** Gives a mesh or an instance this world matrix. It uses `world` as scratch space. */
-function writeWorld({ mesh, instanceId }: Placement, world: Matrix4): void {
+function writeWorld({ mesh, instanceId }: SceneryPlacement, world: Matrix4): void {
   const local = world.premultiply(worldMatrixOf(instanceId === undefined ? mesh.parent : mesh, other).invert());
   if (instanceId !== undefined) {
     const instanced = mesh as InstancedMesh;

@@ -1,5 +1,7 @@
-import { convexHull, type Shape } from '@engine/core';
-import { defineShape, definitionOf, maxHullCorners, measurePoints, ShapeType } from '@engine/core/internal';
+import { maxHullCorners, ShapeType } from '../generated/abi.ts';
+import { convexHull } from '../shapes/hull.ts';
+import { measurePoints } from '../shapes/points.ts';
+import { defineShape, definitionOf, type Shape, type ShapeDefinition } from '../shapes/shape.ts';
 
 export interface Part {
   /** The vertices of the part's hull. */
@@ -15,13 +17,14 @@ export const maxPartCount = 256;
  */
 export const relativeDensityRange = { min: 2 ** -14, max: 2 };
 
-const partsByShape = new WeakMap<Shape, readonly Part[]>();
-
-/** Returns undefined for a shape that is not from `convexParts()` or a baked file of parts. */
-export const partsOf = (shape: Shape): readonly Part[] | undefined => partsByShape.get(shape);
+/** Returns what one of a shape's `parts` was made from. */
+export const partOf = ({ hullSource, relativeDensity = 1 }: ShapeDefinition): Part => ({
+  points: hullSource?.points as Float32Array,
+  relativeDensity,
+});
 
 export function partsShape(parts: readonly Part[]): Shape {
-  const shape = defineShape({
+  return defineShape({
     kind: 'convexParts',
     type: ShapeType.hull,
     size: [1, 1, 1],
@@ -31,6 +34,4 @@ export function partsShape(parts: readonly Part[]): Shape {
       relativeDensity,
     })),
   });
-  partsByShape.set(shape, parts);
-  return shape;
 }
