@@ -44,7 +44,7 @@ float PairUpdate::rotationalReach(const ColliderPair& pair) {
 /// Returns whether a patch that is still apart would get `depth` deep in this step, but only after the bodies have
 /// moved too far for its normal to hold. They may then meet at another angle, or not at all.
 bool PairUpdate::closesElsewhere(const ContactPatch& patch, float depth) {
-  return motion().timeToClose(patch, depth) <= 1 && deepestOf(patch).separation > impactTolerance() &&
+  return deepestOf(patch).separation > impactTolerance() && motion().timeToClose(patch, depth) <= 1 &&
          motion().timeToClose(patch, 0) * travel_ > aimShare * innerRadius();
 }
 

@@ -33,15 +33,14 @@ struct BodyLanes {
             gather([&](int i) { return twists[solverIndices[i]].angular; }).xyz};
   }
 
-  /// Writes the lanes that have a bit in `lanes`. The fourth float of each vector gets whatever is cheapest to store.
-  ENGINE_INLINE void write(Twist* twists, const Twistx4& value, int lanes = 0b1111) const {
-    const auto put = [&](const Vec3x4& vector, Float4 Twist::*part) {
-      scatter({vector, vector.z}, [&](int i, Float4 row) {
-        if ((lanes >> i & 1) != 0) twists[solverIndices[i]].*part = row;
-      });
-    };
-    put(value.linear, &Twist::linear);
-    put(value.angular, &Twist::angular);
+  /// The fourth float of each vector gets whatever is cheapest to store.
+  ENGINE_INLINE void write(Twist* twists, Float4 Twist::*part, const Vec3x4& vector) const {
+    scatter({vector, vector.z}, [&](int i, Float4 row) { twists[solverIndices[i]].*part = row; });
+  }
+
+  ENGINE_INLINE void write(Twist* twists, const Twistx4& value) const {
+    write(twists, &Twist::linear, value.linear);
+    write(twists, &Twist::angular, value.angular);
   }
 };
 

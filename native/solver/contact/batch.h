@@ -213,6 +213,32 @@ struct BatchMotion {
     if (isTwoBody()) a.angular -= batch.a.inverseInertia * (cross(batch.a.anchor, linear) + angular);
   }
 
+  /// These three do what an apply function and write() would. Finishing one side before reading the other's masses
+  /// keeps the values in registers.
+  ENGINE_INLINE void finishNormal(const Vec3x4& netImpulse, Twist* twists) {
+    const Vec3x4 linear = batch.normal * netImpulse.x;
+    const Vec3x4 tilt = batch.tangent * netImpulse.y + batch.bitangent * netImpulse.z;
+    finishSide<1>(batch.b, b, linear, batch.b.angularJacobian * netImpulse.x + tilt, twists);
+    if (isTwoBody()) finishSide<-1>(batch.a, a, linear, batch.a.angularJacobian * netImpulse.x + tilt, twists);
+  }
+
+  ENGINE_INLINE void finishFriction(const Vec3x4& impulse, Twist* twists) {
+    finish(batch.tangent * impulse.x + batch.bitangent * impulse.y, batch.normal * impulse.z, twists);
+  }
+
+  ENGINE_INLINE void finish(const Vec3x4& linear, const Vec3x4& angular, Twist* twists) {
+    finishSide<1>(batch.b, b, linear, cross(batch.b.anchor, linear) + angular, twists);
+    if (isTwoBody()) finishSide<-1>(batch.a, a, linear, cross(batch.a.anchor, linear) + angular, twists);
+  }
+
+  template <int Sign>
+  ENGINE_INLINE static void finishSide(const BatchSide& side, const Twistx4& twist, const Vec3x4& linear,
+                                       const Vec3x4& angular, Twist* twists) {
+    const auto sum = [](const Vec3x4& value, const Vec3x4& change) { return Sign > 0 ? value + change : value - change; };
+    side.write(twists, &Twist::angular, sum(twist.angular, side.inverseInertia * angular));
+    side.write(twists, &Twist::linear, sum(twist.linear, side.inverseMass * linear));
+  }
+
   ENGINE_INLINE void applyLinear(const Vec3x4& impulse) {
     b.linear += batch.b.inverseMass * impulse;
     if (isTwoBody()) a.linear -= batch.a.inverseMass * impulse;

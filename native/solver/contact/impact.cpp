@@ -163,10 +163,10 @@ void prepareImpacts(const ContactPass& pass, ContactBatch& batch, BatchExtras& e
 
 void applyImpact(const ContactBatch& batch, Twist* twists, const Vec3x4& normalImpulse, const Vec3x4& frictionImpulse) {
   if (twists == nullptr) return;
-  BatchMotion<> motion(batch, twists);
-  motion.applyNormal(normalImpulse);
-  motion.applyFriction(frictionImpulse);
-  motion.write(twists);
+  const auto [normal, tiltU, tiltV] = normalImpulse;
+  const auto [slideU, slideV, twist] = frictionImpulse;
+  BatchMotion<>(batch, twists).finish(batch.normal * normal + batch.tangent * slideU + batch.bitangent * slideV,
+    batch.normal * twist + batch.tangent * tiltU + batch.bitangent * tiltV, twists);
 }
 
 void recordImpact(const ContactPass& pass, ContactBatch& batch, Float4 delay, const Vec3x4& normal,

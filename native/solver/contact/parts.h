@@ -148,21 +148,23 @@ ENGINE_INLINE NormalTotals totalsOf(ContactBatch& batch) {
   return totals;
 }
 
-/// Updates each point's separation C from the bodies' displacement Δ in the normal space, and solves the point rigidly
-/// with no bias for penetration. That removes the velocity which correcting the penetration added (the relaxation of
+/// Updates each point's separation from the bodies' displacement Δ in the normal space: C = C₀ + j · Δ.
+ENGINE_INLINE void updateSeparations(ContactBatch& batch, const Vec3x4& displacement) {
+  for (BatchPoint& point : pointsOf(batch)) point.separation = point.initialSeparation + point.atPoint(displacement);
+}
+
+/// Solves each point rigidly, with no bias for penetration. That removes the velocity which correcting the penetration added (the relaxation of
 /// Catto, "Solver2D", 2024). A point that is apart is a speculative contact, and may still close its gap:
 ///
-///   C = C₀ + j · Δ,   λ' = max(0, λ - m (v + max(0, C) / h)).
+///   λ' = max(0, λ - m (v + max(0, C) / h)).
 ///
 /// After the last substep, a point that is apart and has no load is left alone. It will arrive in the next step, whose
 /// narrow phase knows better where.
 template <Sides Dynamic>
-ENGINE_INLINE NormalTotals relaxPoints(BatchMotion<Dynamic>& motion, ContactBatch& batch, const Vec3x4& displacement,
-                                       const ContactPass& pass) {
+ENGINE_INLINE NormalTotals relaxPoints(BatchMotion<Dynamic>& motion, ContactBatch& batch, const ContactPass& pass) {
   const Float4 closingRate = 1 / pass.substep;
   const Float4 unloadedRate = pass.isLastSubstep ? farAway : closingRate;
   motion.applyNormal(solvePoints(batch, motion.inNormalSpace(), [&](BatchPoint& point, const Vec3x4& velocity) {
-    point.separation = point.initialSeparation + point.atPoint(displacement);
     const Float4 bias = max(0, point.separation) * select(point.impulse > 0, closingRate, unloadedRate);
     return PointUpdate{point.impulse,
                        (point.impulse - point.effectiveMass * bias) - point.effectiveMass * point.atPoint(velocity)};

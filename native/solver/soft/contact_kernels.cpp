@@ -26,8 +26,7 @@ void solveContacts(const ContactPass& pass, Range range) {
       const Float4 cap = (point.impulse + point.effectiveMass * pushOutSpeed) - stop;
       return PointUpdate{point.impulse, min(spring, cap), select(spring < cap, scale, 1)};
     };
-    motion.applyNormal(solvePoints(batch, motion.inNormalSpace(), updateOf));
-    motion.write(velocities);
+    motion.finishNormal(solvePoints(batch, motion.inNormalSpace(), updateOf), velocities);
   }
 }
 
@@ -37,15 +36,14 @@ void relaxContacts(const ContactPass& pass, Range range) {
   const Twist* const displacements = pass.integrator.displacements.data();
   for (int index = range.begin; index < range.end; ++index) {
     ContactBatch& batch = pass.batches[index];
-    const Vec3x4 displacement = BatchMotion<sidesOf(TwoBody)>(batch, displacements).inNormalSpace();
+    updateSeparations(batch, BatchMotion<sidesOf(TwoBody)>(batch, displacements).inNormalSpace());
     BatchMotion<sidesOf(TwoBody)> motion(batch, velocities);
-    const NormalTotals totals = relaxPoints(motion, batch, displacement, pass);
+    const NormalTotals totals = relaxPoints(motion, batch, pass);
     if (batch.hasRollingFriction) solveRollingFriction(motion, pass.extras[index], batch.normal, totals.impulse);
     Vec3x4& frictionImpulse = batch.friction.impulse;
     const Vec3x4 impulse =
         solveFriction(batch.friction, frictionImpulse, motion.slide(), totals.impulse, totals.moment).impulse;
-    motion.applyFriction(impulse - std::exchange(frictionImpulse, impulse));
-    motion.write(velocities);
+    motion.finishFriction(impulse - std::exchange(frictionImpulse, impulse), velocities);
   }
 }
 

@@ -69,9 +69,10 @@ void solveContactVelocities(const ContactPass& pass, bool first, Range range) {
     if (batch.isConveyed) batch.friction.impulse += batch.conveyedSlide * Float4(pass.substep);
     batch.friction.impulse = (batch.friction.impulse + (first ? travel : travel - extras.travel)) * extras.sticks;
     extras.travel = travel;
+    updateSeparations(batch, displacement.inNormalSpace());
 
     BatchMotion<> motion(batch, pass.velocities);
-    const NormalTotals totals = relaxPoints(motion, batch, displacement.inNormalSpace(), pass);
+    const NormalTotals totals = relaxPoints(motion, batch, pass);
     const FrictionResult friction =
         solveFriction(batch.friction, extras.frictionImpulse, motion.slide(), totals.impulse, totals.moment);
     motion.applyFriction(friction.impulse - extras.frictionImpulse);
