@@ -1,8 +1,7 @@
 # The optimisation level of each file of the engine's wasm. A pattern is a regular expression that matches the start
 # of a path under native/, and one that matches no file is an error.
 
-# These are near the top of a profile of the bench, and are compiled for speed. The rest of the narrow phase would gain
-# about 2% too, but at 4 kB, for which the budget has no room.
+# These are near the top of a profile of the bench, and are compiled for speed.
 set(hotSources
   abi/short_moves
   collide/box_pair collide/collide collide/convex_pair collide/core collide/distance collide/feature collide/round_distance collide/simplex
