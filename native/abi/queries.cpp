@@ -12,12 +12,16 @@ Array<Id> excluded;
 Array<Hit> foundHits;
 Array<Id> foundBodies;
 
+ENGINE_INLINE QueryScope scopeOf(uint64_t layers, bool includeSensors, int excludedCount) {
+  world().flushChanges();
+  const std::span<Id> bodies = excluded.span().first(excludedCount);
+  if (excludedCount > 1) sortValues(bodies);
+  return {world().model(), world().broadphase(), {layers, includeSensors, bodies}};
+}
+
 QueryScope queryScope() {
   const QueryRecord& query = argumentBuffer.query;
-  world().flushChanges();
-  const std::span<Id> bodies = excluded.span().first(int(query.excludedCount));
-  if (bodies.size() > 1) sortValues(bodies);
-  return {world().model(), world().broadphase(), {maskOf(query.collidesWith), query.includeSensors != 0, bodies}};
+  return scopeOf(maskOf(query.collidesWith), query.includeSensors != 0, int(query.excludedCount));
 }
 
 float maxDistance() { return float(toMetres(argumentBuffer.query.maxDistance)); }
@@ -29,7 +33,11 @@ bool isRay(const Vec3d& origin, const Vec3d& direction, double farthest) {
   return out.x <= farthest && out.y <= farthest && out.z <= farthest && size > 0 && isFinite(size);
 }
 
-ENGINE_INLINE Ray ray() { return {origin(), unitDirection(argumentBuffer.query.ray.direction), maxDistance()}; }
+ENGINE_INLINE Ray rayFrom(const RayRecord& record, double maxDistance) {
+  return {toMetres(record.origin), unitDirection(record.direction), float(toMetres(maxDistance))};
+}
+
+Ray ray() { return rayFrom(argumentBuffer.query.ray, argumentBuffer.query.maxDistance); }
 
 /// The shape of a query, and its path. A hull is placed by its centroid, so the path starts there.
 struct PlacedQueryShape {
@@ -57,6 +65,12 @@ HitRecord hitRecordOf(const Hit& hit) {
           toUnits(hit.point), Vec3d(hit.normal)};
 }
 
+/// Leaves a hit in the argument buffer, and returns 1. Returns 0 for a miss.
+ENGINE_INLINE int reportHit(const Hit& hit) {
+  if (hit) argumentBuffer.hit = hitRecordOf(hit);
+  return hit ? 1 : 0;
+}
+
 template <class Search>
 int run(Search&& search) {
   const int failures = memory::failureCount();
@@ -68,13 +82,9 @@ int run(Search&& search) {
 template <class Closest, class All>
 int findHits(int most, Closest&& findClosest, All&& findAll) {
   return run([&](const QueryScope& scope) {
-    if (most > 1) {
-      findAll(scope);
-      return foundHits.size();
-    }
-    const Hit hit = findClosest(scope);
-    if (hit) argumentBuffer.hit = hitRecordOf(hit);
-    return hit ? 1 : 0;
+    if (most == 1) return reportHit(findClosest(scope));
+    findAll(scope);
+    return foundHits.size();
   });
 }
 
@@ -97,6 +107,21 @@ int queryRay(int most) {
 ENGINE_QUERY(reads::records | reads::contacts)
 int queryRayAny() {
   return run([](const QueryScope& scope) { return int(castRayAny(scope, ray())); });
+}
+
+/// The same as queryRay(1) or queryRayAny(), but takes only the layers from the argument buffer, and those only if it
+/// `hasLayers`. It also returns -1 if the ray starts beyond `farthest` or has no direction.
+ENGINE_QUERY(reads::records | reads::contacts)
+int queryPlainRay(double x, double y, double z, double dx, double dy, double dz, double maxDistance, double farthest,
+                  int excludedCount, int hasLayers, int takesAny) {
+  const RayRecord given{{x, y, z}, {dx, dy, dz}};
+  if (!isRay(given.origin, given.direction, farthest)) return -1;
+  const Ray path = rayFrom(given, maxDistance);
+  const int failures = memory::failureCount();
+  const uint64_t layers = hasLayers != 0 ? maskOf(argumentBuffer.query.collidesWith) : ~uint64_t(0);
+  const QueryScope scope = scopeOf(layers, false, excludedCount);
+  if (memory::failureCount() != failures) return -1;
+  return takesAny != 0 ? int(castRayAny(scope, path)) : reportHit(castRay(scope, path));
 }
 
 ENGINE_QUERY(reads::records | reads::contacts)

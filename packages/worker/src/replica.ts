@@ -150,6 +150,8 @@ export class Replica {
     };
     // The worker keeps its own time.
     wasm.worldStep = () => 1;
+    // A ray's fast path leaves its checks to the engine, whose answer would come too late. -1 selects the slow path.
+    wasm.queryPlainRay = () => -1;
     wasm.worldContactCount = () => this.header[Frame.contacts];
     wasm.worldIslandCount = () => {
       const islands = this.#islands;

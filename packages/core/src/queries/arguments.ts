@@ -14,7 +14,7 @@ import { identity, one, put, type Vec3, type XYZ, zero } from '../validation/vec
 import type { Core } from '../world/core.ts';
 import type { QueryOptions, ShapeQueryOptions } from './options.ts';
 
-export const queryKeys = new Set(['maxDistance', 'collidesWith', 'exclude', 'filter', 'includeSensors']);
+const queryKeys = new Set(['maxDistance', 'collidesWith', 'exclude', 'filter', 'includeSensors']);
 export const shapeQueryKeys = new Set([...queryKeys, 'quaternion']);
 
 const queryAt = ArgumentRecord.query;
@@ -84,14 +84,23 @@ export class QueryArguments {
     if (filter !== undefined) checkFunction(call, 'filter', filter);
     if (typeof maxDistance !== 'number' || !(maxDistance >= 0))
       throw outOfRange(call, 'maxDistance', maxDistance, limits.nonNegative);
-    const excludedCount = exclude === undefined ? 0 : this.#exclude(call, this.#statesOf(call, exclude));
+    const excludedCount = exclude === undefined ? 0 : this.writeExcluded(call, exclude);
 
     const out = core.memory.argumentBuffer;
     out[excludedCountAt] = excludedCount;
     out[maxDistanceAt] = maxDistance;
     out[sensorsAt] = includeSensors !== undefined && checkBoolean(call, 'includeSensors', includeSensors) ? 1 : 0;
-    core.layers.write(call, collidesWith, out, layersAt);
+    this.writeLayers(call, collidesWith);
     return wasm;
+  }
+
+  /** Returns how many bodies the engine is to skip. */
+  writeExcluded(call: string, exclude: Body | Iterable<Body>): number {
+    return this.#exclude(call, this.#statesOf(call, exclude));
+  }
+
+  writeLayers(call: string, names: readonly string[] | undefined): void {
+    this.#core.layers.write(call, names, this.#core.memory.argumentBuffer, layersAt);
   }
 
   /** Writes the point at which a query starts, whose argument is called `name`. */

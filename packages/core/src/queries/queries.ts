@@ -22,6 +22,7 @@ import {
   writeHitAt,
 } from './hits.ts';
 import type { QueryOptions, ShapeQueryOptions } from './options.ts';
+import { castPlainRay } from './plain-ray.ts';
 
 /** The engine's searches for the nearest hits. */
 type Search = 'queryRay' | 'queryShape' | 'queryPoint';
@@ -43,23 +44,17 @@ export class Queries {
     this.arguments = new QueryArguments(core);
   }
 
-  castRay(origin: Vec3, direction: Vec3, options = noOptions, target?: HitTarget): Hit | null {
+  castRay(origin: Vec3, direction: Vec3, options?: QueryOptions, target?: HitTarget): Hit | null {
     const call = 'World.castRay';
-    const wasm = this.arguments.writeOptions(call, options);
-    this.arguments.writeRay(call, origin, direction);
     if (target !== undefined) checkTarget(call, target);
-    if (options.filter) return copyHit(this.#core, this.firstAccepted(call, 'queryRay', options.filter), target);
-    return this.#closest(call, wasm.queryRay(1), target);
+    const count = castPlainRay(this.#core, this.arguments, call, origin, direction, options, false);
+    return count < 0 ? this.#castRay(call, origin, direction, options, target) : this.#closest(call, count, target);
   }
 
-  castRayAny(origin: Vec3, direction: Vec3, options = noOptions): boolean {
+  castRayAny(origin: Vec3, direction: Vec3, options?: QueryOptions): boolean {
     const call = 'World.castRayAny';
-    const wasm = this.arguments.writeOptions(call, options);
-    this.arguments.writeRay(call, origin, direction);
-    if (options.filter) return this.firstAccepted(call, 'queryRay', options.filter) !== null;
-    const count = wasm.queryRayAny();
-    if (count < 0) throw outOfMemory(call);
-    return count > 0;
+    const count = castPlainRay(this.#core, this.arguments, call, origin, direction, options, true);
+    return count < 0 ? this.#castRayAny(call, origin, direction, options) : count > 0;
   }
 
   castRayAll(origin: Vec3, direction: Vec3, options = noOptions): Hit[] {
@@ -131,6 +126,22 @@ export class Queries {
       if (hits.length < most || this.#core.isDisposed) return null;
       this.arguments.restore(call, saved);
     }
+  }
+
+  #castRay(call: string, origin: Vec3, direction: Vec3, options = noOptions, target?: HitTarget): Hit | null {
+    const wasm = this.arguments.writeOptions(call, options);
+    this.arguments.writeRay(call, origin, direction);
+    if (options.filter) return copyHit(this.#core, this.firstAccepted(call, 'queryRay', options.filter), target);
+    return this.#closest(call, wasm.queryRay(1), target);
+  }
+
+  #castRayAny(call: string, origin: Vec3, direction: Vec3, options = noOptions): boolean {
+    const wasm = this.arguments.writeOptions(call, options);
+    this.arguments.writeRay(call, origin, direction);
+    if (options.filter) return this.firstAccepted(call, 'queryRay', options.filter) !== null;
+    const count = wasm.queryRayAny();
+    if (count < 0) throw outOfMemory(call);
+    return count > 0;
   }
 
   /** Returns the `most` nearest hits, in order. */
