@@ -43,24 +43,24 @@ export function isDirection(numbers: ArrayLike<number>, at: number): boolean {
   return lengthSquared > 0 && lengthSquared < Infinity;
 }
 
-/** Copies a vector of three numbers to `out[at]` onward, and returns its squared length. Returns NaN for anything else. */
-function copyVec3(value: Vec3, out: Float64Array, at: number): number {
-  if (typeof value !== 'object' || value === null) return NaN;
+/** Copies a vector of three numbers to `out[at]` onward. Returns false if `value` is anything else. */
+function copyVec3(value: Vec3, out: Float64Array, at: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
   // Arrays and objects take separate paths up to the store, because V8 boxes a number where two such paths merge.
   if ((value as number[]).length === 3) {
     const { 0: x, 1: y, 2: z } = value as number[];
-    if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number') return NaN;
+    if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number') return false;
     out[at] = x;
     out[at + 1] = y;
     out[at + 2] = z;
-    return x * x + y * y + z * z;
+    return true;
   }
   const { x, y, z } = value as XYZ;
-  if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number') return NaN;
+  if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number') return false;
   out[at] = x;
   out[at + 1] = y;
   out[at + 2] = z;
-  return x * x + y * y + z * z;
+  return true;
 }
 
 export class QueryArguments {
@@ -80,15 +80,19 @@ export class QueryArguments {
       if (key !== 'maxDistance' && key !== 'exclude' && key !== 'collidesWith' && !keys.has(key))
         checkOptions(call, 'options', options, keys);
     }
-    const { maxDistance = Infinity, collidesWith, exclude, filter, includeSensors } = options;
+    const { collidesWith, exclude, filter, includeSensors } = options;
     if (filter !== undefined) checkFunction(call, 'filter', filter);
-    if (typeof maxDistance !== 'number' || !(maxDistance >= 0))
-      throw outOfRange(call, 'maxDistance', maxDistance, limits.nonNegative);
     const excludedCount = exclude === undefined ? 0 : this.writeExcluded(call, exclude);
 
     const out = core.memory.argumentBuffer;
     out[excludedCountAt] = excludedCount;
-    out[maxDistanceAt] = maxDistance;
+    out[maxDistanceAt] = Infinity;
+    // V8 boxes a number that it reads where it has also seen the property missing.
+    if ('maxDistance' in options) {
+      const { maxDistance } = options;
+      if (typeof maxDistance === 'number' && maxDistance >= 0) out[maxDistanceAt] = maxDistance;
+      else if (maxDistance !== undefined) throw outOfRange(call, 'maxDistance', maxDistance, limits.nonNegative);
+    }
     out[sensorsAt] = includeSensors !== undefined && checkBoolean(call, 'includeSensors', includeSensors) ? 1 : 0;
     this.writeLayers(call, collidesWith);
     return wasm;
@@ -107,14 +111,15 @@ export class QueryArguments {
   writeOrigin(call: string, name: string, origin: Vec3): void {
     const out = this.#core.memory.argumentBuffer;
     const range = this.#core.limits.coordinate;
-    if (!(copyVec3(origin, out, originAt) < range.max * range.max)) readVec3(call, name, origin, range, out, originAt);
+    const isCopied = copyVec3(origin, out, originAt);
+    const sum = Math.abs(out[originAt]) + Math.abs(out[originAt + 1]) + Math.abs(out[originAt + 2]);
+    if (!(isCopied && sum <= range.max)) readVec3(call, name, origin, range, out, originAt);
   }
 
   writeRay(call: string, origin: Vec3, direction: Vec3): void {
     this.writeOrigin(call, 'origin', origin);
     const out = this.#core.memory.argumentBuffer;
-    const lengthSquared = copyVec3(direction, out, directionAt);
-    if (lengthSquared > 0 && lengthSquared < Infinity) return;
+    if (copyVec3(direction, out, directionAt) && isDirection(out, directionAt)) return;
     readVec3(call, 'direction', direction, limits.finite, out, directionAt);
     throw invalid(call, 'direction', 'of a finite length above zero', direction);
   }

@@ -23,13 +23,18 @@ export function castPlainRay(
   takesAny: boolean,
 ): number {
   if (core.isDisposed || !origin || !direction) return -1;
-  let maxDistance: unknown = Infinity;
+  let maxDistance = Infinity;
   let excludedCount = 0;
   let hasLayers = 0;
   if (options !== undefined) {
     if (options?.constructor !== Object) return -1;
     for (const key in options) if (key !== 'maxDistance' && key !== 'exclude' && key !== 'collidesWith') return -1;
-    ({ maxDistance = Infinity } = options);
+    // V8 boxes a number that it reads where it has also seen the property missing.
+    if ('maxDistance' in options) {
+      const given = options.maxDistance;
+      if (typeof given !== 'number' || !(given >= 0)) return -1;
+      maxDistance = given;
+    }
     const { exclude, collidesWith } = options;
     if (exclude !== undefined) {
       // Other iterables may not be read a second time, as the general path would.
@@ -41,7 +46,6 @@ export function castPlainRay(
       hasLayers = 1;
     }
   }
-  if (typeof maxDistance !== 'number' || !(maxDistance >= 0)) return -1;
   const { x, y, z } = (origin as AnyVec3).length === 3 ? vec3At(origin as AnyVec3, 0) : (origin as AnyVec3);
   const {
     x: dx,
