@@ -36,6 +36,7 @@ export function RigidBody(props: RigidBodyProps): ReactNode {
 export interface ColliderProps
   extends Omit<ColliderOptions, keyof Placement>,
     Placement,
+    GroupProps,
     EventProps<'contactBegin' | 'contactEnd' | 'impact' | 'sensorEnter' | 'sensorExit'> {
   /** Receives the collider. */
   ref?: Ref<EngineCollider<Body>>;
@@ -53,8 +54,8 @@ export function Collider(props: ColliderProps): ReactNode {
 }
 
 function OwnedCollider({ owner, props }: { owner: BodyBinding; props: ColliderProps }): ReactNode {
-  const [binding] = useBinding('<Collider>', (call, stage) => new ColliderBinding(call, stage, owner), props);
-  return <primitive object={binding.marker} />;
+  const [binding, group] = useBinding('<Collider>', (call, stage) => new ColliderBinding(call, stage, owner), props);
+  return <primitive object={binding.marker} {...group} />;
 }
 
 /** The props of `<Scenery>`. */

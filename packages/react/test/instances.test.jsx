@@ -59,6 +59,16 @@ describe.each(modes)('%s', (_, Mode) => {
     expect(Object.keys(byKey(ref.current)).sort()).toEqual(['later', 'spawned']);
   });
 
+  test('a list that was edited in place counts once it is copied, and the set may be moved', async () => {
+    const [ref, list] = [createRef(), row([0])];
+    const scene = (z) => <InstancedBodies ref={ref} prop={prop} instances={[...list]} position={[0, 0, z]} />;
+    const { show } = await stage(Mode, scene(0));
+    list[0].position[1] = 7;
+    await show(scene(0));
+    await show(scene(4));
+    expect(ref.current.at(0).getPosition()).toEqual(near(0, 7, 4));
+  });
+
   test("the set's options change its bodies in place, and those that are spawned later", async () => {
     const ref = createRef();
     const instances = [...row([0]), { ...row([1])[0], mass: 7 }];

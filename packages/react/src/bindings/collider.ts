@@ -1,7 +1,7 @@
 import type { Body, Collider, ColliderOptions, Shape } from '@engine/three';
 import { Matrix4, Object3D } from 'three';
 import { changedKeys, type Options, pick } from '../props/compare.ts';
-import { createPose, isPlacementKey, place, transformed } from '../props/placement.ts';
+import { isPlacementKey, place, transformed } from '../props/placement.ts';
 import { trySet } from '../props/update.ts';
 import { Binding, involves } from '../stage/binding.ts';
 import type { Stage } from '../stage/stage.ts';
@@ -9,11 +9,11 @@ import { componentGroups, Survey } from '../stage/survey.ts';
 import type { BodyBinding, ColliderChild } from './body.ts';
 
 export class ColliderBinding extends Binding<Collider<Body>> implements ColliderChild {
-  /** An empty object in the component's place, whose parents say where the collider is on its body. */
+  /** The object in the component's place. It has the collider's pose, and its parents say where that is on the body. */
   readonly marker = new Object3D();
   readonly #owner: BodyBinding;
   readonly #ancestors = new Survey();
-  /** The matrix from the marker's space to the body's. */
+  /** The matrix from the space of the marker's parent to the body's. */
   readonly #frame = new Matrix4();
   #material: Options | undefined;
   /** The options that the collider has, with those that it inherits. */
@@ -63,7 +63,7 @@ export class ColliderBinding extends Binding<Collider<Body>> implements Collider
     if (this.value && !hasMoved && changed.length === 0 && material === this.#material) return false;
 
     const { offset, ...rest } = options;
-    const own = place(this.call, { position: offset, ...rest }, createPose());
+    const own = place(this.call, { position: offset, ...rest }, this.marker);
     const { position, quaternion, scale } = transformed(own, this.#frame);
     const pose = { offset: position, rotation: quaternion, scale: scale.toArray().map(Math.fround) };
     const given = { ...material, ...pick(rest, (key) => !isPlacementKey(key)), ...pose };

@@ -27,6 +27,7 @@ const color = /* @__PURE__ */ new Color();
 export class InstancesBinding extends GroupBinding<Instances> {
   #copies: InstancedProp | undefined;
   #members = new Map<unknown, Member>();
+  #items: unknown;
   #common: Options = {};
   /** What the filter made of each mesh. An inline filter is a new function in each render, but chooses the same. */
   #choices: unknown;
@@ -42,6 +43,8 @@ export class InstancesBinding extends GroupBinding<Instances> {
     if (!(prop as Object3D | undefined)?.isObject3D) throw invalid(this.call, 'prop', 'an Object3D', prop);
     const hasNewChoices = this.#readChoices(prop as Object3D, options);
     const changed = allChanged.filter((key) => key !== 'filter' || hasNewChoices);
+    const isNewList = items !== this.#items || changed.includes('instances');
+    this.#items = items;
     this.#common = pick(options, isCommonKey);
     const toLocal = worldMatrixOf(this.group).clone().invert();
     place(this.call, options, this.group);
@@ -52,8 +55,8 @@ export class InstancesBinding extends GroupBinding<Instances> {
       const commonKeys = changed.filter(isCommonKey);
       const needsNewSet = changed.some((key) => key === 'prop' || isPlacementKey(key));
       if (needsNewSet || !this.#tryUpdateAll(this.value, commonKeys)) this.#recreate(prop as Object3D, toLocal);
-      if (changed.includes('instances')) this.#updateMembers(this.value, items);
-      if (changed.length === 0) return false;
+      const hasNewMembers = isNewList && this.#updateMembers(this.value, items);
+      if (changed.length === 0 && !hasNewMembers) return false;
     }
     for (const mesh of this.#copies?.children ?? [])
       Object.assign(
@@ -152,7 +155,8 @@ export class InstancesBinding extends GroupBinding<Instances> {
     });
   }
 
-  #updateMembers(instances: Instances, items: readonly Options[]): void {
+  /** Returns whether any item differs from its member. */
+  #updateMembers(instances: Instances, items: readonly Options[]): boolean {
     const members = new Map<unknown, Member>();
     for (const [i, item] of items.entries()) {
       const key = this.#keyOf(item, i, members);
@@ -160,13 +164,17 @@ export class InstancesBinding extends GroupBinding<Instances> {
     }
     for (const [key, { body }] of this.#members) if (!members.has(key)) body.remove();
     const toWorld = worldMatrixOf(this.group);
+    let hasChanged = members.size !== this.#members.size;
     let i = 0;
     for (const [key, member] of members) {
       const item = items[i++];
+      if (member && isSame(member.item, item)) continue;
+      hasChanged = true;
       if (!member) members.set(key, { item: remembered(item), body: this.#spawn(instances, item, toWorld) });
       else if (!member.body.isRemoved) this.#updateMember(instances, member, item, toWorld);
     }
     this.#members = members;
+    return hasChanged;
   }
 
   #spawn(instances: Instances, item: Options, toWorld: Matrix4): Body {
@@ -178,7 +186,6 @@ export class InstancesBinding extends GroupBinding<Instances> {
 
   #updateMember(instances: Instances, member: Member, item: Options, toWorld: Matrix4): void {
     const keys = changedKeys(member.item, item).filter((key) => key !== 'key');
-    if (keys.length === 0) return;
     member.item = remembered(item);
     if (!tryUpdate(member.body, { ...this.#common, ...pick(item, isOwnKey) }, keys.filter(isOwnKey))) {
       const [old, state] = [member.body, stateOf(member.body)];

@@ -6,7 +6,7 @@ export type Options = Readonly<Record<string, unknown>>;
 /** No option is nested this deeply. The limit ends the comparison of a `userData` that refers to itself. */
 const maxDepth = 6;
 
-export const isPlain = (value: unknown): value is Options =>
+const isPlain = (value: unknown): value is Options =>
   typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 
 const isList = (value: object): value is ArrayLike<unknown> => Array.isArray(value) || ArrayBuffer.isView(value);
@@ -33,9 +33,19 @@ export function changedKeys(before: Options, after: Options, depth = 0): string[
   return keys;
 }
 
-/** Returns options to compare later ones with. A program may write to `body.userData`, which is no change of the prop. */
-export const remembered = (options: Options): Options =>
-  isPlain(options.userData) ? { ...options, userData: { ...options.userData } } : options;
+/**
+ * Returns a copy of options to compare later ones with. A program may edit a list before it passes a copy of it, which is
+ * a change, or write to `body.userData`, which is none.
+ */
+export function remembered(options: Options): Options {
+  const copy = { ...options };
+  for (const key in copy) {
+    const value = copy[key];
+    if (Array.isArray(value)) copy[key] = value.slice();
+    else if (isPlain(value)) copy[key] = { ...value };
+  }
+  return copy;
+}
 
 /** Returns the options whose keys pass a test. */
 export function pick(options: Options, isWanted: (key: string) => boolean): Options {
