@@ -18,6 +18,7 @@ const list = {
   saving: { about: "saving and loading, beside Rapier's snapshot" },
   threads: { about: 'one thread beside two' },
   worker: { about: "the main thread's time with and without a worker", isOwn: true },
+  react: { about: 'mounting and a frame in React, beside @react-three/rapier', isOwn: true },
 };
 
 const load = async ([name, entry]) => [name, { ...entry, ...(await import(`./${name}.mjs`)) }];
