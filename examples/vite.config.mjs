@@ -13,6 +13,11 @@ export default defineConfig({
   server: { headers },
   preview: { headers },
   resolve: { alias: sourceAliases },
+  // React is CommonJS, which a page cannot import as it is. The rest of the site must share Fiber's three.js.
+  optimizeDeps: {
+    include: ['react', 'react/jsx-dev-runtime', 'react-dom/client', '@react-three/fiber'],
+    exclude: ['three'],
+  },
   build: {
     // three.js alone is past the default limit.
     chunkSizeWarningLimit: 1000,

@@ -47,13 +47,13 @@ const server = await createServer({
 await server.listen();
 const browser = await chromium.launch(launchOptions());
 try {
-  const { catalogue } = await server.ssrLoadModule('/site/catalogue.ts');
+  const { catalogue, fileOf } = await server.ssrLoadModule('/site/catalogue.ts');
   const wanted = process.argv.slice(2);
   for (const { name } of catalogue.filter(({ name }) => wanted.length === 0 || wanted.includes(name))) {
     const page = await browser.newPage({ viewport: { width: 1120, height: 700 } });
     await page.addInitScript(takeOverFrames);
     await page.goto(`${server.resolvedUrls.local[0]}?example=${name}`, { timeout: 0 });
-    await page.evaluate(`import('/scenes/${name}.ts').then(() => {})`);
+    await page.evaluate(`import('/scenes/${fileOf(name)}').then(() => {})`);
     const picture = await page.evaluate((seconds) => window.playFor(seconds), secondsByName[name] ?? defaultSeconds);
     writeIfChanged(join(root, `examples/site/thumbnails/${name}.webp`), Buffer.from(picture, 'base64'));
     await page.screenshot({ path: join(buildFolder, `screenshots/${name}.png`), timeout: 0 });

@@ -1,4 +1,4 @@
-/** The examples, in the gallery's order. Each is the file `scenes/<name>.ts`, and the first is the front page. */
+/** The examples, in the gallery's order. Each is a file in `scenes`, and the first is the front page. */
 export const catalogue = [
   {
     name: 'demo',
@@ -90,6 +90,13 @@ export const catalogue = [
   },
   { name: '2d', title: '2D', about: 'Axis locks keep every body in one plane. Click to push.' },
   {
+    name: 'react',
+    title: 'React',
+    about:
+      'Components for React Three Fiber: a paddle sweeps 300 instanced barrels round a tub. Click a crate to toss it.',
+    hasJsx: true,
+  },
+  {
     name: 'parallel',
     title: 'Threads and worker',
     about: 'A paddle stirs 6,144 boxes. Choose where the physics runs, and compare what it leaves of each frame.',
@@ -102,6 +109,11 @@ export const catalogue = [
 ];
 
 export type Example = (typeof catalogue)[number];
+
+/** The name of an example's file in `scenes`. */
+export function fileOf(name: string): string {
+  return `${name}.${catalogue.some((example) => example.name === name && example.hasJsx) ? 'tsx' : 'ts'}`;
+}
 
 /** The example that a page's query names, or else the first. */
 export function chosenExample(query: string): Example {

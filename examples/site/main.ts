@@ -1,7 +1,8 @@
-import { chosenExample } from './catalogue.ts';
+import { chosenExample, fileOf } from './catalogue.ts';
 import { fillGallery } from './gallery.ts';
 import { element, showMessage } from './panel.ts';
 
+const scenes = import.meta.glob('../scenes/*');
 const example = chosenExample(location.search);
 fillGallery(example);
 document.title = `${example.title} · Physics for three.js`;
@@ -10,7 +11,7 @@ element('about').textContent = example.about;
 element('source').setAttribute('href', `source.html?example=${example.name}`);
 
 // Not awaited: a bundled example may import this module's chunk, and would then wait for itself.
-import(`../scenes/${example.name}.ts`).then(
+scenes[`../scenes/${fileOf(example.name)}`]().then(
   () => showMessage(''),
   (error) => {
     showMessage(`This example could not start: ${error.message}`);

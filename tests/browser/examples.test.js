@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { catalogue } from '../../examples/site/catalogue.ts';
+import { catalogue, fileOf } from '../../examples/site/catalogue.ts';
 import { drawFrame } from './frames.js';
 import { step, useSite } from './site.js';
 
@@ -8,7 +8,7 @@ const open = useSite();
 
 test('every example file is in the menu', () => {
   const files = readdirSync(new URL('../../examples/scenes', import.meta.url));
-  expect(catalogue.map(({ name }) => `${name}.ts`).sort()).toEqual(files.sort());
+  expect(catalogue.map(({ name }) => fileOf(name)).sort()).toEqual(files.sort());
 });
 
 test.each(catalogue.slice(1).map(({ name }) => name))('the %s example draws without an error', async (name) => {

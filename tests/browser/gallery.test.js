@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import sirv from 'sirv';
 import { build } from 'vite';
 import { expect, onTestFinished, test } from 'vitest';
-import { catalogue } from '../../examples/site/catalogue.ts';
+import { catalogue, fileOf } from '../../examples/site/catalogue.ts';
 import { root } from '../../scripts/lib/paths.mjs';
 import { listen } from '../install/project.js';
 import { useChromium } from './chromium.js';
@@ -45,7 +45,7 @@ test("each example has a tile with its picture, a link that runs it, and a link 
 
   for (const [i, { name }] of catalogue.entries()) {
     await page.goto(tiles[i].source);
-    expect(await page.textContent('#code')).toBe(readFileSync(join(root, `examples/scenes/${name}.ts`), 'utf8'));
+    expect(await page.textContent('#code')).toBe(readFileSync(join(root, `examples/scenes/${fileOf(name)}`), 'utf8'));
   }
   expect(errors).toEqual([]);
 });

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { fileOf } from '../../examples/site/catalogue.ts';
 import { root } from '../../scripts/lib/paths.mjs';
 import { holdFrames } from './frames.js';
 import { useBrowser } from './harness.js';
@@ -12,7 +13,7 @@ export function useSite() {
       viewport,
     });
     // As text, because vitest rewrites an `import()` that it can see.
-    await opened.page.evaluate(`import('/scenes/${name}.ts').then(({ world }) => { window.world = world; })`);
+    await opened.page.evaluate(`import('/scenes/${fileOf(name)}').then(({ world }) => { window.world = world; })`);
     return opened;
   };
 }
