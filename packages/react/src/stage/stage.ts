@@ -11,6 +11,8 @@ export interface Refreshable {
 
 /** After a change, frames go on for this many steps. The first may only start a kinematic body, or wake a sleeper. */
 const stepsAfterChange = 2;
+/** While no frames are drawn, the world is looked at about as often as they would be. */
+const lookIntervalMs = 16;
 
 /** The world of one `<Physics>`, what is bound to it, and its frames. */
 export class Stage {
@@ -77,14 +79,20 @@ export class Stage {
 
   /** A program may push, spawn or remove a body while no frames are drawn. Looking for that costs far less than one. */
   #awaitWaking(bodyCount: number): void {
+    const look = () => (this.#isAtRest(bodyCount) ? this.#awaitWaking(bodyCount) : this.markChanged());
+    this.#wakeTimer = later(look, lookIntervalMs);
+  }
+
+  #isAtRest(bodyCount: number): boolean {
     const { world } = this;
-    this.#wakeTimer = later(
-      () => {
-        if (world.awakeCount > 0 || world.bodyCount !== bodyCount) this.markChanged();
-        else this.#awaitWaking(bodyCount);
-      },
-      1000 * Math.max(world.timestep, 1 / 60),
-    );
+    try {
+      // A worker world learns what is awake only by taking in a step.
+      if ('paused' in world) world.update(0);
+      return world.awakeCount === 0 && world.bodyCount === bodyCount;
+    } catch {
+      // The world has failed or been disposed of. A frame meets the same error, and reports it.
+      return false;
+    }
   }
 
   #refresh(): void {
