@@ -3,7 +3,7 @@ import { box, sphere } from '@engine/core';
 import { describe, expect, test, vi } from 'vitest';
 import { controls, drawnOf, positionOf, Room, times, timestep, watch } from './support.js';
 
-const seeds = [1, 2, 3];
+const seeds = times(process.env.ENGINE_LONG ? 12 : 2, (i) => i + 1);
 /** A walker's move in one frame, in metres. */
 const stride = 5 * timestep;
 

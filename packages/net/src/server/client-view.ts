@@ -161,10 +161,11 @@ export class ClientView {
   ): Uint8Array<ArrayBuffer> {
     const isHeard = this.#unconfirmed.length < maxUnconfirmed;
     if (isHeard) this.#follow(bodies);
-    const own = avatar && this.#links.get(avatar);
+    const own = avatar?.isPresent ? this.#links.get(avatar) : undefined;
+    if (!own) this.#ownState = '';
     const writer = new BitWriter(signature);
     writeHeader(writer, header);
-    writeOwnState(writer, own && avatar.isPresent ? this.#ownStateOf(own, header.number, inputTick) : undefined);
+    writeOwnState(writer, own && this.#ownStateOf(own, header.number, inputTick));
 
     let room = isHeard ? 8 * budget - this.#debt - writer.bitCount - countBits : 0;
     const removals = [...this.#removals].slice(0, Math.max(Math.floor(room / 2 / removalBits), 0));
