@@ -87,4 +87,25 @@ int predictionCopyController(BodyIndex bodyIndex, bool isWrite) {
   return copy.count;
 }
 
+/// Rolls and steers the wheels of a kinematic chassis for one step, as they must be if they do not slip. A body that
+/// has none is left alone.
+ENGINE_LOCAL(reads::nothing)
+void predictionRollWheels(BodyIndex bodyIndex) {
+  Vehicles& vehicles = world().vehicles();
+  if (!vehicles.has(bodyIndex)) return;
+  const Model& model = world().model();
+  const Vehicle& vehicle = vehicles.of(bodyIndex);
+  const Quat axes = model.bodies[bodyIndex].rotation * vehicle.settings.axes;
+  const float speed = unrotate(axes, xyz(model.velocityOf(bodyIndex).linear)).z;
+  const float yawRate = unrotate(axes, xyz(model.velocityOf(bodyIndex).angular)).y;
+  // tan δ = wheelbase × yawRate / speed. Below a wheel's radius a second, the wheels straighten instead.
+  vehicles.setControl(bodyIndex, VehicleControl::steering,
+                      atan2(vehicle.wheelbase * yawRate * speed, square(speed) + square(vehicle.radius)));
+  for (WheelSet& set : vehicles.setsOf(vehicle)) {
+    set.treadSpeed = speed;
+    set.angle += set.treadSpeed * model.settings.timestep / set.radius;
+    set.angle -= roundToWhole(set.angle / (2 * pi)) * (2 * pi);
+  }
+}
+
 }  // namespace engine::abi

@@ -170,6 +170,15 @@ test('a respawn is a cut, and a player can change from a character to a car', as
   expect(car.throttle).toBe(0);
 });
 
+test('a client that has watched for a while gets its sleeping avatar back', async () => {
+  const { room, avatar, player, own } = await soloRoom('player');
+  for (const given of [undefined, avatar]) {
+    room.server.join(player, given);
+    room.run(1);
+    expect(player.client.avatar).toBe(given && own);
+  }
+});
+
 test("a rollback leaves the rest of the client's world alone", async () => {
   const { room, avatar, player } = await soloRoom('player');
   const { world } = player;

@@ -122,6 +122,19 @@ test.for([
   expect(lag).toBeLessThan(rough.latency + 0.2);
 });
 
+test("the wheels of another player's car roll and steer", async () => {
+  const room = await Room.open();
+  const car = room.add('car', [0, 0, 0]);
+  const { made } = await room.join();
+  Object.assign(car, { throttle: 0.1, steering: 0.3 });
+  room.run(4);
+  const [spin, steering] = [car.wheels[2].spin + car.wheels[3].spin, car.wheels[0].steering];
+  room.run(0.25);
+  const { wheels } = made.get(car.body.id);
+  expect((wheels[2].spin + wheels[3].spin) / spin).toBeCloseTo(1, 1);
+  expect(wheels[0].steering).toBeCloseTo(steering, 1);
+});
+
 test('a teleport is not drawn as a flight', async () => {
   const room = await Room.open();
   const crate = room.add('crate', [0, 0.25, 0]);

@@ -149,6 +149,7 @@ export class Replicas {
     const { bodyIndex, spec } = replica.state;
     if (track.hasJumped || spec.type === 'static') teleport(this.#core, bodyIndex, pose);
     moveTo(this.#core, bodyIndex, pose);
+    this.#core.wasm.predictionRollWheels(bodyIndex);
   }
 
   #retire(slot: number, time: number): void {
