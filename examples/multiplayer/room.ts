@@ -1,8 +1,11 @@
-// A Colyseus room with a yard of props, and a character for each client.
+// A Colyseus room with a yard of props, and a character for each client. It saves itself to Colyseus's presence, which
+// is Redis if the server has one. So whichever process opens the yard next goes on from there.
 import { type Client, Room } from '@colyseus/core';
-import { createWorld, type World } from '@engine/core';
+import { createWorld, loadWorld, type World } from '@engine/core';
 import { type NetServer, serveRoom } from '@engine/net';
 import { addLevel, addProp, controls, type Thing, walker } from './game.ts';
+
+const save = { key: 'save:yard', everySeconds: 2, keptSeconds: 24 * 60 * 60 };
 
 async function createYard(): Promise<World> {
   const world = await createWorld();
@@ -17,6 +20,13 @@ async function createYard(): Promise<World> {
   return world;
 }
 
+async function loadYard(saved: string): Promise<World> {
+  const world = await loadWorld(Buffer.from(saved, 'base64'));
+  // Those who were playing have lost their connections, and join as new players.
+  for (const body of world.bodies()) if ((body.userData as Thing | undefined)?.kind === 'player') body.remove();
+  return world;
+}
+
 export class Yard extends Room {
   override maxClients = 8;
   #world!: World;
@@ -24,8 +34,10 @@ export class Yard extends Room {
   #joinCount = 0;
 
   override async onCreate(): Promise<void> {
-    this.#world = await createYard();
+    const saved = await this.presence.get(save.key);
+    this.#world = await (saved ? loadYard(saved) : createYard());
     this.#server = serveRoom(this, this.#world, { controls });
+    this.clock.setInterval(() => this.#save().catch(console.error), 1000 * save.everySeconds);
   }
 
   override onJoin(client: Client): void {
@@ -38,7 +50,13 @@ export class Yard extends Room {
     this.#server.leave(client)?.remove();
   }
 
-  override onDispose(): void {
-    this.#world?.dispose();
+  override async onDispose(): Promise<void> {
+    // There is no world if onCreate() has failed.
+    if (this.#world) await this.#save().finally(() => this.#world.dispose());
+  }
+
+  async #save(): Promise<void> {
+    const bytes = await this.#world.save();
+    await this.presence.setex(save.key, Buffer.from(bytes).toString('base64'), save.keptSeconds);
   }
 }

@@ -1,6 +1,7 @@
 // The example's server, as real processes on loopback, with clients in this one.
+import { RedisPresence } from '@colyseus/redis-presence';
 import { Client } from '@colyseus/sdk';
-import { createWorld } from '@engine/core';
+import { createWorld, loadWorld } from '@engine/core';
 import { followRoom } from '@engine/net';
 import { Timer } from 'three';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
@@ -48,8 +49,9 @@ async function join({ url }) {
 const placesOf = ({ props }) => new Map([...props].map(([id, body]) => [id, positionOf(body)]));
 const distancesBetween = (a, b) => [...a].map(([id, place]) => place.distanceTo(b.get(id)));
 
-test('two processes share rooms through Redis', async () => {
-  const redis = ['--redis', await startRedis()];
+test('two processes share a room through Redis, and it goes on from its save when one is killed', async () => {
+  const redisUrl = await startRedis();
+  const redis = ['--redis', redisUrl];
   const first = await startExample(script, redis);
   const alice = await join(first);
   const second = await startExample(script, redis);
@@ -66,10 +68,34 @@ test('two processes share rooms through Redis', async () => {
     expect(distancesBetween(start, placesOf(bob)).filter((way) => way > 0.5).length).toBeGreaterThan(2),
   );
   alice.client.input.z = 0;
+  const aliceSeenByBob = bob.players.find((player) => player !== bob.client.avatar);
   await until(() => {
     expect([...alice.props.values(), ...bob.props.values()].every((body) => body.isSleeping)).toBe(true);
     expect(Math.max(...distancesBetween(placesOf(alice), placesOf(bob)))).toBeLessThan(1e-3);
+    expect(positionOf(aliceSeenByBob).distanceTo(positionOf(alice.client.avatar))).toBeLessThan(1e-3);
   });
-  const aliceSeenByBob = bob.players.find((player) => player !== bob.client.avatar);
-  expect(positionOf(aliceSeenByBob).distanceTo(positionOf(alice.client.avatar))).toBeLessThan(1e-3);
+
+  // Once the save has the fallen wall, the room's process is killed, with no chance to save again.
+  const fallen = placesOf(bob);
+  const presence = new RedisPresence(redisUrl);
+  await until(async () => {
+    const saved = await loadWorld(Buffer.from(await presence.get('save:yard'), 'base64'));
+    const props = [...fallen.keys()].map((id) => [id, saved.bodyById(id)]);
+    const distances = distancesBetween(fallen, placesOf({ props }));
+    saved.dispose();
+    expect(Math.max(...distances)).toBeLessThan(1e-3);
+  }).finally(() => presence.shutdown());
+  await first.kill();
+
+  const carol = await join(second);
+  expect(carol.room.roomId).not.toBe(alice.room.roomId);
+  expect(carol.room.connection.url).toContain(second.address);
+  expect(carol.players).toHaveLength(1);
+  // What leant on Alice may have fallen since she went.
+  const resumed = placesOf(carol);
+  const moved = [...fallen].filter(([id, place]) => place.distanceTo(start.get(id)) > 0.5);
+  expect(distancesBetween(moved, resumed).filter((way) => way < 1e-3).length).toBeGreaterThan(moved.length / 2);
+  const arrival = positionOf(carol.client.avatar);
+  carol.client.input.x = 1;
+  await until(() => expect(positionOf(carol.client.avatar).x).toBeGreaterThan(arrival.x + 3));
 });
