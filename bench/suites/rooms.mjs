@@ -1,11 +1,10 @@
 // What a room of 500 props and 8 players costs a server, and each of its clients. The links have 100 ms each way. The
-// time is that of stepping the world, reading the inputs and writing the packets, and leaves out the sockets.
+// time is the processor's, for stepping the world, reading the inputs and writing the packets. It leaves out sockets.
 
 import { box, createWorld, cylinder, sphere } from '@engine/core';
 import { NetClient, NetServer } from '@engine/net';
 import { bestOf } from '../sample.mjs';
 import { centred, grid } from '../scenes/parts.mjs';
-import { elapsedMs } from '../stage.mjs';
 import { cell, figure } from '../table.mjs';
 
 const playerCount = 8;
@@ -24,6 +23,13 @@ const cases = {
   walking: { title: 'All run through the props', walks: true },
   blasts: { title: 'The same, with a blast every second', walks: true, blasts: true },
 };
+
+function cpuMs(work) {
+  const before = process.cpuUsage();
+  work();
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / 1000;
+}
 
 async function createYard() {
   const world = await createWorld();
@@ -85,14 +91,14 @@ async function measureCase({ walks, blasts }) {
         world.explode({ center: [10 * Math.cos(now), 0.1, 10 * Math.sin(now)], radius: 12, impulse: 250 });
       }
       for (const player of players) player.now = now;
-      total.serverMs += elapsedMs(() => {
+      total.serverMs += cpuMs(() => {
         for (const player of players) if (player.up.has(now)) server.receive(player, player.up.get(now));
         world.fixedStep();
       });
       total.awake += world.awakeCount / 60;
       for (const [index, player] of players.entries()) {
         if (walks && now > 60) steer(player, index, now / 60);
-        total.clientMs += elapsedMs(() => {
+        total.clientMs += cpuMs(() => {
           if (player.down.has(now)) player.client.receive(player.down.get(now));
           player.world.fixedStep();
         });
