@@ -12,6 +12,7 @@ import {
   cylinder,
   EngineError,
   InstancedProp,
+  loadWorld,
   PhysicsHelper,
   plane,
   type SceneWorld,

@@ -142,7 +142,7 @@ bool saveJoint(Id jointIndex) {
                                  Quatd(joint.translationFrame),
                                  Quatd(joint.target),
                                  joint.unwrappedAngle,
- double(joint.wasStretched)};
+                                 double(joint.wasStretched)};
   return joint.settings.locks != 0 || joint.firstRow != noId;
 }
 

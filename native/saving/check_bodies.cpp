@@ -10,8 +10,13 @@ constexpr int mostSubsteps = 1024;
 /// A position crosses to the user's units and back, which may round it.
 constexpr double positionRounding = 1e-12;
 
-bool isBounded(const Twist& twist) { return saving::isBounded(twist.linear) && saving::isBounded(twist.angular); }
-bool isBounded(const StepDelta& delta) { return saving::isBounded(loadRow(delta)); }
+/// No step leaves a body faster than this, in m/s or rad/s, or moves it farther. A sweep along far more would overflow.
+constexpr float greatestMotion = 1e7F;
+
+bool isBounded(const Twist& twist) { return all(abs(twist.linear) + abs(twist.angular) <= greatestMotion); }
+bool isBounded(const StepDelta& delta) {
+  return all(abs(pack(delta.translation)) <= greatestMotion) && abs(delta.rotationalSweep) <= greatestValue;
+}
 
 /// Gives a character's capsule all that the scene says of it, which is all but its height.
 void keepDescription(Collider& collider, const Collider& built) {

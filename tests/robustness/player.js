@@ -244,6 +244,7 @@ export class Player extends Dice {
   }
 
   #checkFound(found) {
+    if (typeof found === 'boolean') return;
     for (const item of [found ?? []].flat()) {
       const body = item.body ?? item;
       check(this.#live.has(body) && body.enabled, 'a query finds only bodies that are there');

@@ -86,5 +86,7 @@ export async function stage(world) {
 
 export async function plainStage() {
   const s = await stage(await createWorld());
-  return Object.assign(s, { snapshot: s.world.snapshot() });
+  const small = await createWorld();
+  small.addBody({ shape: s.shape });
+  return Object.assign(s, { snapshot: s.world.snapshot(), saved: await small.save() });
 }

@@ -12,7 +12,7 @@ const calls = [...freeCalls, ...worldCalls];
 /** Places that take any value, or any name, or that go by truth. */
 const takesAnything = /userData|holes\.\d|isBox3|^helper\.show/;
 const takesAnyName = /(groups|collidesWith|ignores)(= 0)?\.\d$/;
-const takesAnyKey = /^world\.castRay 3$|^world\.use|image$/;
+const takesAnyKey = /^world\.castRay 3$|^world\.use|image$|shapes$/;
 
 /** A spring that is longer than the world overflows a float. Its body is put back and disabled, as documented. */
 const isVastSpring = (place, value) => /[lL]ength/.test(place) && value > 2e7;

@@ -88,6 +88,11 @@ export const worldOptions = (s) => ({
   wasm: s.files.wasm,
 });
 
+export const loadOptions = (s) => ({
+  ...{ shapes: { ground: s.shape }, exact: true, threads: 1, wasm: s.files.wasm },
+  ...{ scene: new THREE.Scene(), createObject: () => undefined },
+});
+
 const spring = (s) => ({ hertz: s.number(1, 20), dampingRatio: s.number(0, 2) });
 const stiffness = (s) => ({ stiffness: s.number(1, 500), damping: s.number(0, 20), perMass: true });
 const motor = (s) => ({ speed: s.number(-2, 2), target: 0.1, maxForce: s.number(0, 1000), spring: spring(s) });

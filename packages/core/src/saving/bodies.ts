@@ -272,7 +272,7 @@ export class BodyReader {
 
   #setIds(lastId: number): void {
     const [{ ids }, { bodyIndices }] = [this.#motions.arrays, this];
-    const sorted = Float64Array.from(ids).sort();
+    const sorted = new Float64Array(ids).sort();
     for (let i = 0; i < sorted.length; i++) {
       if (!Number.isInteger(sorted[i]) || sorted[i] <= (i > 0 ? sorted[i - 1] : 0) || sorted[i] > lastId)
         throw damaged(`the id ${sorted[i]} is not valid, or belongs to two bodies`);

@@ -50,7 +50,9 @@ export function writeJoints(engine: EngineInstance, capture: Capture, bodyRows: 
   const [ids, userFrames] = [new Float64Array(count), new Float64Array(4 * count)];
   const [kindIndices, bodies, bases] = [0, 1, 2].map(() => new Uint32Array(count));
   const [entries, known, writer] = [[] as Entry[], new Map<string, number>(), new SceneWriter()];
-  const rowOfId = new Map(capture.bodies.bodies.map(({ state, bodyIndex }) => [state.id, bodyRows[bodyIndex]]));
+  const rowOfId = new Map(
+    (count > 0 ? capture.bodies.bodies : []).map(({ state, bodyIndex }) => [state.id, bodyRows[bodyIndex]]),
+  );
   for (const [row, { state, settings }] of joints.entries()) {
     const entry = { type: state.type, ...settings };
     const text = writer.textOf(entry);

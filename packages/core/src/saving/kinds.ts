@@ -23,12 +23,28 @@ function isSameValue(a: unknown, b: unknown): boolean {
   return true;
 }
 
-function haveSameOptions(keys: readonly string[], a: Entry, b: Entry): boolean {
-  for (let i = 0; i < keys.length; i++) {
-    const [first, second] = [a[keys[i]], b[keys[i]]];
-    if (first !== second && !isSameValue(first, second)) return false;
+const ignored = Symbol();
+
+/** A spec's keys in order, and the values of those that are compared. */
+interface Pattern {
+  readonly keys: readonly string[];
+  readonly values: readonly unknown[];
+}
+
+function patternOf(spec: Entry, compared: readonly string[]): Pattern {
+  const keys = Object.keys(spec);
+  return { keys, values: keys.map((key) => (compared.includes(key) ? spec[key] : ignored)) };
+}
+
+/** V8 reads a property several times as fast within for-in as by a key from a list. */
+function matches(spec: Entry, { keys, values }: Pattern): boolean {
+  let i = 0;
+  for (const key in spec) {
+    const value = spec[key];
+    const wanted = values[i];
+    if (key !== keys[i++] || (wanted !== value && wanted !== ignored && !isSameValue(wanted, value))) return false;
   }
-  return true;
+  return i === keys.length;
 }
 
 /** Returns the options in which a spec differs from the defaults. */
@@ -43,7 +59,18 @@ function optionsOf(keys: readonly string[], spec: Entry, defaults: Entry): Entry
 class EntryList<Spec> {
   readonly entries: Entry[] = [];
   readonly specs: Spec[] = [];
+  readonly #patterns: Pattern[] = [];
   readonly #recent: number[][] = [];
+  readonly #compared: readonly string[];
+
+  constructor(compared: readonly string[]) {
+    this.#compared = compared;
+  }
+
+  isLike(index: number, spec: Entry): boolean {
+    this.#patterns[index] ??= patternOf(this.specs[index] as Entry, this.#compared);
+    return matches(spec, this.#patterns[index]);
+  }
 
   recentWith(key: number): readonly number[] {
     this.#recent[key] ??= [];
@@ -59,8 +86,8 @@ class EntryList<Spec> {
 }
 
 export class KindList {
-  readonly colliders = new EntryList<ColliderSpec>();
-  readonly kinds = new EntryList<BodySpec>();
+  readonly colliders = new EntryList<ColliderSpec>([...optionKeys, 'toColliderFrame']);
+  readonly kinds = new EntryList<BodySpec>(kindKeys);
   readonly #shapes: ShapeList;
   readonly #defaultCollider: ColliderSpec;
   readonly #defaultBody: BodySpec;
@@ -73,11 +100,11 @@ export class KindList {
 
   indexOf(spec: BodySpec, colliderSpecs: readonly ColliderSpec[]): number {
     const { kinds } = this;
-    const colliders = colliderSpecs.map((collider) => this.#indexOfCollider(collider));
+    const colliders = new Array<number>(colliderSpecs.length);
+    for (let i = 0; i < colliders.length; i++) colliders[i] = this.#indexOfCollider(colliderSpecs[i]);
     const key = 1 + (colliders[0] ?? -1);
     for (const index of kinds.recentWith(key)) {
-      if (isSameValue(kinds.entries[index].colliders, colliders) && haveSameOptions(kindKeys, kinds.specs[index], spec))
-        return index;
+      if (isSameValue(kinds.entries[index].colliders, colliders) && kinds.isLike(index, spec)) return index;
     }
     return kinds.add(key, spec, { ...optionsOf(kindKeys, spec, this.#defaultBody), colliders });
   }
@@ -87,8 +114,7 @@ export class KindList {
     const shape = this.#shapes.indexOf(spec.shape);
     const { surfaces, surfaceVelocity, oneWay, toColliderFrame } = spec;
     for (const index of colliders.recentWith(shape)) {
-      const other = colliders.specs[index];
-      if (other.toColliderFrame === toColliderFrame && haveSameOptions(optionKeys, other, spec)) return index;
+      if (colliders.isLike(index, spec)) return index;
     }
     const entry: Entry = { shape, ...optionsOf(optionKeys, spec, this.#defaultCollider) };
     if (surfaces) entry.surfaces = surfaces.map((surface) => ({ ...surface, userData: ifJson(surface.userData) }));

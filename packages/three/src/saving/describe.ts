@@ -1,6 +1,6 @@
 // Describes which object each body is bound to, as the extension `three` of a save. See docs/save-format.md.
 import type { SaveOptions, Shape } from '@engine/core';
-import { checkBoolean, checkOptions, type ExtensionWriter, saveKeys } from '@engine/core/internal';
+import { checkBoolean, checkObject, checkOptions, type ExtensionWriter, saveKeys } from '@engine/core/internal';
 import type { InstancedMesh, Vector3 } from 'three';
 import { InstanceTarget } from '../instancing/instance-target.ts';
 import { ObjectTarget } from '../objects/object-target.ts';
@@ -54,6 +54,7 @@ export function describeScene(transformSync: TransformSync, options: SceneSaveOp
   checkOptions(call, 'options', options, keys);
   const { scenery: hasScenery = true, shapes } = options;
   checkBoolean(call, 'scenery', hasScenery);
+  if (shapes !== undefined) checkObject(call, 'shapes', shapes);
 
   const nodes = new NodeList();
   const idOf = (bodyIndex: number): number => wasm.bodyGetSerial(bodyIndex);
