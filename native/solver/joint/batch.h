@@ -23,13 +23,14 @@ struct JointSide : BodyLanes {
   /// The angular impulse about the centre of mass that the joint has applied in this substep. A's is stored negated.
   Vec3x4 appliedImpulse;
 
-  /// Writes the dynamic lanes. Going a body at a time takes half the addresses and tests that a vector at a time does.
-  ENGINE_INLINE void writeDynamic(Twist* twists, const Twistx4& value) const {
-    Float4 linear[laneCount];
-    scatter({value.linear, value.linear.z}, [&](int i, Float4 row) { linear[i] = row; });
-    scatter({value.angular, value.angular.z}, [&, lanes = dynamicLanes](int i, Float4 row) {
-      if ((lanes >> i & 1) != 0) twists[solverIndices[i]] = {linear[i], row};
-    });
+  /// Writes the dynamic lanes. The others go to `discarded`, since V8 would repeat the arithmetic in each branch that
+  /// chose whether to store.
+  ENGINE_INLINE void writeDynamic(Twist* twists, const Twistx4& value, Twist* discarded) const {
+    Twist* targets[laneCount];
+    for (int i = 0; i < laneCount; ++i)
+      targets[i] = (dynamicLanes >> i & 1) != 0 ? twists + solverIndices[i] : discarded;
+    scatter({value.linear, value.linear.z}, [&](int i, Float4 row) { targets[i]->linear = row; });
+    scatter({value.angular, value.angular.z}, [&](int i, Float4 row) { targets[i]->angular = row; });
   }
 };
 
@@ -54,7 +55,9 @@ struct JointBatch {
   Vec3x4 appliedImpulse;
   /// The impulses on B, summed over the step. The angular one is about the anchor.
   Twistx4 stepImpulse;
-  /// A point constraint's K, which updateJacobians() factors in place into its effective mass.
+  /// Takes the velocities of the bodies that must not be written.
+  Twist discarded;
+  /// The linear corner of K, along the world's axes, which updateJacobians() factors in place into its effective mass.
   union {
     Symmetric3<Float4> inverseEffectiveMass;
     Ldlt3 effectiveMass;
@@ -70,9 +73,11 @@ struct SpatialVector {
   const Float4& operator[](int axis) const { return axes[axis]; }
   Vec3x4 half(int first) const { return {axes[first], axes[first + 1], axes[first + 2]}; }
   void setHalf(int first, const Vec3x4& v) { axes[first] = v.x, axes[first + 1] = v.y, axes[first + 2] = v.z; }
+  void addToHalf(int first, const Vec3x4& v) { setHalf(first, half(first) + v); }
 
   ENGINE_INLINE void addScaled(const SpatialVector& other, Float4 scale) {
-    for (int i = 0; i < jointAxisCount; ++i) axes[i] += other[i] * scale;
+    addToHalf(0, other.half(0) * scale);
+    addToHalf(3, other.half(3) * scale);
   }
 };
 
@@ -92,8 +97,8 @@ struct RowLanes {
   Vec3x4 jacobian;
   /// Whether `effectPerImpulse` and the masses are up to date. A limit that is out of reach never needs them.
   bool hasEffectiveMass;
-  /// The change that a unit impulse makes to the velocities of the free axes, and to the impulses of the locked ones.
-  SpatialVector effectPerImpulse;
+  /// The change that a unit impulse makes to the velocities of those three axes. It means nothing for a locked one.
+  Vec3x4 effectPerImpulse;
   Float4 effectiveMass, inverseEffectiveMass;
   /// The accumulated impulse before and after it is clamped to `maxImpulse`.
   Float4 unclampedImpulse, impulse;
@@ -118,13 +123,30 @@ struct JointBlock {
   Quatx4 target;
   Float4 unwrappedAngle;
 
+  /// One for each axis that is free, and zero for each that is locked.
+  SpatialVector freedom;
+
+  /// The translation frame of a pinned block is the world's, since its three locks hold alike along any axes.
   Matrix3<Float4> translationFrame, axes;
   /// K with the locked axes eliminated; see eliminateAxis(). A locked axis's column multiplies a change of its
-  /// velocity, and a free axis's multiplies an impulse. The product is laid out like RowLanes::effectPerImpulse.
+  /// velocity, and a free axis's multiplies an impulse. The product holds the velocities of the free axes, and the
+  /// impulses of the locked ones.
   SpatialVector columns[jointAxisCount];
   SpatialVector errors, lockImpulses;
   /// The smallest inverse effective masses that are more than rounding error: the linear one, and the angular one.
   Float4 minInverseMasses[2];
+
+  /// Returns whether all three linear axes are locked, as those of a ball joint, a hinge or a weld are.
+  bool isPinned() const { return (locks & linearLocks) == linearLocks; }
+
+  /// These two convert a linear vector to the translation frame from the world's axes, and back.
+  ENGINE_INLINE Vec3x4 fromWorld(const Vec3x4& v) const { return isPinned() ? v : mulTransposed(translationFrame, v); }
+  ENGINE_INLINE Vec3x4 toWorld(const Vec3x4& v) const { return isPinned() ? v : translationFrame * v; }
+
+  /// Returns the half of the matrix's product that starts at `to`, for a vector `v` over the axes that start at `from`.
+  ENGINE_INLINE Vec3x4 multiply(int to, int from, const Vec3x4& v) const {
+    return columns[from].half(to) * v.x + columns[from + 1].half(to) * v.y + columns[from + 2].half(to) * v.z;
+  }
 
   /// Calls `visit(axis)` for each locked axis.
   template <class Visit>
@@ -195,8 +217,8 @@ struct JointMotion {
   }
 
   ENGINE_INLINE void write(Twist* twists) const {
-    batch.a.writeDynamic(twists, a);
-    batch.b.writeDynamic(twists, b);
+    batch.a.writeDynamic(twists, a, &batch.discarded);
+    batch.b.writeDynamic(twists, b, &batch.discarded);
   }
 };
 

@@ -10,55 +10,63 @@ constexpr float stiffSpringShare = 0.15F;
 /// Whatever its damping, a spring with this h² k / m is thirty times as stiff as a lock.
 constexpr float lockLikeStiffness = 100;
 
-/// Computes the six relative velocities along the block's axes.
-void computeVelocities(const JointMotion& motion, const JointBlock& block, SpatialVector& velocities) {
-  velocities.setHalf(0, mulTransposed(block.translationFrame, motion.relativeLinear()));
-  velocities.setHalf(3, mulTransposed(block.axes, motion.b.angular - motion.a.angular));
+/// Returns a vector over the three axes from `first`, with zero for those that are free.
+ENGINE_INLINE Vec3x4 lockedPart(const JointBlock& block, int first, const Vec3x4& v) {
+  return v - v * block.freedom.half(first);
 }
 
-void add(JointMotion& motion, const JointBlock& block, const SpatialVector& impulse) {
-  motion.add(block.translationFrame * impulse.half(0), block.axes * impulse.half(3));
+/// Adds the block's matrix times a vector over the three axes from `first`. Its parts are passed in registers.
+[[gnu::noinline]] void addProduct(SpatialVector& sum, const JointBlock& block, int first, Float4 x, Float4 y,
+                                  Float4 z) {
+  sum.addToHalf(0, block.multiply(0, first, {x, y, z}));
+  sum.addToHalf(3, block.multiply(3, first, {x, y, z}));
 }
 
-/// Solves all the locked axes L at once, in the notation of eliminateAxis(). Rigid locks take
-///
-///   Δλ_L = -K_LL⁻¹ (v_L + b),   which changes the free axes by Δv_F = K_FL Δλ_L.
-///
-/// Soft locks take the update of Softness, applied only to what is left of their impulse beside the reaction ρ to the
-/// rows' impulses. That exemption is this engine's own:
-///
-///   ρ = -K_LL⁻¹ K_LF λ_F,   λ_L' = ρ + massScale (λ_L - ρ - K_LL⁻¹ (v_L + b)).
-///
-/// On return `velocities` holds the velocities of the free axes, and for each locked axis an impulse that is still to
-/// be applied. `applied` is the block's total impulse, which only soft locks read.
-void solveLocks(JointMotion& motion, JointBlock& block, SpatialVector& velocities, const SpatialVector& applied,
-                Softness softness) {
-  SpatialVector stop{};
-  block.forEachLock([&](int axis) {
-    stop.addScaled(block.columns[axis], velocities[axis] + biasOf(block.errors[axis], softness));
-    velocities[axis] = 0;
-  });
-  if (softness.massScale == 1) {
-    // The columns already tell what rigid locks do to the free axes, so the bodies can wait for the rows' impulses.
-    velocities.addScaled(stop, -1);
-    return;
+/// Calls `visit(first, rows)` for each run of rows that act on the same three axes.
+template <class Visit>
+ENGINE_INLINE void forEachRun(std::span<RowLanes> rows, Visit&& visit) {
+  for (auto begin = rows.begin(), end = begin; begin != rows.end(); begin = end) {
+    while (end != rows.end() && end->first() == begin->first()) ++end;
+    visit(begin->first(), std::span(begin, end));
   }
-  // Soft locks do not yield to the rows' reaction. If they did, a body with a distant anchor would rotate about its own
-  // centre, the row would respond with the inertia about the anchor, and each response would be larger than the last.
-  SpatialVector reaction{};
-  for (int left = ~block.locks & allLocks; left != 0;) {
-    const int axis = popLane(left);
-    reaction.addScaled(block.columns[axis], applied[axis]);
-  }
-  SpatialVector change{};
-  block.forEachLock([&](int axis) {
-    const Float4 impulse =
-        reaction[axis] + softness.massScale * (block.lockImpulses[axis] - stop[axis] - reaction[axis]);
-    change[axis] = impulse - std::exchange(block.lockImpulses[axis], impulse);
+}
+
+/// Takes away all of the locks' impulse but their reaction to the rows, ρ = -K_LL⁻¹ K_LF λ_F, and moves the joint's
+/// impulse to the present anchors. The notation is that of eliminateAxis(). Returns the matrix times λ_F.
+///
+/// Soft locks do not yield to that reaction, which is this engine's own rule. If they did, a body with a distant anchor
+/// would rotate about its own centre, the row would respond with the inertia about the anchor, and each response would
+/// be larger than the last.
+ENGINE_INLINE SpatialVector releaseLocks(const JointPass& pass, JointMotion& motion, JointBlock& block) {
+  SpatialVector effect{}, total{};
+  forEachRun(pass.rowsOf(block), [&](int first, std::span<RowLanes> rows) {
+    Vec3x4 impulse{};
+    for (const RowLanes& row : rows) impulse += row.jacobian * row.impulse;
+    total.addToHalf(first, impulse);
+    addProduct(effect, block, first, impulse.x, impulse.y, impulse.z);
   });
-  add(motion, block, change);
-  computeVelocities(motion, block, velocities);
-  block.forEachLock([&](int axis) { velocities[axis] = 0; });
+  const Vec3x4 linear = lockedPart(block, 0, effect.half(0)), angular = lockedPart(block, 3, effect.half(3));
+  block.lockImpulses.setHalf(0, linear);
+  block.lockImpulses.setHalf(3, angular);
+  motion.setTotalImpulse(block.toWorld(total.half(0) + linear), block.axes * (total.half(3) + angular));
+  return effect;
+}
+
+/// Solves all the locked axes L at once:
+///
+///   Δλ_L = -massScale K_LL⁻¹ (v_L + b),   which changes the free axes by Δv_F = K_FL Δλ_L.
+///
+/// After releaseLocks() that is the update of Softness. On return `velocities` holds the velocities of the free axes,
+/// and for each locked axis an impulse that is still to be applied.
+ENGINE_INLINE void solveLocks(const JointBlock& block, SpatialVector& velocities, Softness softness) {
+  const SpatialVector before = velocities;
+  for (const int first : {0, 3}) velocities.setHalf(first, before.half(first) * block.freedom.half(first));
+  for (int first = 0; first < jointAxisCount; first += 3) {
+    if ((block.locks >> first & linearLocks) == 0) continue;
+    const Vec3x4 stop = (before.half(first) + pointBiasOf(block.errors.half(first), softness)) * -softness.massScale;
+    const auto [x, y, z] = lockedPart(block, first, stop);
+    addProduct(velocities, block, first, x, y, z);
+  }
 }
 
 /// Returns whether the row is a rigid limit that carries no impulse, and that this substep will not reach.
@@ -82,7 +90,7 @@ ENGINE_INLINE Float4 combineEnds(const RowLanes& row, Float4 value, Toward&& tow
 ///   λ' = ρ + massScale (λ - ρ - m (v + min(1, |J|²) b))   if reached,
 ///   λ' = λ - m (v + C / h)                                otherwise.
 ///
-/// As in solveLocks(), ρ is the part of λ that only opposes the joint's other rows. So a limit does not yield to a
+/// As in releaseLocks(), ρ is the part of λ that only opposes the joint's other rows. So a limit does not yield to a
 /// drive of its own joint.
 Float4 rigidImpulse(const RowLanes& row, Float4 velocity, Float4 reaction, Softness softness, float substep) {
   // Where the locks leave a row only a short Jacobian, the full bias would take the bodies to any speed.
@@ -144,35 +152,30 @@ Float4 dampedImpulse(const RowLanes& row, Float4 velocity, float substep) {
   return row.hasFreeRange ? keep(damped * row.impulse > 0, damped) : damped;
 }
 
-/// Returns the impulse with which a row would cancel what the others of its joint do to its velocity.
-Float4 reactionOf(const JointPass& pass, const JointBlock& block, const RowLanes& row) {
-  Float4 velocity = 0;
-  for (const RowLanes& other : pass.rowsOf(block)) {
-    if (&other != &row) velocity += dot(other.jacobian, row.effectPerImpulse.half(other.first())) * other.impulse;
-  }
-  return -row.effectiveMass * velocity;
-}
-
-/// Solves the rows in turn by projected Gauss-Seidel, with each impulse clamped to |λ| ≤ h maxForce, and then applies
-/// the sum to the bodies. Three rows that form a vector are clamped by its length. The entries of `velocities` for the
-/// locked axes collect the impulses that keep those axes locked.
-void solveRows(const JointPass& pass, JointMotion& motion, JointBlock& block, SpatialVector& velocities,
-               Softness softness, JointPhase phase) {
-  SpatialVector change{};
+/// Solves a run of rows in turn by projected Gauss-Seidel, with each impulse clamped to |λ| ≤ h maxForce. Three rows
+/// that form a vector are clamped by its length. `velocities` are those of the rows' three axes, and `undriven` is what
+/// they would be with no impulse from any row of the joint. Returns the change in the impulse along those axes.
+ENGINE_INLINE Vec3x4 solveRows(std::span<RowLanes> rows, const JointBlock& block, Vec3x4 velocities,
+                               const Float4* undriven, Softness softness, float substep, JointPhase phase) {
+  Vec3x4 change{};
   const auto setImpulse = [&](RowLanes& row, Float4 impulse) {
     const Float4 added = impulse - std::exchange(row.impulse, impulse);
-    velocities.addScaled(row.effectPerImpulse, added);
-    change.setHalf(row.first(), change.half(row.first()) + row.jacobian * added);
+    velocities += row.effectPerImpulse * added;
+    change += row.jacobian * added;
   };
 
-  for (RowLanes& row : pass.rowsOf(block)) {
-    const Float4 velocity = dot(row.jacobian, velocities.half(row.first()));
-    if (phase == JointPhase::damp ? row.isRigid : isIdle(row, velocity, pass.substep)) continue;
+  for (RowLanes& row : rows) {
+    const Float4 velocity = dot(row.jacobian, velocities);
+    if (phase == JointPhase::damp ? row.isRigid : isIdle(row, velocity, substep)) continue;
     if (!row.hasEffectiveMass) updateEffectiveMass(row, block);
-    const Float4 reaction = row.isRigid && phase == JointPhase::biased ? reactionOf(pass, block, row) : 0;
-    row.unclampedImpulse = row.isRigid                 ? rigidImpulse(row, velocity, reaction, softness, pass.substep)
-                           : phase == JointPhase::damp ? dampedImpulse(row, velocity, pass.substep)
-                                                       : springImpulse(row, velocity, softness, pass.substep, phase);
+    Float4 reaction = 0;
+    if (row.isRigid && phase == JointPhase::biased) {
+      const Vec3x4 withOwn = Vec3x4{undriven[0], undriven[1], undriven[2]} + row.effectPerImpulse * row.impulse;
+      reaction = row.effectiveMass * (dot(row.jacobian, withOwn) - velocity);
+    }
+    row.unclampedImpulse = row.isRigid                 ? rigidImpulse(row, velocity, reaction, softness, substep)
+                           : phase == JointPhase::damp ? dampedImpulse(row, velocity, substep)
+                                                       : springImpulse(row, velocity, softness, substep, phase);
     setImpulse(row,
                row.endsVector ? row.unclampedImpulse : clamp(row.unclampedImpulse, -row.maxImpulse, row.maxImpulse));
     if (!row.endsVector) continue;
@@ -182,8 +185,7 @@ void solveRows(const JointPass& pass, JointMotion& motion, JointBlock& block, Sp
     const Float4 scale = min(1, row.maxImpulse / (sqrt(squaredSize) + tiny));
     for (RowLanes& part : vector) setImpulse(part, part.impulse * scale);
   }
-  block.forEachLock([&](int axis) { block.lockImpulses[axis] += change[axis] = velocities[axis]; });
-  add(motion, block, change);
+  return change;
 }
 
 /// Starts XPBD's projection from zero impulses. The errors were measured at the predicted poses, so the errors that the
@@ -199,13 +201,9 @@ void startFromPrediction(const JointPass& pass, JointBlock& block, const Spatial
 
 }  // namespace
 
-void updateEffectiveMass(RowLanes& row, const JointBlock& block) {
-  const SpatialVector* columns = &block.columns[row.first()];
-  const auto [x, y, z] = row.jacobian;
-  for (int i = 0; i < jointAxisCount; ++i)
-    row.effectPerImpulse[i] = columns[0][i] * x + columns[1][i] * y + columns[2][i] * z;
-  row.inverseEffectiveMass =
-      max(dot(row.jacobian, row.effectPerImpulse.half(row.first())), block.minInverseMasses[row.first() / 3]);
+[[gnu::noinline]] void updateEffectiveMass(RowLanes& row, const JointBlock& block) {
+  row.effectPerImpulse = block.multiply(row.first(), row.first(), row.jacobian);
+  row.inverseEffectiveMass = max(dot(row.jacobian, row.effectPerImpulse), block.minInverseMasses[row.first() / 3]);
   row.effectiveMass = effectiveMassFrom(row.inverseEffectiveMass);
   row.hasEffectiveMass = true;
 }
@@ -213,7 +211,7 @@ void updateEffectiveMass(RowLanes& row, const JointBlock& block) {
 SpatialVector totalImpulse(const JointPass& pass, const JointBlock& block) {
   SpatialVector total = block.lockImpulses;
   for (const RowLanes& row : pass.rowsOf(block)) {
-    total.setHalf(row.first(), total.half(row.first()) + row.jacobian * row.impulse);
+    total.addToHalf(row.first(), row.jacobian * row.impulse);
   }
   return total;
 }
@@ -221,20 +219,28 @@ SpatialVector totalImpulse(const JointPass& pass, const JointBlock& block) {
 void solveBlock(const JointPass& pass, JointBatch& batch, Softness softness, JointPhase phase) {
   JointBlock& block = pass.blocks[batch.block];
   JointMotion motion(batch, pass.velocities);
-  SpatialVector applied;
-  if (phase == JointPhase::biased) {
-    applied = totalImpulse(pass, block);
-    motion.setTotalImpulse(block.translationFrame * applied.half(0), block.axes * applied.half(3));
-  }
+  SpatialVector undriven;
+  if (phase == JointPhase::biased) undriven = releaseLocks(pass, motion, block);
   SpatialVector velocities;
-  computeVelocities(motion, block, velocities);
+  velocities.setHalf(0, block.fromWorld(motion.relativeLinear()));
+  velocities.setHalf(3, mulTransposed(block.axes, motion.b.angular - motion.a.angular));
   if (phase == JointPhase::project) startFromPrediction(pass, block, velocities);
-  if (phase == JointPhase::damp) {
-    block.forEachLock([&](int axis) { velocities[axis] = 0; });
-  } else if (block.locks != 0) {
-    solveLocks(motion, block, velocities, applied, softness);
+  // XPBD's damping leaves the locks as they are.
+  solveLocks(block, velocities, phase == JointPhase::damp ? Softness{0, 0} : softness);
+  if (phase == JointPhase::biased) {
+    for (const int first : {0, 3}) undriven.setHalf(first, velocities.half(first) - undriven.half(first));
   }
-  solveRows(pass, motion, block, velocities, softness, phase);
+  SpatialVector change{};
+  forEachRun(pass.rowsOf(block), [&](int first, std::span<RowLanes> rows) {
+    const Vec3x4 added =
+        solveRows(rows, block, velocities.half(first), &undriven[first], softness, pass.substep, phase);
+    change.addToHalf(first, added);
+    addProduct(velocities, block, first, added.x, added.y, added.z);
+  });
+  const Vec3x4 linear = lockedPart(block, 0, velocities.half(0)), angular = lockedPart(block, 3, velocities.half(3));
+  block.lockImpulses.addToHalf(0, linear);
+  block.lockImpulses.addToHalf(3, angular);
+  motion.add(block.toWorld(change.half(0) + linear), block.axes * (change.half(3) + angular));
   motion.write(pass.velocities);
 }
 

@@ -1,5 +1,8 @@
 #include "solver/joint/jacobians.h"
 
+#include "solver/joint/block.h"
+#include "solver/joint/parts.h"
+
 namespace engine {
 namespace {
 
@@ -15,16 +18,20 @@ ENGINE_INLINE Vec3x4 translationOf(const JointPass& pass, const JointSide& side)
   return gather([&](int i) { return pass.integrator.displacements[side.solverIndices[i]].linear; }).xyz;
 }
 
-/// Returns one body's part of the K of a point constraint, which is the velocity of its anchor r per unit impulse
-/// there:
-///
-///   K = 1 / mass - [r]× I⁻¹ [r]×,   where [r]× is the matrix of the cross product with r.
-ENGINE_INLINE Symmetric3<Float4> pointInverseMass(const JointSide& side) {
+/// Returns [r]× I⁻¹, where [r]× is the matrix of the cross product with a body's anchor r. It takes an angular impulse
+/// to minus the velocity of the anchor.
+ENGINE_INLINE Matrix3<Float4> couplingOf(const JointSide& side) {
   const Symmetric3<Float4>& w = side.inverseInertia;
   const Vec3x4& r = side.anchor;
-  const Vec3x4 x = cross(r, {w.xx, w.xy, w.xz});
-  const Vec3x4 y = cross(r, {w.xy, w.yy, w.yz});
-  const Vec3x4 z = cross(r, {w.xz, w.yz, w.zz});
+  return {cross(r, {w.xx, w.xy, w.xz}), cross(r, {w.xy, w.yy, w.yz}), cross(r, {w.xz, w.yz, w.zz})};
+}
+
+/// Returns one body's part of the K of a point constraint, which is the velocity of its anchor per unit impulse there:
+///
+///   K = 1 / mass - [r]× I⁻¹ [r]×.
+ENGINE_INLINE Symmetric3<Float4> pointInverseMass(const JointSide& side) {
+  const auto [x, y, z] = couplingOf(side);
+  const Vec3x4& r = side.anchor;
   return {side.inverseMass.x + (r.y * z.x - r.z * y.x),
           side.inverseMass.y + (r.z * x.y - r.x * z.y),
           side.inverseMass.z + (r.x * y.z - r.y * x.z),
@@ -45,20 +52,36 @@ ENGINE_INLINE Ldlt3 factor(const Symmetric3<Float4>& k) {
   return {xy, xz, yz, {x, y, effectiveMassFrom(k.zz + floor - xz * k.xz - yz * coupling)}};
 }
 
-/// Fills the block's K = J M⁻¹ Jᵀ. With tᵢ the axes of the translation frame, uᵢ those of A's frame, and sums over the
-/// two bodies, its linear, mixed and angular entries are
-///
-///   tᵢ · (Σ pointInverseMass) tⱼ,   uᵢ · Σ I⁻¹ (r × tⱼ),   uᵢ · (Σ I⁻¹) uⱼ.
-void fillMatrix(JointBlock& block, const JointSide& a, const JointSide& b) {
-  const Symmetric3<Float4> linear = pointInverseMass(a) + pointInverseMass(b);
-  for (int i = 0; i < 3; ++i) {
-    const Vec3x4& direction = block.translationFrame[i];
-    const Vec3x4 angular =
-        a.inverseInertia * cross(a.anchor, direction) + b.inverseInertia * cross(b.anchor, direction);
-    block.columns[i].setHalf(0, mulTransposed(block.translationFrame, linear * direction));
-    block.columns[i].setHalf(3, mulTransposed(block.axes, angular));
-    block.columns[3 + i].setHalf(3, mulTransposed(block.axes, (a.inverseInertia + b.inverseInertia) * block.axes[i]));
-    for (int j = 0; j < 3; ++j) block.columns[3 + j][i] = block.columns[i][3 + j];
+/// Returns K⁻¹ = L⁻ᵀ D⁻¹ L⁻¹.
+ENGINE_INLINE Symmetric3<Float4> inverseOf(const Ldlt3& k) {
+  const auto [x, y, z] = k.inverseDiagonal;
+  const Float4 corner = k.xy * k.yz - k.xz;
+  const Float4 xz = corner * z, yz = -k.yz * z, xy = -k.xy * y;
+  return {x - k.xy * xy + corner * xz, y - k.yz * yz, z, xy + corner * yz, xz, yz};
+}
+
+/// Fills the columns of the block's K = J M⁻¹ Jᵀ that belong to the axes uⱼ of A's frame. With sums over the two
+/// bodies, their linear part is -Σ [r]× I⁻¹ uⱼ, along the world's axes, and their angular entries are uᵢ · Σ I⁻¹ uⱼ.
+ENGINE_INLINE void fillAngularColumns(JointBlock& block, const JointSide& a, const JointSide& b) {
+  const Matrix3<Float4> ofA = couplingOf(a), ofB = couplingOf(b);
+  const Matrix3<Float4> coupling{-ofA.x - ofB.x, -ofA.y - ofB.y, -ofA.z - ofB.z};
+  const Symmetric3<Float4> angular = a.inverseInertia + b.inverseInertia;
+  SpatialVector* columns = &block.columns[3];
+  for (int j = 0; j < 3; ++j) {
+    const Vec3x4 axis = block.axes[j];
+    columns[j].setHalf(0, coupling * axis);
+    columns[j].setHalf(3, mulTransposed(block.axes, angular * axis));
+  }
+  block.minInverseMasses[1] = (angular.xx + angular.yy + angular.zz) * regularization;
+}
+
+/// Completes K along the axes of the translation frame, given the K of a point constraint.
+void fillLinearColumns(JointBlock& block, const Symmetric3<Float4>& point) {
+  SpatialVector* columns = block.columns;
+  for (int j = 0; j < 3; ++j) {
+    columns[j].setHalf(0, mulTransposed(block.translationFrame, point * block.translationFrame[j]));
+    columns[3 + j].setHalf(0, mulTransposed(block.translationFrame, columns[3 + j].half(0)));
+    for (int i = 0; i < 3; ++i) columns[i][3 + j] = columns[3 + j][i];
   }
 }
 
@@ -83,11 +106,29 @@ void eliminateAxis(SpatialVector (&columns)[jointAxisCount], int axis, Float4 fl
   for (Float4& entry : pivot.axes) entry *= effectiveMass;
 }
 
+/// Completes the matrix of a pinned block with its three linear axes eliminated at once, as eliminateAxis() would leave
+/// it. `point` holds the factors of K_LL.
+ENGINE_INLINE void eliminatePin(JointBlock& block, const Ldlt3& point) {
+  SpatialVector* columns = block.columns;
+  const Matrix3<Float4> coupling{columns[3].half(0), columns[4].half(0), columns[5].half(0)};
+  for (int j = 0; j < 3; ++j) {
+    SpatialVector& column = columns[3 + j];
+    const Vec3x4 reaction = point * column.half(0);
+    column.setHalf(0, -reaction);
+    column.setHalf(3, column.half(3) - mulTransposed(coupling, reaction));
+    for (int i = 0; i < 3; ++i) columns[i][3 + j] = reaction[i];
+  }
+  const Symmetric3<Float4> inverse = inverseOf(point);
+  columns[0].setHalf(0, {inverse.xx, inverse.xy, inverse.xz});
+  columns[1].setHalf(0, {inverse.xy, inverse.yy, inverse.yz});
+  columns[2].setHalf(0, {inverse.xz, inverse.yz, inverse.zz});
+}
+
 /// Returns the error of the angular locks. The relative rotation is split as q = swing × twist, with the twist about
 /// the free axis, or none if all three are locked. The error is C = 2 vec(swing), taken the short way round, which is
 /// the swing's rotation vector to first order.
-Vec3x4 angularError(Quatx4 q, Locks locks) {
-  const Vec3x4 free = q.vector() * Vec3x4(freeAxes(Axes(locks >> 3)));
+Vec3x4 angularError(Quatx4 q, const Vec3x4& freedom) {
+  const Vec3x4 free = q.vector() * freedom;
   q = q * normalize(Quatx4{-free.x, -free.y, -free.z, q.w + mulSign(tiny, q.w)});
   return q.vector() * mulSign(2, q.w);
 }
@@ -108,7 +149,7 @@ void updateRows(const JointPass& pass, JointBlock& block, const JointPoses& pose
                                            ? CoordinateValue{block.unwrappedAngle, {1, 0, 0}}
                                            : coordinateOf(poses, row.coordinate, row.axis);
     row.lastValue = std::exchange(row.value, coordinate.value);
-    row.jacobian = coordinate.jacobian * Vec3x4(freeAxes(Axes(block.locks >> row.first())));
+    row.jacobian = coordinate.jacobian * block.freedom.half(row.first());
     row.hasEffectiveMass = false;
   }
 }
@@ -117,26 +158,39 @@ void updateBlock(const JointPass& pass, JointBatch& batch, const Quatx4& deltaA,
   JointBlock& block = pass.blocks[batch.block];
   const Quatx4 frameA = deltaA * block.initialFrameA;
   block.axes = toMatrix(frameA);
-  block.translationFrame = toMatrix(deltaA * block.initialTranslationFrame);
+  if (!block.isPinned()) block.translationFrame = toMatrix(deltaA * block.initialTranslationFrame);
   if (block.slides) batch.a.anchor += batch.separation;
 
-  const JointPoses poses{mulTransposed(block.translationFrame, batch.separation),
-                         conjugate(frameA) * (deltaB * block.initialFrameB)};
+  const JointPoses poses{block.fromWorld(batch.separation), conjugate(frameA) * (deltaB * block.initialFrameB)};
   block.errors.setHalf(0, poses.offset);
-  if (block.locks > linearLocks) block.errors.setHalf(3, angularError(poses.rotation, block.locks));
+  if (block.locks > linearLocks) block.errors.setHalf(3, angularError(poses.rotation, block.freedom.half(3)));
   if (block.unwrapsAngle)
     block.unwrappedAngle = unwrapAngle(2 * atan2(poses.rotation.x, poses.rotation.w), block.unwrappedAngle);
   updateRows(pass, block, poses);
 }
 
-void eliminateLocks(JointBlock& block, const JointBatch& batch) {
-  fillMatrix(block, batch.a, batch.b);
-  const auto minInverseMassOf = [&](int i) {
-    return (block.columns[i][i] + block.columns[i + 1][i + 1] + block.columns[i + 2][i + 2]) * regularization;
-  };
-  block.minInverseMasses[0] = minInverseMassOf(0);
-  block.minInverseMasses[1] = minInverseMassOf(3);
-  block.forEachLock([&](int axis) { eliminateAxis(block.columns, axis, block.minInverseMasses[axis / 3]); });
+/// Fills the block's K, but for the columns that eliminatePin() completes.
+void fillMatrix(JointBlock& block, const JointBatch& batch) {
+  const Symmetric3<Float4>& point = batch.inverseEffectiveMass;
+  block.minInverseMasses[0] = (point.xx + point.yy + point.zz) * regularization;
+  fillAngularColumns(block, batch.a, batch.b);
+  if (!block.isPinned()) fillLinearColumns(block, point);
+}
+
+void eliminateLocks(const JointPass& pass, JointBlock& block, const JointBatch& batch) {
+  int left = block.locks;
+  if (block.isPinned()) {
+    eliminatePin(block, batch.effectiveMass);
+    left &= ~linearLocks;
+  }
+  while (left != 0) {
+    const int axis = popLane(left);
+    eliminateAxis(block.columns, axis, block.minInverseMasses[axis / 3]);
+  }
+  // Here the divisions of all the rows overlap. In the solve, each would wait for the row before.
+  for (RowLanes& row : pass.rowsOf(block)) {
+    if (!row.isRigid) updateEffectiveMass(row, block);
+  }
 }
 
 /// Updates the anchors r = Δq r₀, and their separation C = (xB + rB) - (xA + rA), from the bodies' displacements.
@@ -165,14 +219,12 @@ void updateErrors(const JointPass& pass, std::span<JointBatch> batches, float lo
 void updateJacobians(const JointPass& pass, std::span<JointBatch> batches, float lookahead) {
   for (JointBatch& batch : batches) {
     updateBatch(pass, batch, lookahead);
-    if (batch.block == noId) {
-      batch.inverseEffectiveMass = pointInverseMass(batch.a) + pointInverseMass(batch.b);
-    } else {
-      eliminateLocks(pass.blocks[batch.block], batch);
-    }
+    batch.inverseEffectiveMass = pointInverseMass(batch.a) + pointInverseMass(batch.b);
+    if (batch.block != noId) fillMatrix(pass.blocks[batch.block], batch);
   }
-  for (JointBatch& batch : batches) {
-    if (batch.block == noId) batch.effectiveMass = factor(batch.inverseEffectiveMass);
+  for (JointBatch& batch : batches) batch.effectiveMass = factor(batch.inverseEffectiveMass);
+  for (const JointBatch& batch : batches) {
+    if (batch.block != noId) eliminateLocks(pass, pass.blocks[batch.block], batch);
   }
 }
 

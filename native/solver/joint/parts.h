@@ -7,6 +7,10 @@
 
 namespace engine {
 
+/// In the soft step a joint vibrates once in about three and a half substeps, which is 70 Hz by default.
+constexpr float jointCyclesPerSubstep = 0.29F;
+constexpr float jointDampingRatio = 2;
+
 /// A joint that is pulled wide open, as by a teleport, closes no faster than this, in m/s or rad/s.
 constexpr float maxClosingSpeed = 100;
 

@@ -85,11 +85,16 @@ void prepareBlock(const JointPass& pass, JointBlock& block, const Joints& joints
                   const Quatx4& rotationB) {
   block.locks = joints[0]->settings.locks;
   block.unwrapsAngle = joints[0]->unwrapsAngle();
-  block.slides = (block.locks & linearLocks) != 0 && (block.locks & linearLocks) != linearLocks;
+  block.slides = (block.locks & linearLocks) != 0 && !block.isPinned();
   block.initialFrameA = rotationA * gather([&](int i) { return loadRow(joints[i]->steeredRotation()); }).quaternion();
   block.initialFrameB = rotationB * gather([&](int i) { return loadRow(joints[i]->ends[1].rotation); }).quaternion();
-  block.initialTranslationFrame =
-      rotationA * gather([&](int i) { return loadRow(joints[i]->translationFrame); }).quaternion();
+  if (block.isPinned()) {
+    block.translationFrame = Matrix3<Float4>::identity();
+  } else {
+    block.initialTranslationFrame =
+        rotationA * gather([&](int i) { return loadRow(joints[i]->translationFrame); }).quaternion();
+  }
+  for (int axis = 0; axis < jointAxisCount; ++axis) block.freedom[axis] = float(~block.locks >> axis & 1);
   block.target = gather([&](int i) { return loadRow(joints[i]->target); }).quaternion();
   block.damps = false;
   block.errors = {};
@@ -117,7 +122,7 @@ void warmStart(const JointPass& pass, JointBatch& batch, Twist* warmStarts) {
   if (batch.block != noId) {
     const JointBlock& block = pass.blocks[batch.block];
     const SpatialVector total = totalImpulse(pass, block);
-    impulse = {block.translationFrame * total.half(0), block.axes * total.half(3)};
+    impulse = {block.toWorld(total.half(0)), block.axes * total.half(3)};
   }
   JointMotion warm(batch, warmStarts);
   warm.add(impulse.linear, impulse.angular);

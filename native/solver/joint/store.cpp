@@ -35,7 +35,7 @@ Float4 forcePerImpulse(const JointPass& pass, const JointBatch& batch) {
 /// Returns the lanes whose anchors are farther from where their locks and limits allow than `stretchShare`.
 Mask4 isStretched(const JointPass& pass, const JointBatch& batch) {
   Float4 squaredError = lengthSquared(batch.separation);
-  if (batch.block != noId && (pass.blocks[batch.block].locks & linearLocks) != linearLocks) {
+  if (batch.block != noId && !pass.blocks[batch.block].isPinned()) {
     squaredError = 0;
     for (const RowLanes& row : pass.rowsOf(pass.blocks[batch.block])) {
       if (row.isRigid && !isAngular(row.coordinate))

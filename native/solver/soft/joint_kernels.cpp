@@ -6,13 +6,6 @@
 #include "solver/joint/store.h"
 
 namespace engine {
-namespace {
-
-/// In the soft step a joint vibrates once in about three and a half substeps, which is 70 Hz by default.
-constexpr float jointCyclesPerSubstep = 0.29F;
-constexpr float jointDampingRatio = 2;
-
-}  // namespace
 
 void solveJoints(const JointPass& pass, Range range) {
   const Softness soft = Softness::ofSpring(jointCyclesPerSubstep / pass.substep, jointDampingRatio, pass.substep);
