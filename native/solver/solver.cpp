@@ -141,7 +141,7 @@ bool Solver::prepare() {
   if (!step_.integrator.resize(islands) || !step_.warmStarts.resize(islands.bodies.indexLimit()) ||
       !step_.landings.resize(islands.bodies.indexLimit()) ||
       (model.settings.method == Method::softStep && !step_.direct.assemblies.update(model, islands)) ||
-      !planner_.update(model, islands, !step_.direct.assemblies.list.empty()) || !step_.groups.update(model, islands) ||
+      !planner_.update(model, islands, step_.direct.assemblies) || !step_.groups.update(model, islands) ||
       !step_.direct.reserve(model, step_.groups) || !batchJoints() || !reserve()) {
     return false;
   }
@@ -163,7 +163,8 @@ int Solver::iterateHeavyImpact(GroupSet set, int mostIterations) const {
   float last = 0;
   int iterations = 1;
   for (;; ++iterations) {
-    runPass(set, &GroupSolver::relaxHeavyImpact, &GroupSolver::spreadImpacts, nullptr);
+    // The extrapolation reads no velocity, so the joints can answer both passes at once.
+    runPass(set, &GroupSolver::relaxHeavyImpact, nullptr);
     float residual = 0;
     set.forEach([&](const GroupSolver& group) { residual += group.heavyImpactResidual(); });
     if (iterations >= mostIterations || !(residual > square(heavyTolerance))) break;
@@ -172,6 +173,7 @@ int Solver::iterateHeavyImpact(GroupSet set, int mostIterations) const {
     set.forEach([&](GroupSolver& group) { group.setExtrapolation(beta); });
     runPass(set, &GroupSolver::extrapolateHeavyImpact, &GroupSolver::spreadImpacts, nullptr);
   }
+  set.common.spreadImpacts();
   runPass(set, nullptr, &GroupSolver::toggleWarmStart);
   return iterations;
 }

@@ -78,11 +78,17 @@ bool Assemblies::findAll(const Model& model, IslandSet& islands) {
 
 bool Assemblies::update(const Model& model, IslandSet& islands) {
   if (islands.assemblyVersion != version_ && !findAll(model, islands)) return false;
+  looseChains.clear();
   for (Assembly& assembly : list) {
     assembly.isActive = assembly.when == DirectSolve::always;
-    for (int i = assembly.joints.begin; i < assembly.joints.end && !assembly.isActive; ++i) {
-      const Joint& joint = model.joints[joints[i].joint];
-      assembly.isActive = assembly.when == DirectSolve::onceStretched ? joint.wasStretched : isStrained(model, joint);
+    if (assembly.when == DirectSolve::whileChainIsStrained) {
+      if (!looseChains.findBlows(model)) return false;
+      assembly.isActive = looseChains.assess(model, partOf(bodies.span(), assembly.bodies));
+    } else {
+      for (int i = assembly.joints.begin; i < assembly.joints.end && !assembly.isActive; ++i) {
+        const Joint& joint = model.joints[joints[i].joint];
+        assembly.isActive = assembly.when == DirectSolve::onceStretched ? joint.wasStretched : isStrained(model, joint);
+      }
     }
     for (const AssemblyJoint& entry : partOf(joints.span(), assembly.joints))
       islands.joints[model.joints[entry.joint].constraint].isDirect = assembly.isActive;

@@ -6,6 +6,7 @@
 #include "solver/direct/block_matrix.h"
 #include "solver/direct/choice.h"
 #include "solver/direct/elimination.h"
+#include "solver/direct/loose_chains.h"
 
 namespace engine {
 
@@ -32,6 +33,7 @@ class Assemblies {
   /// Each assembly's bodies are in the order of its matrix, and its joints in the order of their batch keys.
   Array<Id> bodies;
   Array<AssemblyJoint> joints;
+  LooseChains looseChains;
 
   /// Brings the lists and each JointConstraint::isDirect up to date. Returns false if memory runs out.
   [[nodiscard]] bool update(const Model& model, IslandSet& islands);

@@ -109,15 +109,19 @@ bool AssemblySolver::updateAddedInertia(const JointPass& pass, double margin) {
 }
 
 bool AssemblySolver::readImpulses(const JointPass& pass, bool isWarmStarted) {
-  Mask4 hasChanged{};
+  bool hasChanged = false;
   for (AssemblyNode& node : memory.nodes) {
     Twist change = pass.velocities[node.solverIndex] - toTwist(node.velocity);
     if (isWarmStarted) change = change - node.jointDelta;
     change = {change.linear * node.freedom.linear, change.angular * node.freedom.angular};
-    hasChanged = hasChanged | (abs(change.linear) + abs(change.angular) > 0);
+    if (all(abs(change.linear) + abs(change.angular) == 0)) {
+      node.impulse = {};
+      continue;
+    }
+    hasChanged = true;
     node.impulse = Vec6::of(node.mass * Vec3d(xyz(change.linear)), node.initialInertia * Vec3d(xyz(change.angular)));
   }
-  return any(hasChanged);
+  return hasChanged;
 }
 
 void AssemblySolver::setDemands(const JointPass& pass, bool isBiased) {

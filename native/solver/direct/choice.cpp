@@ -15,15 +15,14 @@ constexpr float greatestMassRatio = 50;
 constexpr float greatestFigureLoad = 16;
 /// The hub of a star is at least this many times as heavy as each of the others, which thus hardly feel each other.
 constexpr float leastHubRatio = 3;
+/// No link of a loose chain is more than this many times as heavy as another.
+constexpr float greatestLinkRatio = 3;
 /// A muscle may hold out this acceleration of the whole figure, in m/s², at the radius of its largest body.
 constexpr float greatestMuscleLoad = 200;
 /// A spring is stiff if it turns through more than this many radians of its cycle in a substep: 19 Hz by default.
 constexpr float greatestSpringPhase = 0.5F;
 /// An anchor is at the centre of mass, or else far from it, beyond these multiples of the radius of gyration.
 constexpr float centralArm = 0.05F, longestArm = 30;
-/// An iterative joint at an anchor off the centre takes about 0.1 (h ω)⁴ of the energy in a substep. At this value of
-/// h ω, which is 10 rad/s by default, that is 0.1% in a second.
-constexpr float greatestTurn = 0.04F;
 /// An error of this share of a joint's arm, closed in a few substeps, would turn its body about as fast.
 constexpr float greatestOpening = 0.1F;
 
@@ -65,7 +64,7 @@ struct Summary {
   /// Whether a lock or a limit ties it to the scenery.
   bool isHung = false;
   /// These start true, and any joint may rule them out.
-  bool mayBeFigure = true, mayBeStar = true;
+  bool mayBeFigure = true, mayBeStar = true, mayBeLoose = true;
 };
 
 /// Bounds on the response of a joint's bodies to a force at the anchor, and to a torque.
@@ -84,7 +83,9 @@ InverseMasses assessEnds(const Model& model, const Joint& joint, Summary& summar
     const float squaredRadius = maxComponent(body.inertia) / body.mass;
     inverse.linear += 1 / body.mass + squaredArm / maxComponent(body.inertia);
     inverse.angular += 1 / minComponent(body.inertia);
-    summary.mayBeStar &= squaredArm < square(longestArm) * squaredRadius;
+    const bool isNear = squaredArm < square(longestArm) * squaredRadius;
+    summary.mayBeStar &= isNear;
+    summary.mayBeLoose &= isNear && isFinite(squaredRadius);
     if (end.previous != noId || end.next != noId) {
       isAlone = false;
       continue;
@@ -141,6 +142,7 @@ void assessJoint(const Model& model, const Joint& joint, Summary& summary) {
   summary.hasWeld |= isInner && locks == allLocks;
   summary.isHung |= !isInner && (locks != 0 || isLimited);
   summary.mayBeFigure &= !isInner || (locks & linearLocks) == linearLocks;
+  summary.mayBeLoose &= isInner && locks == linearLocks && joint.firstRow == noId;
   // A rope snaps taut and spins its body in one substep.
   if (locks == 0 && (isInner || isLimited)) summary.mayBeStar = false;
   summary.mayBeStrained |= joint.settings.isWheel && isLimited;
@@ -198,6 +200,8 @@ Choice chooseSolve(const Model& model, std::span<const Id> bodies, std::span<con
     if (summary.mayBeStar && !summary.hasStiffSpring)
       return {summary.mayBeStrained ? DirectSolve::whileStrained : DirectSolve::never, count, count};
     if (isFigure(summary, count) && isLightlyLoaded(model, joints)) return {DirectSolve::never, 0, 0};
+    if (summary.mayBeLoose && summary.heaviest <= greatestLinkRatio * summary.lightest)
+      return {DirectSolve::whileChainIsStrained, count, count};
   }
   // The harmonic mean stays near the mass of the light bodies, however many heavy ones there are.
   const float load = summary.heaviest * summary.inverseMassSum / float(count);

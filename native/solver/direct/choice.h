@@ -6,17 +6,23 @@
 // - A figure is a small branching tree of ball joints and hinges, with like masses and muscles of a natural strength.
 // - A star is one body with lighter ones jointed to it, such as a car, or one body jointed to the scenery, such as a
 //   door. Its joints hardly act on each other, and each is solved exactly by itself.
+// - A loose chain is a tree of like links on plain ball joints, tied to nothing. Most of the time it falls or lies, and
+//   its joints bear next to no load.
 // - A net has so many loops that its matrix would fill in.
 //
-// The kind depends on no pose or velocity, so it stands until a joint or a mass is edited. A star or a small net is
-// still watched in each step, and is solved directly when it comes under a strain that the iterative solve cannot bear.
+// The kind depends on no pose or velocity, so it stands until a joint or a mass is edited. All but a figure are still
+// watched in each step, and are solved directly when they come under a strain that the iterative solve cannot bear.
 #pragma once
 
 #include "model/model.h"
 
 namespace engine {
 
-enum class DirectSolve : uint8_t { never, whileStrained, onceStretched, always };
+/// An iterative joint at an anchor off the centre takes about 0.1 (h ω)⁴ of the energy in a substep. At this value of
+/// h ω, which is 10 rad/s by default, that is 0.1% in a second.
+constexpr float greatestTurn = 0.04F;
+
+enum class DirectSolve : uint8_t { never, whileStrained, whileChainIsStrained, onceStretched, always };
 
 struct Choice {
   DirectSolve when;

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/sort.h"
 #include "solver/contact/block.h"
+#include "solver/direct/assemblies.h"
 #include "solver/softness.h"
 #include "solver/tops.h"
 
@@ -161,10 +162,10 @@ bool isSquareBlow(const Model& model, const Manifold& manifold) {
 }
 
 /// Returns the substeps that keep a body of an assembly from being pressed into another by the load on its joints.
-float demandOfAssembly(const Model& model, const Manifold& manifold) {
+float demandOfAssembly(const Model& model, const Manifold& manifold, float greatestLoad) {
   // A motor may push without bound, and would otherwise have every substep that there is.
   constexpr float mostSubsteps = 64;
-  const float force = sumAcross(manifold.normalForces)[0];
+  const float force = min(sumAcross(manifold.normalForces)[0], greatestLoad);
   if (manifold.leastSeparation() > -heavySag / 4 || force <= 0) return 0;
   const float stiffness = sumAcross(stiffnessesOf(model, manifold, 0))[0];
   return min(substepsAt(force / (heavySag * stiffness), model.settings), mostSubsteps);
@@ -341,7 +342,7 @@ bool SubstepPlanner::assessStacks(const Model& model, IslandSet& islands) {
   return true;
 }
 
-bool SubstepPlanner::update(const Model& model, IslandSet& islands, bool hasAssemblies) {
+bool SubstepPlanner::update(const Model& model, IslandSet& islands, const Assemblies& assemblies) {
   const AwakeBodies& awake = islands.bodies;
   const bool hasArrivals = awake.arrivalCount > 1 && awake.arrivalCount >= awake.count() / arrivalShare;
   if ((hasArrivals || islands.stepsSinceAssessment + 1 >= assessmentInterval) && !assessStacks(model, islands))
@@ -362,7 +363,7 @@ bool SubstepPlanner::update(const Model& model, IslandSet& islands, bool hasAsse
     const int awakeIndex = awake.indexOf(constraint.bodyB);
     setSubsteps(islands, awakeIndex, max(substepsFor(demand, model.settings), int(awake.records[awakeIndex].substeps)));
   }
-  for (int i = 0; hasAssemblies && i < islands.constraints.size(); ++i) {
+  for (int i = 0; !assemblies.list.empty() && i < islands.constraints.size(); ++i) {
     const Constraint& constraint = islands.constraints[i];
     const int awakeIndex = awake.indexOf(constraint.bodyB);
     // Like links that are caught inside each other push as hard as their springs are stiff, so more substeps would only
@@ -370,7 +371,10 @@ bool SubstepPlanner::update(const Model& model, IslandSet& islands, bool hasAsse
     const int assemblyCount = int(awake.records[awakeIndex].assembly != 0) +
                               int(awake.records[awake.indexOf(constraint.bodyA)].assembly != 0);
     if (assemblyCount == 0 || (assemblyCount == 2 && !constraint.isUneven)) continue;
-    const int substeps = substepsFor(demandOfAssembly(model, model.manifolds[constraint.manifold]), model.settings);
+    const float load = assemblies.looseChains.greatestLoadOf(
+        awake.records[awakeIndex].assembly != 0 ? awakeIndex : awake.indexOf(constraint.bodyA));
+    const int substeps =
+        substepsFor(demandOfAssembly(model, model.manifolds[constraint.manifold], load), model.settings);
     setSubsteps(islands, awakeIndex, max(substeps, int(awake.records[awakeIndex].substeps)));
   }
   return true;

@@ -25,6 +25,8 @@
 
 namespace engine {
 
+class Assemblies;
+
 /// Returns how many timesteps make a sixtieth of a second, and at least one. The work that an impact needs does not
 /// fall with the timestep, so what is tuned for that rate is multiplied by this.
 inline float timestepsPerFrame(const Settings& settings) { return max(1 / (60 * settings.timestep), 1.0F); }
@@ -32,7 +34,7 @@ inline float timestepsPerFrame(const Settings& settings) { return max(1 / (60 * 
 class SubstepPlanner {
  public:
   /// Updates each AwakeBody::substeps, and marks the groups as stale if one changes. Returns false if memory runs out.
-  [[nodiscard]] bool update(const Model& model, IslandSet& islands, bool hasAssemblies);
+  [[nodiscard]] bool update(const Model& model, IslandSet& islands, const Assemblies& assemblies);
 
  private:
   /// A nearly level manifold under a body that is at rest or about to land.
