@@ -50,6 +50,13 @@ Spin spinOf(const Model& model, Id bodyIndex) {
   return {};
 }
 
+/// A rotation vector in two parts: about a top's axis, and across it.
+struct SpinAndTilt {
+  Vec3 spin, tilt;
+
+  SpinAndTilt(Float4 rotation, const Vec3& axis) : spin(axis * dot(xyz(rotation), axis)), tilt(xyz(rotation) - spin) {}
+};
+
 }  // namespace
 
 float demandOfTop(const Model& model, Id body) {
@@ -91,8 +98,7 @@ void Tops::nutate(float past, float next, Integrator& integrator, Twist* unconst
       return rotate(fromRotationVector(top.axis * (top.momentRatio * dot(v, top.axis) * time)), v);
     };
     Float4& velocity = integrator.velocities[top.solverIndex].angular;
-    const Vec3 displacement = xyz(integrator.displacements[top.solverIndex].angular);
-    const Vec3 tilt = displacement - top.axis * dot(displacement, top.axis);
+    const Vec3 tilt = SpinAndTilt(integrator.displacements[top.solverIndex].angular, top.axis).tilt;
     const Vec3 now = advance(xyz(velocity) - top.lead, past) + tilt * (top.toppling / top.crossMoment * past);
     top.lead = advance(now, next / 2) - now;
     const Float4 change = pack(now + top.lead) - velocity;
@@ -105,9 +111,9 @@ void Tops::finish(Integrator& integrator) const {
   for (const Top& top : tops_) {
     Float4& displacement = integrator.displacements[top.solverIndex].angular;
     Float4& velocity = integrator.velocities[top.solverIndex].angular;
-    const Vec3 spin = top.axis * dot(xyz(displacement), top.axis);
-    const Quat tilt = fromRotationVector(xyz(displacement) - spin);
-    displacement = pack(toRotationVector(tilt * fromRotationVector(spin)));
+    const SpinAndTilt turn(displacement, top.axis);
+    const Quat tilt = fromRotationVector(turn.tilt);
+    displacement = pack(toRotationVector(tilt * fromRotationVector(turn.spin)));
     velocity = pack(rotate(tilt, xyz(velocity)));
   }
 }
