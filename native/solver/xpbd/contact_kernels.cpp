@@ -13,12 +13,17 @@ constexpr float greatestLoadSpeed = 2;
 /// On top of that, a contact corrects this share of a penetration in a substep. To correct all of it would throw a
 /// small body out at a speed that impacts and friction turn into energy.
 constexpr float correctedShare = 0.1F;
+/// A sliding contact remembers the slip that this many substeps of its friction would undo. Were it to forget all, a
+/// table whose legs each give way for a moment as they are solved in turn would creep over a level floor.
+constexpr float rememberedSubsteps = 4;
 constexpr int finalRelaxIterations = 3;
 
 }  // namespace
 
 void projectContacts(const ContactPass& pass, Range range) {
   const float inverseSubstep = 1 / pass.substep;
+  // An island that takes more substeps than the world's corrects a penetration no faster for it.
+  const float share = correctedShare * square(pass.pushOutShare);
   for (int index = range.begin; index < range.end; ++index) {
     ContactBatch& batch = pass.batches[index];
     BatchMotion<> motion(batch, pass.velocities);
@@ -33,7 +38,7 @@ void projectContacts(const ContactPass& pass, Range range) {
       expectedLoad += carried + point.effectiveMass * max(0, -point.atPoint(approach));
       const Float4 speed = -point.separation * inverseSubstep;
       const Float4 pushOutSpeed =
-          clamp(speed * correctedShare, 0, batch.isTwoBody ? twoBodyPushOutSpeed : oneBodyPushOutSpeed);
+          clamp(speed * share, 0, batch.isTwoBody ? twoBodyPushOutSpeed : oneBodyPushOutSpeed);
       corrections[&point - batch.points] =
           min(point.effectiveMass * speed, carried + point.effectiveMass * pushOutSpeed);
     }
@@ -49,7 +54,7 @@ void projectContacts(const ContactPass& pass, Range range) {
       solveRollingFriction(motion, pass.extras[index], batch.normal, load);
     }
 
-    // Static friction is a constraint on position, which undoes the slip. Where it cannot, the slip is forgotten.
+    // Static friction is a constraint on position, which undoes the slip.
     const Vec3x4& slip = batch.friction.impulse;
     const FrictionResult friction =
         solveFriction(batch.friction, {}, motion.slide() + slip * inverseSubstep, load, moment);
@@ -67,7 +72,8 @@ void solveContactVelocities(const ContactPass& pass, bool first, Range range) {
     const BatchMotion<> displacement(batch, pass.integrator.displacements.data());
     const Vec3x4 travel = displacement.inFrictionSpace();
     if (batch.isConveyed) batch.friction.impulse += batch.conveyedSlide * Float4(pass.substep);
-    batch.friction.impulse = (batch.friction.impulse + (first ? travel : travel - extras.travel)) * extras.sticks;
+    Vec3x4& slip = batch.friction.impulse;
+    slip += first ? travel : travel - extras.travel;
     extras.travel = travel;
     updateSeparations(batch, displacement.inNormalSpace());
 
@@ -76,6 +82,12 @@ void solveContactVelocities(const ContactPass& pass, bool first, Range range) {
     const FrictionResult friction =
         solveFriction(batch.friction, extras.frictionImpulse, motion.slide(), totals.impulse, totals.moment);
     motion.applyFriction(friction.impulse - extras.frictionImpulse);
+    const Float4 arm = keep(totals.moment > 0, totals.moment / totals.impulse);
+    const Float4 mostSlip =
+        keep(batch.friction.slideMass > 0, batch.friction.coefficient * totals.impulse / batch.friction.slideMass) *
+        (rememberedSubsteps * pass.substep);
+    const Float4 slipSquared = square(slip.x) + square(slip.y) + square(slip.z * arm) + tiny * tiny;
+    slip *= select(extras.sticks > 0, 1, shrinkTo(mostSlip, slipSquared));
     motion.write(pass.velocities);
   }
 }

@@ -20,7 +20,7 @@ void projectContacts(const ContactPass& pass, Range range);
 /// Runs the velocity pass, after the positions are integrated. It adds the substep's tangential and twisting
 /// displacement Δ to the slip,
 ///
-///   s' = s + Δ where the contact sticks,   s' = 0 where it slides,
+///   s' = s + Δ,   shortened where the contact slides to a few times μ N h / m,
 ///
 /// removes the velocity that correcting the penetration added (relaxPoints), and solves friction again within the limit
 /// of the normal impulse that is left. `first` is true in the first substep of a step.
