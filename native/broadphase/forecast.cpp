@@ -1,22 +1,16 @@
 #include "broadphase/forecast.h"
 
 #include "broadphase/body_tolerances.h"
+#include "model/rod.h"
 
 namespace engine {
 namespace {
 
-/// A body is a rod if one moment of inertia is under this share of the others, which makes it ten times as long as it
-/// is wide.
-constexpr float rodRatio = 0.02F;
-
 /// Returns the rotation vector of a step, less a rod's spin about its length. That spin hardly moves the surface, but
 /// it can be so fast that a rotation about the whole vector would leave out the rod's tumble.
 ENGINE_INLINE Vec3 sweptRotation(const Body& body, const Vec3& rotation) {
-  const float least = minComponent(body.inertia);
-  if (!(least < rodRatio * maxComponent(body.inertia)) || !body.isDynamic()) return rotation;
-  Vec3 axis{};
-  axis[body.inertia.x == least ? 0 : body.inertia.y == least ? 1 : 2] = 1;
-  axis = rotate(body.rotation * body.inertiaRotation, axis);
+  if (!isRod(body)) return rotation;
+  const Vec3 axis = longAxisOf(body);
   const float spin = dot(axis, rotation);
   return abs(spin) > 1 ? rotation - axis * spin : rotation;
 }

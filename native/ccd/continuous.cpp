@@ -4,6 +4,7 @@
 
 #include "contacts/pair_material.h"
 #include "model/body_shape.h"
+#include "model/rod.h"
 #include "model/surface.h"
 #include "solver/contact/impact.h"
 
@@ -92,10 +93,12 @@ bool Continuous::isSafe(const Meeting& pair, const Contact* contact) const {
   contacts_.forEachManifold(*contact,
                             [&](Id index) { separation = min(separation, model_.manifolds[index].leastSeparation()); });
   if (separation < -deviationShare * innerRadius) return false;
-  if (travel < fastShare * innerRadius || isAsForecast) return true;
-  // One manifold holds two convex shapes apart wherever they go, but only to first order in the angle that they turn.
-  const float angle =
-      deltaA.rotationalSweep / (a.rotationRadius + tiny) + deltaB.rotationalSweep / (b.rotationRadius + tiny);
+  if (travel < fastShare * innerRadius) return true;
+  // A manifold holds only to first order in the angle that the shapes turn, so a wall may turn into what is leaving it.
+  const float angleOfA = deltaA.rotationalSweep / (a.rotationRadius + tiny);
+  if (isAsForecast && angleOfA * travel / 2 < fastShare * innerRadius) return true;
+  // To that order, one manifold holds two convex shapes apart wherever they go.
+  const float angle = angleOfA + deltaB.rotationalSweep / (b.rotationRadius + tiny);
   return model_.colliders[a.firstCollider].type != ShapeType::mesh && !model_.hasSeveralColliders(a) &&
          !model_.hasSeveralColliders(b) && angle * travel / 2 < fastShare * innerRadius;
 }
@@ -147,6 +150,7 @@ Manifold Continuous::manifoldOf(const Meeting& pair, const PathHit& hit) const {
   const Convex convexB = place(model_, b, model_.colliders[hit.colliderB], b.position).asConvex();
   Manifold manifold{};
   setGeometry(manifold, hit.patch, Vec3(a.worldCenter() - b.position), hit.centerB, slop);
+  if (isRod(b)) alignWithRod(manifold, b, hit.turnOfB);
   setSurfaces(manifold, model_, {pair.a, pair.b, hit.colliderA, hit.colliderB, placedA, convexB, 0}, hit.patch,
               hit.triangle);
   manifold.bodyA = pair.a;
@@ -169,8 +173,20 @@ bool Continuous::deflect(Id body, float time, const Vec3& shift, bool mustBend) 
   return true;
 }
 
+/// A hit is dealt as A ends the step, which takes B round with A from the time of the hit. Its velocity must go round
+/// too, or a fast fan would meet it head on at every hit and speed it up without limit.
+void Continuous::carryVelocity(const Meeting& pair, float time) {
+  if (!model_.isAwake(pair.b)) return;
+  Float4& velocity = model_.awake.bodies.velocities[model_.awake.bodies.indexOf(pair.b)].linear;
+  const Vec3 relative = xyz(velocity - model_.velocityOf(pair.a).linear);
+  const Vec3 turned = unrotate(paths_.turnBack(pair.a, time), relative);
+  velocity += pack((turned - relative) * freeAxes(model_.bodies[pair.b].lockedPosition));
+}
+
 /// Deals the impact of a hit. Returns false if memory runs out.
 bool Continuous::resolve(const Meeting& pair, const PathHit& hit) {
+  if (model_.bodies[pair.a].type == BodyType::kinematic && paths_.yieldCount(pair.b, BodyType::kinematic) == 0)
+    carryVelocity(pair, hit.time);
   Manifold manifold = manifoldOf(pair, hit);
   const float speed = approachSpeedOf(model_, manifold);
   for (const Id body : {pair.a, pair.b}) {
@@ -211,24 +227,23 @@ bool Continuous::resolve(const Meeting& pair, const PathHit& hit) {
   shifts[1] += xyz(inverses[1].inverseMass) * normal * push;
   const bool isALighter = lighterOf(model_, pair.a, pair.b) == pair.a;
   if (paths_.addYield(isALighter ? pair.a : pair.b, a.type) == mostYields(a.type)) {
-    const Vec3 back = hit.centerB - b.centerOffset();
+    const Vec3 back = hit.clearCenterB - b.centerOffset();
     shifts[0] = isALighter ? -back * freeAxes(a.lockedPosition) : Vec3{};
     shifts[1] = isALighter ? Vec3{} : back * freeAxes(b.lockedPosition);
   }
 
-  // A body that bounces off scenery must not keep the speed of a fall that it did not make.
+  // A body that scenery has held up must not keep the speed of a fall that it did not make.
   if (!a.isDynamic()) {
     const float leaving = dot(xyz(after[1].linear - before[0].linear), normal);
     const float work = dot(model_.gravityOf(b), shifts[1]);
-    if (leaving > 0 && work < 0 && isFinite(b.mass))
-      after[1].linear +=
-          pack(normal * freeAxes(b.lockedPosition) * (sqrt(max(square(leaving) + 2 * work, 0.0F)) - leaving));
+    const float left = mulSign(sqrt(max(square(leaving) + 2 * work, 0.0F)), leaving);
+    if (work < 0 && isFinite(b.mass)) after[1].linear += pack(normal * freeAxes(b.lockedPosition) * (left - leaving));
   } else {
     awake.velocities[awake.indexOf(pair.a)] = after[0];
   }
   awake.velocities[awake.indexOf(pair.b)] = after[1];
 
-  paths_.setCarrier(pair.b, speed == 0 && a.isDynamic() ? pair.a : noId);
+  paths_.setCarrier(pair.b, speed == 0 && (a.isDynamic() || paths_.angleAfter(pair.a, 0) > 0) ? pair.a : noId);
   const bool isABent = deflect(pair.a, hit.time, shifts[0], isALighter);
   const bool isBBent = deflect(pair.b, hit.time, shifts[1], !isALighter);
   broadphase_.commit();

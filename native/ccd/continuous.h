@@ -46,6 +46,7 @@ class Continuous {
 
   void queueMeetings();
   void resolveMeetings();
+  void carryVelocity(const Meeting& pair, float time);
   bool resolve(const Meeting& pair, const PathHit& hit);
   Manifold manifoldOf(const Meeting& pair, const PathHit& hit) const;
   bool deflect(Id body, float time, const Vec3& shift, bool mustBend);

@@ -27,7 +27,7 @@ float allowedSagOf(const Shape& shape) { return clamp(outerRadius(shape) / 20, l
 /// A path that curves in A's frame is cut into straight pieces that stray from it by no more than this share of the
 /// inner radius.
 constexpr float strayShare = 0.2F;
-constexpr int mostPieces = 12;
+constexpr int mostPieces = 64;
 
 /// One straight piece of a collider's path.
 struct Piece {
@@ -69,6 +69,11 @@ class PathCast {
     model_.forEachCollider(b_, [&](Id colliderIndex, const Collider& collider) {
       if (!collider.sensor) castCollider(colliderIndex);
     });
+    if (first_.time > 1) return first_;
+    // A carried body's path is straight to its carrier and curved to all else, and the two agree only at its ends. A
+    // bend in between could start the next leg beyond a wall. See tests/physics/turning-walls.test.js.
+    if (paths_.hasCarrier(bodyIndexA_) || paths_.hasCarrier(bodyIndexB_)) first_.time = start_;
+    first_.clearCenterB = centerOfB(first_.time);
     return first_;
   }
 
@@ -76,10 +81,17 @@ class PathCast {
   Quat turnOfB(float time) const {
     return conjugate(paths_.turnBack(bodyIndexA_, time)) * paths_.turnBack(bodyIndexB_, time);
   }
-  Vec3 centerOfB(float time) const {
+  /// Returns B's centre of mass in A's frame, if its path is straight in the world.
+  Vec3 freeCenterOfB(float time) const {
     const Vec3 center = centerB_ - paths_.remainderAt(bodyIndexB_, time) + paths_.remainderAt(bodyIndexA_, time);
     const Quat turn = paths_.turnBack(bodyIndexA_, time);
     return turn == Quat::identity() ? center : centerA_ + unrotate(turn, center - centerA_);
+  }
+  /// A carried body's path is straight in the frame of its carrier. If it curved, moving its end out of A could take an
+  /// early piece deeper in, without limit. See the law of collisionInSpace.
+  Vec3 centerOfB(float time) const {
+    if (!isCarried_) return freeCenterOfB(time);
+    return centerB_ + (startCenter_ - centerB_) * ((1 - time) / (1 - start_));
   }
   /// Returns the present collider as it was at `time`.
   Convex shapeAt(float time) const {
@@ -88,18 +100,16 @@ class PathCast {
   }
 
   /// Returns how far the present collider's path in A's frame strays from a straight line. An arc of radius r strays
-  /// from its chord by r θ² / 8, and a straight move of d in a frame that turns by d θ / 4. The angle θ is about twice
+  /// from its chord by r θ² / 8, and a straight move of d in a frame that turns by d θ / 4. B's angle θ is about twice
   /// a quaternion's vector.
   float strayOfPath() const {
-    return (square(sineOfA_) * length(shape_.position - centerA_) + sineOfA_ * move_ +
+    return (square(halfAngleOfA_) * length(shape_.position - centerA_) + halfAngleOfA_ * move_ +
             square(sineOfB_) * length(shape_.position - centerB_)) /
            2;
   }
 
   int pieceCountFor(float stray) const {
-    // A carried body's path is straight in the frame of its carrier. If it curved, moving its end out of A could take
-    // an early piece deeper in, without limit. See the law of collisionInSpace.
-    if (paths_.isCarried(bodyIndexA_, bodyIndexB_)) return 1;
+    if (isCarried_) return 1;
     return 1 + int(min(sqrt(stray / (strayShare * innerRadius_)), float(mostPieces - 1)));
   }
 
@@ -239,7 +249,7 @@ class PathCast {
       // The bend goes back to where the whole shape touched, so that the probe starts its next leg clear.
       const float back = closing > 0 ? (1 - time) * deepest.separation / closing : 0;
       const int triangle = a.isMesh() ? a.mesh->sourceIndex(nodeOf(patch.location), laneOf(patch.location)) : noId;
-      hit = {max(time + back, start_), depth, patch, centerOfB(time), colliderA_, colliderB_, triangle};
+      hit = {max(time + back, start_), depth, patch, centerOfB(time), colliderA_, colliderB_, triangle, turnOfB(time)};
     }
     offer(hit);
     return hit.time <= 1;
@@ -284,11 +294,12 @@ class PathCast {
   const Vec3 centerA_;
   const Vec3 centerB_ = b_.centerOffset();
   const float start_;
+  const bool isCarried_ = paths_.isCarried(bodyIndexA_, bodyIndexB_);
   /// B's pose in A's frame as the cast begins.
   const Quat startTurn_ = turnOfB(start_);
-  const Vec3 startCenter_ = centerOfB(start_);
-  /// The sines of half the angles that A turns, and that B turns against it, and how far B moves against it.
-  const float sineOfA_ = length(paths_.turnBack(bodyIndexA_, start_).vector());
+  const Vec3 startCenter_ = freeCenterOfB(start_);
+  /// Half the angle that A turns, the sine of half that which B turns against it, and how far B moves against it.
+  const float halfAngleOfA_ = paths_.angleAfter(bodyIndexA_, start_) / 2;
   const float sineOfB_ = length(startTurn_.vector());
   const float move_ = length(paths_.remainderAt(bodyIndexB_, start_) - paths_.remainderAt(bodyIndexA_, start_));
   Midphase midphase_;

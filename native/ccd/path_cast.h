@@ -23,6 +23,10 @@ struct PathHit {
   Vec3 centerB{};
   Id colliderA = noId, colliderB = noId;
   int triangle = noId;
+  /// The rotation from how B ends the step to how it touches.
+  Quat turnOfB = Quat::identity();
+  /// B's centre of mass at `time`. Where it touches may be further on, beyond a wall that it has yet to be cast at.
+  Vec3 clearCenterB{};
 };
 
 /// One caster serves one thread.

@@ -27,8 +27,18 @@ Quat Paths::turnBack(Id body, float time) const {
   const AwakeBodies& awake = model_.awake.bodies;
   const int awakeIndex = awake.indexOf(body);
   if (awake.deltas[awakeIndex].rotationalSweep == 0) return Quat::identity();
+  // The poses at the ends of a step say nothing of a turn beyond half a revolution, but a kinematic body's spin does.
+  if (!model_.bodies[body].isDynamic()) {
+    const Vec3 rotation = xyz(awake.velocities[awakeIndex].angular) * model_.settings.timestep;
+    return normalize(fromRotationVector(rotation * (time - 1)));
+  }
   const Quat whole = awake.records[awakeIndex].previousRotation * conjugate(model_.bodies[body].rotation);
   return nlerp(whole, Quat::identity(), time);
+}
+
+float Paths::angleAfter(Id body, float time) const {
+  if (model_.bodies[body].isDynamic()) return 2 * length(turnBack(body, time).vector());
+  return length(xyz(model_.velocityOf(body).angular)) * model_.settings.timestep * (1 - time);
 }
 
 bool Paths::deflect(Id bodyIndex, float time, const Vec3& shift, bool mustBend) {

@@ -30,11 +30,14 @@ class Paths {
   /// Notes that `other` has pushed the body along without a blow, so that it now goes with that body's surface. Pass
   /// noId after a blow.
   void setCarrier(Id body, Id other) { legs_[model_.awake.bodies.indexOf(body)].carrier = other; }
+  bool hasCarrier(Id body) const { return legOf(body).carrier != noId; }
   bool isCarried(Id a, Id b) const { return legOf(a).carrier == b || legOf(b).carrier == a; }
   /// Returns the vector from the body's centre of mass at `time`, on its last leg, to where it ends the step.
   Vec3 remainderAt(Id body, float time) const;
   /// Returns the rotation that takes the body from where it ends the step to how it was turned at `time`.
   Quat turnBack(Id body, float time) const;
+  /// Returns about how far the body turns from `time` to the end of the step, in radians.
+  float angleAfter(Id body, float time) const;
 
   /// Moves the end of a body's path by `shift`, and the body with it. Returns whether the path has to be swept again,
   /// in which case a new leg begins at `time`. A heavy body that is only nudged is spared that, unless `mustBend`.

@@ -77,6 +77,8 @@ Convex PairMotion::seenFromA(const Convex& b, float t) const {
   return {b.shape, turn * b.rotation, centerSeenFromA(t) + turn * (b.position - b_.center)};
 }
 
+Quat PairMotion::turnOfB(float t) const { return turnBy(b_.rotation * t); }
+
 PairMotion::Centers PairMotion::turnWithA(ContactPatch& patch, float t) const {
   if (a_.rotation != Vec3{}) {
     const Quat turn = turnBy(a_.rotation * t);

@@ -45,6 +45,9 @@ class PairMotion {
   /// Returns a shape of B where A would see it at time t, if A stayed where it is.
   Convex seenFromA(const Convex& b, float t) const;
 
+  /// Returns the rotation that B has made by time t.
+  Quat turnOfB(float t) const;
+
   /// The centres of mass that go with a patch.
   struct Centers {
     Vec3 a, b;

@@ -3,6 +3,7 @@
 #include "collide/collide.h"
 #include "contacts/manifold_update.h"
 #include "contacts/pair_update.h"
+#include "model/rod.h"
 
 namespace engine {
 namespace {
@@ -180,12 +181,12 @@ void PairUpdate::catchTipping(const ColliderPair& pair, const ContactPatch& patc
 
 /// Takes the separations of a manifold that was found for `time` back to the start of the step, by the same first-order
 /// model with which the solver brings them forward.
-void PairUpdate::rewindSeparations(Manifold& manifold, const ContactPatch& patch, const PairMotion::Centers& centers,
-                                   float time) {
-  for (int i = 0; i < patch.count; ++i) {
-    const Vec3& point = patch.points[i].position;
+void PairUpdate::rewindSeparations(Manifold& manifold, float time) {
+  if (isRod(b_)) alignWithRod(manifold, b_, motion().turnOfB(time));
+  for (int i = 0; i < manifold.pointCount; ++i) {
+    const Vec3 offset = manifold.offsetOf(i);
     const float then = manifold.separations[i];
-    const float closed = time * motion().closingAt(point - centers.a, point - centers.b, patch.normal);
+    const float closed = time * motion().closingAt(manifold.anchorA + offset, manifold.anchorB + offset, manifold.normal);
     // A point that is moving away must not seem to have begun the step deeper than it is.
     manifold.separations.set(i, max(then + closed, min(then, 0.0F)));
   }
@@ -200,7 +201,9 @@ void PairUpdate::followTurningSurface(Manifold& manifold, const Shape& shapeA) c
   const bool isAboutNormal = lengthSquared(cross(spin, manifold.normal)) < square(levelSine) * lengthSquared(spin);
   if (spin == Vec3{} || !(isAboutNormal || rollingRadius(shapeA) == 0)) return;
   const Vec3 move = relative_.translation / 2.0F;
-  manifold.anchorA += move - manifold.normal * dot(move, manifold.normal);
+  const Vec3 anchor = manifold.anchorA + move - manifold.normal * dot(move, manifold.normal);
+  // Beyond A's end, the anchor would have a speed that no part of A has.
+  if (lengthSquared(anchor) < square(a_.boundingRadius)) manifold.anchorA = anchor;
 }
 
 }  // namespace engine

@@ -253,7 +253,7 @@ Manifold* PairUpdate::updateManifold(const ColliderPair& pair, ContactPatch& pat
   setGeometry(*manifold, patch, centers.a, centers.b, slop * scale_, isSliding);
   if (!a_.isDynamic()) manifold->separations -= skinBetween(pair.a, b_.innerRadius);
   if (time > 0) {
-    rewindSeparations(*manifold, patch, centers, time);
+    rewindSeparations(*manifold, time);
   } else if (isFast_ && a_.type == BodyType::kinematic) {
     followTurningSurface(*manifold, pair.a.shape);
   }

@@ -75,7 +75,7 @@ class PairUpdate {
   float predictMeshImpact(const ColliderPair& pair, const PlacedMesh& mesh);
   void collideAt(float time, ColliderPair pair);
   void noteImpact(Manifold* manifold, float time, bool nearRim);
-  void rewindSeparations(Manifold& manifold, const ContactPatch& patch, const PairMotion::Centers& centers, float time);
+  void rewindSeparations(Manifold& manifold, float time);
   void followTurningSurface(Manifold& manifold, const Shape& shapeA) const;
   bool isChip(const Shape& shape) const;
   void catchTipping(const ColliderPair& pair, const ContactPatch& patch);

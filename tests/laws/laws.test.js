@@ -8,7 +8,7 @@ import { chooser } from './props.js';
 
 const { ENGINE_SEED } = process.env;
 /** These scenes of the long mode each need a rule that none of the first forty does. */
-const hardSeeds = { collisionInSpace: [131, 474], turningDrum: [344, 378] };
+const hardSeeds = { collisionInSpace: [131, 474], turningDrum: [336, 344, 378] };
 
 function seedsOf(name) {
   if (ENGINE_SEED) return [Number(ENGINE_SEED)];
