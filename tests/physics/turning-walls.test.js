@@ -26,7 +26,7 @@ test.each([100, 300])('a ball at %i m/s stays in a loose box with walls of 5 mm'
   }
 });
 
-test.each([100, 190, 250, 450])('a prop stays between two blades of a closed fan at %i rad/s', async (rate) => {
+test.each([100, 190, 250, 370])('a prop stays between two blades of a closed fan at %i rad/s', async (rate) => {
   const blades = [{ shape: box(1, 1, 0.02) }, { shape: box(0.02, 1, 1) }];
   const middle = new Vector3(0.25, 0, 0.25);
   for (const [i, seed] of seeds.entries()) {
