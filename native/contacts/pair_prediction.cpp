@@ -186,7 +186,8 @@ void PairUpdate::rewindSeparations(Manifold& manifold, float time) {
   for (int i = 0; i < manifold.pointCount; ++i) {
     const Vec3 offset = manifold.offsetOf(i);
     const float then = manifold.separations[i];
-    const float closed = time * motion().closingAt(manifold.anchorA + offset, manifold.anchorB + offset, manifold.normal);
+    const float closed =
+        time * motion().closingAt(manifold.anchorA + offset, manifold.anchorB + offset, manifold.normal);
     // A point that is moving away must not seem to have begun the step deeper than it is.
     manifold.separations.set(i, max(then + closed, min(then, 0.0F)));
   }

@@ -15,9 +15,9 @@ inline bool isRod(const Body& body) {
 /// Returns the principal axis with the least moment, in the world.
 Vec3 longAxisOf(const Body& body);
 
-/// Fits a manifold to the inertia that its body B, a rod, has now. The manifold was found with B turned by `turn`, so its
-/// points are off the present axis, and a push there would only spin the rod and never stop it. They are turned about
-/// the normal until they are in line with that axis, which keeps the length of each lever.
+/// Fits a manifold to the inertia that its body B, a rod, has now. The manifold was found with B turned by `turn`, so
+/// its points are off the present axis, and a push there would only spin the rod and never stop it. They are turned
+/// about the normal until they are in line with that axis, which keeps the length of each lever.
 void alignWithRod(Manifold& manifold, const Body& rod, const Quat& turn);
 
 }  // namespace engine

@@ -37,8 +37,7 @@ void projectContacts(const ContactPass& pass, Range range) {
       const Float4 carried = min(std::exchange(point.impulse, 0), greatestLoad);
       expectedLoad += carried + point.effectiveMass * max(0, -point.atPoint(approach));
       const Float4 speed = -point.separation * inverseSubstep;
-      const Float4 pushOutSpeed =
-          clamp(speed * share, 0, batch.isTwoBody ? twoBodyPushOutSpeed : oneBodyPushOutSpeed);
+      const Float4 pushOutSpeed = clamp(speed * share, 0, batch.isTwoBody ? twoBodyPushOutSpeed : oneBodyPushOutSpeed);
       corrections[&point - batch.points] =
           min(point.effectiveMass * speed, carried + point.effectiveMass * pushOutSpeed);
     }
