@@ -119,10 +119,11 @@ void PairUpdate::run() {
 }
 
 void PairUpdate::testSensor(const Placed& a, const Placed& b, int sensorSide, bool isWater) {
-  const float separation = separationBetween(a, b, speculativeDistance);
+  const float evident = evidentSeparation(a, b);
+  const float separation = evident != 0 ? evident : separationBetween(a, b, speculativeDistance);
   if (separation < 0) sensing |= uint8_t(1 << sensorSide);
-  // A body stays in water for long, and cannot be out before it has moved by its depth.
-  recycleDistance = min(recycleDistance, isWater ? abs(separation) : max(separation, 0.0F));
+  // A body cannot be out before it has moved by its depth. GJK's depth may be a little great, which only water allows.
+  recycleDistance = min(recycleDistance, isWater || evident != 0 ? abs(separation) : max(separation, 0.0F));
 }
 
 /// Returns a tiny offset that differs from pair to pair. Bodies made at one position would otherwise all get the same

@@ -77,4 +77,7 @@ void forEachColliderNear(const Model& model, const Body& body, const Vec3d& orig
 /// `limit`.
 float separationBetween(const Placed& a, const Placed& b, float limit);
 
+/// Returns a number with the sign of the separation and no greater a magnitude, or zero if that would take a search.
+float evidentSeparation(const Placed& a, const Placed& b);
+
 }  // namespace engine

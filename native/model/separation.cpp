@@ -1,5 +1,6 @@
 // The distance between any two colliders, including meshes and planes.
 #include "collide/distance.h"
+#include "collide/nearest_surface.h"
 #include "model/placement.h"
 
 namespace engine {
@@ -37,6 +38,27 @@ float separationOfPlanes(const Convex& a, const Convex& b) {
 }
 
 }  // namespace
+
+float evidentSeparation(const Placed& a, const Placed& b) {
+  if (a.shape.type >= ShapeType::plane || b.shape.type >= ShapeType::plane) return 0;
+  const float radiusA = outerRadius(a.shape);
+  const float radiusB = outerRadius(b.shape);
+  const Convex large = (radiusA > radiusB ? a : b).asConvex();
+  const Convex small = (radiusA > radiusB ? b : a).asConvex();
+  // The depth of a point in the other shapes is found by GJK, and may be too great.
+  const bool isExact = large.shape.type != ShapeType::ellipsoid && large.shape.type != ShapeType::cone &&
+                       (large.shape.type != ShapeType::cylinder || large.shape.size.x == large.shape.size.z);
+  if (!isExact) return 0;
+  const float error = 32 * epsilon * (max(radiusA, radiusB) + length(large.position) + length(small.position));
+
+  const Ball ball = innerBall(small.shape);
+  const Vec3 center = small.position + small.rotation * ball.center;
+  const NearestSurface surface = nearestSurface(large, center);
+  if (surface.height < 0) return min(surface.height - ball.radius + error, 0.0F);
+  const Vec3 nearest = support(small, -surface.normal);
+  const float gap = surface.height + dot(nearest - center, surface.normal);
+  return gap > 0 ? max(gap - error, 0.0F) : min(nearestSurface(large, nearest).height + error, 0.0F);
+}
 
 float separationBetween(const Placed& a, const Placed& b, float limit) {
   if (a.shape.type == ShapeType::plane && b.shape.type == ShapeType::plane) {
