@@ -11,12 +11,12 @@ namespace engine {
 /// The sine and cosine of 5 degrees. A surface that bends less is taken as smooth.
 constexpr float sinSmooth = 0.0871557F;
 constexpr float cosSmooth = 0.9961947F;
+/// The sine of an angle that stays smooth when one axis is stretched a hundredfold.
+constexpr float sinFlat = sinSmooth / 100;
 
 /// Returns the flags of an edge with the direction `along`, as edge 0 of the triangle with `normal`. `other` is the
 /// normal that the triangle across the edge would have with the same winding.
 inline uint32_t flagsOfEdge(const Vec3& normal, const Vec3& other, const Vec3& along) {
-  // This is the sine of an angle that stays smooth when one axis is stretched a hundredfold.
-  constexpr float sinFlat = sinSmooth / 100;
   const Vec3 turn = cross(normal, other);
   if (dot(normal, other) >= cosSmooth) return lengthSquared(turn) > square(sinFlat) ? edgeFlags::gentle : 0;
   // An edge where the surface folds back on itself is active on both sides.

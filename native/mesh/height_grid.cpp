@@ -51,6 +51,28 @@ std::array<GridRange, laneCount> quartersOf(const GridRange& blocks) {
   return parts;
 }
 
+/// The gradients of four triangles. Each has the normal (-x, 1, -z).
+struct Slopes {
+  /// A product of four slopes must fit in a float, whatever the units of the shape.
+  static constexpr float steepest = 1e8F;
+
+  Slopes(Float4 alongX, Float4 alongZ)
+      : x(min(max(alongX, Float4(-steepest)), Float4(steepest))), z(min(max(alongZ, Float4(-steepest)), Float4(steepest))) {}
+
+  Float4 x, z;
+};
+
+/// This is flagsOfEdge() for four edges of a grid, with the flags as numbers. An edge that is not shared is open.
+ENGINE_INLINE Float4 flagsBetween(const Slopes& a, const Slopes& b, Mask4 isConvex, Mask4 isShared) {
+  const Float4 lengths = (square(a.x) + square(a.z) + 1) * (square(b.x) + square(b.z) + 1);
+  const Float4 turn = square(a.x - b.x) + square(a.z - b.z) + square(a.x * b.z - a.z * b.x);
+  const Mask4 isBent = turn > lengths * square(sinSmooth);
+  const Mask4 isFolded = (!isBent) & (a.x * b.x + a.z * b.z < -1.0F);
+  const Float4 flags = select(isBent, select(isConvex, float(edgeFlags::front), float(edgeFlags::back)),
+                              keep(turn > lengths * square(sinFlat), float(edgeFlags::gentle)));
+  return select(isShared & !isFolded, flags, float(edgeFlags::both));
+}
+
 bool spaceEvenly(Array<float>& places, int count, double length) {
   if (!places.extend(count + laneCount, float(length / 2))) return false;
   for (int i = 0; i < count - 1; ++i) places[i] = float(i * (length / (count - 1)) - length / 2);
@@ -65,24 +87,32 @@ bool HeightGrid::reset(const GridLayout& layout, StaticTree& tree) {
   Array<TreeNode>& nodes = tree.editNodes();
   if (!spaceEvenly(xs_, layout.columns, layout.width) || !spaceEvenly(zs_, layout.rows, layout.depth) ||
       !heights_.extend(layout.columns * (layout.rows + 1) + laneCount, 0) ||
-      !tags_.extend(blockColumns_ * allBlocks().rows() * leavesPerItem * laneCount, hole) ||
+      !tags_.extend(blockColumns_ * allBlocks().rows() * leavesPerItem * laneCount, 0) ||
       !nodes.reserve(appendSubtree(nullptr, allBlocks()))) {
     return false;
   }
   appendSubtree(&nodes, allBlocks());
-  forEachIn(allCells(), [&](int column, int row, int) { tags_[locationOf(column, row)] = 0; });
+  const GridRange padded{0, 2 * blockColumns_, 0, 2 * allBlocks().rows()};
+  for (const GridRange& padding : {GridRange{layout.columns - 1, padded.columnEnd, 0, padded.rowEnd},
+                                   GridRange{0, padded.columnEnd, layout.rows - 1, padded.rowEnd}}) {
+    forEachIn(padding, [&](int column, int row, int) { tags_[locationOf(column, row)] = hole; });
+  }
   return true;
 }
 
 bool HeightGrid::copy(const HeightGrid& other) {
   layout_ = other.layout_;
   blockColumns_ = other.blockColumns_;
+  mayHaveHoles_ = other.mayHaveHoles_;
   return xs_.assign(other.xs_.span()) && zs_.assign(other.zs_.span()) && heights_.assign(other.heights_.span()) &&
          tags_.assign(other.tags_.span());
 }
 
 /// Appends a subtree that has no AABBs yet, and returns its number of nodes. If `nodes` is null, it only counts.
 int HeightGrid::appendSubtree(Array<TreeNode>* nodes, const GridRange& blocks) const {
+  // A square whose side is a power of two fills every node.
+  if (nodes == nullptr && blocks.columns() == blocks.rows() && blocks.rows() > 1 && std::has_single_bit(uint32_t(blocks.rows())))
+    return (square(blocks.rows()) - 1) / 3;
   TreeNode uncounted{};
   if (nodes != nullptr) nodes->push(uncounted);
   TreeNode& node = nodes != nullptr ? nodes->back() : uncounted;
@@ -116,12 +146,18 @@ PackedAabb HeightGrid::refit(Array<TreeNode>& nodes, Id index, const GridRange& 
 }
 
 Aabb HeightGrid::boundsOf(const GridRange& cells) const {
-  Aabb bounds{{xs_[cells.column], infinity, zs_[cells.row]}, {xs_[cells.columnEnd], -infinity, zs_[cells.rowEnd]}};
-  forEachIn({cells.column, cells.columnEnd + 1, cells.row, cells.rowEnd + 1}, [&](int column, int row, int) {
-    bounds.lower.y = min(bounds.lower.y, heightAt(column, row));
-    bounds.upper.y = max(bounds.upper.y, heightAt(column, row));
-  });
-  return bounds;
+  Float4 lowest = infinity;
+  Float4 highest = -infinity;
+  for (int column = cells.column; column <= cells.columnEnd; column += laneCount) {
+    const Mask4 inRange = Float4(0, 1, 2, 3) <= float(cells.columnEnd - column);
+    for (int row = cells.row; row <= cells.rowEnd; ++row) {
+      const Float4 heights = Float4::load(&heightAt(column, row));
+      lowest = min(lowest, select(inRange, heights, infinity));
+      highest = max(highest, select(inRange, heights, -infinity));
+    }
+  }
+  return {{xs_[cells.column], minAcross(lowest)[0], zs_[cells.row]},
+          {xs_[cells.columnEnd], maxAcross(highest)[0], zs_[cells.rowEnd]}};
 }
 
 bool HeightGrid::isSolid(int column, int row) const {
@@ -129,39 +165,49 @@ bool HeightGrid::isSolid(int column, int row) const {
          tags_[locationOf(column, row)] != hole;
 }
 
-Vec3 HeightGrid::normalOf(int column, int row, int half) const {
-  const float riseX = heightAt(column + 1, row + half) - heightAt(column, row + half);
-  const float riseZ = heightAt(column + half, row + 1) - heightAt(column + half, row);
-  // This works in double, since a shape may be in any unit.
-  const Vec3d across{-riseX * (layout_.columns - 1.0) / layout_.width, 1,
-                     -riseZ * (layout_.rows - 1.0) / layout_.depth};
-  return Vec3(normalize(across));
+ENGINE_INLINE Mask4 HeightGrid::solidLanes(int column, int row) const {
+  if (row < 0 || row >= layout_.rows - 1) return Float4(0) > 0.0F;
+  if (!mayHaveHoles_) return Float4(0, 1, 2, 3) < float(layout_.columns - 1 - column);
+  float solid[laneCount];
+  for (int lane = 0; lane < laneCount; ++lane) solid[lane] = float(isSolid(column + lane, row));
+  return Float4::load(solid) > 0.0F;
 }
 
-void HeightGrid::flagEdges(int column, int row) {
-  // For each edge of each half of a cell, the table gives the offset of the cell across the edge, and the edge's
-  // direction.
-  struct Crossing {
-    int8_t column, row, alongX, alongZ;
+// A cell's first triangle has its edges on the left, the diagonal and the near side. Those of its second are on the far
+// side, the right and the diagonal.
+void HeightGrid::flagEdges(const GridRange& cells) {
+  const Float4 perWidth = float((layout_.columns - 1) / layout_.width);
+  const Float4 perDepth = float((layout_.rows - 1) / layout_.depth);
+  const auto slopeOf = [&](int column, int row, int half) {
+    const auto heights = [&](int x, int z) { return Float4::load(&heightAt(column + x, row + z)); };
+    return Slopes((heights(1, half) - heights(0, half)) * perWidth, (heights(half, 1) - heights(half, 0)) * perDepth);
   };
-  static constexpr Crossing crossings[2][3] = {{{-1, 0, 0, 1}, {0, 0, 1, -1}, {0, -1, -1, 0}},
-                                               {{0, 1, 1, 0}, {1, 0, 0, -1}, {0, 0, -1, 1}}};
-  const float cellWidth = xs_[column + 1] - xs_[column];
-  const float cellDepth = zs_[row + 1] - zs_[row];
-  for (int half = 0; half < 2; ++half) {
-    const Vec3 normal = normalOf(column, row, half);
-    uint32_t tag = 0;
-    for (int edge = 0; edge < 3; ++edge) {
-      const Crossing& way = crossings[half][edge];
-      uint32_t flags = edgeFlags::both;
-      if (isSolid(column + way.column, row + way.row)) {
-        // The two planes meet in the edge, so its horizontal direction is enough to tell convex from concave.
-        const Vec3 along{float(way.alongX) * cellWidth, 0, float(way.alongZ) * cellDepth};
-        flags = flagsOfEdge(normal, normalOf(column + way.column, row + way.row, 1 - half), along);
+  for (int row = cells.row; row < cells.rowEnd; ++row) {
+    // Each edge on the left was on the right of the cell before, so the work starts one cell early.
+    Float4 before = float(edgeFlags::both);
+    for (int column = max(cells.column - 1, 0); column < cells.columnEnd; column += laneCount) {
+      const Mask4 solid = solidLanes(column, row);
+      const Slopes first = slopeOf(column, row, 0);
+      const Slopes second = slopeOf(column, row, 1);
+      const Slopes next = slopeOf(column + 1, row, 0);
+      const Slopes nearer = slopeOf(column, max(row - 1, 0), 1);
+      const Slopes farther = slopeOf(column, row + 1, 0);
+      const Float4 diagonal = flagsBetween(first, second, second.x < first.x, solid);
+      const Float4 right = flagsBetween(second, next, next.x < second.x, solid & solidLanes(column + 1, row));
+      const Float4 near = flagsBetween(nearer, first, first.z < nearer.z, solidLanes(column, row - 1));
+      const Float4 far = flagsBetween(second, farther, farther.z < second.z, solidLanes(column, row + 1));
+      const Float4 left = shuffle<3, 4, 5, 6>(std::exchange(before, right), right);
+      const Float4 sums[] = {left + diagonal * 2 + near * 4, far + right * 2 + diagonal * 4};
+      for (int lanes = bits(solid); lanes != 0;) {
+        const int lane = popLane(lanes);
+        if (column + lane < cells.column) continue;
+        uint8_t* tags = &tags_[locationOf(column + lane, row)];
+        for (int half = 0; half < 2; ++half) {
+          const auto sum = uint32_t(int(laneAt(sums[half], lane)));
+          tags[half] = uint8_t(sum % edgeFlags::gentle + uint32_t(sum >= edgeFlags::gentle) * edgeFlags::gentle);
+        }
       }
-      tag |= (flags & edgeFlags::both) << edge | (flags & edgeFlags::gentle);
     }
-    tags_[locationOf(column, row) + half] = uint8_t(tag);
   }
 }
 
@@ -183,16 +229,18 @@ GridRange HeightGrid::cellsChangedBy(const HeightPatch& patch) const {
 }
 
 void HeightGrid::write(const HeightPatch& patch, StaticTree& tree) {
-  forEachIn(patch.samples,
-            [&](int column, int row, int i) { heights_[row * layout_.columns + column] = patch.heights[i]; });
+  const GridRange& samples = patch.samples;
+  for (int row = 0; row < samples.rows(); ++row) {
+    std::memcpy(&heights_[(samples.row + row) * layout_.columns + samples.column],
+                patch.heights + ptrdiff_t(row) * samples.columns(), size_t(samples.columns()) * sizeof(float));
+  }
   if (patch.holes != nullptr) {
+    mayHaveHoles_ = true;
     forEachIn(cellsWithin(patch.samples),
               [&](int column, int row, int i) { tags_[locationOf(column, row)] = patch.holes[i] != 0 ? hole : 0; });
   }
   const GridRange cells = cellsAround(patch.samples);
-  forEachIn(grown(cells), [&](int column, int row, int) {
-    if (isSolid(column, row)) flagEdges(column, row);
-  });
+  flagEdges(common(grown(cells), allCells()));
   refit(tree.editNodes(), 0, allBlocks(), cells);
 }
 

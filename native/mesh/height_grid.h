@@ -95,13 +95,15 @@ class HeightGrid {
   GridRange allCells() const { return {0, layout_.columns - 1, 0, layout_.rows - 1}; }
   GridRange allBlocks() const { return {0, blockColumns_, 0, layout_.rows / 2}; }
   bool isSolid(int column, int row) const;
-  Vec3 normalOf(int column, int row, int half) const;
-  void flagEdges(int column, int row);
+  /// Tells which of the four cells from this one on are solid. The row may be outside the grid.
+  Mask4 solidLanes(int column, int row) const;
+  void flagEdges(const GridRange& cells);
   int appendSubtree(Array<TreeNode>* nodes, const GridRange& blocks) const;
   PackedAabb refit(Array<TreeNode>& nodes, Id index, const GridRange& blocks, const GridRange& changed) const;
 
   GridLayout layout_{};
   int blockColumns_ = 0;
+  bool mayHaveHoles_ = false;
   /// Each array has padding at its end, so that any leaf can load four floats.
   Array<float> xs_, zs_, heights_;
   /// Each triangle's edge flags or `hole`, indexed by locationAt(leaf, lane).

@@ -42,8 +42,9 @@ export function heightRangeOf(heights: Float32Array): { lowest: number; highest:
   let lowest = Infinity;
   let highest = -Infinity;
   for (let i = 0; i < heights.length; i++) {
-    lowest = Math.min(lowest, heights[i]);
-    highest = Math.max(highest, heights[i]);
+    const height = heights[i];
+    if (height < lowest) lowest = height;
+    if (height > highest) highest = height;
   }
   return { lowest, highest };
 }
