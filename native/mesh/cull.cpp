@@ -145,6 +145,11 @@ ContactGroup* ContactCuller::groupFacing(const Vec3& normal) {
 // Test: GentleTerrainSeldomNeedsGjk.
 bool ContactCuller::covers(const MeshContact& contact) const {
   for (const ContactGroup& group : groups_) {
+    if (contact.clipResult == ClipResult::fine) {
+      // Whatever its normal, its contact would be too low to join the group, and hidden by it.
+      if (group.isSeparatingPlane && group.riseOf(contact, MeshContact::wholeFace) < -flushHeight) return true;
+      continue;
+    }
     const float cosine = dot(group.normal, contact.faceNormal);
     if (contact.clipResult == ClipResult::clear && group.onFace && cosine >= cosSmooth) return true;
     if (cosine >= cosRelated && (group.separation - contact.bound <= tolerance_ || group.hidesAllOf(contact))) {

@@ -9,6 +9,7 @@ MeshBody::MeshBody(const Convex& convex, float margin) : convex(convex), margin(
   const Ball ball = innerBall(convex.shape);
   center = convex.position + convex.rotation * ball.center;
   boundingRadius = outerRadius(convex.shape);
+  innerRadius = ball.radius;
   shallow = min(speculativeDistance, 0.5F * ball.radius);
   tolerance = negligibleDepth * toleranceScale(ball.radius);
   steep = convex.shape.type == ShapeType::box || isRound(convex.shape);

@@ -25,6 +25,7 @@ struct MeshBody {
   Vec3 center;
   /// The radius is measured from the body's position.
   float boundingRadius;
+  float innerRadius;
   /// A penetration below this is too small to have passed through the body.
   float shallow;
   /// This is `negligibleDepth`, scaled for the shape.
@@ -41,6 +42,7 @@ enum class ClipResult : uint8_t {
   partial,   ///< The clipped points are sound, but the body may be deeper beside them.
   clear,     ///< There are no points, and none was missed unless the surface bends sharply.
   doubtful,  ///< The points, if there are any, say nothing about the body's deepest.
+  fine,      ///< The triangle is rough and far smaller than the body, and was not clipped.
   unsound,   ///< The body is deep, or is beside an active edge, so its way out may not be along the face's normal.
 };
 
@@ -92,6 +94,8 @@ struct MeshContact {
 struct MeshContacts {
   Array<MeshContact> list;
   Array<ContactPoint> points;
+  /// Working memory for the highest vertex of each fine leaf under the body.
+  Array<ContactPoint> peaks;
 
   std::span<const ContactPoint> pointsOf(const MeshContact& contact) const {
     return {points.data() + contact.firstPoint, size_t(contact.pointCount)};

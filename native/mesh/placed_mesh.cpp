@@ -7,7 +7,7 @@ namespace {
 constexpr float mostDistortion = 2;
 
 /// Returns the triangles' AABBs as a tree node, so that the tree's overlap and ray tests apply to them.
-TreeNode boundsOf(const Trianglex4& triangles) {
+TreeNode nodeAround(const Trianglex4& triangles) {
   TreeNode node{};
   node.setSides(min(triangles.a, min(triangles.b, triangles.c)), max(triangles.a, max(triangles.b, triangles.c)));
   return node;
@@ -41,13 +41,15 @@ Trianglex4 PlacedMesh::trianglesOf(Id leaf) const {
   return {placed(own.a), placed(own.b), placed(own.c)};
 }
 
+Aabb PlacedMesh::boundsOf(const Trianglex4& triangles) { return nodeAround(triangles).bounds().unpack(); }
+
 int PlacedMesh::overlappingLanes(const Trianglex4& triangles, const Aabb& bounds) {
-  return boundsOf(triangles).overlappingLanes(Vec3x4(bounds.lower), Vec3x4(bounds.upper));
+  return nodeAround(triangles).overlappingLanes(Vec3x4(bounds.lower), Vec3x4(bounds.upper));
 }
 
 int PlacedMesh::overlappingLanes(const Trianglex4& triangles, const TreeRay& ray, float limit) {
   Float4 entry;
-  return bits(ray.enters(boundsOf(triangles), limit, entry));
+  return bits(ray.enters(nodeAround(triangles), limit, entry));
 }
 
 PlacedMesh::TerrainSample PlacedMesh::sampleGrid(const Vec3& point) const {

@@ -100,6 +100,8 @@ class PlacedMesh {
   }
   bool buries(const Vec3& point) const { return sampleTerrain(point).region == TerrainSample::buried; }
 
+  /// Returns the AABB around all four triangles.
+  static Aabb boundsOf(const Trianglex4& triangles);
   /// These return a lane mask of the triangles whose AABBs the box or the ray meets.
   static int overlappingLanes(const Trianglex4& triangles, const Aabb& bounds);
   static int overlappingLanes(const Trianglex4& triangles, const TreeRay& ray, float limit);

@@ -43,3 +43,49 @@ describe.each([
     for (const body of bodies) expect(deepestPeak(body, ground)).toBeLessThan(0.003);
   });
 });
+
+describe.each([
+  ['mesh', triangleMesh],
+  ['heightfield', heightfield],
+])('a wide body on dense rough ground, as a %s', (_, shapeOf) => {
+  const [friction, gravity, bump] = [0.5, 9.81, 0.01];
+  const { between } = seeded(3);
+  const ground = sheet(4, 4, 120, 120, () => between(0, bump));
+  const shape = shapeOf(ground);
+
+  async function dropped(options) {
+    const world = await sceneWorld();
+    world.addBody({ type: 'static', shape, friction });
+    return { world, body: world.addBody({ friction, ...options }) };
+  }
+
+  test.each(Object.keys(wide))('%s land askew, rest on the peaks, and sleep', async (name) => {
+    const { world, body } = await dropped({ shape: wide[name], position: [0, 0.5, 0], quaternion: [0.1, 0.2, 0, 1] });
+    run(world, 3);
+    expect(world.awakeCount).toBe(0);
+    expect(Math.abs(deepestPeak(body, ground))).toBeLessThan(0.003);
+  });
+
+  test('a drum on its side rests on the peaks', async () => {
+    const { world, body } = await dropped({ shape: cylinder(0.6, 2), position: [0, 0.7, 0], quaternion: [1, 0, 0, 1] });
+    run(world, 2);
+    expect(Math.abs(body.getPosition().y - 0.6 - bump)).toBeLessThan(0.003);
+  });
+
+  test('a slab that slides is stopped by a step in the same ground', async () => {
+    const world = await sceneWorld();
+    const heights = seeded(4);
+    const stepped = sheet(4, 4, 120, 120, (x) => heights.between(0, bump) + (x > 1 ? 0.3 : 0));
+    world.addBody({ type: 'static', shape: shapeOf(stepped), friction });
+    const speed = Math.sqrt(2 * friction * gravity * 2);
+    const body = world.addBody({
+      shape: box(1.5, 0.4, 1.5),
+      position: [0, 0.22, 0],
+      velocity: [speed, 0, 0],
+      friction,
+    });
+    run(world, 2);
+    expect(body.getPosition().x).toBeLessThan(1 - 0.75 + 0.05);
+    expect(body.getPosition().y).toBeCloseTo(0.2 + bump, 1);
+  });
+});
