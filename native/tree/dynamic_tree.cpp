@@ -11,6 +11,31 @@ constexpr float growthCost = 2;
 /// spend a large subtree's budget, yet each enlarges a whole path, so the node's items are reinserted.
 constexpr float outlierGrowth = 3;
 
+/// A commit may rebuild a subtree of this many items, which takes about a quarter of a millisecond, and of so many more
+/// for each node that it refits or item that it inserts.
+constexpr int itemsAlwaysRebuilt = 2048;
+constexpr int itemsRebuiltPerChange = 8;
+
+/// The limits of a branch that regroup() keeps whole.
+constexpr int mostBranchItems = 256;
+constexpr int mostBranchHeight = 8;
+
+/// Returns whether branches lie in one another, as they come to if items are inserted at random. No tree over them is
+/// any good then. It counts the other branches that hold the centres of a few.
+bool areTangled(std::span<const TreeItem> branches) {
+  constexpr size_t sampleCount = 32;
+  constexpr int mostOverlaps = 8;
+  int overlaps = 0;
+  for (size_t i = 0; i < sampleCount; ++i) {
+    const TreeItem& sample = branches[i * branches.size() / sampleCount];
+    const Vec3 center = (sample.lower + sample.upper) / 2.0F;
+    for (const TreeItem& other : branches) {
+      overlaps += int(&other != &sample && other.id < 0 && overlap(Aabb{other.lower, other.upper}, Aabb{center, center}));
+    }
+  }
+  return overlaps > mostOverlaps;
+}
+
 /// Returns the lane where an item adds the least area, by a greedy SAH estimate. Joining a lane adds the lane's growth,
 /// and the area of whichever node takes the item in the end. A vacant lane is priced so that an item which lies within
 /// a child descends into that child.
@@ -98,10 +123,17 @@ const TreeNode* DynamicTree::Roots::gatherPending() {
 void DynamicTree::applyChanges() {
   const bool hasRoot = !store_.nodes.empty();
   PackedAabb bounds;
+  const int64_t workBefore = work_;
   if (hasRoot) refit(0, bounds);
-  const bool worthKeeping = hasRoot && float(pending_.size()) <= store_.nodes[0].budget;
+  mostRebuilt_ = itemsAlwaysRebuilt + itemsRebuiltPerChange * (int(work_ - workBefore) + pending_.size());
+  const bool worthKeeping = hasRoot && (float(pending_.size()) <= store_.nodes[0].budget || count_ > mostRebuilt_);
   if (worthKeeping) {
-    while (!pending_.empty() && insertItem(pending_.back())) pending_.pop();
+    insertPending();
+    // Items that come in a row make a chain, which may get too deep before the last of them is in.
+    for (int before = INT32_MAX; !pending_.empty() && pending_.size() < before; insertPending()) {
+      before = pending_.size();
+      rebuildSpent(0, 0);
+    }
   }
   if (worthKeeping && pending_.empty()) {
     rebuildSpent(0, 0);
@@ -109,6 +141,10 @@ void DynamicTree::applyChanges() {
     rebuild(0, 0);
   }
   changed_ = !pending_.empty();
+}
+
+void DynamicTree::insertPending() {
+  while (!pending_.empty() && insertItem(pending_.back())) pending_.pop();
 }
 
 void DynamicTree::addPending(Id id, const Aabb& bounds) {
@@ -220,18 +256,93 @@ bool DynamicTree::insertItem(const TreeItem& item) {
 
 /// Rebuilds the highest spent subtrees along the dirty lanes, and marks those lanes clean.
 void DynamicTree::rebuildSpent(int32_t index, int depth) {
-  if (store_.nodes[index].budget < 0 && depth <= deepestSubtree && rebuild(index, depth)) return;
+  const bool isSpent = store_.nodes[index].budget < 0 && depth <= deepestSubtree;
+  const bool isLarge = isSpent && count_ > mostRebuilt_ && depth + mostBranchHeight <= deepestSubtree &&
+                       countItems(index, mostRebuilt_) > mostRebuilt_;
+  if (isSpent && !isLarge && rebuild(index, depth)) return;
   for (int lanes = std::exchange(store_.nodes[index].dirtyLanes, 0); lanes != 0;) {
     const int32_t child = store_.nodes[index].children[popLane(lanes)];
     if (child > 0) rebuildSpent(child, depth + 1);
   }
+  if (isLarge && !regroup(index, depth)) rebuild(index, depth);
 }
 
-/// Rebuilds a subtree from its own items and the pending ones. There may be pending items only when it is the root.
+/// Counts a subtree's items, and may stop once they are more than `limit`.
+int DynamicTree::countItems(int32_t index, int limit) const {
+  int count = 0;
+  for (const int32_t child : store_.nodes[index].children) {
+    if (count <= limit) count += child > 0 ? countItems(child, limit - count) : int(child < 0);
+  }
+  return count;
+}
+
+/// Rebuilds the top of a clean subtree, with its branches for items. Returns false if they overlap too much, or an
+/// allocation fails. Meanwhile, a branch has its number of items in `dirtyLanes`, and its entry in `pending_` has the id ~index.
+bool DynamicTree::regroup(int32_t index, int depth) {
+  const int first = pending_.size();
+  bool hasFailed = false;
+  collectBranches(index, hasFailed);
+  const std::span<TreeItem> branches = pending_.span().subspan(size_t(first));
+  if (hasFailed || areTangled(branches) || !store_.reserveMore(planTree(branches, 1, depth + mostBranchHeight))) {
+    for (const TreeItem& branch : branches) {
+      if (branch.id < 0) store_.nodes[~branch.id].dirtyLanes = 0;
+    }
+    pending_.truncate(first);
+    return false;
+  }
+  const int32_t parent = store_.nodes[index].parent;
+  release(index, true);
+  store_.write(branches, store_.add(parent), nullptr);
+  adoptBranches(index);
+  work_ += pending_.size() - first;
+  pending_.truncate(first);
+  return true;
+}
+
+/// Appends a subtree's largest branches, and the items that are in none, to `pending_`.
+DynamicTree::Branch DynamicTree::collectBranches(int32_t index, bool& hasFailed) {
+  const TreeNode& node = store_.nodes[index];
+  Branch parts[laneCount];
+  Branch whole;
+  for (int lane = 0; lane < laneCount; ++lane) {
+    const int32_t child = node.children[lane];
+    parts[lane] = child > 0 ? collectBranches(child, hasFailed) : Branch{int(child < 0), 0};
+    whole = {whole.itemCount + parts[lane].itemCount, max(whole.height, parts[lane].height + 1)};
+  }
+  const auto isKept = [](const Branch& branch) {
+    return branch.itemCount <= mostBranchItems && branch.height <= mostBranchHeight;
+  };
+  for (int lane = 0; lane < laneCount && !isKept(whole); ++lane) {
+    if (parts[lane].itemCount == 0 || !isKept(parts[lane])) continue;
+    const int32_t child = node.children[lane];
+    hasFailed = hasFailed || !pending_.push(treeItem(~child, node.boundsAt(lane).unpack()));
+    if (child > 0 && !hasFailed) store_.nodes[child].dirtyLanes = parts[lane].itemCount;
+  }
+  return whole;
+}
+
+/// Links the branches and items to the new nodes above them, and returns the number of items under `index`.
+int DynamicTree::adoptBranches(int32_t index) {
+  TreeNode& node = store_.nodes[index];
+  if (node.dirtyLanes != 0) return std::exchange(node.dirtyLanes, 0);
+  int count = 0;
+  for (int lane = 0; lane < laneCount; ++lane) {
+    const int32_t child = node.children[lane];
+    if (child == TreeNode::vacant) continue;
+    (child < 0 ? locations_[~child] : store_.nodes[child].parent) = locationAt(index, lane);
+    count += child < 0 ? 1 : adoptBranches(child);
+  }
+  node.budget = budgetFor(count);
+  return count;
+}
+
+/// Rebuilds a subtree from its own items. The root takes in the pending ones too.
 bool DynamicTree::rebuild(int32_t index, int depth) {
   if (index == 0 && !pending_.reserve(count_)) return false;
+  const int first = index == 0 ? 0 : pending_.size();
   const int oldNodes = store_.nodes.empty() ? 0 : collect(index);
-  if (oldNodes < 0 || !store_.reserveMore(planTree(pending_.span(), 1, depth) - oldNodes)) {
+  const std::span<TreeItem> items = pending_.span().subspan(size_t(first));
+  if (oldNodes < 0 || !store_.reserveMore(planTree(items, 1, depth) - oldNodes)) {
     // The old subtree stays. Only the items that were pending before remain pending.
     const std::span<const TreeItem> collected = pending_.span();
     pending_.clear();
@@ -246,12 +357,12 @@ bool DynamicTree::rebuild(int32_t index, int depth) {
     store_.clear();
   } else {
     parent = store_.nodes[index].parent;
-    release(index);
+    release(index, false);
   }
   // The node that was freed last is taken first, so the subtree keeps its index.
-  store_.write(pending_.span(), store_.add(parent), locations_.data());
-  work_ += pending_.size();
-  pending_.clear();
+  store_.write(items, store_.add(parent), locations_.data());
+  work_ += pending_.size() - first;
+  pending_.truncate(first);
   return true;
 }
 
@@ -269,9 +380,9 @@ int DynamicTree::collect(int32_t index) {
   return nodeCount;
 }
 
-void DynamicTree::release(int32_t index) {
+void DynamicTree::release(int32_t index, bool keepsBranches) {
   for (const int32_t child : store_.nodes[index].children) {
-    if (child > 0) release(child);
+    if (child > 0 && !(keepsBranches && store_.nodes[child].dirtyLanes != 0)) release(child, keepsBranches);
   }
   store_.remove(index);
 }

@@ -4,6 +4,10 @@
 // There are no tree rotations. Each subtree has a budget in proportion to its size, which insertions, removals and the
 // growth of its nodes use up. The subtree is then rebuilt, as in a scapegoat tree. So the tree stays near the SAH
 // builder's quality under any order of changes, and a change pays for rebuilding a few items at each level.
+//
+// A large subtree that has changed little at a time is not rebuilt from its items, which would stall one commit. Its
+// small branches have had rebuilds of their own, so they are kept whole, and only the nodes above them are made afresh.
+// That serves for a level that streams in by regions. Branches that have grown into each other still get a full rebuild.
 #pragma once
 
 #include "base/state.h"
@@ -95,6 +99,7 @@ class DynamicTree {
   };
 
   void applyChanges();
+  void insertPending();
   void addPending(Id id, const Aabb& bounds);
   void markDirty(int32_t location);
   void chargePath(int32_t location);
@@ -104,7 +109,15 @@ class DynamicTree {
   void rebuildSpent(int32_t index, int depth);
   bool rebuild(int32_t index, int depth);
   int collect(int32_t index);
-  void release(int32_t index);
+  void release(int32_t index, bool keepsBranches);
+  int countItems(int32_t index, int limit) const;
+  struct Branch {
+    int itemCount = 0;
+    int height = 0;
+  };
+  bool regroup(int32_t index, int depth);
+  Branch collectBranches(int32_t index, bool& hasFailed);
+  int adoptBranches(int32_t index);
   bool isValidBelow(int32_t index, int32_t parent, int depth, int& items, int& nodes) const;
 
   NodeStore store_;
@@ -117,6 +130,8 @@ class DynamicTree {
   int reservedInserts_ = 0;
   bool changed_ = false;
   int64_t work_ = 0;
+  /// The most items that the present commit rebuilds in one subtree.
+  int mostRebuilt_ = 0;
 };
 
 }  // namespace engine

@@ -167,6 +167,40 @@ TEST(DynamicTree, AFewChangesAmongManyCostLittle) {
   mirror.expectWhole(random);
 }
 
+TEST(DynamicTree, NoCommitRebuildsALargeTreeThatIsStreamedThrough) {
+  constexpr int count = 20000;
+  constexpr int perCommit = 100;
+  const auto boxAt = [](Id id) { return Aabb::around({float(id / perCommit) - 200, 0, float(id % perCommit) - 50}, uniform(0.3F)); };
+  Random random(9);
+  Mirror mirror(2 * count);
+  for (Id id = 0; id < count; ++id) mirror.put(id, boxAt(id));
+  mirror.tree.commit();
+  for (Id first = 0; first < count; first += perCommit) {
+    const int64_t before = mirror.tree.work();
+    for (Id id = first; id < first + perCommit; ++id) {
+      mirror.remove(id);
+      mirror.put(count + id, boxAt(count + id));
+    }
+    mirror.tree.commit();
+    ASSERT_LT(mirror.tree.work() - before, count / 2);
+    if (first % (count / 8) != 0) continue;
+    mirror.expectWhole(random);
+    EXPECT_LT(mirror.decay(), mostDecay);
+  }
+}
+
+TEST(DynamicTree, KeepsItsQualityWhenALargeTreeChangesALittleAtATime) {
+  constexpr int count = 10000;
+  Random random(10);
+  Mirror mirror(count);
+  for (int commit = 0; commit < 1500; ++commit) {
+    mirror.changeAtRandom(random, 30, 0.2F);
+    mirror.tree.commit();
+  }
+  mirror.expectWhole(random);
+  EXPECT_LT(mirror.decay(), mostDecay);
+}
+
 TEST(DynamicTree, StaysRightWhereverAnAllocationFails) {
   for (int grants = 0, failures = 1; failures > 0; ++grants) {
     Random random(6);
