@@ -94,8 +94,12 @@ const bodyCases = {
   linearDamping: onBody((body, i) => (body.linearDamping = wobble(i))),
   gravityScale: onBody((body, i) => (body.gravityScale = 1 + wobble(i))),
   'sleep and wake': onBody((body) => [body.sleep(), body.wake()]),
-  'enabled, off and on': onBody((body) => [(body.enabled = false), (body.enabled = true)]),
-  'type, there and back': onBody((body) => [(body.type = 'kinematic'), (body.type = 'dynamic')]),
+  'enabled, off and on': onBody((body) => {
+    for (const enabled of [false, true]) body.enabled = enabled;
+  }),
+  'type, there and back': onBody((body) => {
+    for (const type of ['kinematic', 'dynamic']) body.type = type;
+  }),
   'addCollider and remove': onBody((body) => body.addCollider({ shape: probe }).remove()),
   friction: onBody((body, i) => (body.colliders[0].friction = 0.5 + wobble(i))),
   collidesWith: onBody((body, i) => (body.colliders[0].collidesWith = i % 7 ? ['default'] : undefined)),

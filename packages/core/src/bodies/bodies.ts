@@ -1,8 +1,7 @@
 // The registry of a world's bodies. Objects are made lazily: until a body's object is asked for, the body costs
 // JavaScript four bytes, which hold the number of the template that it was made from.
-import { ArgumentRecord, noId, PlacementRecord } from '../generated/abi.ts';
+import { ArgumentRecord, noId } from '../generated/abi.ts';
 import { copyOf, type SnapshotParticipant } from '../snapshots/participant.ts';
-import { normalizeQuat } from '../validation/checks.ts';
 import { invalid, outOfMemory } from '../validation/errors.ts';
 import { limits } from '../validation/limits.ts';
 import type { Core } from '../world/core.ts';
@@ -11,12 +10,14 @@ import { type BodySpec, writeBody } from './body-spec.ts';
 import { BodyState, type SavedBody } from './body-state.ts';
 import type { Collider } from './collider.ts';
 import { countParts, stageColliders } from './collider-record.ts';
+import { checkColliderOnBody } from './collider-spec.ts';
 import {
   checkPlacement,
   isRangeValid,
   type PlacementSource,
   type Placements,
   placementsPerChunk,
+  writePlacement,
 } from './placements.ts';
 
 /** The spec that a batch of bodies shares. It is kept while any of those bodies has no object. */
@@ -130,19 +131,27 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
 
   /** Adds one body and returns its bodyIndex. The placement comes from `source`, or else from the spec. */
   add(call: string, spec: BodySpec, source?: PlacementSource): number {
-    const write = (): void => {
-      const argumentBuffer = this.#core.memory.argumentBuffer;
-      const at = ArgumentRecord.bulk;
-      if (source) {
-        source.place(argumentBuffer, at);
-      } else {
-        argumentBuffer.set(spec.position, at + PlacementRecord.position);
-        argumentBuffer.set(spec.quaternion, at + PlacementRecord.quaternion);
-        argumentBuffer.set(spec.scale, at + PlacementRecord.scale);
-      }
-      normalizeQuat(argumentBuffer, at + PlacementRecord.quaternion);
-    };
-    return this.addPlaced(call, spec, { count: 1, write })[0];
+    const core = this.#core;
+    const wasm = core.enter(call);
+    this.checkRoom(call, 1);
+    if (source) {
+      writePlacement(core, spec, source);
+      checkPlacement(core, call, spec, 0, undefined);
+    } else {
+      for (let i = 0; i < spec.colliders.length; i++)
+        checkColliderOnBody(core, call, spec.colliders[i], spec, spec.scale);
+    }
+    const bodyIndex = core.change(() => {
+      const colliderCount = stageColliders(core, call, spec.colliders);
+      writeBody(core, spec);
+      writePlacement(core, spec, source);
+      if (wasm.bodiesAdd(1, colliderCount) === 0) throw outOfMemory(call);
+      return core.memory.argumentBuffer[ArgumentRecord.bulk] | 0;
+    });
+    this.#makeRoomBelow(bodyIndex + 1);
+    this.#templateNumbers[bodyIndex] = this.#addTemplate(spec, 1);
+    this.#indicesById?.set(wasm.bodyGetSerial(bodyIndex), bodyIndex);
+    return bodyIndex;
   }
 
   /** Adds all of the bodies or none, and returns their indices. The placements are checked, and replace the spec's. */
@@ -295,7 +304,10 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
     const colliderCount = count * countParts(spec.colliders);
     const indexLimit = colliderCount < 2 ** 30 ? wasm.bodiesReserve(count, colliderCount) : -1;
     if (indexLimit < 0) throw outOfMemory(call);
+    this.#makeRoomBelow(indexLimit);
+  }
 
+  #makeRoomBelow(indexLimit: number): void {
     const old = this.#templateNumbers;
     if (indexLimit <= old.length) return;
     this.#templateNumbers = new Uint32Array(Math.max(indexLimit, Math.ceil(1.5 * old.length))).fill(noTemplate);

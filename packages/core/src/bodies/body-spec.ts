@@ -16,7 +16,7 @@ import {
 } from '../validation/checks.ts';
 import { invalid } from '../validation/errors.ts';
 import { limits } from '../validation/limits.ts';
-import { identity, one, zero } from '../validation/vectors.ts';
+import { identity, one, putQuat, putVec3, zero } from '../validation/vectors.ts';
 import type { Axes, BodyOptions, BodyType, MassProperties } from './body-options.ts';
 import type { ColliderOptions } from './collider-options.ts';
 import {
@@ -24,6 +24,8 @@ import {
   type ColliderSpec,
   colliderChecks,
   colliderKeys,
+  copyOfCollider,
+  type Draft,
   defaultCollider,
   inFormFor,
   parseInto,
@@ -144,6 +146,36 @@ const defaultBody: BodySpec = {
   colliders: [],
 };
 
+/**
+ * Returns a copy that may be changed before it is shared. The fields are written out because V8 gives the result of each
+ * spread a hidden class of its own, and code that has met many of those is several times slower.
+ */
+export function copyOfBody(spec: BodySpec): Draft<BodySpec> {
+  return {
+    mass: spec.mass,
+    centerOfMass: spec.centerOfMass,
+    inertia: spec.inertia,
+    inertiaRotation: spec.inertiaRotation,
+    type: spec.type,
+    position: spec.position,
+    quaternion: spec.quaternion,
+    scale: spec.scale,
+    velocity: spec.velocity,
+    angularVelocity: spec.angularVelocity,
+    linearDamping: spec.linearDamping,
+    angularDamping: spec.angularDamping,
+    gravityScale: spec.gravityScale,
+    lockPosition: spec.lockPosition,
+    lockRotation: spec.lockRotation,
+    canSleep: spec.canSleep,
+    bullet: spec.bullet,
+    asleep: spec.asleep,
+    enabled: spec.enabled,
+    userData: spec.userData,
+    colliders: spec.colliders,
+  };
+}
+
 function checkInertiaRotation(call: string, { inertia, inertiaRotation }: MassSpec): void {
   if (inertiaRotation && !inertia) throw invalid(call, 'inertia', 'given along with inertiaRotation', inertia);
 }
@@ -169,20 +201,25 @@ export function parseCollider(
 ): ColliderSpec {
   checkOptions(call, name, options, colliderKeys);
   const shape = checkShape(call, `${name}.shape`, options.shape);
-  const unplaced = { ...defaults, shape, offset: zero, rotation: identity };
+  const unplaced = copyOfCollider(defaults);
+  unplaced.shape = shape;
+  unplaced.offset = zero;
+  unplaced.rotation = identity;
   return parseInto<ColliderSpec>(unplaced, colliderChecks, core, call, options, `${name}.`);
 }
 
 function parseColliders(core: EngineInstance, call: string, options: BodyOptions): ColliderSpec[] {
   const inline = parseInto(defaultCollider(core), inlineChecks, core, call, options);
-  const { shape, offset, rotation, colliders = [] } = options;
-  if (!Array.isArray(colliders)) throw invalid(call, 'colliders', 'an array', colliders);
+  const { shape, offset, rotation, colliders } = options;
+  if (shape && colliders === undefined) return [inline];
+  const listed = colliders === undefined ? [] : colliders;
+  if (!Array.isArray(listed)) throw invalid(call, 'colliders', 'an array', listed);
   if (!shape && (offset || rotation)) throw invalid(call, 'shape', 'given along with offset or rotation', shape);
-  checkColliderCount(call, colliders.length + (shape ? 1 : 0));
+  checkColliderCount(call, listed.length + (shape ? 1 : 0));
 
   const specs = shape ? [inline] : [];
-  for (let i = 0; i < colliders.length; i++) {
-    specs.push(parseCollider(core, call, `colliders[${i}]`, colliders[i], inline));
+  for (let i = 0; i < listed.length; i++) {
+    specs.push(parseCollider(core, call, `colliders[${i}]`, listed[i], inline));
   }
   return specs;
 }
@@ -194,11 +231,14 @@ function parseColliders(core: EngineInstance, call: string, options: BodyOptions
 export function parseBody(core: EngineInstance, call: string, options: BodyOptions, keys = bodyKeys): BodySpec {
   checkOptions(call, 'options', options, keys);
   const colliders = parseColliders(core, call, options);
-  const hasPlane = colliders.some(({ shape }) => definitionOf(shape).type === ShapeType.plane);
-  const spec: BodySpec = { ...defaultBody, type: hasPlane ? 'static' : 'dynamic', colliders };
+  const spec = copyOfBody(defaultBody);
+  spec.colliders = colliders;
+  for (let i = 0; i < colliders.length; i++) {
+    if (definitionOf(colliders[i].shape).type === ShapeType.plane) spec.type = 'static';
+  }
   parseInto<BodySpec>(spec, bodyChecks, core, call, options);
   checkInertiaRotation(call, spec);
-  for (const [i, collider] of colliders.entries()) colliders[i] = inFormFor(spec.type, collider);
+  for (let i = 0; i < colliders.length; i++) colliders[i] = inFormFor(spec.type, colliders[i]);
   return spec;
 }
 
@@ -207,24 +247,24 @@ export function writeBody(core: EngineInstance, spec: BodySpec): void {
   const out = core.memory.argumentBuffer;
   const at = ArgumentRecord.body;
   out[at + BodyRecord.type] = typeCodes[spec.type];
-  out.set(spec.velocity, at + BodyRecord.velocity);
-  out.set(spec.angularVelocity, at + BodyRecord.angularVelocity);
-  out[at + BodyRecord.asleep] = Number(spec.asleep);
-  out[at + BodyRecord.enabled] = Number(spec.enabled);
+  putVec3(out, at + BodyRecord.velocity, spec.velocity);
+  putVec3(out, at + BodyRecord.angularVelocity, spec.angularVelocity);
+  out[at + BodyRecord.asleep] = spec.asleep ? 1 : 0;
+  out[at + BodyRecord.enabled] = spec.enabled ? 1 : 0;
 
-  out[at + BodyRecord.massGiven] = Number(spec.mass !== undefined);
-  out[at + BodyRecord.centerGiven] = Number(spec.centerOfMass !== undefined);
-  out[at + BodyRecord.inertiaGiven] = Number(spec.inertia !== undefined);
+  out[at + BodyRecord.massGiven] = spec.mass !== undefined ? 1 : 0;
+  out[at + BodyRecord.centerGiven] = spec.centerOfMass !== undefined ? 1 : 0;
+  out[at + BodyRecord.inertiaGiven] = spec.inertia !== undefined ? 1 : 0;
   out[at + BodyRecord.mass] = spec.mass ?? 1;
-  out.set(spec.centerOfMass ?? zero, at + BodyRecord.center);
-  out.set(spec.inertia ?? one, at + BodyRecord.inertia);
-  out.set(spec.inertiaRotation ?? identity, at + BodyRecord.inertiaRotation);
+  putVec3(out, at + BodyRecord.center, spec.centerOfMass ?? zero);
+  putVec3(out, at + BodyRecord.inertia, spec.inertia ?? one);
+  putQuat(out, at + BodyRecord.inertiaRotation, spec.inertiaRotation ?? identity);
 
   out[at + BodyRecord.linearDamping] = spec.linearDamping;
   out[at + BodyRecord.angularDamping] = spec.angularDamping;
   out[at + BodyRecord.gravityScale] = spec.gravityScale;
   out[at + BodyRecord.lockedPosition] = axesByBits.indexOf(spec.lockPosition);
   out[at + BodyRecord.lockedRotation] = axesByBits.indexOf(spec.lockRotation);
-  out[at + BodyRecord.canSleep] = Number(spec.canSleep);
-  out[at + BodyRecord.bullet] = Number(spec.bullet);
+  out[at + BodyRecord.canSleep] = spec.canSleep ? 1 : 0;
+  out[at + BodyRecord.bullet] = spec.bullet ? 1 : 0;
 }

@@ -136,7 +136,9 @@ export class BodyState {
     const parts = this.#write(call, spec, state.parts, geometryIndices);
     if (parts.length < state.parts.length) this.core.events.collect();
     for (const colliderIndex of state.parts.slice(parts.length)) bodies.colliders.delete(colliderIndex);
-    this.#register(Object.assign(state, { parts, spec }));
+    state.parts = parts;
+    state.spec = spec;
+    this.#register(state);
     this.#saved = undefined;
   }
 
@@ -196,7 +198,8 @@ export class BodyState {
 
   #scale(): ArrayLike<number> {
     this.core.wasm.bodyGetScale(this.bodyIndex);
-    return this.core.memory.argumentBuffer.slice(ArgumentRecord.vector, ArgumentRecord.vector + 3);
+    const numbers = this.core.memory.argumentBuffer;
+    return [numbers[ArgumentRecord.vector], numbers[ArgumentRecord.vector + 1], numbers[ArgumentRecord.vector + 2]];
   }
 
   /**

@@ -4,10 +4,10 @@ import type { Joint } from '../joints/joint.ts';
 import { checkBoolean, checkFunction, checkScale, readQuat, readVec3 } from '../validation/checks.ts';
 import { EngineError, invalid, outOfMemory } from '../validation/errors.ts';
 import { limits, type Range } from '../validation/limits.ts';
-import { type Quat, returnQuat, returnVec3, type Vec3, type XYZ, type XYZW } from '../validation/vectors.ts';
+import { putVec3, type Quat, returnQuat, returnVec3, type Vec3, type XYZ, type XYZW } from '../validation/vectors.ts';
 import type { Core } from '../world/core.ts';
 import type { Axes, BodyType, MassProperties } from './body-options.ts';
-import { type BodySettings, type BodySpec, bodyChecks, parseMass, writeBody } from './body-spec.ts';
+import { type BodySettings, type BodySpec, bodyChecks, copyOfBody, parseMass, writeBody } from './body-spec.ts';
 import type { BodyState } from './body-state.ts';
 import type { Collider } from './collider.ts';
 import type { ColliderOptions } from './collider-options.ts';
@@ -67,7 +67,8 @@ export class Body {
   set type(value: BodyType) {
     const call = 'Body.type';
     const state = this.#state;
-    const spec = { ...this.#spec(call), type: bodyChecks.type(call, 'type', value, state.core) };
+    const spec = copyOfBody(this.#spec(call));
+    spec.type = bodyChecks.type(call, 'type', value, state.core);
     if (spec.type === state.spec.type) return;
     state.setType(call, spec);
     for (const observer of state.core.observers) observer.typeChanged?.(state.bodyIndex, this);
@@ -246,7 +247,7 @@ export class Body {
     const spec = this.#spec(call);
     const factors = checkScale(call, 'scale', scale);
     this.#state.checkColliders(call, spec, factors);
-    this.#argumentBuffer.set(factors, vectorAt);
+    putVec3(this.#argumentBuffer, vectorAt, factors);
     core.wasm.bodySetScale(bodyIndex);
   }
 
@@ -255,7 +256,7 @@ export class Body {
     const call = 'Body.setMass';
     const state = this.#state;
     const given = typeof properties === 'number' ? { mass: properties } : properties;
-    const spec = { ...this.#spec(call), ...parseMass(state.core, call, given) };
+    const spec = Object.assign(copyOfBody(this.#spec(call)), parseMass(state.core, call, given));
     state.checkColliders(call, spec);
     this.#write(spec).bodySetMass(state.bodyIndex);
   }
@@ -392,8 +393,9 @@ export class Body {
 
   #set(call: string, key: keyof BodySettings, value: unknown): void {
     if (value === this.#spec(call)[key]) return;
-    const checked = bodyChecks[key](call, key, value, this.#state.core);
-    this.#write({ ...this.#state.spec, [key]: checked }).bodySetSettings(this.#bodyIndex);
+    const spec = copyOfBody(this.#state.spec);
+    spec[key] = bodyChecks[key](call, key, value, this.#state.core) as never;
+    this.#write(spec).bodySetSettings(this.#bodyIndex);
   }
 
   #writeVector(call: string, name: string, vector: Vec3, range: Range, at: number = vectorAt): Exports {

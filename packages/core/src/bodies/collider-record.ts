@@ -5,7 +5,7 @@ import type { Geometries } from '../shapes/geometries.ts';
 import { definitionOf, partsOf, type Shape, type ShapeDefinition } from '../shapes/shape.ts';
 import type { Triple } from '../validation/checks.ts';
 import { outOfMemory } from '../validation/errors.ts';
-import { put } from '../validation/vectors.ts';
+import { putQuat, putVec3 } from '../validation/vectors.ts';
 import { extrasOf } from './collider-extras.ts';
 import type { Combine } from './collider-options.ts';
 import { type ColliderSpec, combineRules, rollingResistanceOf } from './collider-spec.ts';
@@ -17,16 +17,18 @@ interface ColliderContext extends EngineInstance {
   readonly geometries: Geometries;
 }
 
+const ruleOf = (combine: Combine | undefined): number => (combine ? combineRules[combine] : CombineRule.byDefault);
+
 /** Writes the shape fields of the argument buffer's ColliderRecord. */
 export function writeShape(core: EngineInstance, shape: ShapeDefinition, geometryIndex: number, scale: Triple): void {
   const { type, size, halfHeight = 0 } = shape;
   const out = core.memory.argumentBuffer;
   const at = ArgumentRecord.collider;
   out[at + ColliderRecord.type] = type;
-  put(out, at + ColliderRecord.size, size);
+  putVec3(out, at + ColliderRecord.size, size);
   out[at + ColliderRecord.halfHeight] = halfHeight;
   out[at + ColliderRecord.geometry] = geometryIndex;
-  put(out, at + ColliderRecord.scale, scale);
+  putVec3(out, at + ColliderRecord.scale, scale);
   out[at + ColliderRecord.extras] = noId;
 }
 
@@ -48,11 +50,12 @@ export function compileParts(core: ColliderContext, call: string, { shape }: Col
  */
 export function stageColliders(core: ColliderContext, call: string, specs: readonly ColliderSpec[]): number {
   let count = 0;
-  for (const spec of specs) {
-    compileParts(core, call, spec).forEach((geometryIndex, part) => {
-      writeCollider(core, call, spec, part, geometryIndex);
+  for (let i = 0; i < specs.length; i++) {
+    const parts = partsOf(specs[i].shape);
+    for (let part = 0; part < parts.length; part++) {
+      writeCollider(core, call, specs[i], part, core.geometries.indexOf(call, parts[part]));
       if (!core.wasm.colliderStage(count++)) throw outOfMemory(call);
-    });
+    }
   }
   return count;
 }
@@ -78,16 +81,15 @@ export function writeCollider(
 
   const out = core.memory.argumentBuffer;
   const at = ArgumentRecord.collider;
-  const ruleOf = (combine: Combine | undefined): number => (combine ? combineRules[combine] : CombineRule.byDefault);
-  out.set(spec.offset, at + ColliderRecord.offset);
-  out.set(spec.rotation, at + ColliderRecord.rotation);
+  putVec3(out, at + ColliderRecord.offset, spec.offset);
+  putQuat(out, at + ColliderRecord.rotation, spec.rotation);
   out[at + ColliderRecord.density] = spec.density * (shape.relativeDensity ?? 1);
   out[at + ColliderRecord.friction] = spec.friction;
   out[at + ColliderRecord.restitution] = spec.restitution;
   out[at + ColliderRecord.rollingResistance] = rollingResistanceOf(spec);
   out[at + ColliderRecord.frictionRule] = ruleOf(spec.frictionCombine);
   out[at + ColliderRecord.restitutionRule] = ruleOf(spec.restitutionCombine);
-  out[at + ColliderRecord.sensor] = Number(spec.sensor);
+  out[at + ColliderRecord.sensor] = spec.sensor ? 1 : 0;
   out[at + ColliderRecord.extras] = extrasIndex;
   layers.write(call, spec.groups, out, at + ColliderRecord.groups);
   layers.write(call, spec.collidesWith, out, at + ColliderRecord.collidesWith);

@@ -91,25 +91,57 @@ export function rollingResistanceOf({ rollingResistance, shape }: ColliderSpec):
   return rollingResistance ?? defaultRollingResistances[definitionOf(shape).type] ?? 0;
 }
 
+/** A spec that is still being made. */
+export type Draft<Spec> = { -readonly [Key in keyof Spec]: Spec[Key] };
+
+/** Returns a copy that may be changed before it is shared. `copyOfBody()` says why the fields are written out. */
+export function copyOfCollider(spec: ColliderSpec): Draft<ColliderSpec> {
+  return {
+    shape: spec.shape,
+    offset: spec.offset,
+    rotation: spec.rotation,
+    scale: spec.scale,
+    density: spec.density,
+    friction: spec.friction,
+    restitution: spec.restitution,
+    rollingResistance: spec.rollingResistance,
+    frictionCombine: spec.frictionCombine,
+    restitutionCombine: spec.restitutionCombine,
+    sensor: spec.sensor,
+    groups: spec.groups,
+    collidesWith: spec.collidesWith,
+    ignores: spec.ignores,
+    surfaceVelocity: spec.surfaceVelocity,
+    oneWay: spec.oneWay,
+    water: spec.water,
+    surfaces: spec.surfaces,
+    toColliderFrame: spec.toColliderFrame,
+  };
+}
+
+const defaults: ColliderSpec = {
+  shape: undefined as never,
+  offset: zero,
+  rotation: identity,
+  scale: one,
+  density: Number.NaN,
+  friction: 0.5,
+  restitution: 0,
+  rollingResistance: undefined,
+  frictionCombine: undefined,
+  restitutionCombine: undefined,
+  sensor: false,
+  groups: defaultGroups,
+  collidesWith: undefined,
+  ignores: noLayers,
+  ...noExtras,
+};
+
 /** Returns a new spec with every default. The caller must fill in its shape. */
 export function defaultCollider(core: EngineInstance): ColliderSpec {
-  return {
-    shape: undefined as never,
-    offset: zero,
-    rotation: identity,
-    scale: one,
-    density: waterDensityIn(core),
-    friction: 0.5,
-    restitution: 0,
-    rollingResistance: undefined,
-    frictionCombine: undefined,
-    restitutionCombine: undefined,
-    sensor: false,
-    groups: defaultGroups,
-    collidesWith: undefined,
-    ignores: noLayers,
-    ...noExtras,
-  };
+  const spec = copyOfCollider(defaults);
+  spec.density = waterDensityIn(core);
+  return spec;
 }
 
 /** Checks each of `options` that has a check and is not undefined, and stores the result in `spec`. */
@@ -123,8 +155,10 @@ export function parseInto<Spec>(
 ): Spec {
   for (const name in options) {
     const key = name as keyof Spec;
-    const value: unknown = Reflect.get(options, name);
-    if (value !== undefined && checks[key]) spec[key] = checks[key](call, prefix + name, value, core);
+    const check = checks[key];
+    if (!check) continue;
+    const value = (options as Record<string, unknown>)[name];
+    if (value !== undefined) spec[key] = check(call, prefix + name, value, core);
   }
   return spec;
 }

@@ -5,7 +5,7 @@ import { type Quat, returnQuat, returnVec3, type Vec3, type XYZ, type XYZW, zero
 import type { Body } from './body.ts';
 import type { BodyState } from './body-state.ts';
 import type { Combine, SurfaceOptions, WaterOptions } from './collider-options.ts';
-import { type ColliderSpec, colliderChecks, rollingResistanceOf } from './collider-spec.ts';
+import { type ColliderSpec, colliderChecks, copyOfCollider, rollingResistanceOf } from './collider-spec.ts';
 
 /** The JavaScript state of a collider that has an object. */
 export interface ColliderState {
@@ -215,7 +215,8 @@ export class Collider<B extends Body = Body> {
 
   #set(call: string, key: keyof typeof colliderChecks, value: unknown): void {
     const { owner } = this.#state;
-    const spec = { ...this.#spec(call), [key]: colliderChecks[key](call, key, value, owner.core) };
+    const spec = copyOfCollider(this.#spec(call));
+    spec[key] = colliderChecks[key](call, key, value, owner.core) as never;
     owner.setCollider(call, this.#state, spec, key === 'shape');
   }
 }

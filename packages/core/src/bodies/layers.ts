@@ -33,7 +33,8 @@ export class Layers {
     return [...this.#bits.keys()];
   }
 
-  register(call: string, names: readonly string[] = []): void {
+  register(call: string, names: readonly string[] = noLayers): void {
+    if (names === defaultGroups || names.length === 0) return;
     for (const name of names) {
       if (this.#bits.has(name)) continue;
       if (this.count === limits.layers) {
@@ -56,7 +57,10 @@ export class Layers {
   write(call: string, names: readonly string[] | undefined, out: Float64Array, at: number): void {
     let low = -1;
     let high = -1;
-    if (names !== undefined) {
+    if (names === defaultGroups) {
+      low = 1;
+      high = 0;
+    } else if (names !== undefined) {
       checkNames(call, 'collidesWith', names);
       low = high = 0;
       for (let i = 0; i < names.length; i++) {
@@ -72,6 +76,7 @@ export class Layers {
 
   /** Clears layers in a LayersRecord. It registers their names, so that their bits are never given to other layers. */
   subtract(call: string, names: readonly string[], out: Float64Array, at: number): void {
+    if (names.length === 0) return;
     this.register(call, names);
     for (const name of names) {
       const bit = this.#bits.get(name) as number;

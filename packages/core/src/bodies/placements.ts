@@ -3,6 +3,7 @@
 import { ArgumentRecord, PlacementRecord } from '../generated/abi.ts';
 import type { EngineInstance } from '../runtime/instance.ts';
 import { isScale, normalizeQuat, notQuat, notScale, outOfRange } from '../validation/checks.ts';
+import { putQuat, putVec3 } from '../validation/vectors.ts';
 import type { BodySpec } from './body-spec.ts';
 import { checkColliderOnBody } from './collider-spec.ts';
 
@@ -40,6 +41,20 @@ export interface Placements {
 export const placementsPerChunk = Math.floor((ArgumentRecord.stride - ArgumentRecord.bulk) / PlacementRecord.stride);
 
 const placementAt = (recordIndex: number): number => ArgumentRecord.bulk + recordIndex * PlacementRecord.stride;
+
+/** Writes the placement of a lone body to the start of the bulk area. It comes from `source`, or else from the spec. */
+export function writePlacement(core: EngineInstance, spec: BodySpec, source: PlacementSource | undefined): void {
+  const out = core.memory.argumentBuffer;
+  const at = ArgumentRecord.bulk;
+  if (source) {
+    source.place(out, at);
+    normalizeQuat(out, at + PlacementRecord.quaternion);
+    return;
+  }
+  putVec3(out, at + PlacementRecord.position, spec.position);
+  putQuat(out, at + PlacementRecord.quaternion, spec.quaternion);
+  putVec3(out, at + PlacementRecord.scale, spec.scale);
+}
 
 /**
  * Returns whether every placement within a range is valid. Size and mass grow with the scale on each axis, so it is

@@ -59,6 +59,18 @@ export function returnQuat<T extends XYZW>(call: string, numbers: ArrayLike<numb
   return target;
 }
 
+/** Copies a vector to `out[at]` onward. It has no loop, so it is quick even before V8 has compiled it. */
+export function putVec3(out: Float64Array, at: number, vector: ArrayLike<number>): void {
+  out[at] = vector[0];
+  out[at + 1] = vector[1];
+  out[at + 2] = vector[2];
+}
+
+export function putQuat(out: Float64Array, at: number, quaternion: ArrayLike<number>): void {
+  putVec3(out, at, quaternion);
+  out[at + 3] = quaternion[3];
+}
+
 /**
  * Copies a few numbers to `out[at]` onward. It is quicker than `TypedArray.set`, but each call site adds milliseconds
  * to V8's optimisation, so only code that queries run uses it.
