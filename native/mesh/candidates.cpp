@@ -72,7 +72,8 @@ class CandidateSearch {
     if (any(lengthSquared(triangles.b - triangles.a) > widest)) return false;
     const Aabb bounds = PlacedMesh::boundsOf(triangles);
     const float radius = length(bounds.halfSize());
-    return square(2 * radius) <= widest && isRough(leaf, lanes) && meetSurface(leaf, triangles, lanes, bounds.center(), radius);
+    return square(2 * radius) <= widest && isRough(leaf, lanes) &&
+           meetSurface(leaf, triangles, lanes, bounds.center(), radius);
   }
 
   bool isRough(Id leaf, int lanes) const {
@@ -82,7 +83,8 @@ class CandidateSearch {
     return false;
   }
 
-  [[gnu::noinline]] bool meetSurface(Id leaf, const Trianglex4& triangles, int lanes, const Vec3& center, float radius) {
+  [[gnu::noinline]] bool meetSurface(Id leaf, const Trianglex4& triangles, int lanes, const Vec3& center,
+                                     float radius) {
     const NearestSurface surface = nearestSurface(body_.convex, center);
     const Vec3x4 normal(surface.normal);
     const float offset = dot(surface.normal, center) - surface.height;
@@ -98,7 +100,8 @@ class CandidateSearch {
     }
     const float least = laneAt(bound, top);
 
-    // Under a flat face, the highest vertex is the leaf's contact, unless it is so deep that it may have passed through.
+    // Under a flat face, the highest vertex is the leaf's contact, unless it is so deep that it may have passed
+    // through.
     const bool isUnderFace = surface.inset > radius + abs(least) && least > -body_.innerRadius / 2;
     if (isUnderFace && (peakContact_ == noId || contacts_.list[peakContact_].normal == -surface.normal)) {
       const Vec3x4& corner = laneAt(gaps.x, top) == least   ? triangles.a
@@ -159,7 +162,8 @@ class CandidateSearch {
     Array<ContactPoint>& points = contacts_.points;
     contact.firstPoint = points.size();
     for (const ContactPoint& peak : contacts_.peaks) {
-      if (points.push(peak) && peak.separation == contact.separation) std::swap(points.back(), points[contact.firstPoint]);
+      if (points.push(peak) && peak.separation == contact.separation)
+        std::swap(points.back(), points[contact.firstPoint]);
     }
     contact.pointCount = points.size() - contact.firstPoint;
     if (contact.pointCount == 0) contact.clipResult = ClipResult::fine;

@@ -57,7 +57,8 @@ struct Slopes {
   static constexpr float steepest = 1e8F;
 
   Slopes(Float4 alongX, Float4 alongZ)
-      : x(min(max(alongX, Float4(-steepest)), Float4(steepest))), z(min(max(alongZ, Float4(-steepest)), Float4(steepest))) {}
+      : x(min(max(alongX, Float4(-steepest)), Float4(steepest))),
+        z(min(max(alongZ, Float4(-steepest)), Float4(steepest))) {}
 
   Float4 x, z;
 };
@@ -111,7 +112,8 @@ bool HeightGrid::copy(const HeightGrid& other) {
 /// Appends a subtree that has no AABBs yet, and returns its number of nodes. If `nodes` is null, it only counts.
 int HeightGrid::appendSubtree(Array<TreeNode>* nodes, const GridRange& blocks) const {
   // A square whose side is a power of two fills every node.
-  if (nodes == nullptr && blocks.columns() == blocks.rows() && blocks.rows() > 1 && std::has_single_bit(uint32_t(blocks.rows())))
+  if (nodes == nullptr && blocks.columns() == blocks.rows() && blocks.rows() > 1 &&
+      std::has_single_bit(uint32_t(blocks.rows())))
     return (square(blocks.rows()) - 1) / 3;
   TreeNode uncounted{};
   if (nodes != nullptr) nodes->push(uncounted);

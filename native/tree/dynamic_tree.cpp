@@ -30,7 +30,8 @@ bool areTangled(std::span<const TreeItem> branches) {
     const TreeItem& sample = branches[i * branches.size() / sampleCount];
     const Vec3 center = (sample.lower + sample.upper) / 2.0F;
     for (const TreeItem& other : branches) {
-      overlaps += int(&other != &sample && other.id < 0 && overlap(Aabb{other.lower, other.upper}, Aabb{center, center}));
+      overlaps +=
+          int(&other != &sample && other.id < 0 && overlap(Aabb{other.lower, other.upper}, Aabb{center, center}));
     }
   }
   return overlaps > mostOverlaps;
@@ -277,7 +278,8 @@ int DynamicTree::countItems(int32_t index, int limit) const {
 }
 
 /// Rebuilds the top of a clean subtree, with its branches for items. Returns false if they overlap too much, or an
-/// allocation fails. Meanwhile, a branch has its number of items in `dirtyLanes`, and its entry in `pending_` has the id ~index.
+/// allocation fails. Meanwhile, a branch has its number of items in `dirtyLanes`, and its entry in `pending_` has the
+/// id ~index.
 bool DynamicTree::regroup(int32_t index, int depth) {
   const int first = pending_.size();
   bool hasFailed = false;

@@ -7,7 +7,8 @@
 //
 // A large subtree that has changed little at a time is not rebuilt from its items, which would stall one commit. Its
 // small branches have had rebuilds of their own, so they are kept whole, and only the nodes above them are made afresh.
-// That serves for a level that streams in by regions. Branches that have grown into each other still get a full rebuild.
+// That serves for a level that streams in by regions. Branches that have grown into each other still get a full
+// rebuild.
 #pragma once
 
 #include "base/state.h"
