@@ -107,6 +107,29 @@ function versionsOf({ index, attributes: { position } }: BufferGeometry): unknow
   return [index, index?.version, position, position && ('data' in position ? position.data : position).version];
 }
 
+/** The latest analyses of primitives, by their types and parameters. */
+const recentPrimitives = new Map<string, GeometryAnalysis>();
+/** A scene repeats a few sizes, or has sizes that never repeat. */
+const maxRecentPrimitives = 32;
+
+function areEqual(a: ArrayLike<number> = [], b: ArrayLike<number> = []): boolean {
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return a.length === b.length;
+}
+
+/** Analyses a whole geometry. Equal primitives share an analysis, since JSX makes a geometry for each mesh. */
+function analyseWhole(geometry: BufferGeometry, triangles: Triangles): GeometryAnalysis {
+  const key = `${geometry.type} ${Object.values(Reflect.get(geometry, 'parameters') ?? {}).filter(Number.isFinite)}`;
+  const recent = recentPrimitives.get(key);
+  const parts = ['positions', 'indices', 'surfaceIndices'] as const;
+  if (recent && parts.every((part) => areEqual(recent.triangles[part], triangles[part]))) return recent;
+  const analysis = new GeometryAnalysis(triangles, geometry);
+  if (!analysis.primitive) return analysis;
+  if (recentPrimitives.size === maxRecentPrimitives) recentPrimitives.clear();
+  recentPrimitives.set(key, analysis);
+  return analysis;
+}
+
 /** Returns the analysis of a submesh, from the cache if possible, or undefined if its triangles have no area. */
 export function analysisOf(call: string, submesh: Submesh): GeometryAnalysis | undefined {
   const { geometry } = submesh.mesh;
@@ -116,7 +139,8 @@ export function analysisOf(call: string, submesh: Submesh): GeometryAnalysis | u
 
   const triangles = submesh.read(call);
   if (!hasArea(triangles)) return undefined;
-  const analysis = new GeometryAnalysis(triangles, submesh.isWholeGeometry ? geometry : undefined);
-  if (submesh.isWholeGeometry) analyses.set(geometry, { versions, analysis });
+  if (!submesh.isWholeGeometry) return new GeometryAnalysis(triangles);
+  const analysis = analyseWhole(geometry, triangles);
+  analyses.set(geometry, { versions, analysis });
   return analysis;
 }

@@ -1,8 +1,9 @@
 // Fits colliders to the meshes of an object or an instance.
 import { type ColliderOptions, EngineError, type Shape } from '@engine/core';
 import { definitionOf } from '@engine/core/internal';
-import { BackSide, Matrix4, type Vector3 } from 'three';
+import { Matrix4, type Vector3 } from 'three';
 import { nameOf } from '../scene/object-types.ts';
+import { drawsBacksOf } from '../scene/scene-graph.ts';
 import type { Submesh } from '../scene/submeshes.ts';
 import { badMatrix, isAligned, isSheared, isUniformScale, kindOf, Pose } from '../scene/transform.ts';
 import { drawnUnder, joined, type Triangles, transformed } from '../scene/triangles.ts';
@@ -149,8 +150,7 @@ export class ShapeFitter {
       const kind = kindOf(submesh.matrix);
       if (kind === 'not finite') throw badMatrix(this.#call, nameOf(submesh.mesh, submesh.instanceId), kind);
       if (!analysis || kind === 'hidden') return [];
-      const drawsBacks = [submesh.mesh.material].flat().every((each) => each?.side === BackSide);
-      return [{ analysis, matrix: submesh.matrix, drawsBacks }];
+      return [{ analysis, matrix: submesh.matrix, drawsBacks: drawsBacksOf(submesh.mesh) }];
     });
     if (placed.length > 0 || this.#mayBeEmpty) return placed;
     const message = `${this.#call}: ${this.#name} has no triangles to fit a shape to. Give it a shape, such as box(1, 1, 1).`;

@@ -13,6 +13,7 @@ import {
   invalid,
 } from '@engine/core/internal';
 import { type Matrix4, type Object3D, Vector3 } from 'three';
+import { cachedSpecOf } from '../fitting/fit-cache.ts';
 import { type ObjectOptions, specOf } from '../fitting/object-options.ts';
 import { ShapeFitter } from '../fitting/shape-fitter.ts';
 import { nameOf } from '../scene/object-types.ts';
@@ -60,11 +61,12 @@ export function prepareFit(
   const { filter = options.type === 'static' ? () => true : undefined } = options;
   const { colliding, proxies } = selectMeshes([object], all, { filter, proxies: options.proxies });
   const given = { ...options };
-  const fit: Fitting['fit'] = (call, meshes) => {
-    const getSubmeshes = () => meshes.flatMap((placed) => placedSubmeshes(call, placed));
-    const fitter = new ShapeFitter(call, nameOf(object), getSubmeshes, { scale, mayBeEmpty });
-    return specOf(core, call, given, fitter, !isUniformScale(scale));
-  };
+  const fit: Fitting['fit'] = (call, meshes) =>
+    cachedSpecOf(core, call, { meshes, options: given, scale }, () => {
+      const getSubmeshes = () => meshes.flatMap((placed) => placedSubmeshes(call, placed));
+      const fitter = new ShapeFitter(call, nameOf(object), getSubmeshes, { scale, mayBeEmpty });
+      return specOf(core, call, given, fitter, !isUniformScale(scale));
+    });
   return { meshes: colliding, proxies, fit };
 }
 

@@ -22,6 +22,7 @@ function proxyOf(mesh: Mesh, roots: readonly Object3D[]): Proxy | undefined {
   let outermost: Proxy | undefined;
   for (let node: Object3D | null = mesh; node; node = roots.includes(node) ? null : node.parent) {
     const name = nameInFile(node);
+    if (name === '') continue;
     const visualName = conventions.map((pattern) => pattern.exec(name)?.[1]).find((found) => found !== undefined);
     if (visualName !== undefined) outermost = { node, visualName };
   }

@@ -1,6 +1,6 @@
 // The one reading of a scene graph. It says which meshes an object has, where they are, and which of them collide.
 import { checkBoolean, checkFunction } from '@engine/core/internal';
-import { type LOD, type Material, Matrix4, type Mesh, type Object3D } from 'three';
+import { BackSide, type LOD, type Material, Matrix4, type Mesh, type Object3D } from 'three';
 import { isInstanced, isMesh } from './object-types.ts';
 import { findProxies } from './proxies.ts';
 import { type Submesh, submeshesOf } from './submeshes.ts';
@@ -37,14 +37,20 @@ export const undrawnChildren = new WeakMap<Object3D, readonly Mesh[]>();
 /** The flags of the three.js add-ons that are meshes, but whose geometry is only a canvas for a shader. */
 const canvasFlags = ['isLineSegments2', 'isWireframe', 'isSky', 'isSkyMesh', 'isLensflare', 'isLensflareMesh'];
 
-const materialsOf = (mesh: Mesh): Material[] => [mesh.material].flat().filter(Boolean);
+const materialsOf = ({ material }: Mesh): Material[] =>
+  (Array.isArray(material) ? material : [material]).filter(Boolean);
+
+/** Whether only the backs of a mesh's triangles are drawn. */
+export const drawsBacksOf = ({ material }: Mesh): boolean =>
+  Array.isArray(material) ? material.every((each) => each?.side === BackSide) : material?.side === BackSide;
+
+const isProjected = (material: Material): boolean =>
+  Boolean(Reflect.get(material, 'vertexNode') ?? Reflect.get(material, 'isSpriteNodeMaterial'));
 
 /** Whether a shader decides where the mesh is drawn, as it does for wide lines, text, particles and the sky. */
 function isPlacedByShader(mesh: Mesh): boolean {
   if (isInstanced(mesh)) return false;
   const isRepeated = Reflect.get(Object(mesh.geometry), 'isInstancedBufferGeometry') === true || mesh.count > 1;
-  const isProjected = (material: Material): boolean =>
-    Boolean(Reflect.get(material, 'vertexNode') ?? Reflect.get(material, 'isSpriteNodeMaterial'));
   return isRepeated || canvasFlags.some((flag) => Reflect.get(mesh, flag)) || materialsOf(mesh).some(isProjected);
 }
 
@@ -76,7 +82,7 @@ export function meshesUnder(
       if ((!isFinest && levels.includes(child)) || isSeparate?.(child)) continue;
       stack.push({
         node: child,
-        matrix: matrix.clone().multiply(localMatrixOf(child)),
+        matrix: new Matrix4().multiplyMatrices(matrix, localMatrixOf(child)),
         isBranchShown: isBranchShown && (child.visible || isFinest),
       });
     }
@@ -104,6 +110,7 @@ export function selectMeshes<Placed extends PlacedMesh>(
 ): Selected<Placed> {
   const wanted = filter ? meshes.filter(({ mesh }) => filter(mesh)) : meshes;
   const proxies = findProxies(roots, usesProxies ? wanted.map(({ mesh }) => mesh) : []);
+  if (proxies.size === 0) return { colliding: wanted.filter(({ isHidden }) => filter || !isHidden), proxies: [] };
   const lists = [...new Set(proxies.values())];
   const replaced = new Set(lists.flat());
 
