@@ -1,5 +1,6 @@
 // Mounting and a frame under React Three Fiber, in React's production build and with a renderer that draws nothing. The
 // boxes stand in stacks of four. Our plain API is stepped by the same Fiber loop, and has React mount the same meshes.
+// The floor is a group round each mesh with no physics, which is the least that any `<RigidBody>` can cost.
 
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as THREE from 'three';
@@ -87,6 +88,22 @@ const libraries = {
   },
 };
 
+/** Stands in for a library, with a component that does nothing. */
+function noPhysics(h) {
+  const Body = (props) => h('group', props);
+  let count = 1;
+  return {
+    root(found, content) {
+      found(() => [count, 0]);
+      return h('group', null, content);
+    },
+    bodies(places) {
+      count += places.length;
+      return places.map((position, key) => h(Body, { key, position }, h('mesh', { geometry, material })));
+    },
+  };
+}
+
 /** Returns the time of one frame, from the quickest of several batches. */
 function timeFrames(frame) {
   let best = Infinity;
@@ -105,7 +122,7 @@ async function measure(name, kind, count, canSleep) {
   process.env.NODE_ENV = 'production';
   const { createElement } = await import('react');
   const { createRoot, extend, flushSync } = await import('@react-three/fiber');
-  const library = await libraries[name](createElement);
+  const library = await (libraries[name] ?? noPhysics)(createElement);
   extend(THREE);
   const gl = { render() {}, setSize() {}, setPixelRatio() {} };
   const root = await createRoot({}).configure({
@@ -140,6 +157,8 @@ const scenes = { bodies: 1000, instances: 10_000 };
 const jobs = Object.keys(scenes).flatMap((kind) =>
   ['awake', 'asleep'].flatMap((state) => Object.keys(libraries).map((name) => ({ kind, state, name }))),
 );
+const floorJob = { kind: 'bodies', state: 'asleep', name: 'floor' };
+jobs.push(floorJob);
 const titleOf = ({ kind, state, name }) => `react-${kind}-${state}-${name}`;
 
 export const measurements = Object.fromEntries(
@@ -165,5 +184,14 @@ export function run({ runs }) {
   ]);
   const header = ['Milliseconds', '@engine/react', '@react-three/rapier', 'Plain API', 'Theirs / ours', 'Ours / plain'];
   const title = `React, best of ${runs}. The goals are 5x in each row, and a frame within 1.10x of the plain API's`;
-  return { results: { ours: results }, tables: [{ title, header, rows }] };
+  const mountings = ['floor', 'ours', 'rapier'].map((name) => results[titleOf({ ...floorJob, name })]);
+  const floor = {
+    title: 'Mounting 1,000 bodies, beside what React and Fiber take for the same tree with no physics',
+    header: ['', 'No physics', '@engine/react', '@react-three/rapier'],
+    rows: [
+      ['Milliseconds', ...mountings.map((result) => cell(result, ({ mountMs }) => figure(mountMs)))],
+      ['Over no physics', ...mountings.map(({ mountMs }) => ratio(mountMs / mountings[0].mountMs))],
+    ],
+  };
+  return { results: { ours: results }, tables: [{ title, header, rows }, floor] };
 }

@@ -71,7 +71,7 @@ export function Scenery(props: SceneryProps): ReactNode {
 }
 
 /** One of the `instances` of `<InstancedBodies>`. Its options replace those of the set. */
-export interface InstanceProps extends BodyOptions, Placement {
+export interface InstanceProps extends BodyOptions, Pick<Placement, 'position' | 'rotation' | 'quaternion' | 'scale'> {
   /** What tells the instance from the others when the list changes. The default is its index. */
   key?: Key;
   /** The tint of the copy. White by default. */
@@ -80,8 +80,8 @@ export interface InstanceProps extends BodyOptions, Placement {
 
 /** The props of `<InstancedBodies>`. The options apply to each body, and the placement is that of their parent. */
 export interface InstancedBodiesProps extends BodyOptions, Placement, EventProps, Omit<GroupProps, 'children'> {
-  /** What each instance is a copy of, such as `gltf.scene`. */
-  prop: Object3D;
+  /** What each instance is a copy of, such as `gltf.scene`. There is no set for as long as this is null. */
+  prop: Object3D | null;
   /** The instances, which are compared by key. None by default. */
   instances?: readonly InstanceProps[];
   /** Whether the copies cast shadows. By default each mesh of the prop decides. */

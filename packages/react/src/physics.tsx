@@ -1,6 +1,7 @@
 import { PhysicsHelper, type SceneWorld, type WorldOptions } from '@engine/three';
 import { useFrame, useStore } from '@react-three/fiber';
 import { type ReactNode, type Ref, use, useEffect, useInsertionEffect, useLayoutEffect, useRef, useState } from 'react';
+import { BodyContext } from './bindings/body.ts';
 import { isLiveKey, WorldBinding } from './bindings/world.ts';
 import { isSame, pick } from './props/compare.ts';
 import { type EventProps, splitProps } from './props/split.ts';
@@ -76,7 +77,7 @@ function Simulation({ world, claim, priority, children }: SimulationProps): Reac
     stage.isLive = claim();
   }, []);
   useLayoutEffect(() => {
-    const stopWatching = watchChanges(store, stage.markStale);
+    const stopWatching = watchChanges(store, stage.markSceneChanged);
     return () => {
       stopWatching();
       stage.stopWaiting();
@@ -91,7 +92,8 @@ function Simulation({ world, claim, priority, children }: SimulationProps): Reac
   }, priority);
   return (
     <StageContext value={stage}>
-      {children}
+      {/* A body round this <Physics> is of another world. */}
+      <BodyContext value={undefined}>{children}</BodyContext>
       <Disposal stage={stage} />
     </StageContext>
   );

@@ -23,7 +23,7 @@ export class BodyBinding extends GroupBinding<Body> {
   /** The options that the body's colliders have in common. */
   material: Options = {};
 
-  readonly #descendants = new Survey();
+  readonly #descendants = new Survey(this.stage);
   #ancestors: Survey | undefined;
   #fitted: readonly Collider<Body>[] = [];
   #isFitReplaced = false;
@@ -88,7 +88,7 @@ export class BodyBinding extends GroupBinding<Body> {
     const own: ObjectOptions = { ...pick(options, isBodyKey), type: this.#type };
     let body: Body;
     try {
-      body = this.value = world.add(group, { ...own, ...this.#fitOf(options) });
+      body = this.value = this.#descendants.withoutOthers(() => world.add(group, { ...own, ...this.#fitOf(options) }));
       this.#fitted = body.colliders;
     } catch {
       // There may be nothing to fit yet, which refit() allows. Any other error is thrown again by one of these.
@@ -105,6 +105,7 @@ export class BodyBinding extends GroupBinding<Body> {
 
   #typeOf({ type, shape, colliders }: ObjectOptions): Body['type'] {
     if (type !== undefined) return type;
+    if (shape === undefined && colliders === undefined && this.colliderChildren.size === 0) return 'dynamic';
     const shapes = [shape, ...(Array.isArray(colliders) ? colliders.map((each) => each?.shape) : [])];
     const hasPlane =
       shapes.some((each) => each?.kind === 'plane') || [...this.colliderChildren].some((each) => each.isPlane);
@@ -118,7 +119,7 @@ export class BodyBinding extends GroupBinding<Body> {
 
   #refit(body: Body, options: Options): void {
     const replaces = this.#fitted.filter((collider) => !collider.isRemoved);
-    this.#fitted = body.refit({ ...this.#fitOf(options), replaces });
+    this.#fitted = this.#descendants.withoutOthers(() => body.refit({ ...this.#fitOf(options), replaces }));
   }
 
   /** Returns whether the meshes that the colliders are fitted to have changed. */
@@ -139,7 +140,7 @@ export class BodyBinding extends GroupBinding<Body> {
   /** Returns whether a static body's parents have been given a new place. Other bodies stay where they are in the world. */
   #readAncestors(): boolean {
     const isKnown = this.#ancestors !== undefined;
-    this.#ancestors = this.#type === 'static' ? (this.#ancestors ?? new Survey()) : undefined;
+    this.#ancestors = this.#type === 'static' ? (this.#ancestors ?? new Survey(this.stage)) : undefined;
     return (this.#ancestors?.readAncestors(this.group) ?? false) && isKnown;
   }
 

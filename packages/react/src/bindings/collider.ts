@@ -12,7 +12,7 @@ export class ColliderBinding extends Binding<Collider<Body>> implements Collider
   /** The object in the component's place. It has the collider's pose, and its parents say where that is on the body. */
   readonly marker = new Object3D();
   readonly #owner: BodyBinding;
-  readonly #ancestors = new Survey();
+  readonly #ancestors = new Survey(this.stage);
   /** The matrix from the space of the marker's parent to the body's. */
   readonly #frame = new Matrix4();
   #material: Options | undefined;

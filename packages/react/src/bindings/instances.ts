@@ -4,6 +4,7 @@ import { changedKeys, isSame, type Options, pick, remembered } from '../props/co
 import { createPose, invalid, isPlacementKey, place, transformed, worldMatrixOf } from '../props/placement.ts';
 import { tryUpdate } from '../props/update.ts';
 import { involves } from '../stage/binding.ts';
+import { Survey } from '../stage/survey.ts';
 import { GroupBinding } from './group-binding.ts';
 
 /** An item of `instances`, as it was last applied, and its body. */
@@ -12,10 +13,9 @@ interface Member {
   body: Body;
 }
 
-const shadowKeys = ['castShadow', 'receiveShadow'];
+const shadowKeys = ['castShadow', 'receiveShadow'] as const;
 /** Whether a prop of the component is an option of every body. */
-const isCommonKey = (key: string): boolean =>
-  key !== 'prop' && key !== 'instances' && !shadowKeys.includes(key) && !isPlacementKey(key);
+const isCommonKey = (key: string): boolean => key !== 'prop' && key !== 'instances' && !isPlacementKey(key);
 /** Whether a key of an item is an option of its body. */
 const isOwnKey = (key: string): boolean => key !== 'key' && key !== 'color' && !isPlacementKey(key);
 const isOwnShapeKey = (key: string): boolean => isOwnKey(key) && key !== 'userData';
@@ -26,6 +26,11 @@ const color = /* @__PURE__ */ new Color();
 
 export class InstancesBinding extends GroupBinding<Instances> {
   #copies: InstancedProp | undefined;
+  /** The shadows of each of the copies' meshes, as the prop has them. */
+  #ownShadows: Options[] = [];
+  readonly #ancestors = new Survey(this.stage);
+  /** The group's world matrix when the set was last placed. */
+  readonly #toWorld = new Matrix4();
   #members = new Map<unknown, Member>();
   #items: unknown;
   #common: Options = {};
@@ -37,8 +42,13 @@ export class InstancesBinding extends GroupBinding<Instances> {
   }
 
   protected reconcile(options: Options, allChanged: readonly string[]): boolean {
-    if (this.value && !this.hasNewProps) return false;
+    const isCarried = this.#ancestors.readAncestors(this.group) && this.#carry();
+    if (this.value && !this.hasNewProps) return isCarried;
     const { prop, instances: items = [] } = options;
+    if (prop === null) {
+      this.destroy();
+      return false;
+    }
     if (!Array.isArray(items)) throw invalid(this.call, 'instances', 'an array', items);
     if (!(prop as Object3D | undefined)?.isObject3D) throw invalid(this.call, 'prop', 'an Object3D', prop);
     const hasNewChoices = this.#readChoices(prop as Object3D, options);
@@ -48,6 +58,8 @@ export class InstancesBinding extends GroupBinding<Instances> {
     this.#common = pick(options, isCommonKey);
     const toLocal = worldMatrixOf(this.group).clone().invert();
     place(this.call, options, this.group);
+    this.#toWorld.copy(worldMatrixOf(this.group));
+    let hasChanged = true;
 
     if (!this.value) {
       this.#members = this.#create(prop as Object3D, items);
@@ -56,14 +68,36 @@ export class InstancesBinding extends GroupBinding<Instances> {
       const needsNewSet = changed.some((key) => key === 'prop' || isPlacementKey(key));
       if (needsNewSet || !this.#tryUpdateAll(this.value, commonKeys)) this.#recreate(prop as Object3D, toLocal);
       const hasNewMembers = isNewList && this.#updateMembers(this.value, items);
-      if (changed.length === 0 && !hasNewMembers) return false;
+      hasChanged = isCarried || changed.length > 0 || hasNewMembers;
     }
-    for (const mesh of this.#copies?.children ?? [])
-      Object.assign(
-        mesh,
-        pick(options, (key) => shadowKeys.includes(key)),
-      );
-    return true;
+    for (const [i, mesh] of this.#copies?.children.entries() ?? []) {
+      for (const key of shadowKeys) mesh[key] = Boolean(this.props.group[key] ?? this.#ownShadows[i][key]);
+    }
+    return hasChanged;
+  }
+
+  /** Has the bodies that are not dynamic go with the group's parents, and returns whether there are any. */
+  #carry(): boolean {
+    const toWorld = worldMatrixOf(this.group);
+    if (!this.value || toWorld.equals(this.#toWorld)) return false;
+    const toLocal = this.#toWorld.clone().invert();
+    this.#toWorld.copy(toWorld);
+    const members = new Map(Array.from(this.#members.values(), ({ body, item }) => [body, item]));
+    const carried = [...this.value].filter((body) => body.type !== 'dynamic');
+    for (const body of carried) {
+      // A kinematic body may not have reached its last place yet, so its item says where that is.
+      const item = members.get(body);
+      const local = item ? place(this.call, item, pose) : transformed(stateOf(body), toLocal);
+      const { position, quaternion, scale } = transformed(local, toWorld);
+      body.setScale(scale);
+      if (body.type === 'kinematic') {
+        body.moveTo(position, quaternion);
+      } else {
+        body.setPosition(position);
+        body.setQuaternion(quaternion);
+      }
+    }
+    return carried.length > 0;
   }
 
   protected remove(instances: Instances): void {
@@ -107,6 +141,7 @@ export class InstancesBinding extends GroupBinding<Instances> {
       const instances = this.stage.world.addInstances(copies, isUniform ? common : optionsOf);
       if (this.value) this.remove(this.value);
       [this.value, this.#copies] = [instances, copies];
+      this.#ownShadows = copies.children.map(({ castShadow, receiveShadow }) => ({ castShadow, receiveShadow }));
     } catch (error) {
       copies.removeFromParent().dispose();
       throw error;

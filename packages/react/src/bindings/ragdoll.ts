@@ -12,7 +12,7 @@ const controlKeys = ['strength', 'balance'];
 const buildKeys = ['bones', 'mass', 'scale'];
 
 export class RagdollBinding extends GroupBinding<Ragdoll> {
-  readonly #descendants = new Survey();
+  readonly #descendants = new Survey(this.stage);
   #bones: Object3D[] = [];
 
   protected override isOwn(event: object): boolean {

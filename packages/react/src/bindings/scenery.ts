@@ -15,8 +15,8 @@ interface Chunk {
 }
 
 export class SceneryBinding extends GroupBinding<Scenery> {
-  readonly #descendants = new Survey();
-  readonly #ancestors = new Survey();
+  readonly #descendants = new Survey(this.stage);
+  readonly #ancestors = new Survey(this.stage);
   #chunks: Chunk[] = [];
   #bodies = new Set<Body>();
   #choices: unknown;
@@ -81,5 +81,8 @@ function recipeOf(mesh: Mesh, options: SceneryOptions): unknown {
   const positions = mesh.geometry?.attributes?.position as BufferAttribute | undefined;
   // A kinematic body follows its mesh by itself.
   const matrix = options.type === 'kinematic' ? undefined : worldMatrixOf(mesh).clone();
-  return [positions, positions?.version, (mesh as InstancedMesh).count, matrix, options];
+  // Some components upload their instances in every frame, so the version would not tell whether they have moved.
+  const { count, instanceMatrix } = mesh as InstancedMesh;
+  const instances = options.type === 'kinematic' ? count : instanceMatrix?.array.slice(0, 16 * count);
+  return [positions, positions?.version, instances, matrix, options];
 }

@@ -9,6 +9,14 @@ const maxDepth = 6;
 const isPlain = (value: unknown): value is Options =>
   typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 
+/** Whether a value is one of three.js's vectors, rotations or colours, which programs change in place. */
+function isMathValue(value: unknown): value is { clone(): unknown } {
+  const flags = value as Options | null | undefined;
+  return (
+    typeof value === 'object' && Boolean(flags?.isVector3 ?? flags?.isQuaternion ?? flags?.isEuler ?? flags?.isColor)
+  );
+}
+
 const isList = (value: object): value is ArrayLike<unknown> => Array.isArray(value) || ArrayBuffer.isView(value);
 
 /** Compares lists and plain objects by their contents, and vectors, colours and shapes by their `equals()`. */
@@ -34,8 +42,8 @@ export function changedKeys(before: Options, after: Options, depth = 0): string[
 }
 
 /**
- * Returns a copy of options to compare later ones with. A program may edit a list before it passes a copy of it, which is
- * a change, or write to `body.userData`, which is none.
+ * Returns a copy of options to compare later ones with. A program may edit a list or a vector before it passes a copy of it,
+ * which is a change, or write to `body.userData`, which is none.
  */
 export function remembered(options: Options): Options {
   const copy = { ...options };
@@ -43,6 +51,7 @@ export function remembered(options: Options): Options {
     const value = copy[key];
     if (Array.isArray(value)) copy[key] = value.slice();
     else if (isPlain(value)) copy[key] = { ...value };
+    else if (isMathValue(value)) copy[key] = value.clone();
   }
   return copy;
 }

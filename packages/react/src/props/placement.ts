@@ -2,8 +2,8 @@ import { EngineError, type Quat, type Vec3 } from '@engine/three';
 import { Euler, type EulerOrder, Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
 import type { Options } from './compare.ts';
 
-/** Where something is in its parent's space, as for any object in Fiber. */
-export interface Placement {
+/** Where something is in its parent's space, as for any object in Fiber. `rotation-x` and the like give one component. */
+export interface Placement extends Partial<Record<`${'position' | 'rotation' | 'scale'}-${'x' | 'y' | 'z'}`, number>> {
   /** The position in metres. The default is the parent's origin. */
   position?: Vec3;
   /** Euler angles in radians, or a quaternion. The default is no rotation. */
@@ -69,6 +69,19 @@ function readRotation(call: string, value: unknown, target: Quaternion): void {
   }
   readVector(call, 'rotation', v.length === 4 ? [v[0], v[1], v[2]] : value, vector);
   target.setFromEuler(euler.setFromVector3(vector, (last as EulerOrder | undefined) ?? 'XYZ'));
+}
+
+/** Matches a prop such as `position-y`. */
+export const componentProp = /^(position|rotation|scale)-([xyz])$/;
+
+/** Returns a position, a rotation or a scale with one of its components replaced. Whatever is wrong is left to `place()`. */
+export function withComponent(name: string, whole: unknown, axis: string, component: unknown): unknown[] {
+  const given = whole ?? (name === 'scale' ? 1 : 0);
+  const { x, y, z, order } = given as Components;
+  const list = typeof given === 'number' ? [given, given, given] : Array.isArray(given) ? [...given] : [x, y, z];
+  if (order !== undefined) list.push(order);
+  list['xyz'.indexOf(axis)] = component;
+  return list;
 }
 
 /** Writes a placement to `target`. If `keys` is given, only those parts are written. */

@@ -1,6 +1,6 @@
 // A binding keeps one of the engine's objects in line with one component. It holds all the state, so that React has no
 // work to do when a child arrives or a frame passes.
-import type { Body, WorldEvents } from '@engine/three';
+import { type Body, EngineError, type WorldEvents } from '@engine/three';
 import { type Ref, useEffect, useInsertionEffect, useLayoutEffect, useState } from 'react';
 import { changedKeys, type Options, remembered } from '../props/compare.ts';
 import { invalid } from '../props/placement.ts';
@@ -68,6 +68,16 @@ export abstract class Binding<Value> implements Refreshable {
   /** Brings the engine in line with the props and the children. It touches nothing if they have not changed. */
   apply(): void {
     if (!this.isShown || !this.stage.isLive) return;
+    try {
+      this.#apply();
+    } catch (error) {
+      // The engine names a call of its own, which the program never made.
+      if (error instanceof EngineError) error.message = error.message.replace(/^[\w.]+(?=: )/, this.call);
+      throw error;
+    }
+  }
+
+  #apply(): void {
     const { props, hasNewProps } = this;
     const changed = hasNewProps ? changedKeys(this.#applied, props.options) : [];
     if (hasNewProps) this.#applied = remembered(props.options);
@@ -116,7 +126,8 @@ export abstract class Binding<Value> implements Refreshable {
   }
 
   #attachRef(value: Value | undefined): void {
-    const [old, ref] = [this.#attached, this.ref ?? null];
+    const old = this.#attached;
+    const ref = this.ref ?? null;
     if (old?.value === value && old?.ref === ref) return;
     this.#attached = undefined;
     if (typeof old?.cleanUp === 'function') old.cleanUp();
@@ -128,6 +139,7 @@ export abstract class Binding<Value> implements Refreshable {
   #listen(): void {
     const { handlers } = this.props;
     const names = Object.keys(handlers) as (keyof WorldEvents)[];
+    if (names.length === 0 && !this.#listening) return;
     const emitter = names.length > 0 && this.value !== undefined ? this.emitter : undefined;
     for (const name of names) {
       if (typeof handlers[name] !== 'function')
@@ -161,13 +173,15 @@ function assign<Value>(ref: Ref<Value>, value: Value | null): unknown {
 }
 
 /** Returns a function that throws an error in the component's next render, and so sends it to an error boundary. */
-export function useFail(): (error: unknown) => void {
-  const [, setState] = useState<never>();
+function failWith(setState: (update: () => never) => void): (error: unknown) => void {
   return (error) =>
     setState(() => {
       throw error;
     });
 }
+
+/** Does as `failWith()` does, for a component that has no state. */
+export const useFail = (): ((error: unknown) => void) => failWith(useState<never>()[1]);
 
 /**
  * Gives a component a binding, and returns that with the props of its group.
@@ -183,15 +197,14 @@ export function useBinding<Value, Bound extends Binding<Value>>(
   props: { ref?: Ref<Value> },
 ): [binding: Bound, group: Options] {
   const stage = useStage(call);
-  const [binding] = useState(() => create(call, stage));
-  const fail = useFail();
+  const [binding, setBinding] = useState(() => create(call, stage));
   const split = splitProps(props);
 
   // Every binding has its new props before any of them is applied.
   useInsertionEffect(() => {
     binding.props = split;
     binding.ref = props.ref;
-    binding.fail = fail;
+    binding.fail ??= failWith(setBinding);
   });
   useInsertionEffect(() => () => binding.destroy(), [binding]);
   useLayoutEffect(() => {

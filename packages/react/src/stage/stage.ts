@@ -11,6 +11,11 @@ export interface Refreshable {
 
 /** After a change, frames go on for this many steps. The first may only start a kinematic body, or wake a sleeper. */
 const stepsAfterChange = 2;
+/**
+ * After a change, the bindings look again at the start of this many frames. Effects may fill a mesh before the first, and
+ * `useFrame` callbacks before the second, and neither gives notice.
+ */
+const looksAfterChange = 2;
 /** While no frames are drawn, the world is looked at about as often as they would be. */
 const lookIntervalMs = 16;
 
@@ -20,6 +25,8 @@ export class Stage {
   /** Whether the `<Physics>` has its world, which is from its commit until it is unmounted. */
   isLive = false;
   isPaused = false;
+  /** The number of frames that have been run. */
+  frame = 0;
   /** The bindings that have bodies. */
   readonly owners = new Set<Refreshable>();
   /** The bindings that need the bodies of others, and so are refreshed after them. */
@@ -29,6 +36,7 @@ export class Stage {
 
   readonly #store: RootStore;
   #isStale = false;
+  #looksOwed = looksAfterChange;
   #stepsOwed = 0;
   /** Whether the last frame asked for no other, so that the time since then is not the simulation's. */
   #isIdle = true;
@@ -39,12 +47,18 @@ export class Stage {
     this.#store = store;
   }
 
+  /** Notes that Fiber may have changed the scene. */
+  readonly markSceneChanged = (): void => {
+    this.#looksOwed = looksAfterChange;
+    this.markStale();
+  };
+
   /** Has every binding look at its objects and refs again, once the commit that is in progress has ended. */
-  readonly markStale = (): void => {
+  markStale(): void {
     if (this.#isStale) return;
     this.#isStale = true;
     queueMicrotask(() => this.#isStale && this.#refresh());
-  };
+  }
 
   /** Notes that the world has been changed, which must be simulated and drawn. */
   markChanged(): void {
@@ -56,8 +70,10 @@ export class Stage {
   runFrame(state: RootState, deltaSeconds: number): void {
     if (!this.isLive) return;
     const { world } = this;
-    if (this.#isStale || isFrameRequested(state)) this.#refresh();
+    if (this.#isStale || this.#looksOwed > 0 || isFrameRequested(state)) this.#refresh();
     else if (this.waiting.size > 0) for (const binding of this.waiting) binding.refresh();
+    if (this.#looksOwed > 0) this.#looksOwed--;
+    this.frame++;
 
     const isOnDemand = state.frameloop === 'demand';
     const seconds = isOnDemand && this.#isIdle ? Math.min(deltaSeconds, world.timestep) : deltaSeconds;

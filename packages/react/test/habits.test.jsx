@@ -1,0 +1,166 @@
+// What programs that were written for Fiber and drei do as a matter of course.
+import { Collider, InstancedBodies, Physics, RigidBody, Scenery } from '@engine/react';
+import { sphere } from '@engine/three';
+import { useFrame } from '@react-three/fiber';
+import { createRef, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import * as THREE from 'three';
+import { describe, expect, test } from 'vitest';
+import { Ground, modes, stage } from './stage.jsx';
+import { Boundary, Box, cube, near, Probe, topAt, weightless } from './support.jsx';
+
+/** Renders an element, and hands its object to `fill` from a hook. */
+function Filled({ as: Type, hook: useHook, fill, ...props }) {
+  const ref = useRef(null);
+  useHook(() => void fill(ref.current));
+  return <Type ref={ref} {...props} />;
+}
+
+const useMount = (effect) => useEffect(effect, []);
+
+describe.each(modes)('%s', (_, Mode) => {
+  const float = (children) => stage(Mode, children, { gravity: weightless });
+
+  test('a prop may give one component of a placement, or be any that a group takes', async () => {
+    const body = createRef();
+    const scene = (y) => (
+      <RigidBody ref={body} position-y={y} position={[1, 0, 2]} rotation-y={1} scale-y={3} castShadow dispose={null}>
+        <Box />
+      </RigidBody>
+    );
+    const { world, show, play } = await float(scene(4));
+    expect(body.current.getPosition()).toMatchObject(near(1, 4, 2));
+    expect(body.current.getQuaternion().y).toBeCloseTo(Math.sin(0.5));
+    expect(body.current.object.castShadow).toBe(true);
+    await show(scene(6));
+    await play(60);
+    expect(topAt(world, 1, 2)).toBeCloseTo(7.5);
+    await show(scene(6));
+    expect(world.awakeCount).toBe(0);
+  });
+
+  test('a vector that was changed in place counts once it is copied', async () => {
+    const [body, position] = [createRef(), new THREE.Vector3(1, 2, 3)];
+    const { show } = await float(<RigidBody ref={body} shape={sphere(1)} position={position} />);
+    await show(<RigidBody ref={body} shape={sphere(1)} position={position.setX(9).clone()} />);
+    expect(body.current.getPosition()).toMatchObject(near(9, 2, 3));
+  });
+
+  test('sorting the meshes of a body or of scenery wakes nothing', async () => {
+    const boxes = (keys) => keys.map((key) => <Box key={key} position={[key, 0.5, 0]} />);
+    const scene = (keys) => (
+      <>
+        <Scenery>{boxes(keys)}</Scenery>
+        <RigidBody position-y={1}>{boxes(keys)}</RigidBody>
+      </>
+    );
+    const { world, show, play } = await stage(Mode, scene([0, 1, 2]));
+    await play(120);
+    await show(scene([2, 0, 1]));
+    await play(1);
+    expect([world.bodyCount > 1, world.awakeCount]).toEqual([true, 0]);
+  });
+
+  test('meshes collide as effects and their first frame leave them', async () => {
+    const geometry = new THREE.BoxGeometry();
+    const instanceAt = (x) => (mesh) => {
+      mesh.setMatrixAt(0, new THREE.Matrix4().setPosition(x, 1, 0));
+      mesh.instanceMatrix.needsUpdate = true;
+    };
+    const level = createRef();
+    const scene = (name) => (
+      <group name={name}>
+        <RigidBody>
+          <Filled as="mesh" hook={useMount} fill={(mesh) => Object.assign(mesh, { geometry })} />
+        </RigidBody>
+        <Scenery ref={level}>
+          <Filled as="instancedMesh" args={[geometry, undefined, 1]} hook={useMount} fill={instanceAt(10)} />
+          <Filled as="instancedMesh" args={[geometry, undefined, 1]} hook={useFrame} fill={instanceAt(20)} />
+        </Scenery>
+        <Filled as="group" hook={useLayoutEffect} fill={(group) => group.position.setX(30)}>
+          <Scenery>
+            <Box />
+          </Scenery>
+          <Collider shape={sphere(1)} position-x={10} />
+        </Filled>
+      </group>
+    );
+    const { world, show, play } = await float(null);
+    await play(5);
+    await show(scene('first'));
+    await play(2);
+    expect([0, 10, 20, 30, 40].map((x) => topAt(world, x))).toEqual(
+      [0.5, 1.5, 1.5, 0.5, 1].map((y) => expect.closeTo(y)),
+    );
+
+    const ids = level.current.bodies.map(({ id }) => id);
+    await show(scene('second'));
+    await play(3);
+    expect(level.current.bodies.map(({ id }) => id)).toEqual(ids);
+  });
+
+  test('what is inside a body is no part of it if it is scenery or of another world', async () => {
+    const [inner, body] = [{}, createRef()];
+    const { until } = await float(
+      <RigidBody ref={body}>
+        <Box />
+        <Scenery position-x={5}>
+          <Box />
+        </Scenery>
+        <Physics>
+          <Probe into={inner} />
+          <Ground />
+          <RigidBody position-x={-5}>
+            <Box />
+          </RigidBody>
+        </Physics>
+      </RigidBody>,
+    );
+    await until(() => inner.world);
+    expect(inner.world.bodyCount).toBe(2);
+    expect(body.current.colliders).toHaveLength(1);
+    expect(body.current.mass).toBeCloseTo(1000, 0);
+  });
+
+  test('instances wait for a prop that comes from a ref, and their shadows go back to its own', async () => {
+    const set = createRef();
+    function Copies(props) {
+      const [prop, setProp] = useState(null);
+      return (
+        <>
+          <Box ref={setProp} receiveShadow />
+          <InstancedBodies ref={set} prop={prop} instances={[{ key: 0 }]} {...props} />
+        </>
+      );
+    }
+    const { show } = await float(<Copies castShadow receiveShadow={false} />);
+    const [mesh] = set.current.at(0).object.children;
+    expect([mesh.castShadow, mesh.receiveShadow]).toEqual([true, false]);
+    await show(<Copies />);
+    expect([mesh.castShadow, mesh.receiveShadow]).toEqual([false, true]);
+  });
+
+  test('static and kinematic instances go with their parents, and dynamic ones stay', async () => {
+    const prop = cube();
+    const instances = ['static', 'kinematic', 'dynamic'].map((type, i) => ({ type, position: [5 * i, 0, 0] }));
+    const scene = (y) => (
+      <group position-y={y}>
+        <InstancedBodies prop={prop} instances={instances} />
+      </group>
+    );
+    const { world, show, play } = await float(scene(0));
+    await play(3);
+    await show(scene(2));
+    await play(5);
+    expect([0, 5, 10].map((x) => topAt(world, x))).toEqual([2.5, 2.5, 0.5].map((y) => expect.closeTo(y)));
+  });
+
+  test('an error names the component, and not the call that it made', async () => {
+    const errors = [];
+    await float(
+      <Boundary errors={errors}>
+        <RigidBody shape={sphere(1)} mass={-1} />
+      </Boundary>,
+    );
+    expect(errors[0].message).toMatch(/^<RigidBody>: mass must be .* but got -1/);
+  });
+});
