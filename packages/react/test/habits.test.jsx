@@ -1,5 +1,7 @@
 // What programs that were written for Fiber and drei do as a matter of course.
-import { Collider, InstancedBodies, Physics, RigidBody, Scenery } from '@engine/react';
+import { existsSync } from 'node:fs';
+import { readGLTF } from '@engine/gltf/node';
+import { Collider, InstancedBodies, Joint, Physics, RigidBody, Scenery } from '@engine/react';
 import { sphere } from '@engine/three';
 import { useFrame } from '@react-three/fiber';
 import { createRef, useEffect, useLayoutEffect, useRef, useState } from 'react';
@@ -152,6 +154,57 @@ describe.each(modes)('%s', (_, Mode) => {
     await show(scene(2));
     await play(5);
     expect([0, 5, 10].map((x) => topAt(world, x))).toEqual([2.5, 2.5, 0.5].map((y) => expect.closeTo(y)));
+  });
+
+  test('a joint that is made again holds the same point of bodies that have travelled', async () => {
+    const [base, body, joint] = [createRef(), createRef(), createRef()];
+    const scene = (props) => (
+      <>
+        <RigidBody ref={base} shape={sphere(0.2)} mass={1e6} velocity={[0, 0, 10]} />
+        <RigidBody ref={body} shape={sphere(0.2)} position-x={1} velocity={[0, 0, 10]} />
+        <Joint ref={joint} body={body} base={base} anchor={[0, 0, 0]} axis={[0, 1, 0]} {...props} />
+      </>
+    );
+    const { show, play } = await float(scene({ type: 'hinge' }));
+    await play(60);
+    const first = joint.current;
+    await show(scene({ type: 'ball' }));
+    expect(joint.current).not.toBe(first);
+    body.current.setVelocity([0, 3, 13]);
+    await play(30);
+    const [a, b] = [base, body].map(({ current }) => current.getPosition(new THREE.Vector3()));
+    expect(a.distanceTo(b)).toBeCloseTo(1, 1);
+  });
+
+  test('props from files rest on a level from a file, through renders and a remount', async ({ skip }) => {
+    const urls = ['zdm2/zdm2.glb', 'kenney-stairs/stairs-corner.glb'].map(
+      (path) => new URL(`../../../../shared/data/scenery/${path}`, import.meta.url),
+    );
+    if (!urls.every(existsSync)) skip('the models are not in ../shared/data');
+    const [level, prop] = await Promise.all(urls.map(async (url) => (await readGLTF(url)).scene));
+    const bounds = new THREE.Box3().setFromObject(level);
+    const [{ x, z }, clone] = [bounds.getCenter(new THREE.Vector3()), prop.clone()];
+    const above = (offset) => [x + offset, bounds.max.y + 1, z];
+    const scene = () => (
+      <>
+        <Scenery>
+          <primitive object={level} />
+        </Scenery>
+        <InstancedBodies prop={prop} mass={20} instances={[0, 2].map((key) => ({ key, position: above(key) }))} />
+        <RigidBody position={above(4)}>
+          <primitive object={clone} />
+        </RigidBody>
+      </>
+    );
+    const { world, show, play } = await stage(Mode, scene());
+    const { bodyCount } = world;
+    await play(500);
+    await show(scene());
+    expect([world.bodyCount, world.awakeCount]).toEqual([bodyCount, 0]);
+    await show(null);
+    expect(world.bodyCount).toBe(0);
+    await show(scene());
+    expect([world.bodyCount, world.awakeCount]).toEqual([bodyCount, 3]);
   });
 
   test('an error names the component, and not the call that it made', async () => {

@@ -1,5 +1,6 @@
 import type { Body } from '@engine/three';
 import type { RefObject } from 'react';
+import { Matrix4, Quaternion, Vector3 } from 'three';
 import type { Options } from '../props/compare.ts';
 import { Binding } from '../stage/binding.ts';
 import type { Stage } from '../stage/stage.ts';
@@ -13,6 +14,10 @@ export type BodySource = BodyHolder | RefObject<BodyHolder | null | undefined> |
 /** Returns what a ref holds, or any other value as it is. */
 export const unwrapped = (source: unknown): unknown =>
   typeof source === 'object' && source !== null && 'current' in source ? source.current : source;
+
+/** Returns the matrix from a body's space to the world, without its scale. */
+export const poseOf = (body: Body): Matrix4 =>
+  new Matrix4().compose(body.getPosition(new Vector3()), body.getQuaternion(new Quaternion()), new Vector3(1, 1, 1));
 
 /** Returns the body that a prop stands for, or undefined if there is none now. The engine refuses what is no body. */
 function bodyFrom(source: unknown): Body | undefined {

@@ -1,14 +1,11 @@
 import type { Body, Vehicle, VehicleOptions } from '@engine/three';
-import { Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
+import { Matrix4, type Object3D, Vector3 } from 'three';
 import { isSame, type Options, pick } from '../props/compare.ts';
 import { invalid, readVector } from '../props/placement.ts';
-import { DependentBinding, unwrapped } from './dependent.ts';
+import { DependentBinding, poseOf, unwrapped } from './dependent.ts';
 
 const controlKeys = ['throttle', 'brake', 'handbrake', 'steering'] as const;
 const isControlKey = (key: string): boolean => (controlKeys as readonly string[]).includes(key);
-
-const poseOf = (body: Body): Matrix4 =>
-  new Matrix4().compose(body.getPosition(new Vector3()), body.getQuaternion(new Quaternion()), new Vector3(1, 1, 1));
 
 export class VehicleBinding extends DependentBinding<Vehicle<Body>> {
   /** The chassis, and the inverse of its pose when it first got wheels. The props are in world space as it was then. */

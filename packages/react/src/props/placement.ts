@@ -50,7 +50,7 @@ export function readVector(call: string, name: string, value: unknown, target: V
   throw invalid(call, name, 'three finite numbers', value);
 }
 
-function readQuaternion(call: string, name: string, value: unknown, target: Quaternion): void {
+export function readQuaternion(call: string, name: string, value: unknown, target: Quaternion): void {
   const v = (value ?? {}) as Components;
   const numbers = v.length === 4 ? [v[0], v[1], v[2], v[3]] : [v.x, v.y, v.z, v.w];
   if (!numbers.every(Number.isFinite) || !numbers.some(Boolean)) throw invalid(call, name, 'a quaternion', value);
