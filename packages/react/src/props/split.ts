@@ -13,6 +13,7 @@ export type EventProps<Name extends keyof WorldEvents = keyof WorldEvents> = {
 
 type PointerProp = `onPointer${string}` | 'onClick' | 'onDoubleClick' | 'onContextMenu' | 'onWheel';
 
+/** The properties of an Object3D that a component passes on. */
 const objectProps = [
   'name',
   'visible',
