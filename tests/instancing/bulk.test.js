@@ -76,13 +76,16 @@ test('writing back what was read, or a load of zero, wakes nothing', async () =>
   expect([world.awakeCount, set.at(7).isSleeping]).toEqual([1, false]);
 });
 
-test('the arrays follow instance ids through removals, spawns and the gaps of a batch', async () => {
+test('the arrays follow instance ids through removals and spawns', async () => {
   const world = await openSpace();
   const set = world.addInstances(instanced(3));
   set.at(0).remove();
   set.spawn({ position: [9, 9, 9] });
   expect([...set.getPositions()]).toEqual([4, 0.5, 0, 2, 0.5, 0, 9, 9, 9]);
+});
 
+test.skipIf(Number(THREE.REVISION) < 170)('the arrays skip the gaps of a batch', async () => {
+  const world = await openSpace();
   const batch = new THREE.BatchedMesh(3, 24, 36);
   const geometryId = batch.addGeometry(new THREE.BoxGeometry());
   for (let i = 0; i < 3; i++) batch.setMatrixAt(batch.addInstance(geometryId), at(2 * i, 20, 0));
