@@ -150,7 +150,13 @@ async function measure(name, kind, count, canSleep) {
   const { advance } = store.getState();
   const frame = () => advance(++frames * timestep);
   while (frames < settlingFrames || (canSleep && frames < 10 * settlingFrames && counts(true)[1] > 0)) frame();
-  return { mountMs, frameMs: timeFrames(frame), awake: counts(true)[1] };
+  const frameMs = timeFrames(frame);
+  // Orbit controls ask for each frame in which the camera moves.
+  const invalidatedMs = timeFrames(() => {
+    store.getState().invalidate();
+    frame();
+  });
+  return { mountMs, frameMs, invalidatedMs, awake: counts(true)[1] };
 }
 
 const scenes = { bodies: 1000, instances: 10_000 };
@@ -169,7 +175,7 @@ export function run({ runs }) {
   const results = bestOf(runs, Object.fromEntries(jobs.map((job) => [titleOf(job), ['ours', titleOf(job)]])));
   const row = (kind, title, state, key) => {
     const [ours, rapier, plain] = Object.keys(libraries).map((name) => results[titleOf({ kind, state, name })]);
-    const format = (result) => figure(result[key]) + (key === 'frameMs' ? ` (${result.awake} awake)` : '');
+    const format = (result) => figure(result[key]) + (key !== 'mountMs' ? ` (${result.awake} awake)` : '');
     return [
       `${scenes[kind].toLocaleString('en')} ${kind}, ${title}`,
       ...[ours, rapier, plain].map((result) => cell(result, format)),
@@ -181,6 +187,7 @@ export function run({ runs }) {
     row(kind, 'mounting', 'asleep', 'mountMs'),
     row(kind, 'a frame awake', 'awake', 'frameMs'),
     row(kind, 'a frame asleep', 'asleep', 'frameMs'),
+    row(kind, 'a frame asleep, after invalidate()', 'asleep', 'invalidatedMs'),
   ]);
   const header = ['Milliseconds', '@engine/react', '@react-three/rapier', 'Plain API', 'Theirs / ours', 'Ours / plain'];
   const title = `React, best of ${runs}. The goals are 5x in each row, and a frame within 1.10x of the plain API's`;

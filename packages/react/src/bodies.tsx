@@ -1,5 +1,12 @@
 import type { Scenery as EngineScenery, SceneryOptions } from '@engine/bvh';
-import type { Body, ColliderOptions, Collider as EngineCollider, Instances, ObjectOptions } from '@engine/three';
+import {
+  type Body,
+  type ColliderOptions,
+  type Collider as EngineCollider,
+  EngineError,
+  type Instances,
+  type ObjectOptions,
+} from '@engine/three';
 import { type Key, type ReactNode, type Ref, useContext } from 'react';
 import type { ColorRepresentation, Object3D } from 'three';
 import { BodyBinding, BodyContext } from './bindings/body.ts';
@@ -45,6 +52,11 @@ export interface ColliderProps
 /** One shape of the `<RigidBody>` round it, placed by the groups between them. Outside of any, it is a static body. */
 export function Collider(props: ColliderProps): ReactNode {
   const owner = useContext(BodyContext);
+  if (owner === 'character') {
+    const message =
+      '<Collider>: a <Character> has only its capsule. Put the collider in a <RigidBody type="kinematic">.';
+    throw new EngineError('invalid-argument', message);
+  }
   if (owner) return <OwnedCollider owner={owner} props={props} />;
   return (
     <RigidBody type="static">

@@ -1,6 +1,6 @@
+import { invalid } from '@engine/core/internal';
 import type { Body, SceneCommands, SceneWorld, WorldEvents } from '@engine/three';
-import { useInsertionEffect, useLayoutEffect, useRef } from 'react';
-import { invalid } from './props/placement.ts';
+import { useEffect, useInsertionEffect, useLayoutEffect, useRef, useState } from 'react';
 import { useFail } from './stage/binding.ts';
 import { useStage } from './stage/stage.ts';
 
@@ -9,7 +9,20 @@ export function useWorld<World extends SceneCommands = SceneWorld>(): World {
   return useStage('useWorld').world as unknown as World;
 }
 
-/** Subscribes once for each `topic`, and calls whichever callback is the latest. Its errors go to an error boundary. */
+class Subscription {
+  isShown = false;
+  stop: (() => void) | undefined;
+
+  end(): void {
+    this.stop?.();
+    this.stop = undefined;
+  }
+}
+
+/**
+ * Subscribes once for each `topic`, and calls whichever callback is the latest. Its errors go to an error boundary. The
+ * subscription lasts as the object of `useBinding()` does, and so goes on while Suspense hides the component.
+ */
 function useSubscription<Argument>(
   call: string,
   topic: string,
@@ -23,17 +36,30 @@ function useSubscription<Argument>(
   useInsertionEffect(() => {
     latest.current = callback;
   });
+  const [subscription] = useState(() => new Subscription());
+  // biome-ignore lint/correctness/useExhaustiveDependencies: another world or topic ends the subscription
+  useInsertionEffect(() => () => subscription.end(), [stage, topic]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: `topic` stands for `subscribe`, and every `fail` does the same
   useLayoutEffect(() => {
     if (!stage.isLive) return undefined;
-    return subscribe(stage.world as SceneWorld, (argument) => {
+    subscription.isShown = true;
+    subscription.stop ??= subscribe(stage.world as SceneWorld, (argument) => {
       try {
         latest.current(argument);
       } catch (error) {
         fail(error);
       }
     });
+    return () => {
+      subscription.isShown = false;
+    };
   }, [stage, topic]);
+  useEffect(
+    () => () => {
+      if (!subscription.isShown) subscription.end();
+    },
+    [subscription],
+  );
 }
 
 /** Calls `callback` before each fixed step, which is the time to apply forces. A worker world cannot do this. */

@@ -28,7 +28,8 @@ function useDependent<Value>(
   Dependent: new (...args: ConstructorParameters<typeof JointBinding>) => DependentBinding<Value>,
   props: object,
 ): void {
-  const owner = useContext(BodyContext);
+  const nearest = useContext(BodyContext);
+  const owner = nearest === 'character' ? undefined : nearest;
   const [binding] = useBinding(call, (call, stage) => new Dependent(call, stage, owner), props);
   // By now the refs of later siblings are set too, and the parent's effects have yet to run.
   useEffect(() => binding.refresh());
@@ -98,7 +99,11 @@ export interface CharacterProps
 /** A capsule that walks. Its children are kept at its feet, and do not collide. */
 export function Character(props: CharacterProps): ReactNode {
   const [binding, group] = useBinding('<Character>', (call, stage) => new CharacterBinding(call, stage), props);
-  return <primitive object={binding.group} {...group} />;
+  return (
+    <BodyContext value="character">
+      <primitive object={binding.group} {...group} />
+    </BodyContext>
+  );
 }
 
 /** The props of `<Ragdoll>`. A new position or rotation puts it there in the animation's pose. */

@@ -4,9 +4,10 @@ import { type ReactNode, type Ref, use, useEffect, useInsertionEffect, useLayout
 import { BodyContext } from './bindings/body.ts';
 import { isLiveKey, WorldBinding } from './bindings/world.ts';
 import { isSame, pick } from './props/compare.ts';
+import { refuseRapierProps } from './props/rapier-names.ts';
 import { type EventProps, splitProps } from './props/split.ts';
 import { useBinding, useFail } from './stage/binding.ts';
-import { watchChanges } from './stage/fiber-changes.ts';
+import { watchCommits } from './stage/fiber-internals.ts';
 import { type AnyWorld, SpareWorld } from './stage/spare-worlds.ts';
 import { Stage, StageContext } from './stage/stage.ts';
 
@@ -36,6 +37,7 @@ const isFixedKey = (key: string): boolean => !isLiveKey(key) && key !== 'paused'
 
 /** Gives its children a world, and steps that in each frame. It suspends until the engine has loaded. */
 export function Physics({ children, debug, priority = -1, worker, ...props }: PhysicsProps): ReactNode {
+  refuseRapierProps('<Physics>', props);
   const options = { ...pick(splitProps(props).options, isFixedKey), worker: worker || undefined };
   const owned = useRef<SpareWorld>(undefined);
   const [, renderAgain] = useState({});
@@ -47,10 +49,15 @@ export function Physics({ children, debug, priority = -1, worker, ...props }: Ph
     owned.current = spare.claim() ? spare : undefined;
     return owned.current !== undefined;
   };
-  // A render that took very long may find that its world has gone to another.
   useLayoutEffect(() => {
+    if (!world) {
+      spare.claim();
+      throw spare.error;
+    }
+    // A render that took very long may find that its world has gone to another.
     if (!owned.current) renderAgain({});
   });
+  if (!world) return null;
   return (
     <Simulation key={spare.id} world={world} claim={claim} priority={priority}>
       <Settings {...props} />
@@ -77,7 +84,7 @@ function Simulation({ world, claim, priority, children }: SimulationProps): Reac
     stage.isLive = claim();
   }, []);
   useLayoutEffect(() => {
-    const stopWatching = watchChanges(store, stage.markSceneChanged);
+    const stopWatching = watchCommits(store, stage.markSceneChanged);
     return () => {
       stopWatching();
       stage.stopWaiting();

@@ -74,11 +74,10 @@ describe.each(modes)('%s', (_, Mode) => {
       return <Crate />;
     }
     const { ref, update } = await open(<Child />);
-    const [world, { invalidate }] = [ref.current, store.getState()];
+    const world = ref.current;
     await update(null);
     expectDisposed(world);
     expect([count, ref.current, store.getState().internal.subscribers]).toEqual([0, null, []]);
-    expect(store.getState().invalidate).not.toBe(invalidate);
   });
 
   test('two of them in one render have a world each', async () => {

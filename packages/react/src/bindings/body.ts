@@ -1,7 +1,7 @@
-import type { Body, Collider, ObjectOptions, RefitOptions } from '@engine/three';
+import { type Body, type Collider, EngineError, type ObjectOptions, type RefitOptions } from '@engine/three';
 import { createContext } from 'react';
-import type { Mesh } from 'three';
-import { isSame, type Options, pick } from '../props/compare.ts';
+import { Choices } from '../props/choices.ts';
+import { type Options, pick } from '../props/compare.ts';
 import { isPlacementKey, place, transformed, worldMatrixOf } from '../props/placement.ts';
 import { isBodyKey, motionKeys, updateBody } from '../props/update.ts';
 import type { Binding } from '../stage/binding.ts';
@@ -31,8 +31,7 @@ export class BodyBinding extends GroupBinding<Body> {
   #type: Body['type'] | undefined;
   /** Whether the body is disabled until it has a collider. Otherwise it would fall through the floor while it loads. */
   #isWaiting = false;
-  /** What the filter made of each mesh. An inline filter is a new function in each render, but chooses the same. */
-  #choices: boolean[] | undefined;
+  readonly #choices = new Choices();
 
   protected override get emitter(): Body | undefined {
     return this.value?.isRemoved ? undefined : this.value;
@@ -86,21 +85,27 @@ export class BodyBinding extends GroupBinding<Body> {
     const isHidden = group.scale.lengthSq() === 0;
     if (isHidden) group.scale.setScalar(1);
     const own: ObjectOptions = { ...pick(options, isBodyKey), type: this.#type };
-    let body: Body;
-    try {
-      body = this.value = this.#descendants.withoutOthers(() => world.add(group, { ...own, ...this.#fitOf(options) }));
-      this.#fitted = body.colliders;
-    } catch {
-      // There may be nothing to fit yet, which refit() allows. Any other error is thrown again by one of these.
-      body = this.value = world.add(group, { ...own, colliders: [] });
-      this.#fitted = [];
-      this.#refit(body, options);
-    }
+    const fitted = this.#addFitted({ ...own, ...this.#fitOf(options) });
+    const body = fitted ?? world.add(group, { ...own, colliders: [] });
+    this.value = body;
+    this.#fitted = body.colliders;
+    // This finds nothing to fit either, but checks the options of the fit.
+    if (!fitted) this.#refit(body, options);
     this.#isWaiting = false;
     for (const child of this.colliderChildren) child.refresh();
     if (this.colliderChildren.size > 0) this.#start(body, options);
     this.#enable(body, options, false);
     if (isHidden) body.setScale(0);
+  }
+
+  /** Adds the group, unless it has no triangles yet. Only the engine can tell, since it decides which meshes collide. */
+  #addFitted(options: ObjectOptions): Body | undefined {
+    try {
+      return this.#descendants.withoutOthers(() => this.stage.world.add(this.group, options));
+    } catch (error) {
+      if (error instanceof EngineError && error.message.includes('has no triangles')) return undefined;
+      throw error;
+    }
   }
 
   #typeOf({ type, shape, colliders }: ObjectOptions): Body['type'] {
@@ -132,9 +137,7 @@ export class BodyBinding extends GroupBinding<Body> {
     if (!usesMeshes) return hasChanged;
     hasChanged = this.#descendants.readDescendants(this.group) || hasChanged;
     if (!hasChanged && !this.hasNewProps) return false;
-    const old = this.#choices;
-    this.#choices = typeof filter === 'function' ? this.#descendants.meshes.map((mesh: Mesh) => filter(mesh)) : filter;
-    return hasChanged || !isSame(old, this.#choices);
+    return this.#choices.read(filter, () => this.#descendants.meshes) || hasChanged;
   }
 
   /** Returns whether a static body's parents have been given a new place. Other bodies stay where they are in the world. */
@@ -177,4 +180,5 @@ export class BodyBinding extends GroupBinding<Body> {
 /** The options of a fit that say what its shapes are, which a `<Collider>` does not inherit. */
 const shapingKeys = ['shape', 'colliders', 'offset', 'filter', 'proxies'];
 
-export const BodyContext = /* @__PURE__ */ createContext<BodyBinding | undefined>(undefined);
+/** The nearest `<RigidBody>` round a component, unless a `<Character>` is nearer. */
+export const BodyContext = /* @__PURE__ */ createContext<BodyBinding | 'character' | undefined>(undefined);

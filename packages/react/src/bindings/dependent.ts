@@ -29,6 +29,8 @@ function bodyFrom(source: unknown): Body | undefined {
 export abstract class DependentBinding<Value> extends Binding<Value> {
   /** The `<RigidBody>` that the component is inside. */
   readonly #owner: BodyBinding | undefined;
+  /** For each prop that names a body, its last value that gave one, and what that held. */
+  readonly #last = new Map<string, { source: unknown; held: object }>();
 
   constructor(call: string, stage: Stage, owner: BodyBinding | undefined) {
     super(call, stage, stage.dependents);
@@ -43,7 +45,6 @@ export abstract class DependentBinding<Value> extends Binding<Value> {
   override hide(): void {
     super.hide();
     this.#owner?.dependents.delete(this);
-    this.stage.waiting.delete(this);
   }
 
   override apply(): void {
@@ -54,11 +55,22 @@ export abstract class DependentBinding<Value> extends Binding<Value> {
 
   /**
    * Returns the body of a prop. While Suspense hides a body's component, its ref is null although the body lives on, so
-   * the `last` one stands for as long as it is in the world.
+   * what the same ref last held stands for as long as that is hidden.
    */
-  protected resolve(options: Options, key: string, last: Body | undefined): Body | undefined {
+  protected resolve(options: Options, key: string): Body | undefined {
     const source = key === 'body' && !(key in options) ? this.#owner?.value : options[key];
-    return bodyFrom(source) ?? (source === unwrapped(source) ? undefined : bodyFrom(last));
+    const held = unwrapped(source);
+    if (held) {
+      this.#last.set(key, { source, held });
+      return bodyFrom(held);
+    }
+    const last = this.#last.get(key);
+    if (last && last.source === source) {
+      const body = bodyFrom(last.held);
+      if (body && (this.stage.hidden.has(last.held) || this.stage.hidden.has(body))) return body;
+    }
+    this.#last.delete(key);
+    return undefined;
   }
 
   /** Removes the engine's object until its bodies are there, and returns whether there was one. */

@@ -1,8 +1,11 @@
-import { type Body, InstancedProp, type Instances, type ObjectOptions, type SpawnOptions } from '@engine/three';
-import { Color, type ColorRepresentation, Matrix4, type Object3D } from 'three';
+import { invalid } from '@engine/core/internal';
+import { type Body, InstancedProp, type Instances, type SpawnOptions } from '@engine/three';
+import { Color, type ColorRepresentation, Matrix4, type Mesh, type Object3D } from 'three';
+import { Choices } from '../props/choices.ts';
 import { changedKeys, isSame, type Options, pick, remembered } from '../props/compare.ts';
-import { createPose, invalid, isPlacementKey, place, transformed, worldMatrixOf } from '../props/placement.ts';
-import { tryUpdate } from '../props/update.ts';
+import { createPose, isPlacementKey, place, transformed, worldMatrixOf } from '../props/placement.ts';
+import { refuseRapierProps } from '../props/rapier-names.ts';
+import { motionKeys, tryUpdate } from '../props/update.ts';
 import { involves } from '../stage/binding.ts';
 import { Survey } from '../stage/survey.ts';
 import { GroupBinding } from './group-binding.ts';
@@ -19,6 +22,9 @@ const isCommonKey = (key: string): boolean => key !== 'prop' && key !== 'instanc
 /** Whether a key of an item is an option of its body. */
 const isOwnKey = (key: string): boolean => key !== 'key' && key !== 'color' && !isPlacementKey(key);
 const isOwnShapeKey = (key: string): boolean => isOwnKey(key) && key !== 'userData';
+/** Whether an option of `spawn()` holds for the body's life, and is not only the state that it starts in. */
+const isLastingKey = (key: string): boolean =>
+  isOwnShapeKey(key) && !motionKeys.includes(key) && key !== 'enabled' && key !== 'geometryId';
 
 const pose = /* @__PURE__ */ createPose();
 const matrix = /* @__PURE__ */ new Matrix4();
@@ -34,8 +40,9 @@ export class InstancesBinding extends GroupBinding<Instances> {
   #members = new Map<unknown, Member>();
   #items: unknown;
   #common: Options = {};
-  /** What the filter made of each mesh. An inline filter is a new function in each render, but chooses the same. */
-  #choices: unknown;
+  readonly #choices = new Choices();
+  /** The options of their own that bodies were spawned with through the ref. */
+  readonly #spawned = new WeakMap<Body, Options>();
 
   protected override isOwn(event: object): boolean {
     return involves(event, (value) => (value as Body | undefined)?.object === this.#copies);
@@ -51,7 +58,7 @@ export class InstancesBinding extends GroupBinding<Instances> {
     }
     if (!Array.isArray(items)) throw invalid(this.call, 'instances', 'an array', items);
     if (!(prop as Object3D | undefined)?.isObject3D) throw invalid(this.call, 'prop', 'an Object3D', prop);
-    const hasNewChoices = this.#readChoices(prop as Object3D, options);
+    const hasNewChoices = this.#choices.read(options.filter, () => meshesOf(prop as Object3D));
     const changed = allChanged.filter((key) => key !== 'filter' || hasNewChoices);
     const isNewList = items !== this.#items || changed.includes('instances');
     this.#items = items;
@@ -65,8 +72,10 @@ export class InstancesBinding extends GroupBinding<Instances> {
       this.#members = this.#create(prop as Object3D, items);
     } else {
       const commonKeys = changed.filter(isCommonKey);
-      const needsNewSet = changed.some((key) => key === 'prop' || isPlacementKey(key));
-      if (needsNewSet || !this.#tryUpdateAll(this.value, commonKeys)) this.#recreate(prop as Object3D, toLocal);
+      const hasMoved = changed.some(isPlacementKey);
+      const needsNewSet = hasMoved || changed.includes('prop');
+      if (needsNewSet || !this.#tryUpdateAll(this.value, commonKeys))
+        this.#recreate(prop as Object3D, toLocal, hasMoved);
       const hasNewMembers = isNewList && this.#updateMembers(this.value, items);
       hasChanged = isCarried || changed.length > 0 || hasNewMembers;
     }
@@ -106,16 +115,20 @@ export class InstancesBinding extends GroupBinding<Instances> {
     this.#copies = undefined;
   }
 
-  #readChoices(prop: Object3D, { filter }: ObjectOptions): boolean {
-    const old = this.#choices;
-    const meshes = typeof filter === 'function' && prop.getObjectsByProperty('isMesh', true);
-    this.#choices = meshes ? meshes.map((mesh) => filter(mesh as never)) : filter;
-    return !isSame(old, this.#choices);
+  /** Has a set note the options that it spawns with, which a body cannot tell from those that it inherits. */
+  #recordSpawns(instances: Instances): void {
+    const spawn = instances.spawn.bind(instances);
+    instances.spawn = (options) => {
+      const body = spawn(options);
+      this.#spawned.set(body, pick(options as unknown as Options, isLastingKey));
+      return body;
+    };
   }
 
   /** Returns the key of an item, and throws if `seen` has it. */
   #keyOf(item: Options, index: number, seen: Map<unknown, Member>): unknown {
     if (typeof item !== 'object' || item === null) throw invalid(this.call, `instances[${index}]`, 'an object', item);
+    refuseRapierProps(this.call, item);
     const key = item.key ?? index;
     if (seen.has(key)) throw invalid(this.call, `instances[${index}].key`, 'unique', key);
     return key;
@@ -139,6 +152,7 @@ export class InstancesBinding extends GroupBinding<Instances> {
       }
       const optionsOf = (i: number) => ({ ...common, ...pick(items[i], isOwnKey) });
       const instances = this.stage.world.addInstances(copies, isUniform ? common : optionsOf);
+      this.#recordSpawns(instances);
       if (this.value) this.remove(this.value);
       [this.value, this.#copies] = [instances, copies];
       this.#ownShadows = copies.children.map(({ castShadow, receiveShadow }) => ({ castShadow, receiveShadow }));
@@ -160,22 +174,30 @@ export class InstancesBinding extends GroupBinding<Instances> {
    * Makes the set again. Every body, declared or spawned, has a successor that moves as it did, and that has the same
    * place in the group. `toLocal` leads from the world to the group as it was.
    */
-  #recreate(prop: Object3D, toLocal: Matrix4): void {
+  #recreate(prop: Object3D, toLocal: Matrix4, hasMoved: boolean): void {
     const copies = this.#copies as InstancedProp;
     const members = new Map(Array.from(this.#members.values(), (member) => [member.body, member]));
     const bodies = [...(this.value as Instances)];
-    const states = bodies.map((body) => stateOf(body));
+    const states = bodies.map((body) => ({
+      ...stateOf(body),
+      restingShapes: body.isSleeping && !hasMoved && shapesOf(body),
+    }));
     const items = bodies.map((body, i) => ({
-      ...pick(members.get(body)?.item ?? {}, isOwnShapeKey),
+      ...pick(members.get(body)?.item ?? this.#spawned.get(body) ?? {}, isOwnShapeKey),
       ...transformed(states[i], toLocal),
       color: copies.instanceColor ? copies.getColorAt(i, new Color()) : undefined,
       userData: body.userData,
     }));
+    const sleepers: Body[] = [];
     for (const [i, { body }] of this.#create(prop, items) as Map<number, Member>) {
       resume(body, states[i]);
       const member = members.get(bodies[i]);
       if (member) member.body = body;
+      else this.#spawned.set(body, this.#spawned.get(bodies[i]) ?? {});
+      if (states[i].restingShapes && isSame(states[i].restingShapes, shapesOf(body))) sleepers.push(body);
     }
+    // A sleeper that has another place or shape may have lost its support. The others sleep on.
+    for (const body of sleepers) body.sleep();
   }
 
   /** Gives every body the common options that have changed, except where an item has its own. */
@@ -184,7 +206,7 @@ export class InstancesBinding extends GroupBinding<Instances> {
     instances.setDefaults(this.#common);
     const items = new Map(Array.from(this.#members.values(), ({ body, item }) => [body, item]));
     return [...instances].every((body) => {
-      const own = pick(items.get(body) ?? {}, isOwnKey);
+      const own = pick(items.get(body) ?? this.#spawned.get(body) ?? {}, isOwnKey);
       const inherited = keys.filter((key) => !(key in own));
       return tryUpdate(body, { ...this.#common, ...own }, inherited);
     });
@@ -246,6 +268,11 @@ export class InstancesBinding extends GroupBinding<Instances> {
     }
   }
 }
+
+const meshesOf = (prop: Object3D) => prop.getObjectsByProperty('isMesh', true) as Mesh[];
+
+const shapesOf = (body: Body): unknown[] =>
+  body.colliders.map((each) => [each.shape, each.getOffset(), each.getRotation()]);
 
 function stateOf(body: Body) {
   const { position, quaternion, scale } = createPose();

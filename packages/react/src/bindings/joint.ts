@@ -30,8 +30,8 @@ export class JointBinding extends DependentBinding<Joint<Body>> {
   protected reconcile(options: Options, changed: readonly string[]): boolean {
     const joint = this.value;
     for (const key of changed) this.#origins.delete(key);
-    const body = this.resolve(options, 'body', joint?.body);
-    const base = this.resolve(options, 'base', joint?.base);
+    const body = this.resolve(options, 'body');
+    const base = this.resolve(options, 'base');
     if (!body || (!base && 'base' in options)) return this.wait();
 
     if (joint?.body === body && joint.base === base) {

@@ -1,6 +1,7 @@
 import { addScenery, type Scenery, type SceneryOptions } from '@engine/bvh';
 import type { Body } from '@engine/three';
 import type { BufferAttribute, InstancedMesh, Mesh } from 'three';
+import { Choices } from '../props/choices.ts';
 import { isSame, type Options, pick } from '../props/compare.ts';
 import { isPlacementKey, place, worldMatrixOf } from '../props/placement.ts';
 import { involves } from '../stage/binding.ts';
@@ -19,7 +20,7 @@ export class SceneryBinding extends GroupBinding<Scenery> {
   readonly #ancestors = new Survey(this.stage);
   #chunks: Chunk[] = [];
   #bodies = new Set<Body>();
-  #choices: unknown;
+  readonly #choices = new Choices();
 
   protected override isOwn(event: object): boolean {
     return involves(event, (value) => this.#bodies.has(value as Body));
@@ -31,15 +32,17 @@ export class SceneryBinding extends GroupBinding<Scenery> {
     if (this.value && !hasNewMeshes && !hasMoved && changed.length === 0) return false;
     place(this.call, props, this.group, this.value && changed);
 
-    // Inline functions are new in each render, so what they return is compared.
     const options: SceneryOptions = pick(props, (key) => !isPlacementKey(key));
     const { filter, perMesh, ...common } = options;
-    const meshes = this.#descendants.meshes.filter((mesh) => filter?.(mesh) ?? true);
-    const choices = [common, meshes, meshes.map((mesh) => perMesh?.(mesh))] as const;
-    if (this.value && !hasNewMeshes && !hasMoved && isSame(choices, this.#choices)) return false;
-    this.#choices = choices;
+    const chosen = new Map<Mesh, SceneryOptions>();
+    const choose = (mesh: Mesh) => {
+      if (filter?.(mesh) ?? true) chosen.set(mesh, { ...common, ...perMesh?.(mesh) });
+      return chosen.get(mesh);
+    };
+    const hasNewChoices = this.#choices.read(choose, () => this.#descendants.meshes);
+    if (this.value && !hasNewMeshes && !hasMoved && !hasNewChoices) return false;
 
-    const recipes = new Map(meshes.map((mesh, i) => [mesh, recipeOf(mesh, { ...common, ...choices[2][i] })]));
+    const recipes = new Map(Array.from(chosen, ([mesh, own]) => [mesh, recipeOf(mesh, own)]));
     const isCurrent = (chunk: Chunk) => [...chunk.recipes].every(([mesh, recipe]) => isSame(recipe, recipes.get(mesh)));
     const kept = this.#chunks.filter(isCurrent);
     for (const chunk of this.#chunks) if (!kept.includes(chunk)) chunk.scenery.remove();
@@ -79,10 +82,11 @@ export class SceneryBinding extends GroupBinding<Scenery> {
 
 function recipeOf(mesh: Mesh, options: SceneryOptions): unknown {
   const positions = mesh.geometry?.attributes?.position as BufferAttribute | undefined;
+  const index = mesh.geometry?.index;
   // A kinematic body follows its mesh by itself.
   const matrix = options.type === 'kinematic' ? undefined : worldMatrixOf(mesh).clone();
   // Some components upload their instances in every frame, so the version would not tell whether they have moved.
   const { count, instanceMatrix } = mesh as InstancedMesh;
   const instances = options.type === 'kinematic' ? count : instanceMatrix?.array.slice(0, 16 * count);
-  return [positions, positions?.version, instances, matrix, options];
+  return [positions, positions?.version, index, index?.version, instances, matrix, options];
 }

@@ -1,7 +1,8 @@
+import { invalid } from '@engine/core/internal';
 import type { Body, Vehicle, VehicleOptions } from '@engine/three';
 import { Matrix4, type Object3D, Vector3 } from 'three';
 import { isSame, type Options, pick } from '../props/compare.ts';
-import { invalid, readVector } from '../props/placement.ts';
+import { readVector } from '../props/placement.ts';
 import { DependentBinding, poseOf, unwrapped } from './dependent.ts';
 
 const controlKeys = ['throttle', 'brake', 'handbrake', 'steering'] as const;
@@ -21,7 +22,7 @@ export class VehicleBinding extends DependentBinding<Vehicle<Body>> {
   protected reconcile(options: Options, changed: readonly string[]): boolean {
     const { wheels } = options;
     if (!Array.isArray(wheels)) throw invalid(this.call, 'wheels', 'an array', wheels);
-    const body = this.resolve(options, 'body', this.#origin?.body);
+    const body = this.resolve(options, 'body');
     const objects = wheels.map((wheel) =>
       wheel?.object === undefined ? undefined : (unwrapped(wheel.object) ?? null),
     );

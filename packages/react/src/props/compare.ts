@@ -19,7 +19,7 @@ function isMathValue(value: unknown): value is { clone(): unknown } {
 
 const isList = (value: object): value is ArrayLike<unknown> => Array.isArray(value) || ArrayBuffer.isView(value);
 
-/** Compares lists and plain objects by their contents, and vectors, colours and shapes by their `equals()`. */
+/** Compares lists and plain objects by their contents, URLs by their text, and vectors, colours and shapes by their `equals()`. */
 export function isSame(a: unknown, b: unknown, depth = 0): boolean {
   if (a === b || Object.is(a, b)) return true;
   if (typeof a !== 'object' || typeof b !== 'object' || !a || !b || depth > maxDepth) return false;
@@ -29,6 +29,7 @@ export function isSame(a: unknown, b: unknown, depth = 0): boolean {
     return true;
   }
   if (isPlain(a) && isPlain(b)) return changedKeys(a, b, depth + 1).length === 0;
+  if (a instanceof URL && b instanceof URL) return a.href === b.href;
   return a.constructor === b.constructor && 'equals' in a && typeof a.equals === 'function' && a.equals(b) === true;
 }
 

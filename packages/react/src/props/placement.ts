@@ -1,4 +1,5 @@
-import { EngineError, type Quat, type Vec3 } from '@engine/three';
+import { invalid } from '@engine/core/internal';
+import type { Quat, Vec3 } from '@engine/three';
 import { Euler, type EulerOrder, Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
 import type { Options } from './compare.ts';
 
@@ -25,20 +26,6 @@ export interface Pose {
 }
 
 export const createPose = (): Pose => ({ position: new Vector3(), quaternion: new Quaternion(), scale: new Vector3() });
-
-/** Returns an error that reads as the engine's own do. */
-export function invalid(call: string, name: string, expected: string, value: unknown): EngineError {
-  const isObject = typeof value === 'object' && value !== null;
-  const isShort = isObject && Object.values(value).every((item) => typeof item !== 'object');
-  const got = Array.isArray(value)
-    ? `[${value.join(', ')}]`
-    : isShort
-      ? JSON.stringify(value)
-      : isObject
-        ? 'an object'
-        : String(value);
-  return new EngineError('invalid-argument', `${call}: ${name} must be ${expected}, but got ${got}.`);
-}
 
 type Components = Partial<Record<0 | 1 | 2 | 3 | 'x' | 'y' | 'z' | 'w' | 'length' | 'order', number>>;
 

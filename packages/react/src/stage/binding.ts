@@ -1,9 +1,10 @@
 // A binding keeps one of the engine's objects in line with one component. It holds all the state, so that React has no
 // work to do when a child arrives or a frame passes.
+import { invalid } from '@engine/core/internal';
 import { type Body, EngineError, type WorldEvents } from '@engine/three';
 import { type Ref, useEffect, useInsertionEffect, useLayoutEffect, useState } from 'react';
 import { changedKeys, type Options, remembered } from '../props/compare.ts';
-import { invalid } from '../props/placement.ts';
+import { refuseRapierProps } from '../props/rapier-names.ts';
 import { type SplitProps, splitProps } from '../props/split.ts';
 import { type Refreshable, type Stage, useStage } from './stage.ts';
 
@@ -15,7 +16,8 @@ interface Emitter {
 /** Whether an event names a body, a collider or a joint that passes a test. */
 export function involves(event: object, test: (value: unknown) => boolean): boolean {
   const { joint } = event as Partial<WorldEvents<Body>['jointBreak']>;
-  return Object.values(event).some(test) || (joint !== undefined && (test(joint.body) || test(joint.base)));
+  for (const key in event) if (test((event as Options)[key])) return true;
+  return joint !== undefined && (test(joint.body) || test(joint.base));
 }
 
 export abstract class Binding<Value> implements Refreshable {
@@ -107,11 +109,14 @@ export abstract class Binding<Value> implements Refreshable {
   show(): void {
     this.isShown = true;
     this.#peers?.add(this);
+    if (this.value) this.stage.hidden.delete(this.value);
   }
 
   hide(): void {
     this.isShown = false;
     this.#peers?.delete(this);
+    this.stage.waiting.delete(this);
+    if (this.value) this.stage.hidden.add(this.value);
     this.#attachRef(undefined);
   }
 
@@ -198,6 +203,7 @@ export function useBinding<Value, Bound extends Binding<Value>>(
 ): [binding: Bound, group: Options] {
   const stage = useStage(call);
   const [binding, setBinding] = useState(() => create(call, stage));
+  refuseRapierProps(call, props);
   const split = splitProps(props);
 
   // Every binding has its new props before any of them is applied.

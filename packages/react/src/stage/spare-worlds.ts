@@ -38,7 +38,9 @@ let worldCount = 0;
 export class SpareWorld {
   readonly id = ++worldCount;
   readonly options: Options;
-  readonly promise: Promise<AnyWorld>;
+  /** Gives the world, or undefined if there is an `error`. A commit claims a failure too, so that a retry loads again. */
+  readonly promise: Promise<AnyWorld | undefined>;
+  error: unknown;
   #world: AnyWorld | undefined;
   /** The component that has rendered with the world in this task. Another in the same render needs one of its own. */
   #borrower: object | undefined;
@@ -46,13 +48,17 @@ export class SpareWorld {
 
   private constructor(options: Options) {
     this.options = options;
-    this.promise = openWorld(options);
-    this.promise.then(
+    this.promise = openWorld(options).then(
       (world) => {
         this.#world = world;
         this.#renew();
+        return world;
       },
-      () => this.#renew(),
+      (error) => {
+        this.error = error;
+        this.#renew();
+        return undefined;
+      },
     );
     spares.add(this);
   }

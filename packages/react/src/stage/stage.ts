@@ -1,7 +1,6 @@
 import { EngineError } from '@engine/three';
 import type { RootState, RootStore } from '@react-three/fiber';
 import { createContext, useContext } from 'react';
-import { isFrameRequested, requestFrame } from './fiber-changes.ts';
 import { type AnyWorld, later } from './spare-worlds.ts';
 
 /** Something that keeps a part of the world in line with a component. */
@@ -31,8 +30,10 @@ export class Stage {
   readonly owners = new Set<Refreshable>();
   /** The bindings that need the bodies of others, and so are refreshed after them. */
   readonly dependents = new Set<Refreshable>();
-  /** The dependents that lack a body. A ref gives no notice when it is set, so each frame looks again. */
+  /** The bindings that lack a body or a scale. Neither a ref nor an animation gives notice, so each frame looks again. */
   readonly waiting = new Set<Refreshable>();
+  /** The engine's objects whose components Suspense hides. They live on, although their refs are null. */
+  readonly hidden = new WeakSet<object>();
 
   readonly #store: RootStore;
   #isStale = false;
@@ -47,7 +48,7 @@ export class Stage {
     this.#store = store;
   }
 
-  /** Notes that Fiber may have changed the scene. */
+  /** Notes that React has made a commit, which may have changed the scene, as may its effects. */
   readonly markSceneChanged = (): void => {
     this.#looksOwed = looksAfterChange;
     this.markStale();
@@ -64,13 +65,14 @@ export class Stage {
   markChanged(): void {
     this.#stepsOwed = stepsAfterChange;
     if (this.dependents.size > 0) this.markStale();
-    if (this.#store.getState().frameloop === 'demand') requestFrame(this.#store);
+    const state = this.#store.getState();
+    if (state.frameloop === 'demand') state.invalidate();
   }
 
   runFrame(state: RootState, deltaSeconds: number): void {
     if (!this.isLive) return;
     const { world } = this;
-    if (this.#isStale || this.#looksOwed > 0 || isFrameRequested(state)) this.#refresh();
+    if (this.#isStale || this.#looksOwed > 0) this.#refresh();
     else if (this.waiting.size > 0) for (const binding of this.waiting) binding.refresh();
     if (this.#looksOwed > 0) this.#looksOwed--;
     this.frame++;
@@ -84,7 +86,7 @@ export class Stage {
     this.#stepsOwed = Math.max(this.#stepsOwed - steps, 0);
     this.#isIdle = this.isPaused || (this.#stepsOwed === 0 && world.awakeCount === 0);
     clearTimeout(this.#wakeTimer);
-    if (!this.#isIdle) requestFrame(this.#store);
+    if (!this.#isIdle) state.invalidate();
     else if (!this.isPaused) this.#awaitWaking(world.bodyCount);
   }
 

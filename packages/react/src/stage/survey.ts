@@ -1,9 +1,9 @@
 // Tells whether the objects in a component have changed in a way that could change its colliders. Of their transforms,
 // only the props count, since a turret that a program turns in every frame is no reason to fit its body again. The
 // exception is an object's first frame: until then, effects are still putting it in its place.
-import type { Instance } from '@react-three/fiber';
 import type { BufferAttribute, InstancedMesh, Mesh, Object3D } from 'three';
 import { isSame, type Options, pick } from '../props/compare.ts';
+import { isHiddenByReact, propsOf } from './fiber-internals.ts';
 import type { Stage } from './stage.ts';
 
 /** The groups of components. What is in one belongs to that component, and not to any round it. */
@@ -25,7 +25,11 @@ class Entry {
   #parent: Object3D | null | undefined;
   #positions: BufferAttribute | undefined;
   #version: number | undefined;
+  #index: BufferAttribute | null | undefined;
+  #indexVersion: number | undefined;
+  #instances: BufferAttribute | undefined;
   #instancesVersion: number | undefined;
+  #count: number | undefined;
   #props: Options | undefined;
   #isSuspended: boolean | undefined;
 
@@ -35,25 +39,34 @@ class Entry {
 
   /** Records an object, and returns whether that differs from the last record. */
   read(object: Object3D, frame: number): boolean {
-    const instance = (object as { __r3f?: Instance }).__r3f;
-    const props = instance?.props;
-    const positions = (object as Mesh).geometry?.attributes?.position as BufferAttribute | undefined;
-    const instancesVersion = (object as InstancedMesh).instanceMatrix?.version;
+    const props = propsOf(object);
+    const isSuspended = isHiddenByReact(object);
+    const { geometry, instanceMatrix: instances, count } = object as Partial<InstancedMesh>;
+    const positions = geometry?.attributes?.position as BufferAttribute | undefined;
+    const index = geometry?.index;
     const transform = frame === this.#firstFrame ? transformOf(object) : undefined;
     const isUnchanged =
       object.parent === this.#parent &&
       positions === this.#positions &&
       positions?.version === this.#version &&
-      instancesVersion === this.#instancesVersion &&
-      instance?.isHidden === this.#isSuspended &&
+      index === this.#index &&
+      index?.version === this.#indexVersion &&
+      instances === this.#instances &&
+      instances?.version === this.#instancesVersion &&
+      count === this.#count &&
+      isSuspended === this.#isSuspended &&
       (!transform || isSame(transform, this.#transform)) &&
       (props === this.#props || isSame(shapingPropsOf(props), shapingPropsOf(this.#props)));
     this.#transform = transform;
     this.#parent = object.parent;
     this.#positions = positions;
     this.#version = positions?.version;
-    this.#instancesVersion = instancesVersion;
-    this.#isSuspended = instance?.isHidden;
+    this.#index = index;
+    this.#indexVersion = index?.version;
+    this.#instances = instances;
+    this.#instancesVersion = instances?.version;
+    this.#count = count;
+    this.#isSuspended = isSuspended;
     this.#props = props;
     return !isUnchanged;
   }
