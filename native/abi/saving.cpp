@@ -1,5 +1,7 @@
 // What saving must read and loading must set, beyond what the other exports reach. A worker world saves from a copy of
 // its worker's memory, and is loaded before its worker starts, so none of these needs a route.
+#include <optional>
+
 #include "abi/abi.h"
 #include "saving/caches.h"
 #include "saving/state_access.h"
@@ -54,6 +56,7 @@ struct SavedJointRecord {
 namespace {
 
 Array<uint32_t> savedCaches;
+std::optional<CacheReader> cacheReader;
 
 /// See the weights in world/world_joints.cpp.
 bool isDisabledByUser(const Contact& contact) { return contact.isDisabled && (contact.disableCount & 1) != 0; }
@@ -146,27 +149,44 @@ bool saveJoint(Id jointIndex) {
   return joint.settings.locks != 0 || joint.firstRow != noId;
 }
 
-/// Writes the caches, which stay at saveCachesAddress() until saveEnd(). Returns their size in bytes, or -1 without
-/// memory.
+/// Writes the caches, which stay until saveEnd(), and leaves their address in the bulk area. Returns their size in bytes,
+/// or -1 without memory.
 ENGINE_LOCAL(reads::nothing)
 int saveCaches(const Id* bodyIndices, int bodyCount, const Id* jointIndices, int jointCount) {
   savedCaches.clear();
   const bool isWritten =
       writeCaches(world(), {bodyIndices, size_t(bodyCount)}, {jointIndices, size_t(jointCount)}, savedCaches);
+  argumentBuffer.bulk[0] = double(reinterpret_cast<uintptr_t>(savedCaches.data()));
   return isWritten ? savedCaches.size() * int(sizeof(uint32_t)) : -1;
 }
 
-ENGINE_LOCAL(reads::nothing)
-uint32_t* saveCachesAddress() { return savedCaches.data(); }
 ENGINE_LOCAL(reads::nothing)
 void saveEnd() { savedCaches = {}; }
 
 // Loading.
 
+/// See saving/caches.h for these three.
 ENGINE_LOCAL(reads::nothing)
-CacheFault loadPlan(const uint32_t* words, int count) { return planIndices(world(), {words, size_t(count)}); }
+CacheFault loadPlan(const uint32_t* words, int count, int wordCount) {
+  return planIndices(world(), {words, size_t(count)}, size_t(wordCount));
+}
+
 ENGINE_LOCAL(reads::nothing)
-CacheFault loadCaches(const uint32_t* words, int count) { return readCaches(world(), {words, size_t(count)}); }
+int loadCaches(const uint32_t* words, int count, int wordsLeft) {
+  if (!cacheReader) {
+    world().applyEdits();
+    cacheReader.emplace(world(), size_t(wordsLeft));
+  }
+  return int(cacheReader->read({words, size_t(count)}));
+}
+
+ENGINE_LOCAL(reads::nothing)
+CacheFault loadCheck(const uint32_t* words, int count, int wordCount) {
+  const CacheFault fault =
+      cacheReader ? cacheReader->check({words, size_t(count)}, size_t(wordCount)) : CacheFault::layout;
+  cacheReader.reset();
+  return fault;
+}
 
 /// Gives bodies the serials that they were saved with. Each pair of numbers in the bulk area is an index and a serial.
 ENGINE_LOCAL(reads::nothing)

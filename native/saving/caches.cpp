@@ -2,9 +2,6 @@
 // indices, their count, and each index in the order of loading. The packed sections follow.
 #include "saving/caches.h"
 
-#include "saving/checks.h"
-#include "saving/packing.h"
-
 namespace engine {
 namespace {
 
@@ -26,10 +23,10 @@ void writePlan(Array<uint32_t>& words, Id limit, List&& list) {
   words[at + 1] = uint32_t(words.size() - at - 2);
 }
 
-/// Reads the plans, and leaves the sections in `words`. No index may come twice in a plan.
-bool readPlans(std::span<const uint32_t>& words, Plans& plans) {
+/// Reads the plans of caches that have `wordCount` words. No index may come twice in a plan.
+bool readPlans(std::span<const uint32_t> words, size_t wordCount, Plans& plans) {
   // A record takes at least two bytes of the caches, even if it is free.
-  const size_t greatestLimit = 2 * words.size();
+  const size_t greatestLimit = 2 * wordCount;
   for (Plan* plan : {&plans.bodies, &plans.colliders, &plans.joints, &plans.systems}) {
     if (words.size() < 2 || words[0] > greatestLimit || words[1] > words.size() - 2) return false;
     *plan = {Id(words[0]), {reinterpret_cast<const Id*>(words.data() + 2), words[1]}};
@@ -104,33 +101,32 @@ bool writeCaches(World& world, std::span<const Id> bodies, std::span<const Id> j
   return packSections(sectionsOf(world, fatAabbs), words) && memory::failureCount() == failures;
 }
 
-CacheFault planIndices(World& world, std::span<const uint32_t> words) {
+CacheFault planIndices(World& world, std::span<const uint32_t> words, size_t wordCount) {
   Model& model = world.model();
   Plans plans;
   const bool follows =
-      readPlans(words, plans) && follow(model.bodies, plans.bodies) && follow(model.colliders, plans.colliders) &&
+      readPlans(words, wordCount, plans) && follow(model.bodies, plans.bodies) && follow(model.colliders, plans.colliders) &&
       follow(StateAccess::joints(model.joints), plans.joints) && model.awake.bodies.reserve(0, plans.bodies.limit) &&
       follow(world.particles().store(), plans.systems);
   return follows ? CacheFault::none : CacheFault::layout;
 }
 
-CacheFault readCaches(World& world, std::span<const uint32_t> words) {
-  world.applyEdits();
-  saving::Checks checks(world);
-  Array<Aabb> fatAabbs;
-  StateRegistry state = sectionsOf(world, fatAabbs);
+CacheReader::CacheReader(World& world, size_t wordCount)
+    : world_(world), checks_(world), state_(sectionsOf(world, fatAabbs_)), sections_(state_, wordCount) {}
+
+CacheFault CacheReader::check(std::span<const uint32_t> words, size_t wordCount) {
   Plans plans;
-  if (!readPlans(words, plans) || !unpackSections(words, state)) return CacheFault::layout;
+  if (!readPlans(words, wordCount, plans) || !sections_.isDone()) return CacheFault::layout;
 
   // Each check may rely on those before it.
-  if (!checks.checkBodies()) return CacheFault::bodies;
-  if (!checks.checkMotion() || !checks.rebuildTrees(fatAabbs.span())) return CacheFault::motion;
-  if (!checks.checkJoints()) return CacheFault::joints;
-  if (!checks.checkContacts()) return CacheFault::contacts;
-  if (!checks.checkCharacters()) return CacheFault::characters;
-  if (!checks.checkVehicles()) return CacheFault::vehicles;
-  if (!checks.checkParticles(plans.systems.order)) return CacheFault::particles;
-  return checks.checkIslands() && world.isValid() ? CacheFault::none : CacheFault::islands;
+  if (!checks_.checkBodies()) return CacheFault::bodies;
+  if (!checks_.checkMotion() || !checks_.rebuildTrees(fatAabbs_.span())) return CacheFault::motion;
+  if (!checks_.checkJoints()) return CacheFault::joints;
+  if (!checks_.checkContacts()) return CacheFault::contacts;
+  if (!checks_.checkCharacters()) return CacheFault::characters;
+  if (!checks_.checkVehicles()) return CacheFault::vehicles;
+  if (!checks_.checkParticles(plans.systems.order)) return CacheFault::particles;
+  return checks_.checkIslands() && world_.isValid() ? CacheFault::none : CacheFault::islands;
 }
 
 }  // namespace engine

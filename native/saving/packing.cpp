@@ -4,6 +4,10 @@
 #include <bit>
 #include <cstring>
 
+#ifdef __wasm_simd128__
+#include <wasm_simd128.h>
+#endif
+
 namespace engine {
 namespace {
 
@@ -21,49 +25,83 @@ size_t plainBytesOf(size_t byteCount, size_t elementSize) {
   return elementSize % wordSize == 0 ? std::min(byteCount, elementSize) : byteCount;
 }
 
-/// Packs the words from `stride` on, and returns the end of the output. It may write one word beyond that.
-uint32_t* packRuns(const Word* words, size_t count, size_t stride, uint32_t* out) {
-  for (size_t first = stride; first < count; first += runLength) {
-    uint32_t& mask = *out++;
-    uint32_t differing = 0;
-    for (size_t i = 0, length = std::min(runLength, count - first); i < length; ++i) {
-      const uint32_t word = words[first + i];
-      const auto differs = uint32_t(word != words[first + i - stride]);
-      *out = word;
-      out += differs;
-      differing |= differs << i;
+/// Four words are packed or unpacked at once, which may write or read this far beyond a run.
+constexpr size_t overrun = 4;
+
+/// Returns, for each mask of four lanes, the swizzle that moves those lanes to the front, or back from there. Any other
+/// lane gets -1, which gives zero. The table is not a constant, since that would lie in the module that all programs load.
+Swizzles swizzlesFor(bool isPacking) {
+  Swizzles swizzles;
+  for (size_t mask = 0; mask < 16; ++mask) {
+    swizzles[mask].fill(-1);
+    for (size_t byte = 0, packed = 0; byte < 16; ++byte) {
+      if ((mask >> byte / wordSize & 1) == 0) continue;
+      swizzles[mask][isPacking ? packed : byte] = int8_t(isPacking ? byte : packed);
+      ++packed;
     }
-    mask = differing;
   }
+  return swizzles;
+}
+
+/// Packs one run, each of whose words is compared with the one `stride` before it. Returns the end of the output.
+uint32_t* packRun(const Word* words, size_t length, size_t stride, [[maybe_unused]] const Swizzles& swizzles, uint32_t* out) {
+  uint32_t& maskOut = *out++;
+  const Word* earlier = words - stride;
+  uint32_t mask = 0;
+  size_t i = 0;
+#ifdef __wasm_simd128__
+  for (; i + 4 <= length; i += 4) {
+    const v128_t four = wasm_v128_load(words + i);
+    const uint32_t lanes = wasm_i32x4_bitmask(wasm_i32x4_ne(four, wasm_v128_load(earlier + i)));
+    wasm_v128_store(out, wasm_i8x16_swizzle(four, wasm_v128_load(&swizzles[lanes])));
+    out += std::popcount(lanes);
+    mask |= lanes << i;
+  }
+#endif
+  for (; i < length; ++i) {
+    const auto differs = uint32_t(words[i] != earlier[i]);
+    *out = words[i];
+    out += differs;
+    mask |= differs << i;
+  }
+  maskOut = mask;
   return out;
 }
 
-bool unpackRuns(std::span<const uint32_t>& packed, Word* words, size_t count, size_t stride) {
-  for (size_t first = stride; first < count; first += runLength) {
-    if (packed.empty() || size_t(std::popcount(packed[0])) >= packed.size()) return false;
-    const uint32_t mask = packed[0];
-    // This is the last word that was taken, so the loop reads nothing beyond the run and needs no branch.
-    const uint32_t* taken = packed.data();
-    for (size_t i = 0, length = std::min(runLength, count - first); i < length; ++i) {
-      const uint32_t differs = mask >> i & 1;
-      taken += differs;
-      words[first + i] = (*taken & -differs) | (words[first + i - stride] & (differs - 1));
-    }
-    packed = packed.subspan(size_t(taken + 1 - packed.data()));
+/// Unpacks the run that begins `packed`, all of which must be there.
+void unpackRun(std::span<const uint32_t> packed, Word* words, size_t length, size_t stride, [[maybe_unused]] const Swizzles& swizzles) {
+  const uint32_t mask = packed[0];
+  const Word* earlier = words - stride;
+  // This is the last word that was taken, so the plain loop reads nothing beyond the run and needs no branch.
+  const uint32_t* taken = packed.data();
+  size_t i = 0;
+#ifdef __wasm_simd128__
+  for (const bool isWide = stride >= 4 && packed.size() > runLength + overrun; isWide && i + 4 <= length; i += 4) {
+    const uint32_t lanes = mask >> i & 15;
+    const v128_t swizzle = wasm_v128_load(&swizzles[lanes]);
+    const v128_t kept = wasm_v128_and(wasm_v128_load(earlier + i), wasm_i32x4_shr(swizzle, 31));
+    wasm_v128_store(words + i, wasm_v128_or(kept, wasm_i8x16_swizzle(wasm_v128_load(taken + 1), swizzle)));
+    taken += std::popcount(lanes);
   }
-  return true;
+#endif
+  for (; i < length; ++i) {
+    const uint32_t differs = mask >> i & 1;
+    taken += differs;
+    words[i] = (*taken & -differs) | (earlier[i] & (differs - 1));
+  }
 }
 
 }  // namespace
 
 bool packSections(const StateRegistry& state, Array<uint32_t>& words) {
-  int64_t most = words.size();
+  int64_t most = words.size() + int64_t(overrun);
   for (int section = 0; section < state.sectionCount(); ++section) {
     const size_t count = wordsFor(state.bytesOf(section).size());
     most += int64_t(count + count / runLength) + 4;
   }
   if (!words.reserve(most)) return false;
 
+  const Swizzles swizzles = swizzlesFor(true);
   uint32_t* out = words.end();
   for (int section = 0; section < state.sectionCount(); ++section) {
     const std::span<const std::byte> bytes = state.bytesOf(section);
@@ -74,31 +112,58 @@ bool packSections(const StateRegistry& state, Array<uint32_t>& words) {
     if (plain == 0) continue;
     out[wordsFor(plain) - 1] = 0;
     std::memcpy(out, bytes.data(), plain);
-    out = packRuns(reinterpret_cast<const Word*>(bytes.data()), wordsFor(bytes.size()), wordsFor(plain),
-                   out + wordsFor(plain));
+    const size_t stride = wordsFor(plain), length = wordsFor(bytes.size());
+    out += stride;
+    for (size_t first = stride; first < length; first += runLength) {
+      const Word* run = reinterpret_cast<const Word*>(bytes.data()) + first;
+      out = packRun(run, std::min(runLength, length - first), stride, swizzles, out);
+    }
   }
   return words.resize(int(out - words.data()));
 }
 
-bool unpackSections(std::span<const uint32_t> words, StateRegistry& state) {
-  for (int section = 0; section < state.sectionCount(); ++section) {
-    const auto elementSize = size_t(state.elementSizeOf(section));
-    if (words.size() < 2 || words[0] != elementSize) return false;
-    const size_t byteCount = words[1];
+SectionReader::SectionReader(StateRegistry& state, size_t wordCount)
+    : state_(state), swizzles_(swizzlesFor(false)), wordsLeft_(wordCount) {}
+
+size_t SectionReader::read(std::span<const uint32_t> words) {
+  const size_t given = words.size();
+  for (fillSection(words); filled_ == length_ && words.size() >= 2; fillSection(words)) {
+    if (!beginSection(words[0], words[1], wordsLeft_ - (given - words.size()))) return 0;
     words = words.subspan(2);
-    if (byteCount > INT32_MAX || byteCount % elementSize != 0 || wordsFor(byteCount) / runLength > words.size())
-      return false;
-    const size_t plain = plainBytesOf(byteCount, elementSize);
-    if (wordsFor(plain) > words.size() || !state.reserve(section, int(byteCount))) return false;
-    state.resize(section, int(byteCount));
-    const std::span<std::byte> bytes = state.bytesOf(section);
-    if (bytes.size() != byteCount) return false;
-    if (plain == 0) continue;
-    std::memcpy(bytes.data(), words.data(), plain);
-    words = words.subspan(wordsFor(plain));
-    if (!unpackRuns(words, reinterpret_cast<Word*>(bytes.data()), wordsFor(byteCount), wordsFor(plain))) return false;
   }
-  return words.empty();
+  wordsLeft_ -= given - words.size();
+  return given - words.size();
+}
+
+bool SectionReader::beginSection(size_t elementSize, size_t byteCount, size_t wordsLeft) {
+  if (section_ == state_.sectionCount() || elementSize != size_t(state_.elementSizeOf(section_))) return false;
+  if (byteCount > INT32_MAX || byteCount % elementSize != 0 || wordsFor(byteCount) / runLength > wordsLeft ||
+      !state_.reserve(section_, int(byteCount))) {
+    return false;
+  }
+  state_.resize(section_, int(byteCount));
+  bytes_ = state_.bytesOf(section_++);
+  filled_ = 0;
+  length_ = wordsFor(byteCount);
+  plainLength_ = wordsFor(plainBytesOf(byteCount, elementSize));
+  return bytes_.size() == byteCount;
+}
+
+void SectionReader::fillSection(std::span<const uint32_t>& words) {
+  if (filled_ < plainLength_) {
+    const size_t count = std::min(plainLength_ - filled_, words.size());
+    const std::span<std::byte> rest = bytes_.subspan(filled_ * wordSize);
+    std::memcpy(rest.data(), words.data(), std::min(count * wordSize, rest.size()));
+    filled_ += count;
+    words = words.subspan(count);
+  }
+  while (filled_ < length_ && !words.empty()) {
+    const size_t count = std::min(runLength, length_ - filled_), packedCount = 1 + size_t(std::popcount(words[0]));
+    if (packedCount > words.size()) return;
+    unpackRun(words, reinterpret_cast<Word*>(bytes_.data()) + filled_, count, plainLength_, swizzles_);
+    filled_ += count;
+    words = words.subspan(packedCount);
+  }
 }
 
 }  // namespace engine

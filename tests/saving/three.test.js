@@ -1,7 +1,7 @@
 // A saved game is tied to a freshly loaded scene, in a plain world and in a worker world.
 import { addScenery } from '@engine/bvh';
 import { addCloth, clothsOf } from '@engine/particles';
-import { createWorld, EngineError, InstancedProp, loadWorld } from '@engine/three';
+import { createWorld, EngineError, InstancedProp, loadWorld, sphere } from '@engine/three';
 import { loadWorkerWorld } from '@engine/worker';
 import * as THREE from 'three';
 import { expect, onTestFinished, test } from 'vitest';
@@ -155,6 +155,40 @@ test('an object that the scene lacks is an error that names it', async () => {
   await expect(loadWorld(small)).rejects.toThrow(/scene must be given/);
   const bare = await loadWorld(whole);
   expect([bare.bodyCount, bare.bodies().some(({ object }) => object)]).toEqual([world.bodyCount, false]);
+});
+
+test('namesakes keep their bodies after play has removed one from the scene', async () => {
+  const planks = () => new THREE.Scene().add(...[1, 2, 3, 4].map((length) => new Mesh(new BoxGeometry(length, 1, 1))));
+  const [world, scene, fresh] = [await plain(), planks(), planks()];
+  const bodies = scene.children.map((plank, i) => world.add(plank, { userData: i }));
+  scene.remove(bodies[1].object);
+  bodies[1].remove();
+  const copy = await loadWorld(await world.save(), { scene: fresh });
+  expect(fresh.children.map((plank) => copy.bodyOf(plank)?.userData)).toEqual([0, undefined, 2, 3]);
+});
+
+test.each([
+  { shape: sphere(2), offset: new THREE.Vector3(0, 1, 0) },
+  { colliders: [{ shape: sphere(2), offset: new THREE.Vector3(0, 1, 0), rotation: new THREE.Quaternion() }] },
+])('a loaded set spawns with the shapes that it was given', async (options) => {
+  const [world, fresh] = [await plain(), loadScene()];
+  const set = world.addInstances(loadScene().getObjectByName('crates'), options);
+  const copy = await loadWorld(await world.save(), { scene: fresh });
+  const [expected, spawned] = [set, copy.instancesOf(fresh.getObjectByName('crates'))].map((each) =>
+    each.spawn({ position: [0, 9, 0] }),
+  );
+  expect(spawned.colliders.map(({ shape }) => shape.kind)).toEqual(['sphere']);
+  expect([spawned.mass, spawned.getCenterOfMass()]).toEqual([expected.mass, expected.getCenterOfMass()]);
+});
+
+test('userData is saved as it was at the call, though a worker world saves later', async () => {
+  const [world, hero, crate] = [await inWorker(), { health: 9 }, { full: true }];
+  world.addBody({ userData: hero });
+  world.addInstances(loadScene().getObjectByName('crates'), { userData: crate });
+  const saving = world.save();
+  [hero.health, crate.full] = [0, false];
+  const copy = await loadWorld(await saving);
+  expect(copy.bodies().map(({ userData }) => userData)).toEqual([{ health: 9 }, ...Array(4).fill({ full: true })]);
 });
 
 test('damaged bindings are refused, or give a world that can be drawn', async () => {

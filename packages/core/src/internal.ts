@@ -64,6 +64,7 @@ export { link, linkReplication } from './runtime/secondary.ts';
 export { OwnerList, type Owners } from './runtime/values.ts';
 export { type EngineCopy, type ExtensionWriter, saveKeys, saveWorld } from './saving/capture.ts';
 export type { Entry, Loaded, SavedFile } from './saving/index.ts';
+export { isJson } from './saving/is-json.ts';
 export * from './saving/particle-system.ts';
 export { earthGravity } from './settings/options.ts';
 export { checkPoints, compileMesh, measurePoints } from './shapes/points.ts';

@@ -23,6 +23,8 @@ import {
 /** The spec that a batch of bodies shares. It is kept while any of those bodies has no object. */
 interface Template {
   readonly spec: BodySpec;
+  /** Gives each body's own spec, if they differ. */
+  readonly specOf?: (bodyIndex: number) => BodySpec;
   /** The number of live bodies of the batch that have no object. */
   bodyCount: number;
   /** Set once the template is in a snapshot. It lists the bodies given objects since, each in its initial state. */
@@ -81,8 +83,8 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
     if (!state) {
       const core = this.#core;
       const id = bodyIndex === this.#removing.bodyIndex ? this.#removing.id : core.wasm.bodyGetSerial(bodyIndex);
-      const { spec, materialized } = this.#detachFromTemplate(bodyIndex);
-      state = new BodyState(core, bodyIndex, id, spec);
+      const { spec, specOf, materialized } = this.#detachFromTemplate(bodyIndex);
+      state = new BodyState(core, bodyIndex, id, specOf?.(bodyIndex) ?? spec);
       materialized?.push(state.save());
       this.#states.set(bodyIndex, state);
       state.body = core.createBody(state);
@@ -149,7 +151,7 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
       return core.memory.argumentBuffer[ArgumentRecord.bulk] | 0;
     });
     this.#makeRoomBelow(bodyIndex + 1);
-    this.#templateNumbers[bodyIndex] = this.#addTemplate(spec, 1);
+    this.#templateNumbers[bodyIndex] = this.#addTemplate({ spec, bodyCount: 1 });
     this.#indicesById?.set(wasm.bodyGetSerial(bodyIndex), bodyIndex);
     return bodyIndex;
   }
@@ -169,12 +171,6 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
     const bodyIndices = new Int32Array(count);
     if (count > 0) this.#core.change(() => this.#create(call, spec, placements, bodyIndices));
     return bodyIndices;
-  }
-
-  /** Sets the `userData` that a body with no object will have. */
-  presetUserData(bodyIndex: number, userData: unknown): void {
-    const { spec } = this.#detachFromTemplate(bodyIndex);
-    this.#templateNumbers[bodyIndex] = this.#addTemplate({ ...spec, userData }, 1);
   }
 
   /** Returns the states of the bodies that have objects. */
@@ -265,9 +261,10 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
     const colliderCount = stageColliders(core, call, spec.colliders);
     writeBody(core, spec);
     const count = bodyIndices.length;
+    const { chunkLength = placementsPerChunk, specOf } = placements;
 
-    for (let first = 0; first < count; first += placementsPerChunk) {
-      const wanted = Math.min(count - first, placementsPerChunk);
+    for (let first = 0; first < count; first += chunkLength) {
+      const wanted = Math.min(count - first, chunkLength);
       placements.write(first, first + wanted);
       const added = wasm.bodiesAdd(wanted, colliderCount);
       bodyIndices.set(memory.argumentBuffer.subarray(ArgumentRecord.bulk, ArgumentRecord.bulk + added), first);
@@ -277,14 +274,14 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
       }
     }
 
-    fillAt(this.#templateNumbers, bodyIndices, this.#addTemplate(spec, count));
+    fillAt(this.#templateNumbers, bodyIndices, this.#addTemplate({ spec, specOf, bodyCount: count }));
     const byId = this.#indicesById;
     if (byId) for (const bodyIndex of bodyIndices) byId.set(wasm.bodyGetSerial(bodyIndex), bodyIndex);
   }
 
-  #addTemplate(spec: BodySpec, bodyCount: number): number {
+  #addTemplate(template: Template): number {
     const templateNumber = this.#freeTemplates.pop() ?? this.#templates.length;
-    this.#templates[templateNumber] = { spec, bodyCount };
+    this.#templates[templateNumber] = template;
     return templateNumber;
   }
 

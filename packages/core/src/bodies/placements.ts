@@ -36,6 +36,10 @@ export interface Placements {
   isChecked?: boolean;
   /** The number by which an error message names each item. */
   instanceIds?: ArrayLike<number>;
+  /** The most items to add at once. A source that stages another collider for each item gives 1. */
+  chunkLength?: number;
+  /** Gives the spec of a body when its object is made, if that is not the batch's. */
+  specOf?: (bodyIndex: number) => BodySpec;
 }
 
 export const placementsPerChunk = Math.floor((ArgumentRecord.stride - ArgumentRecord.bulk) / PlacementRecord.stride);

@@ -13,9 +13,20 @@ import { outOfMemory, show } from '../validation/errors.ts';
 import { limits, range } from '../validation/limits.ts';
 import type { Core } from '../world/core.ts';
 import type { Capture } from './capture.ts';
-import { Columns, countOf, greatestDistance, greatestSpeed, quaternion, scalar, vector, within } from './fields.ts';
+import { hasDimensions, putDimensions, resized, stagerOf } from './dimensions.ts';
+import {
+  Columns,
+  checkArray,
+  countOf,
+  greatestDistance,
+  greatestSpeed,
+  quaternion,
+  scalar,
+  vector,
+  within,
+} from './fields.ts';
 import { call, damaged } from './file.ts';
-import { type ArrayReader, type Entry, entriesOf, entryOf, isJson, itemOf, listOf } from './json.ts';
+import { type ArrayReader, type Entry, entriesOf, entryOf, itemOf, listOf } from './json.ts';
 import type { KindList } from './kinds.ts';
 import { withArrays } from './particle-system.ts';
 
@@ -66,23 +77,45 @@ function collidersOf(engine: EngineInstance, saveCall: string, body: SavedBody):
   );
 }
 
-/** Returns each body's kind, or -1, and its `userData`, by bodyIndex. */
+/** Returns each body's kind, or -1, its `userData`, and its own dimensions if any body has those, by bodyIndex. */
 function classify(engine: EngineInstance, saveCall: string, capture: Capture, list: KindList) {
   const { bodies, templates, templateNumbers } = capture.bodies;
   const kinds = new Int32Array(templateNumbers.length).fill(-1);
   const userData = new Array<unknown>(kinds.length);
-  const templateKinds = templates.map((template) => template && list.indexOf(template.spec, template.spec.colliders));
+  let dimensions: Float64Array | undefined;
+  const add = (bodyIndex: number, spec: BodySpec, colliders: readonly ColliderSpec[], value: unknown): void => {
+    const standIn = colliders.length === 1 ? list.shapes.standInFor(colliders[0].shape) : undefined;
+    kinds[bodyIndex] = list.indexOf(spec, colliders, standIn);
+    userData[bodyIndex] = value;
+    if (standIn === undefined) return;
+    dimensions ??= new Float64Array(3 * kinds.length);
+    putDimensions(definitionOf(colliders[0].shape), dimensions, 3 * bodyIndex);
+  };
+  const templateKinds = new Int32Array(templates.length).fill(-1);
   for (let bodyIndex = 0; bodyIndex < kinds.length; bodyIndex++) {
     const number = templateNumbers[bodyIndex];
-    if (number === noTemplate) continue;
-    kinds[bodyIndex] = templateKinds[number] as number;
-    userData[bodyIndex] = templates[number]?.spec.userData;
+    const template = number === noTemplate ? undefined : templates[number];
+    if (!template) continue;
+    const spec = template.specOf?.(bodyIndex) ?? template.spec;
+    if (template.specOf || capture.bodies.bodyCounts[number] === 1) {
+      add(bodyIndex, spec, spec.colliders, spec.userData);
+      continue;
+    }
+    if (templateKinds[number] < 0) templateKinds[number] = list.indexOf(spec, spec.colliders);
+    kinds[bodyIndex] = templateKinds[number];
+    userData[bodyIndex] = spec.userData;
   }
-  for (let i = 0; i < bodies.length; i++) {
-    kinds[bodies[i].bodyIndex] = list.indexOf(bodies[i].spec, collidersOf(engine, saveCall, bodies[i]));
-    userData[bodies[i].bodyIndex] = capture.userData[i];
+  for (let i = 0; i < bodies.length; i++)
+    add(bodies[i].bodyIndex, bodies[i].spec, collidersOf(engine, saveCall, bodies[i]), capture.userData[i]);
+  return { kinds, userData, dimensions };
+}
+
+function triplesAt(triples: Float64Array, indices: Int32Array): Float64Array {
+  const picked = new Float64Array(3 * indices.length);
+  for (let i = 0; i < indices.length; i++) {
+    for (let part = 0; part < 3; part++) picked[3 * i + part] = triples[3 * indices[i] + part];
   }
-  return { kinds, userData };
+  return picked;
 }
 
 /** Sorts the bodies by kind, so that each kind loads as a batch. Scenery comes first, when it has nothing to wake. */
@@ -104,22 +137,30 @@ function sortByKind(kinds: Int32Array, specs: readonly BodySpec[]): Int32Array {
   return bodyIndices;
 }
 
+export type UserDataAt = (row: number) => unknown;
+
 /** Lists each value that is JSON once. Returns a number for each row, which is 0 for none and 1 for the first. */
-export function writeUserData(count: number, valueAt: (row: number) => unknown): Entry {
+export function writeUserData({ jsonOf }: Capture, count: number, valueAt: (row: number) => unknown): Entry {
   const [values, numbers, known] = [[] as unknown[], new Uint32Array(count), new Map<unknown, number>()];
   for (let row = 0; row < count; row++) {
     const value = valueAt(row);
     if (value === undefined) continue;
-    if (!known.has(value)) known.set(value, isJson(value) ? values.push(value) : 0);
+    if (!known.has(value)) {
+      const json = jsonOf(value);
+      known.set(value, json === undefined ? 0 : values.push(json));
+    }
     numbers[row] = known.get(value) as number;
   }
   return values.length > 0 ? { userData: numbers, userValues: values } : {};
 }
 
-export function readUserData(table: Entry, count: number, arrays: ArrayReader): (row: number) => unknown {
-  const numbers = arrays.optional('userData', table.userData, 'u32', count);
+/** Returns a function that holds nothing of the file's bytes, or undefined if no row has a value. */
+export function readUserData(table: Entry, count: number, arrays: ArrayReader): UserDataAt | undefined {
+  const numbers = arrays.optional('userData', table.userData, 'u32', count)?.slice();
   const values = listOf('userValues', table.userValues);
-  return (row) => (numbers?.[row] ? itemOf('userData', values, numbers[row] - 1) : undefined);
+  if (!numbers) return undefined;
+  checkArray('userData', numbers, range(0, values.length));
+  return (row) => (numbers[row] > 0 ? values[numbers[row] - 1] : undefined);
 }
 
 function writeLoads({ wasm, memory }: EngineInstance, bodyIndex: number, body: number): Entry {
@@ -167,18 +208,29 @@ export function writeBodies(engine: EngineInstance, saveCall: string, capture: C
   });
   const table = {
     ...{ kinds, flags, ...columns.arrays },
-    ...writeUserData(count, (row) => byIndex.userData[bodyIndices[row]]),
+    dimensions: byIndex.dimensions && triplesAt(byIndex.dimensions, bodyIndices),
+    ...writeUserData(capture, count, (row) => byIndex.userData[bodyIndices[row]]),
     loads: loaded.map((row) => writeLoads(engine, bodyIndices[row], row)),
     disabledPairs: writeDisabledPairs(engine, rows),
   };
   return { table, bodyIndices, rows };
 }
 
+/** Returns what makes a body's own spec when its object is first asked for, unless the run's spec serves for all. */
+function specsOf(spec: BodySpec, rows: readonly number[], userDataAt?: UserDataAt, dimensions?: Float64Array) {
+  if (!userDataAt && !dimensions) return undefined;
+  return (bodyIndex: number): BodySpec => {
+    const row = rows[bodyIndex];
+    const colliders = dimensions ? [resized(spec.colliders[0], dimensions, row)] : spec.colliders;
+    return { ...spec, colliders, userData: userDataAt?.(row) };
+  };
+}
+
 /** Builds the bodies of a file, in two stages: `add()`, and `setMotions()` once nothing else will wake them. */
 export class BodyReader {
   /** The bodyIndex of each row. */
   readonly bodyIndices: Int32Array;
-  readonly userDataAt: (row: number) => unknown;
+  readonly userDataAt: UserDataAt | undefined;
   readonly #core: Core;
   readonly #table: Entry;
   readonly #arrays: ArrayReader;
@@ -186,6 +238,7 @@ export class BodyReader {
   readonly #flags: Uint8Array;
   readonly #placements: Columns<ReturnType<typeof placementFields>>;
   readonly #motions: Columns<ReturnType<typeof motionFields>>;
+  readonly #dimensions: Float64Array | undefined;
   #rowsById: Map<unknown, number> | undefined;
 
   constructor(core: Core, table: unknown, arrays: ArrayReader) {
@@ -196,6 +249,8 @@ export class BodyReader {
     const count = this.#kinds.length;
     core.bodies.checkRoom(call, count);
     this.#flags = arrays.read('bodies.flags', this.#table.flags, 'u8', count);
+    checkArray('bodies.flags', this.#flags, range(0, 2 * Flag.hasTarget - 1));
+    this.#dimensions = arrays.optional('bodies.dimensions', this.#table.dimensions, 'f64', 3 * count)?.slice();
     this.#placements = Columns.read('bodies', placementFields(0, core.unitsPerMetre), this.#table, count, arrays);
     this.#motions = Columns.read('bodies', motionFields(core.unitsPerMetre), this.#table, count, arrays);
     this.userDataAt = readUserData(this.#table, count, arrays);
@@ -219,18 +274,21 @@ export class BodyReader {
     const [kinds, flags] = [this.#kinds, this.#flags];
     const partCounts = specs.map(({ colliders }) => countParts(colliders));
     let colliderCount = 0;
-    for (const kind of kinds) colliderCount += itemOf("a body's kind", partCounts, kind);
+    for (let row = 0; row < kinds.length; row++) colliderCount += itemOf("a body's kind", partCounts, kinds[row]);
     if (colliderCount > mostColliders) throw damaged(`it is too short to have ${colliderCount} colliders`);
 
+    const dimensions = this.#dimensions;
+    const rows: number[] = [];
+    const isAlike = (a: number, b: number): boolean =>
+      kinds[a] === kinds[b] &&
+      ((flags[a] ^ flags[b]) & Flag.disabled) === 0 &&
+      hasDimensions(dimensions, a) === hasDimensions(dimensions, b);
     for (let first = 0, end = 1; first < kinds.length; first = end++) {
-      while (end < kinds.length && kinds[end] === kinds[first] && flags[end] === flags[first]) end++;
-      this.#addRun(specs[kinds[first]], first, end);
+      while (end < kinds.length && isAlike(first, end)) end++;
+      this.#addRun(specs[kinds[first]], first, end, rows);
     }
+    if (dimensions || this.userDataAt) for (let row = 0; row < kinds.length; row++) rows[this.bodyIndices[row]] = row;
     this.#setIds(checkInteger(call, 'lastBodyId', lastId, idRange));
-    for (let row = 0; row < kinds.length; row++) {
-      const userData = this.userDataAt(row);
-      if (userData !== undefined) this.#core.bodies.presetUserData(this.bodyIndices[row], userData);
-    }
     this.#disablePairs();
     this.#applyLoads('gravity', this.#core.limits.gravity.max, (index) => this.#core.wasm.bodySetGravity(index, true));
   }
@@ -254,25 +312,32 @@ export class BodyReader {
     this.#applyLoads('torque', Number.MAX_VALUE, (bodyIndex) => wasm.bodyApplyTorque(bodyIndex));
   }
 
-  #addRun(kind: BodySpec, first: number, end: number): void {
+  /** `rows` will give the row of each bodyIndex. If only some of the bodies sleep, `setMotions()` sees to those. */
+  #addRun(kind: BodySpec, first: number, end: number, rows: readonly number[]): void {
     const core = this.#core;
-    const flags = checkInteger(call, "a body's flags", this.#flags[first], range(0, 2 * Flag.hasTarget - 1));
-    const spec = { ...kind, enabled: !(flags & Flag.disabled), asleep: Boolean(flags & Flag.asleep) };
+    const flags = this.#flags.subarray(first, end);
+    const spec = { ...kind, enabled: !(flags[0] & Flag.disabled), asleep: flags.every((each) => each & Flag.asleep) };
+    const dimensions = hasDimensions(this.#dimensions, first) ? this.#dimensions : undefined;
     const { scales } = this.#placements.arrays;
     for (let at = 3 * first; at < 3 * end; at += 3) {
       const isRepeated = scales[at] === scales[at - 3] && scales[at + 1] === scales[at - 2];
       if (at > 3 * first && isRepeated && scales[at + 2] === scales[at - 1]) continue;
       if (!isScale(scales, at)) throw notScale(call, 'scale', scales.subarray(at, at + 3));
-      for (const collider of spec.colliders) checkColliderOnBody(core, call, collider, spec, scales, at);
+      if (!dimensions) for (const each of spec.colliders) checkColliderOnBody(core, call, each, spec, scales, at);
     }
-    const write = (start: number, stop: number): void =>
+    const stage = dimensions && stagerOf(core, spec, dimensions, scales);
+    const write = (start: number, stop: number): void => {
+      stage?.(first + start);
       this.#placements.give(first + start, stop - start, core.memory.argumentBuffer, bulk, PlacementRecord.stride);
-    this.bodyIndices.set(core.bodies.addPlaced(call, spec, { count: end - first, write, isChecked: true }), first);
+    };
+    const specOf = specsOf(spec, rows, this.userDataAt, dimensions);
+    const placements = { count: end - first, write, isChecked: true, chunkLength: stage && 1, specOf };
+    this.bodyIndices.set(core.bodies.addPlaced(call, spec, placements), first);
   }
 
   #setIds(lastId: number): void {
     const [{ ids }, { bodyIndices }] = [this.#motions.arrays, this];
-    const sorted = new Float64Array(ids).sort();
+    const sorted = ids.every((id, row) => row === 0 || id > ids[row - 1]) ? ids : ids.slice().sort();
     for (let i = 0; i < sorted.length; i++) {
       if (!Number.isInteger(sorted[i]) || sorted[i] <= (i > 0 ? sorted[i - 1] : 0) || sorted[i] > lastId)
         throw damaged(`the id ${sorted[i]} is not valid, or belongs to two bodies`);

@@ -8,6 +8,7 @@ import { checkShape, type Shape } from '../shapes/shape.ts';
 import { checkObject, checkOptions } from '../validation/checks.ts';
 import type { Core } from '../world/core.ts';
 import type { World } from '../world/world.ts';
+import { isJson } from './is-json.ts';
 import type { ParticleSystem } from './particle-system.ts';
 
 /** The options of `World.save()`. */
@@ -28,15 +29,17 @@ export interface EngineCopy {
 }
 
 /** Returns what other packages add to the scene, each under its own name. It may hold typed arrays. */
-export type ExtensionWriter = (isJson: (value: unknown) => boolean) => object;
+export type ExtensionWriter = (indexOfShape: (shape: Shape) => number) => object;
 
-/** What JavaScript knows of a world. Nothing in it changes afterwards, but for the user's own data. */
+/** What JavaScript knows of a world. Nothing in it changes afterwards. */
 export interface Capture {
   readonly core: Pick<Core, 'module' | 'buildId' | 'unitsPerMetre' | 'limits'>;
   readonly settings: object;
   readonly bodies: SavedBodies;
   /** The `userData` of each of `bodies.bodies`. */
   readonly userData: readonly unknown[];
+  /** Returns a `userData` as it was at the call, or undefined if it is not JSON. */
+  readonly jsonOf: (userData: unknown) => unknown;
   readonly joints: readonly { state: JointState; settings: JointSettings; userData: unknown }[];
   readonly systems: readonly ParticleSystem[];
   readonly omitted: ReadonlyMap<Shape, string>;
@@ -72,6 +75,7 @@ function captureOf(
     },
     bodies,
     userData: bodies.bodies.map(({ state }) => state.body.userData),
+    jsonOf: (value) => (isJson(value) ? value : undefined),
     joints: core.joints.list().map((joint) => {
       const state = stateOfJoint(joint);
       return { state, settings: state.settings, userData: joint.userData };
@@ -92,6 +96,18 @@ export async function importSaving(): Promise<typeof import('./index.ts')> {
   return imported;
 }
 
+/** Returns a capture that has a copy of each `userData`, which the user may change before it is written. */
+function withCopiedUserData(capture: Capture): Capture {
+  const { bodies, userData, joints, jsonOf } = capture;
+  const values = new Set([...userData, ...joints.map((joint) => joint.userData)]);
+  for (const [bodyIndex, number] of bodies.templateNumbers.entries()) {
+    const template = bodies.templates[number];
+    values.add((template?.specOf?.(bodyIndex) ?? template?.spec)?.userData);
+  }
+  const copies = new Map(Array.from(values, (value) => [value, JSON.stringify(jsonOf(value))]));
+  return { ...capture, jsonOf: (value) => copies.get(value) && JSON.parse(copies.get(value) as string) };
+}
+
 /** Until that code has arrived, the engine's memory is copied, so that the world need not wait. */
 export async function saveWorld(
   core: Core,
@@ -103,7 +119,8 @@ export async function saveWorld(
   core.enter(call);
   const capture = captureOf(core, call, world, options, extensions);
   if (saving && !core.copyEngine) return saving.writeWorld(capture, core, core.stepper.stepCount);
+  const kept = withCopiedUserData(capture);
   const copy = core.copyEngine?.() ?? { memory: core.memory.u8.slice(), stepCount: core.stepper.stepCount };
   const [{ instanceOver, writeWorld }, { memory, stepCount }] = await Promise.all([importSaving(), copy]);
-  return writeWorld(capture, await instanceOver(capture, memory), stepCount);
+  return writeWorld(kept, await instanceOver(capture, memory), stepCount);
 }

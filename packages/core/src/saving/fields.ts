@@ -46,14 +46,25 @@ export function fillRecord(name: string, fields: Fields, entry: Entry, numbers: 
   }
 }
 
-function checkColumn(name: string, column: ArrayOf<ArrayType>, { width, allowed }: Field): void {
+/** Columns pass through this array in pieces, since V8 makes a loop slow once it has met several types of array. */
+const piece = new Float64Array(4096);
+
+function checkPiece(name: string, first: number, length: number, { width, allowed }: Field): void {
   const { min, max } = allowed;
-  for (let i = 0; i < column.length; i++) {
-    if (!(column[i] >= min && column[i] <= max)) throw outOfRange(call, `${name}[${i}]`, column[i], allowed);
+  for (let i = 0; i < length; i++) {
+    if (!(piece[i] >= min && piece[i] <= max)) throw outOfRange(call, `${name}[${first + i}]`, piece[i], allowed);
   }
-  for (let i = 0; width === 4 && i < column.length; i += 4) {
-    const [x, y, z, w] = [column[i], column[i + 1], column[i + 2], column[i + 3]];
-    if (!(x * x + y * y + z * z + w * w > 0.25)) throw notQuat(call, `${name}[${i / 4}]`, [x, y, z, w]);
+  for (let i = 0; width === 4 && i < length; i += 4) {
+    if (!(piece[i] ** 2 + piece[i + 1] ** 2 + piece[i + 2] ** 2 + piece[i + 3] ** 2 > 0.25))
+      throw notQuat(call, `${name}[${(first + i) / 4}]`, piece.subarray(i, i + 4));
+  }
+}
+
+function checkColumn(name: string, column: ArrayOf<ArrayType>, field: Field): void {
+  for (let first = 0; first < column.length; first += piece.length) {
+    const numbers = column.subarray(first, first + piece.length);
+    piece.set(numbers);
+    checkPiece(name, first, numbers.length, field);
   }
 }
 
@@ -96,8 +107,10 @@ export class Columns<F extends Fields> {
   /** Copies `count` records, which lie `stride` apart from `numbers[at]`, into the rows from `first` on. */
   take(first: number, count: number, numbers: Float64Array, at: number, stride: number): void {
     for (const [{ at: offset, width }, column] of this.#fields) {
-      for (let i = 0, from = at + offset, to = first * width; i < count; i++, from += stride) {
-        for (let part = 0; part < width; part++) column[to++] = numbers[from + part];
+      for (let part = 0; part < width; part++) {
+        const end = (first + count) * width;
+        for (let to = first * width + part, from = at + offset + part; to < end; to += width, from += stride)
+          column[to] = numbers[from];
       }
     }
   }

@@ -65,7 +65,7 @@ export function writeJoints(engine: EngineInstance, capture: Capture, bodyRows: 
     wasm.saveJoint(state.jointIndex);
     columns.take(row, 1, memory.argumentBuffer, bulk, SavedJointRecord.stride);
   }
-  const userData = writeUserData(count, (row) => joints[row].userData);
+  const userData = writeUserData(capture, count, (row) => joints[row].userData);
   return {
     table: { ids, kinds: kindIndices, bodies, bases, userFrames, ...columns.arrays, ...userData },
     kinds: entries,
@@ -117,7 +117,7 @@ export function readJoints(core: Core, scene: Entry, arrays: ArrayReader, bodies
     const jointIndex = addJoint(core, kind, baseIndex, bodyIndex);
     columns.give(row, 1, core.memory.argumentBuffer, bulk, SavedJointRecord.stride);
     core.wasm.loadJoint(jointIndex);
-    return { id, kind, bodyIndex, baseIndex, frame, jointIndex, userData: userDataAt(row) };
+    return { id, kind, bodyIndex, baseIndex, frame, jointIndex, userData: userDataAt?.(row) };
   });
 
   return () => {

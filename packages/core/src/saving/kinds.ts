@@ -18,40 +18,54 @@ const optionKeys = [...colliderKeys].filter((key) => key !== 'shape');
 const recentCount = 8;
 
 function isSameValue(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
   if (!Array.isArray(a) || !Array.isArray(b) || a.length !== b.length) return false;
   for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
   return true;
 }
 
-const ignored = Symbol();
+// These two name each option, since V8 reads a property ten times as fast by its name as by a key from a list.
+// tests/saving/bodies.test.js fails if they miss one.
 
-/** A spec's keys in order, and the values of those that are compared. */
-interface Pattern {
-  readonly keys: readonly string[];
-  readonly values: readonly unknown[];
-}
+export const isSameKind = (a: BodySpec, b: BodySpec): boolean =>
+  a.type === b.type &&
+  a.mass === b.mass &&
+  a.linearDamping === b.linearDamping &&
+  a.angularDamping === b.angularDamping &&
+  a.gravityScale === b.gravityScale &&
+  a.lockPosition === b.lockPosition &&
+  a.lockRotation === b.lockRotation &&
+  a.canSleep === b.canSleep &&
+  a.bullet === b.bullet &&
+  isSameValue(a.centerOfMass, b.centerOfMass) &&
+  isSameValue(a.inertia, b.inertia) &&
+  isSameValue(a.inertiaRotation, b.inertiaRotation);
 
-function patternOf(spec: Entry, compared: readonly string[]): Pattern {
-  const keys = Object.keys(spec);
-  return { keys, values: keys.map((key) => (compared.includes(key) ? spec[key] : ignored)) };
-}
-
-/** V8 reads a property several times as fast within for-in as by a key from a list. */
-function matches(spec: Entry, { keys, values }: Pattern): boolean {
-  let i = 0;
-  for (const key in spec) {
-    const value = spec[key];
-    const wanted = values[i];
-    if (key !== keys[i++] || (wanted !== value && wanted !== ignored && !isSameValue(wanted, value))) return false;
-  }
-  return i === keys.length;
-}
+/** Compares all but the shapes. */
+export const isSameCollider = (a: ColliderSpec, b: ColliderSpec): boolean =>
+  a.density === b.density &&
+  a.friction === b.friction &&
+  a.restitution === b.restitution &&
+  a.rollingResistance === b.rollingResistance &&
+  a.frictionCombine === b.frictionCombine &&
+  a.restitutionCombine === b.restitutionCombine &&
+  a.sensor === b.sensor &&
+  a.water === b.water &&
+  a.toColliderFrame === b.toColliderFrame &&
+  isSameValue(a.offset, b.offset) &&
+  isSameValue(a.rotation, b.rotation) &&
+  isSameValue(a.scale, b.scale) &&
+  isSameValue(a.groups, b.groups) &&
+  isSameValue(a.collidesWith, b.collidesWith) &&
+  isSameValue(a.ignores, b.ignores) &&
+  isSameValue(a.surfaces, b.surfaces) &&
+  isSameValue(a.surfaceVelocity, b.surfaceVelocity) &&
+  isSameValue(a.oneWay, b.oneWay);
 
 /** Returns the options in which a spec differs from the defaults. */
 function optionsOf(keys: readonly string[], spec: Entry, defaults: Entry): Entry {
   const options: Entry = {};
-  for (const key of keys)
-    if (spec[key] !== defaults[key] && !isSameValue(spec[key], defaults[key])) options[key] = spec[key];
+  for (const key of keys) if (!isSameValue(spec[key], defaults[key])) options[key] = spec[key];
   return options;
 }
 
@@ -59,18 +73,7 @@ function optionsOf(keys: readonly string[], spec: Entry, defaults: Entry): Entry
 class EntryList<Spec> {
   readonly entries: Entry[] = [];
   readonly specs: Spec[] = [];
-  readonly #patterns: Pattern[] = [];
   readonly #recent: number[][] = [];
-  readonly #compared: readonly string[];
-
-  constructor(compared: readonly string[]) {
-    this.#compared = compared;
-  }
-
-  isLike(index: number, spec: Entry): boolean {
-    this.#patterns[index] ??= patternOf(this.specs[index] as Entry, this.#compared);
-    return matches(spec, this.#patterns[index]);
-  }
 
   recentWith(key: number): readonly number[] {
     this.#recent[key] ??= [];
@@ -86,35 +89,49 @@ class EntryList<Spec> {
 }
 
 export class KindList {
-  readonly colliders = new EntryList<ColliderSpec>([...optionKeys, 'toColliderFrame']);
-  readonly kinds = new EntryList<BodySpec>(kindKeys);
-  readonly #shapes: ShapeList;
+  readonly colliders = new EntryList<ColliderSpec>();
+  readonly kinds = new EntryList<BodySpec>();
+  readonly shapes: ShapeList;
   readonly #defaultCollider: ColliderSpec;
   readonly #defaultBody: BodySpec;
+  #last: { spec: BodySpec; only: ColliderSpec; shape: Shape | number | undefined; index: number } | undefined;
 
   constructor(engine: EngineInstance, shapes: ShapeList) {
-    this.#shapes = shapes;
+    this.shapes = shapes;
     this.#defaultCollider = defaultCollider(engine);
     this.#defaultBody = parseBody(engine, call, {});
   }
 
-  indexOf(spec: BodySpec, colliderSpecs: readonly ColliderSpec[]): number {
+  /** `standIn` is the index of a shape that takes the place of the only collider's. */
+  indexOf(spec: BodySpec, colliderSpecs: readonly ColliderSpec[], standIn?: number): number {
+    // Most bodies have one collider, and are like the body before.
+    const only = colliderSpecs.length === 1 ? colliderSpecs[0] : undefined;
+    const shape = standIn ?? only?.shape;
+    const last = this.#last;
+    if (only && last && last.shape === shape && isSameCollider(last.only, only) && isSameKind(last.spec, spec))
+      return last.index;
+    const index = this.#search(spec, colliderSpecs, standIn);
+    this.#last = only && { spec, only, shape, index };
+    return index;
+  }
+
+  #search(spec: BodySpec, colliderSpecs: readonly ColliderSpec[], standIn: number | undefined): number {
     const { kinds } = this;
     const colliders = new Array<number>(colliderSpecs.length);
-    for (let i = 0; i < colliders.length; i++) colliders[i] = this.#indexOfCollider(colliderSpecs[i]);
+    for (let i = 0; i < colliders.length; i++)
+      colliders[i] = this.#indexOfCollider(colliderSpecs[i], standIn ?? this.shapes.indexOf(colliderSpecs[i].shape));
     const key = 1 + (colliders[0] ?? -1);
     for (const index of kinds.recentWith(key)) {
-      if (isSameValue(kinds.entries[index].colliders, colliders) && kinds.isLike(index, spec)) return index;
+      if (isSameValue(kinds.entries[index].colliders, colliders) && isSameKind(kinds.specs[index], spec)) return index;
     }
     return kinds.add(key, spec, { ...optionsOf(kindKeys, spec, this.#defaultBody), colliders });
   }
 
-  #indexOfCollider(spec: ColliderSpec): number {
+  #indexOfCollider(spec: ColliderSpec, shape: number): number {
     const { colliders } = this;
-    const shape = this.#shapes.indexOf(spec.shape);
     const { surfaces, surfaceVelocity, oneWay, toColliderFrame } = spec;
     for (const index of colliders.recentWith(shape)) {
-      if (colliders.isLike(index, spec)) return index;
+      if (isSameCollider(colliders.specs[index], spec)) return index;
     }
     const entry: Entry = { shape, ...optionsOf(optionKeys, spec, this.#defaultCollider) };
     if (surfaces) entry.surfaces = surfaces.map((surface) => ({ ...surface, userData: ifJson(surface.userData) }));

@@ -1,6 +1,6 @@
 // Reads a file, and builds its world by the calls that check a user's own arguments. Nothing in the file is trusted.
 import { checkLayers } from '../bodies/layers.ts';
-import { ArgumentRecord, CacheFault } from '../generated/abi.ts';
+import { ArgumentRecord } from '../generated/abi.ts';
 import { applyBounds, applySleep, defaultSubsteps, type WorldOptions } from '../settings/options.ts';
 import type { Shape } from '../shapes/shape.ts';
 import { checkChoice, checkInteger, checkNumber, checkOptions, checkVec3 } from '../validation/checks.ts';
@@ -8,12 +8,12 @@ import { EngineError, outOfMemory } from '../validation/errors.ts';
 import { limits, range } from '../validation/limits.ts';
 import type { Core } from '../world/core.ts';
 import { BodyReader } from './bodies.ts';
+import { withCaches } from './caches.ts';
 import { readCharacters } from './characters.ts';
 import { call, damaged, readFile } from './file.ts';
 import { readJoints } from './joints.ts';
 import { ArrayReader, type Entry, entriesOf, entryOf, itemOf, listOf } from './json.ts';
 import { readKinds } from './kinds.ts';
-import { withArrays } from './particle-system.ts';
 import { readSystems } from './particles.ts';
 import { readShapes, type ShapeSupply, supplyShapes } from './shapes.ts';
 import { readVehicles } from './vehicles.ts';
@@ -58,6 +58,8 @@ export interface Loaded {
   /** These take a body's id from the file, and throw if no body has it. */
   indexOf(id: unknown): number;
   userDataOf(id: unknown): unknown;
+  /** Takes an index from the file, as an ExtensionWriter was given it. */
+  shapeAt(index: unknown): Shape;
   /** Makes the objects of the joints, characters and vehicles. That makes their bodies' objects too. */
   createObjects(): void;
 }
@@ -125,16 +127,8 @@ export class SavedFile {
   build(core: Core): Loaded {
     linkSaving(core, call);
     const caches = this.#caches;
-    return blamingFile(() => {
-      if (!caches) return this.#buildScene(core);
-      if (caches.length % 4 !== 0) throw damaged('its caches are cut off');
-      return withArrays(core, call, [caches], ([address]) => {
-        applyCaches(core, () => core.wasm.loadPlan(address, caches.length / 4));
-        const loaded = this.#buildScene(core);
-        applyCaches(core, () => core.wasm.loadCaches(address, caches.length / 4));
-        return loaded;
-      });
-    });
+    const buildScene = (): Loaded => this.#buildScene(core);
+    return blamingFile(() => (caches ? withCaches(core, caches, buildScene) : buildScene()));
   }
 
   /** The world's object applies these again, which then changes nothing. Done only then, they would wake the bodies. */
@@ -156,7 +150,8 @@ export class SavedFile {
     const scene = this.#scene;
     const failures = core.wasm.memoryFailureCount();
     this.#applySettings(core);
-    const kinds = readKinds(core, scene, readShapes(this.#shapes, arrays, this.#supplied));
+    const shapes = readShapes(this.#shapes, arrays, this.#supplied);
+    const kinds = readKinds(core, scene, shapes);
     const bodies = new BodyReader(core, scene.bodies, arrays);
     bodies.add(kinds, scene.world.lastBodyId, this.length);
     const createJoints = readJoints(core, scene, arrays, bodies);
@@ -169,7 +164,8 @@ export class SavedFile {
     return {
       ...{ core, options, file: this },
       indexOf: (id) => bodies.bodyIndices[bodies.rowOf(id)],
-      userDataOf: (id) => bodies.userDataAt(bodies.rowOf(id)),
+      shapeAt: (index) => itemOf('a shape', shapes, index),
+      userDataOf: (id) => bodies.userDataAt?.(bodies.rowOf(id)),
       createObjects() {
         createJoints();
         characters.createObjects();
@@ -177,13 +173,4 @@ export class SavedFile {
       },
     };
   }
-}
-
-function applyCaches({ wasm }: Core, apply: () => number): void {
-  const failures = wasm.memoryFailureCount();
-  const fault = apply();
-  if (wasm.memoryFailureCount() !== failures) throw outOfMemory(call);
-  if (fault === CacheFault.none) return;
-  const part = Object.entries(CacheFault).find(([, value]) => value === fault)?.[0];
-  throw damaged(`its caches are not valid (${part}). To load the scene without them, pass exact: false`);
 }

@@ -47,6 +47,22 @@ function fingerprintOf(shape: Shape): number {
   return fingerprint;
 }
 
+/** Once a save has this many primitives, a body that has yet another keeps its dimensions in the table of bodies. */
+const mostPrimitives = 64;
+
+const isPrimitive = ({ compile, parts, formFor }: ShapeDefinition): boolean => !compile && !parts && !formFor;
+
+const keyOf = ({ type, size, halfHeight = 0 }: ShapeDefinition): number =>
+  Math.floor(1e6 * (size[0] + 3 * size[1] + 7 * size[2] + 13 * halfHeight + 17 * type)) & 0x3fffffff;
+
+const isSamePrimitive = (a: ShapeDefinition, b: ShapeDefinition): boolean =>
+  a === b ||
+  (a.type === b.type &&
+    a.halfHeight === b.halfHeight &&
+    a.size[0] === b.size[0] &&
+    a.size[1] === b.size[1] &&
+    a.size[2] === b.size[2]);
+
 /** The shapes of a save. Primitives that were made apart from the same numbers count as one. */
 export class ShapeList {
   readonly entries: Entry[] = [];
@@ -54,6 +70,9 @@ export class ShapeList {
   readonly #indices = new Map<Shape, number>();
   /** The latest primitive with each sum of its sizes. */
   readonly #primitives = new Map<number, { shape: ShapeDefinition; index: number }>();
+  #primitiveCount = 0;
+  /** The index of the first primitive of each type. */
+  readonly #firstOfType: number[] = [];
 
   constructor(omitted: ReadonlyMap<Shape, string>) {
     this.#omitted = omitted;
@@ -62,8 +81,7 @@ export class ShapeList {
   indexOf(shape: Shape): number {
     const definition = definitionOf(shape);
     const name = this.#omitted.size > 0 ? this.#omitted.get(shape) : undefined;
-    if (name === undefined && !definition.compile && !definition.parts && !definition.formFor)
-      return this.#indexOfPrimitive(definition);
+    if (name === undefined && isPrimitive(definition)) return this.#indexOfPrimitive(definition);
     const known = this.#indices.get(shape);
     if (known !== undefined) return known;
 
@@ -78,19 +96,26 @@ export class ShapeList {
     return index;
   }
 
+  /** Returns the index of a primitive of the same kind, if the shape had better be saved as a body's dimensions. */
+  standInFor(shape: Shape): number | undefined {
+    if (this.#primitiveCount < mostPrimitives) return undefined;
+    const definition = definitionOf(shape);
+    if (!isPrimitive(definition) || definition.kind === 'plane' || this.#omitted.has(shape)) return undefined;
+    return this.#find(definition) === undefined ? this.#firstOfType[definition.type] : undefined;
+  }
+
+  #find(shape: ShapeDefinition): number | undefined {
+    const known = this.#primitives.get(keyOf(shape));
+    return known && isSamePrimitive(known.shape, shape) ? known.index : undefined;
+  }
+
   #indexOfPrimitive(shape: ShapeDefinition): number {
-    const { type, size, halfHeight = 0 } = shape;
-    const key = size[0] + 3 * size[1] + 7 * size[2] + 13 * halfHeight + 17 * type;
-    const known = this.#primitives.get(key);
-    const other = known?.shape;
-    if (
-      other?.type === type &&
-      other.halfHeight === shape.halfHeight &&
-      other.size.every((side, i) => side === size[i])
-    )
-      return known?.index as number;
-    const index = this.entries.push(describeShape(shape)) - 1;
-    this.#primitives.set(key, { shape, index });
+    let index = this.#find(shape);
+    if (index !== undefined) return index;
+    index = this.entries.push(describeShape(shape)) - 1;
+    this.#primitives.set(keyOf(shape), { shape, index });
+    this.#primitiveCount++;
+    this.#firstOfType[shape.type] ??= index;
     return index;
   }
 }

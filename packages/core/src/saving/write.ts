@@ -8,7 +8,7 @@ import type { Capture } from './capture.ts';
 import { writeCharacters } from './characters.ts';
 import { writeFile } from './file.ts';
 import { writeJoints } from './joints.ts';
-import { type Entry, isJson, SceneWriter } from './json.ts';
+import { type Entry, SceneWriter } from './json.ts';
 import { KindList } from './kinds.ts';
 import { withArrays } from './particle-system.ts';
 import { writeSystems } from './particles.ts';
@@ -46,13 +46,14 @@ export function writeWorld(capture: Capture, engine: Linkable, stepCount: number
   const { table: bodies, bodyIndices, rows } = writeBodies(engine, call, capture, list);
   const { table: joints, kinds: jointKinds, jointIndices } = writeJoints(engine, capture, rows);
   const writer = new SceneWriter();
+  const extensions = capture.extensions?.((shape) => shapes.indexOf(shape));
   const text = writer.textOf({
     ...{ world, shapes: shapes.entries, colliders: list.colliders.entries, kinds: list.kinds.entries },
     ...{ bodies, jointKinds, joints },
     characters: writeCharacters(engine, capture, rows),
     vehicles: writeVehicles(engine, capture, rows),
     particles: writeSystems(engine, call, capture, rows),
-    extensions: capture.extensions?.(isJson),
+    extensions,
   });
 
   const encoder = new TextEncoder();
@@ -61,7 +62,7 @@ export function writeWorld(capture: Capture, engine: Linkable, stepCount: number
       wasm.saveCaches(bodiesAt, bodyIndices.length, jointsAt, jointIndices.length),
     );
     if (length < 0) throw outOfMemory(call);
-    const caches = new Uint8Array(memory.u8.buffer, wasm.saveCachesAddress(), length);
+    const caches = new Uint8Array(memory.u8.buffer, memory.argumentBuffer[ArgumentRecord.bulk], length);
     return writeFile({ SCEN: [encoder.encode(text)], DATA: writer.arrays, cach: [encoder.encode(buildId), caches] });
   } finally {
     wasm.saveEnd();

@@ -151,6 +151,7 @@ export class SceneLoader {
       if (typeof node.name !== 'string') throw invalid(call, "an object's name", 'a string', node.name);
       if (node.parent !== undefined)
         checkInteger(call, "an object's parent", node.parent, range(0, (index as number) - 1));
+      if (node.look !== undefined) checkInteger(call, 'nthAlike', node.nthAlike, limits.finiteNonNegative);
       return { ...node, nth: checkInteger(call, 'nth', node.nth, limits.finiteNonNegative) } as SavedNode;
     });
   }
@@ -234,7 +235,12 @@ export class SceneLoader {
       for (const [i, row] of rows.entries())
         checkInteger(call, 'a row', row, range(i > 0 ? rows[i - 1] + 1 : 0, rowCount - 1));
       if (new Set(ids).size < ids.length) throw invalid(call, 'the bodies of instances', 'all different', ids);
-      template.setOptions(file.entries([entry.options])[0]);
+      const withShape = (each: Entry): Entry =>
+        typeof each.shape === 'number' ? { ...each, shape: loaded.shapeAt(each.shape) } : each;
+      const options = withShape(file.entries([entry.options])[0]);
+      template.setOptions(
+        options.colliders ? { ...options, colliders: file.entries(options.colliders).map(withShape) } : options,
+      );
       return {
         ...{ rows, rowCount, geometryIds: file.arrays.optional('geometryIds', entry.geometryIds, 'u32', ids.length) },
         colors: file

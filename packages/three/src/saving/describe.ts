@@ -1,7 +1,15 @@
 // Describes which object each body is bound to, as the extension `three` of a save. See docs/save-format.md.
 import type { SaveOptions, Shape } from '@engine/core';
-import { checkBoolean, checkObject, checkOptions, type ExtensionWriter, saveKeys } from '@engine/core/internal';
-import type { InstancedMesh, Vector3 } from 'three';
+import {
+  checkBoolean,
+  checkObject,
+  checkOptions,
+  type ExtensionWriter,
+  isJson,
+  isShape,
+  saveKeys,
+} from '@engine/core/internal';
+import type { InstancedMesh } from 'three';
 import { InstanceTarget } from '../instancing/instance-target.ts';
 import { ObjectTarget } from '../objects/object-target.ts';
 import { StaticSceneryTarget } from '../objects/scenery-targets.ts';
@@ -25,6 +33,17 @@ const keys: ReadonlySet<string> = new Set([...saveKeys, 'scenery']);
 /** The start of the name under which a shape of the scenery is left out. The index of its placement follows. */
 export const sceneryPrefix = 'three.scenery.';
 
+/** Returns the options of a set, or of one of its colliders, as JSON. Shapes become indices, and functions are left out. */
+function describeOptions(options: object, indexOfShape: (shape: Shape) => number): object {
+  const describe = (key: string, value: unknown): unknown => {
+    if (isShape(value)) return indexOfShape(value);
+    if (key === 'colliders') return (value as object[] | undefined)?.map((each) => describeOptions(each, indexOfShape));
+    const plain = key === 'userData' ? value : ((value as { toArray?(): unknown })?.toArray?.() ?? value);
+    return typeof plain === 'number' || isJson(plain) ? plain : undefined;
+  };
+  return Object.fromEntries(Object.entries(options).map(([key, value]) => [key, describe(key, value)]));
+}
+
 function describeSet({ core: { wasm } }: TransformSync, nodes: NodeList, target: InstanceTarget) {
   const { template } = target;
   const { first, object, written } = template;
@@ -40,9 +59,7 @@ function describeSet({ core: { wasm } }: TransformSync, nodes: NodeList, target:
       const colors = (mesh as InstancedMesh).instanceColor;
       return colors?.itemSize === 3 ? Float32Array.from(colors.array.subarray(0, 3 * rowCount)) : undefined;
     }),
-    options: Object.entries(template.isUniform ? template.optionsOf('World.save', 0) : {}).map(([key, value]) =>
-      (value as Vector3)?.isVector3 ? [key, (value as Vector3).toArray()] : [key, value],
-    ),
+    options: template.isUniform ? template.optionsOf('World.save', 0) : {},
   };
 }
 
@@ -100,9 +117,8 @@ export function describeScene(transformSync: TransformSync, options: SceneSaveOp
   const named = Object.fromEntries(Array.from(omitted, ([shape, name]) => [name, shape]));
   return [
     { shapes: hasScenery ? shapes : { ...named, ...shapes } },
-    (isJson) => {
-      const canBeSaved = ([, value]: unknown[]): boolean => typeof value === 'number' || isJson(value);
-      const instances = sets.map((set) => ({ ...set, options: Object.fromEntries(set.options.filter(canBeSaved)) }));
+    (indexOfShape) => {
+      const instances = sets.map((set) => ({ ...set, options: describeOptions(set.options, indexOfShape) }));
       return { three: { ...three, instances } };
     },
   ];
