@@ -5,7 +5,8 @@ import { ball, centred, cube, grid, ground } from '../scenes/parts.mjs';
 import { Stage, simulationFor } from '../stage.mjs';
 import { cell, figure, ratio } from '../table.mjs';
 
-const rounds = 8;
+/** Building and stepping a scene takes far longer than saving it, so each is built once and the best round is kept. */
+const rounds = 10;
 
 /** Makes 10,000 bodies, `layers` high. `shapeOf` is given each one's number. */
 function block(layers, spacing, height, shapeOf) {
@@ -53,17 +54,17 @@ export const measurements = Object.fromEntries(
   Object.entries(cases).map(([name, each]) => [`saving-${name}`, (engine) => measureCase(each, engine)]),
 );
 
-export function run({ runs }) {
+export function run() {
   const results = {};
   for (const name of Object.keys(cases))
-    results[name] = bestOf(runs, { ours: ['ours', `saving-${name}`], rapier: ['rapier', `saving-${name}`] });
+    results[name] = bestOf(1, { ours: ['ours', `saving-${name}`], rapier: ['rapier', `saving-${name}`] });
   const columns = [
     ['saveMs', 1],
     ['loadMs', 1],
     ['byteCount', 1e6],
   ];
   const table = {
-    title: `Saving 10,000 awake bodies, with how many times Rapier's snapshot exceeds each figure, best of ${runs}`,
+    title: `Saving 10,000 awake bodies, with how many times Rapier's snapshot exceeds each figure, best of ${rounds}`,
     header: ['Scene', 'Save, ms', 'Rapier', 'Load, ms', 'Rapier', 'Size, MB', 'Rapier'],
     rows: Object.entries(results).map(([name, { ours, rapier }]) => [
       cases[name].title,

@@ -149,8 +149,8 @@ bool saveJoint(Id jointIndex) {
   return joint.settings.locks != 0 || joint.firstRow != noId;
 }
 
-/// Writes the caches, which stay until saveEnd(), and leaves their address in the bulk area. Returns their size in bytes,
-/// or -1 without memory.
+/// Writes the caches, which stay until saveEnd(), and leaves their address in the bulk area. Returns their size in
+/// bytes, or -1 without memory.
 ENGINE_LOCAL(reads::nothing)
 int saveCaches(const Id* bodyIndices, int bodyCount, const Id* jointIndices, int jointCount) {
   savedCaches.clear();

@@ -105,9 +105,9 @@ CacheFault planIndices(World& world, std::span<const uint32_t> words, size_t wor
   Model& model = world.model();
   Plans plans;
   const bool follows =
-      readPlans(words, wordCount, plans) && follow(model.bodies, plans.bodies) && follow(model.colliders, plans.colliders) &&
-      follow(StateAccess::joints(model.joints), plans.joints) && model.awake.bodies.reserve(0, plans.bodies.limit) &&
-      follow(world.particles().store(), plans.systems);
+      readPlans(words, wordCount, plans) && follow(model.bodies, plans.bodies) &&
+      follow(model.colliders, plans.colliders) && follow(StateAccess::joints(model.joints), plans.joints) &&
+      model.awake.bodies.reserve(0, plans.bodies.limit) && follow(world.particles().store(), plans.systems);
   return follows ? CacheFault::none : CacheFault::layout;
 }
 

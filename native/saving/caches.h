@@ -31,8 +31,8 @@ enum class CacheFault : uint8_t {
 [[nodiscard]] bool writeCaches(World& world, std::span<const Id> bodies, std::span<const Id> joints,
                                Array<uint32_t>& words);
 
-/// `words` are the plans that begin the caches, which have `wordCount` words in all. Like CacheReader, this reports a lack of
-/// memory as a fault, which memory::failureCount() tells apart.
+/// `words` are the plans that begin the caches, which have `wordCount` words in all. Like CacheReader, this reports a
+/// lack of memory as a fault, which memory::failureCount() tells apart.
 CacheFault planIndices(World& world, std::span<const uint32_t> words, size_t wordCount);
 
 class CacheReader {

@@ -29,7 +29,8 @@ size_t plainBytesOf(size_t byteCount, size_t elementSize) {
 constexpr size_t overrun = 4;
 
 /// Returns, for each mask of four lanes, the swizzle that moves those lanes to the front, or back from there. Any other
-/// lane gets -1, which gives zero. The table is not a constant, since that would lie in the module that all programs load.
+/// lane gets -1, which gives zero. The table is not a constant, since that would lie in the module that all programs
+/// load.
 Swizzles swizzlesFor(bool isPacking) {
   Swizzles swizzles;
   for (size_t mask = 0; mask < 16; ++mask) {
@@ -44,7 +45,8 @@ Swizzles swizzlesFor(bool isPacking) {
 }
 
 /// Packs one run, each of whose words is compared with the one `stride` before it. Returns the end of the output.
-uint32_t* packRun(const Word* words, size_t length, size_t stride, [[maybe_unused]] const Swizzles& swizzles, uint32_t* out) {
+uint32_t* packRun(const Word* words, size_t length, size_t stride, [[maybe_unused]] const Swizzles& swizzles,
+                  uint32_t* out) {
   uint32_t& maskOut = *out++;
   const Word* earlier = words - stride;
   uint32_t mask = 0;
@@ -69,7 +71,8 @@ uint32_t* packRun(const Word* words, size_t length, size_t stride, [[maybe_unuse
 }
 
 /// Unpacks the run that begins `packed`, all of which must be there.
-void unpackRun(std::span<const uint32_t> packed, Word* words, size_t length, size_t stride, [[maybe_unused]] const Swizzles& swizzles) {
+void unpackRun(std::span<const uint32_t> packed, Word* words, size_t length, size_t stride,
+               [[maybe_unused]] const Swizzles& swizzles) {
   const uint32_t mask = packed[0];
   const Word* earlier = words - stride;
   // This is the last word that was taken, so the plain loop reads nothing beyond the run and needs no branch.

@@ -235,7 +235,7 @@ export class BodyReader {
   readonly #table: Entry;
   readonly #arrays: ArrayReader;
   readonly #kinds: Uint32Array;
-  readonly #flags: Uint8Array;
+  readonly #flags: Uint8Array<ArrayBuffer>;
   readonly #placements: Columns<ReturnType<typeof placementFields>>;
   readonly #motions: Columns<ReturnType<typeof motionFields>>;
   readonly #dimensions: Float64Array | undefined;

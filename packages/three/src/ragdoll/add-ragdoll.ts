@@ -131,7 +131,8 @@ function addPart(
 ): Part {
   const { bodies } = transformSync.core;
   const bodyIndex = bodies.add(call, spec, animatedPose);
-  const row = mapper.bind(limb.bone, bodyIndex, animatedPose.toMatrix(new Matrix4()));
+  const offset = worldMatrixOf(limb.bone, new Matrix4()).premultiply(animatedPose.toMatrix(new Matrix4()).invert());
+  const row = mapper.bind(limb.bone, bodyIndex, offset);
   const body = bodies.at(bodyIndex) as SceneBody;
   const load = { mass: 0, moment: 0, inertia: 0 };
   return { body, row, parent, joint: undefined, before: new Quaternion(), after: new Quaternion(), animatedPose, load };
@@ -185,4 +186,10 @@ export function addRagdoll(world: SceneCommands, source: Skeleton | Object3D, op
     for (const { body } of parts) body.remove();
     throw error;
   }
+}
+
+/** Returns a world's ragdolls. It is the way to reach those of a world that has been loaded. */
+export function ragdollsOf(world: SceneCommands): Ragdoll[] {
+  const targets = new Set(transformSyncOf('ragdollsOf', world).owners.values());
+  return [...targets].flatMap((target) => (target instanceof SkeletonMapper && target.ragdoll) || []);
 }

@@ -86,7 +86,8 @@ export class Ragdoll {
     this.#world = world;
     this.#core = core;
     this.#mapper = mapper;
-    this.#parts = parts;
+    this.#parts = mapper.parts = parts;
+    mapper.ragdoll = this;
     this.#gravity = earthGravity * core.unitsPerMetre;
     addOwnBehavior(parts[0].body, () => this.#updateTargets());
   }

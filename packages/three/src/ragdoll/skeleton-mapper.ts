@@ -9,6 +9,7 @@ import { kindOf, Pose, worldMatrixOf } from '../scene/transform.ts';
 import { ObjectSpace } from '../sync/object-space.ts';
 import type { WrittenTarget } from '../sync/sync-target.ts';
 import type { TransformSync } from '../sync/transform-sync.ts';
+import type { Part, Ragdoll } from './ragdoll.ts';
 
 /** A bone that has a body, or that lies between two bones that do. */
 class MappedBone {
@@ -30,7 +31,7 @@ class MappedBone {
    * The joint to the parent body. While it exists only the bone's rotation is written, so that the skin never
    * stretches.
    */
-  joint: { readonly isRemoved: boolean } | undefined;
+  joint: { readonly isRemoved: boolean; readonly id: number } | undefined;
 
   constructor(bone: Object3D, parent: MappedBone | undefined) {
     this.bone = bone;
@@ -84,6 +85,9 @@ export class SkeletonMapper implements WrittenTarget {
   version = 0;
   /** The drive settings. The object is replaced and never mutated, so that a snapshot can share it. */
   control: Control = { strength: 0, balance: 0, rootDrive: undefined };
+  /** A ragdoll that was saved after it had lost a limb or a joint is loaded with neither of these. */
+  ragdoll: Ragdoll | undefined;
+  parts: readonly Part[] = [];
 
   readonly #transformSync: TransformSync;
   readonly #targetIndex: number;
@@ -105,12 +109,12 @@ export class SkeletonMapper implements WrittenTarget {
     this.#boundingRadius = boundingRadius;
   }
 
-  /** Binds a bone to a body whose present world matrix is `bodyMatrix`. Returns the body's row. */
-  bind(bone: Object3D, bodyIndex: number, bodyMatrix: Matrix4): number {
+  /** Binds a bone to a body whose world matrix, times `offset`, is the bone's. Returns the body's row. */
+  bind(bone: Object3D, bodyIndex: number, offset: Matrix4): number {
     const mapped = this.#mappedBoneOf(bone);
     const row = this.#bones.indexOf(mapped);
     mapped.bodyIndex = bodyIndex;
-    worldMatrixOf(bone, mapped.offset).premultiply(inverse.copy(bodyMatrix).invert());
+    mapped.offset.copy(offset);
     mapped.inverseOffset.copy(mapped.offset).invert();
     this.#transformSync.owners.set(bone, this);
     this.#transformSync.bind(bodyIndex, this.#targetIndex, row);
@@ -200,6 +204,29 @@ export class SkeletonMapper implements WrittenTarget {
       if (bodyIndex !== noId) this.#transformSync.owners.set(mapped.bone, this);
     }
     this.#updateAnimatedMatrices();
+  }
+
+  /** See the extension `three` in docs/save-format.md. */
+  describeRagdoll(nodeOf: (object: Object3D) => number): object {
+    const { wasm } = this.#transformSync.core;
+    const { strength, balance, rootDrive, hasOwnTargets } = this.control;
+    const idOf = (joint: MappedBone['joint']) => (joint?.isRemoved ? undefined : joint?.id);
+    const isWhole = this.ragdoll && this.parts.every(({ body, joint }) => !body.isRemoved && !joint?.isRemoved);
+    this.readAnimation();
+    const bones = this.#bones.map(({ bone, bodyIndex, offset, joint, animated }) => ({
+      node: nodeOf(bone),
+      ...{ position: animated.position.toArray(), quaternion: animated.quaternion.toArray() },
+      ...(bodyIndex !== noId && { body: wasm.bodyGetSerial(bodyIndex), offset: offset.toArray(), joint: idOf(joint) }),
+    }));
+    const limbs = this.parts.map(({ row, parent, before, after, load }) => ({
+      ...{ bone: row, parent: parent && this.parts.indexOf(parent) },
+      ...{ before: before.toArray(), after: after.toArray(), ...load },
+    }));
+    const drives = { linearDrive: idOf(rootDrive?.linear), angularDrive: idOf(rootDrive?.angular) };
+    return {
+      ...{ bones, meshes: this.#meshes.map(nodeOf), boundingRadius: this.#boundingRadius },
+      ...(isWhole && { limbs, strength, balance, hasOwnTargets, ...drives }),
+    };
   }
 
   /** Does nothing, since hiding a bone would also hide its descendants. */

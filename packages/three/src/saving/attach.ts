@@ -4,7 +4,6 @@ import { EngineError, type LoadOptions, type Shape } from '@engine/core';
 import {
   checkFunction,
   checkInteger,
-  checkNumber,
   checkOptions,
   type Entry,
   hasArea,
@@ -17,11 +16,12 @@ import {
   type SavedFile,
   show,
 } from '@engine/core/internal';
-import { type BatchedMesh, Color, type InstancedMesh, Matrix4, type Mesh, type Object3D } from 'three';
+import { type BatchedMesh, Color, type InstancedMesh, type Mesh, type Object3D } from 'three';
 import { createTarget } from '../instancing/add-instances.ts';
 import { type InstanceSource, InstanceTemplate } from '../instancing/instance-template.ts';
 import type { ObjectTarget } from '../objects/object-target.ts';
 import { KinematicSceneryTarget, type SceneryPlacement, StaticSceneryTarget } from '../objects/scenery-targets.ts';
+import { selfAndAncestors } from '../ragdoll/rig.ts';
 import { checkObject3D, instanceIdsOf, isBatched, isInstanced, isMesh, nameOf } from '../scene/object-types.ts';
 import { hideProxies } from '../scene/scene-graph.ts';
 import { type Submesh, submeshesOf } from '../scene/submeshes.ts';
@@ -29,8 +29,11 @@ import { drawnUnder } from '../scene/triangles.ts';
 import type { WrittenTarget } from '../sync/sync-target.ts';
 import { isWritten, type TransformSync } from '../sync/transform-sync.ts';
 import type { WheelTarget } from '../vehicle/wheel-target.ts';
+import type { SceneCommands } from '../world/scene-world.ts';
 import { sceneryPrefix } from './describe.ts';
+import { matrixOf } from './matrix.ts';
 import { NodeFinder, type SavedNode } from './node-names.ts';
+import { RagdollLoader } from './ragdoll-loader.ts';
 
 /** What a save knows of an object that the scene lacks. */
 export interface MissingObject {
@@ -111,13 +114,19 @@ export class SceneLoader {
     if (!this.#submeshes.has(mesh))
       this.#submeshes.set(mesh, new Map(submeshesOf(call, mesh).map((each) => [each.instanceId, each])));
     const own = this.#submeshes.get(mesh)?.get(instanceId)?.read(call);
-    const triangles = own && preTransform ? drawnUnder(own, this.#matrixOf(preTransform)) : own;
+    const triangles = own && preTransform ? drawnUnder(own, matrixOf(this.#file, preTransform)) : own;
     if (!triangles || !hasArea(triangles)) throw mismatch(`${nameOf(mesh)} lacks the triangles that it had`);
     return meshShape(triangles);
   };
 
   /** Binds the bodies, makes the objects of the joints, characters and vehicles, and draws the world. */
-  attach(loaded: Loaded, transformSync: TransformSync, objects: ObjectTarget, wheels: WheelTarget): void {
+  attach(
+    world: SceneCommands,
+    loaded: Loaded,
+    transformSync: TransformSync,
+    objects: ObjectTarget,
+    wheels: WheelTarget,
+  ): void {
     const { scene, createObject } = this.#options;
     this.#open(loaded.file);
     if (!scene && !createObject) {
@@ -129,12 +138,20 @@ export class SceneLoader {
     for (const entry of file.entries(this.#saved.objects)) {
       const [bodyIndex, object] = this.#claim(loaded, transformSync, entry);
       if (object)
-        objects.bind(bodyIndex, object, entry.shear && this.#matrixOf(entry.shear), entry.isPositionOnly === true);
+        objects.bind(
+          bodyIndex,
+          object,
+          entry.shear && matrixOf(this.#file, entry.shear),
+          entry.isPositionOnly === true,
+        );
       core.wasm.syncRequest(bodyIndex);
     }
     for (const entry of file.entries(this.#saved.instances)) this.#attachSet(loaded, transformSync, entry);
     this.#attachScenery(loaded, transformSync);
+    const ragdolls = file.entries(this.#saved.ragdolls).map((entry) => this.#bindRagdoll(loaded, transformSync, entry));
     loaded.createObjects();
+    const joints = new Map(ragdolls.length > 0 ? world.joints().map((joint) => [joint.id, joint]) : []);
+    for (const ragdoll of ragdolls) file.check(() => ragdoll?.join(world, joints));
     for (const entry of file.entries(this.#saved.wheels)) this.#attachWheels(loaded, transformSync, wheels, entry);
     hideProxies(file.list(this.#saved.proxies).flatMap((node) => (this.#find(node) as Mesh | undefined) ?? []));
     this.#draw(loaded, transformSync);
@@ -212,12 +229,6 @@ export class SceneLoader {
     return [bodyIndex, this.#objectOf(node, loaded.userDataOf(body), transformSync)];
   }
 
-  #matrixOf(elements: unknown): Matrix4 {
-    const list = this.#file.list(elements);
-    const read = (_: unknown, i: number): number => checkNumber(call, 'a matrix', list[i], limits.finite);
-    return new Matrix4().fromArray(this.#file.check(() => Array.from({ length: 16 }, read)));
-  }
-
   #attachSet(loaded: Loaded, transformSync: TransformSync, entry: Entry): void {
     const { file } = loaded;
     const ids = file.check(() => file.arrays.read('bodies', entry.bodies, 'f64'));
@@ -273,13 +284,28 @@ export class SceneLoader {
       const fits = instanceId === undefined || (Number.isInteger(instanceId) && instanceId >= 0 && instanceId < room);
       if (!isMesh(mesh) || !fits) throw mismatch(`${nameOf(mesh)} is not the mesh that it was`);
       const { placements, bodyIndices } = groups[Number(entry.isKinematic === true)];
-      placements.push({ mesh, instanceId, preTransform: preTransform && this.#matrixOf(preTransform) });
+      placements.push({ mesh, instanceId, preTransform: preTransform && matrixOf(this.#file, preTransform) });
       bodyIndices.add(bodyIndex);
     }
     for (const [i, Target] of [StaticSceneryTarget, KinematicSceneryTarget].entries()) {
       const { placements, bodyIndices } = groups[i];
       if (placements.length > 0) new Target(transformSync, placements, [...bodyIndices]);
     }
+  }
+
+  /** If the scene lacks the model, `createObject` is asked for the whole of it, and not for each bone. */
+  #bindRagdoll(loaded: Loaded, transformSync: TransformSync, entry: Entry): RagdollLoader | undefined {
+    const { file } = loaded;
+    const saved = file.entries(entry.bones);
+    const userData = loaded.userDataOf(saved.find(({ body }) => body !== undefined)?.body);
+    if (!this.#ancestryOf(saved[0].node).every((node) => this.#objectOf(node, userData))) return undefined;
+    const bones = saved.map(({ node }) => this.#find(node));
+    const root = bones[0] as Object3D;
+    const lost = bones.findIndex((bone) => !bone || !selfAndAncestors(bone).includes(root));
+    if (lost >= 0) throw mismatch(`it lacks the bone ${this.#pathOf(saved[lost].node)}`);
+    const meshes = file.list(entry.meshes).flatMap((node) => this.#find(node) ?? []);
+    const unboundBody = (id: unknown): number => this.#unboundBody(loaded, transformSync, id);
+    return file.check(() => new RagdollLoader(transformSync, file, entry, bones as Object3D[], meshes, unboundBody));
   }
 
   #attachWheels(loaded: Loaded, transformSync: TransformSync, target: WheelTarget, entry: Entry): void {
@@ -290,7 +316,7 @@ export class SceneLoader {
     const drawn = file.entries(entry.wheels).flatMap(({ node, index, rest }) => {
       file.check(() => checkInteger(call, "a wheel's index", index, range(0, wheelCount - 1)));
       const object = this.#objectOf(node, body.userData, transformSync);
-      return object ? { object, index, rest: this.#matrixOf(rest), holdsMatrix: false, space: undefined } : [];
+      return object ? { object, index, rest: matrixOf(this.#file, rest), holdsMatrix: false, space: undefined } : [];
     });
     if (drawn.length > 0) target.add(bodyIndex, Reflect.get(body, 'object'), drawn);
   }

@@ -95,11 +95,12 @@ export function describeScene(transformSync: TransformSync, options: SceneSaveOp
     preTransform: preTransform?.toArray(),
   }));
   const sets = all(InstanceTarget).map((target) => describeSet(transformSync, nodes, target));
+  const ragdolls = targets.flatMap((target) => target.describeRagdoll?.((object) => nodes.indexOf(object)) ?? []);
   const proxies: number[] = [];
   for (const root of [...nodes.roots])
     root.traverse((node) => hiddenProxies.has(node) && !node.visible && proxies.push(nodes.indexOf(node)));
   const three = {
-    ...{ nodes: nodes.entries, objects, wheels, scenery, proxies, hidden: Array.from(hidden, idOf) },
+    ...{ nodes: nodes.entries, objects, wheels, scenery, ragdolls, proxies, hidden: Array.from(hidden, idOf) },
     kinematic: kinematicTargets.save().map(({ kinematic: { bodyIndex } }) => ({
       body: idOf(bodyIndex),
       followsObject: kinematicTargets.isObjectDriven(bodyIndex),

@@ -21,6 +21,8 @@ export interface SyncTarget {
    * not excluded.
    */
   restore?(saved: unknown): void;
+  /** Returns a ragdoll's entry in a save file. It is a method so that programs without ragdolls lack the code. */
+  describeRagdoll?(nodeOf: (object: Object3D) => number): object;
 }
 
 /** A sync target that writes its bodies' transforms to three.js. */

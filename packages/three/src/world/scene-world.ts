@@ -109,7 +109,7 @@ export class SceneWorld<B extends SceneBody = SceneBody> extends World<B, SceneH
   static {
     attachScene = (given, loader, loaded) => {
       const world = given as SceneWorld;
-      loader.attach(loaded, world.#transformSync, world.#objects, world.#wheels);
+      loader.attach(world, loaded, world.#transformSync, world.#objects, world.#wheels);
     };
   }
 
