@@ -91,7 +91,8 @@ try {
 if (options.help) {
   console.log(usage);
 } else {
-  if (options.engines.includes('released') && options.suiteNames.some((name) => !suites[name].isOwn)) {
+  const needsRelease = (name) => !suites[name].isOwn && !suites[name].skipsRelease;
+  if (options.engines.includes('released') && options.suiteNames.some(needsRelease)) {
     // A shallow clone or a source archive lacks the commit, but can still be compared with the peers.
     await buildReleased().catch((error) => {
       console.error(error.message);

@@ -1,5 +1,6 @@
 // Each suite is a table. Its module exports `run(options)`, the `measurements` that it takes, and perhaps
-// `ownMeasurements`, which are for our engine only. A suite that `isOwn` measures no other engine.
+// `ownMeasurements`, which are for our engine only. A suite that `isOwn` measures no other engine, and one that
+// `skipsRelease` measures peers but not our last release, which takes minutes to build.
 
 const list = {
   speed: { about: 'the scenes' },
@@ -15,7 +16,7 @@ const list = {
   forces: { about: 'explosions, own gravity, carried props, bounds and look-ups', isOwn: true },
   rollback: { about: 'snapshots and restores beside a step', isOwn: true },
   rooms: { about: 'rooms for each core, and bytes for each client', isOwn: true },
-  saving: { about: "saving and loading, beside Rapier's snapshot" },
+  saving: { about: "saving and loading, beside Rapier's snapshot", skipsRelease: true },
   threads: { about: 'one thread beside two' },
   worker: { about: "the main thread's time with and without a worker", isOwn: true },
   react: { about: 'mounting and a frame in React, beside @react-three/rapier', isOwn: true },
