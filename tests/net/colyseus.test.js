@@ -52,9 +52,12 @@ const distancesBetween = (a, b) => [...a].map(([id, place]) => place.distanceTo(
 test('two processes share a room through Redis, and it goes on from its save when one is killed', async () => {
   const redisUrl = await startRedis();
   const redis = ['--redis', redisUrl];
-  const first = await startExample(script, redis);
-  const alice = await join(first);
-  const second = await startExample(script, redis);
+  const servers = await Promise.all([startExample(script, redis), startExample(script, redis)]);
+  const alice = await join(servers[0]);
+  // Colyseus may open the room in either process.
+  const [first, second] = alice.room.connection.url.includes(servers[0].address) ? servers : servers.reverse();
+  // Colyseus hands on any value that is sent under the name of the bytes' message. It must not end the process.
+  alice.room.send('_$b~p', { not: 'bytes' });
 
   // Bob asks the second process, which has no room, and is seated in the first.
   const bob = await join(second);

@@ -4,9 +4,10 @@ import { followRoom, NetClient, NetServer, serveRoom } from '@engine/net';
 import { createWorkerWorld } from '@engine/worker';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ControlScheme } from '../../packages/net/src/shared/controls.ts';
-import { seal } from '../../packages/net/src/wire/bits.ts';
+import { BitReader, seal } from '../../packages/net/src/wire/bits.ts';
 import { writeInputPacket } from '../../packages/net/src/wire/input-packet.ts';
 import { Signature } from '../../packages/net/src/wire/signature.ts';
+import { readHeader } from '../../packages/net/src/wire/state-packet.ts';
 import { controls, cube, lengthsDuring, perfect, positionOf, Room, seeded, times, timestep } from './support.js';
 
 function quietWarnings() {
@@ -87,27 +88,35 @@ test.for(['player', 'car'])('nonsense with a right checksum breaks neither side:
   }
 });
 
+/** Opens a room whose clients are plain objects, each of which keeps the epoch that it was last sent. */
+const openForForgers = (options) =>
+  Room.open({ send: (client, packet) => (client.epoch = readHeader(new BitReader(packet)).epoch), ...options });
+
 /** Returns a function with which a client sends whatever inputs it likes. */
 function forger(room, client) {
   const { fields } = new ControlScheme('', controls);
   const signature = new Signature(timestep, fields).value;
   return (packet) =>
-    room.server.receive(client, writeInputPacket(signature, fields, { ack: 0, earlierAcks: 0, ...packet }));
+    room.server.receive(
+      client,
+      writeInputPacket(signature, fields, { epoch: 0, ack: 0, earlierAcks: 0, ...client, ...packet }),
+    );
 }
 
 test('a client that sends more inputs, or larger ones, goes no faster and moves nobody else', async () => {
-  const room = await Room.open({ send() {} });
+  const room = await openForForgers();
   const [cheat, other] = [room.add('player', [0, 0, 0]), room.add('player', [0, 0, 5])];
-  room.server.join('cheat', cheat);
-  room.server.join('other', other);
-  const send = forger(room, 'cheat');
+  const client = {};
+  room.server.join(client, cheat);
+  room.server.join({}, other);
+  const send = forger(room, client);
   let lastTick = 0;
   room.run(2, () => {
     for (let i = 0; i < 50; i++) {
       lastTick += 12;
       send({ lastTick, inputs: times(12, () => [Infinity, 0, 0]) });
     }
-    forger(room, 'stranger')({ lastTick, inputs: [[1, 1, 1]] });
+    forger(room, { ...client })({ lastTick, inputs: [[1, 1, 1]] });
   });
   expect(positionOf(cheat).x).toBeLessThanOrEqual(5 * 2);
   expect(positionOf(cheat).x).toBeGreaterThan(5 * 1.8);
@@ -116,20 +125,24 @@ test('a client that sends more inputs, or larger ones, goes no faster and moves 
 
 test('an input that is not a number never reaches the game', async () => {
   const apply = vi.fn();
-  const room = await Room.open({ send() {}, controls: { ...controls, apply } });
-  room.server.join('cheat', room.add('player', [0, 0, 0]));
-  room.run(0.5, () => forger(room, 'cheat')({ lastTick: room.world.stepCount, inputs: [[Number.NaN, 1, 0]] }));
+  const room = await openForForgers({ controls: { ...controls, apply } });
+  const client = {};
+  room.server.join(client, room.add('player', [0, 0, 0]));
+  forger(room, client)({ lastTick: 0, inputs: [] });
+  room.run(0.5, () => forger(room, client)({ lastTick: room.world.stepCount, inputs: [[Number.NaN, 1, 0]] }));
+  expect(client.epoch).toBeGreaterThan(0);
   expect(new Set(apply.mock.calls.map(([, input]) => JSON.stringify(input)))).toEqual(
     new Set(['{"x":0,"z":0,"jump":false}']),
   );
 });
 
 test('of a flood, the server reads one packet for each step', async () => {
-  const room = await Room.open({ send() {} });
-  room.server.join('flood');
+  const room = await openForForgers();
+  const client = {};
+  room.server.join(client);
   const open = vi.spyOn(Signature.prototype, 'open');
   onTestFinished(() => open.mockRestore());
-  const send = forger(room, 'flood');
+  const send = forger(room, client);
   room.run(2, () => times(100, () => send({ lastTick: 1, inputs: [] })));
   const burst = 32;
   expect(open.mock.calls.length).toBe(burst + 119);
@@ -147,6 +160,45 @@ test('a client that confirms nothing is soon sent nothing but headers', async ()
   up.conditions = perfect;
   ball.sleep();
   room.run(1.5);
+  expect(room.disagreement()).toBeLessThan(1e-3);
+});
+
+test('a message that is not bytes is ignored, with one warning on each side', async () => {
+  const warn = quietWarnings();
+  const room = await Room.open();
+  const { up, down } = await room.join(room.add('player', [0, 0, 0]));
+  for (const wire of [up, down]) for (const message of ['text', { x: 1 }, [1], null, undefined]) wire.deliver(message);
+  expect(warn.mock.calls).toEqual(times(2, () => [expect.stringMatching(/receive: .*Uint8Array/)]));
+  room.run(1);
+  expect(room.disagreement()).toBeLessThan(1e-3);
+});
+
+test("a late packet from a client's earlier stay does not cut off its input", async () => {
+  const room = await Room.open();
+  const earlier = await room.join(undefined, perfect);
+  room.run(5);
+  room.server.leave(earlier);
+  const player = await room.join(room.add('player', [0, 0, 0]));
+  player.up.deliver(earlier.up.sent.at(-1));
+  room.run(1);
+  player.client.input.x = 1;
+  room.run(1);
+  expect(positionOf(player.avatar).x).toBeGreaterThan(3);
+});
+
+test('a page that thaws after two minutes answers its backlog with a few packets', async () => {
+  const room = await Room.open();
+  const platform = room.add('platform', [0, 1, 0]);
+  const player = await room.join(undefined, perfect);
+  room.run(0.5);
+  platform.setVelocity([0.1, 0, 0]);
+  room.players.pop();
+  room.run(120);
+  // Colyseus would disconnect it at 240.
+  expect(lengthsDuring(player.up, () => player.down.flush()).length).toBeLessThan(10);
+  room.players.push(player);
+  platform.setVelocity([0, 0, 0]);
+  room.run(1);
   expect(room.disagreement()).toBeLessThan(1e-3);
 });
 
@@ -202,11 +254,9 @@ test('misuse is refused with an error that names it, and leaves nothing behind i
     [() => server.join('a', world.addBody({ shape: cube })), /avatar belongs to another world/],
     [() => server.join('a', removed), /has been removed/],
     [() => server.join('a', null), /avatar must be a body/],
-    [() => server.receive('a', 'text'), /packet must be a Uint8Array/],
     [() => new NetClient(world, { send }), /^NetClient: spawn must be a function/],
     [() => new NetClient(world, { send, spawn, remove: true }), /remove must be a function/],
     [() => new NetClient(inWorker, { send, spawn }), /^World.use/],
-    [() => new NetClient(other, { send, spawn }).receive([1]), /packet must be a Uint8Array/],
     [() => serveRoom({}, world), /^serveRoom: room.onMessageBytes must be a function/],
     [() => serveRoom(room, world, { send }), /'send' is not known/],
     [() => followRoom(Promise.resolve(room), world, { spawn }), /needs an await/],

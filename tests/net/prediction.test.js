@@ -136,14 +136,13 @@ test.for(['player', 'car'])('a %s pushes a light prop at once, and is not stoppe
   for (const move of seen.moves) expect(move.z).toBeGreaterThan(seen.moves[0].z / 2);
 });
 
-test('a character stays where it stands on a moving platform', async () => {
-  const room = await Room.open();
+test.for(seeds)('a character stays where it stands on a platform, from its start: seed %i', async (seed) => {
+  const room = await Room.open({ seed });
   const platform = room.add('platform', [0, 0.5, 0]);
   const player = await room.join(room.add('player', [0, 0.6, 0]));
   room.run(1);
   platform.setVelocity([3, 0.5, 0]);
-  room.run(2);
-  room.run(3, () => {
+  room.run(5, () => {
     const offset = drawnOf(player.client.avatar).sub(drawnOf(player.copyOf(platform)));
     expect(Math.hypot(offset.x, offset.y - 0.1, offset.z)).toBeLessThan(0.03);
   });

@@ -1,7 +1,9 @@
 import { box } from '@engine/core';
+import { NetServer } from '@engine/net';
 import { Matrix4, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import {
+  controls,
   drawnOf,
   lengthsDuring,
   perfect,
@@ -232,13 +234,14 @@ test('a late joiner gets the present state, and nothing of the past', async () =
   expect(room.disagreement()).toBeLessThan(1e-3);
 });
 
-test('a client that joins afresh loses what went while it was away', async () => {
+test.for([0, 255])('a client that joins afresh loses what went while it was away and %i others came', async (count) => {
   const room = await Room.open();
   const crates = addGrid(room, 10);
   const player = await room.join();
   room.run(1);
   room.server.leave(player);
   crates[0].remove();
+  for (let other = 0; other < count; other++) room.server.join(other) ?? room.server.leave(other);
   room.run(1);
   room.server.join(player);
   room.run(1);
@@ -246,6 +249,78 @@ test('a client that joins afresh loses what went while it was away', async () =>
   expect(room.disagreement()).toBeLessThan(1e-3);
   player.client.dispose();
   expect(player.world.bodyCount).toBe(1);
+});
+
+test('a client goes on with a new server on the same connection', async () => {
+  const room = await Room.open();
+  const [crate] = addGrid(room, 3);
+  const player = await room.join(room.add('player', [0, 0, 0]));
+  room.run(5);
+  room.server.dispose();
+  crate.remove();
+  room.server = new NetServer(room.world, { controls, send: ({ down }, packet) => down.send(packet) });
+  room.server.join(player, player.avatar);
+  player.client.input.x = 1;
+  room.run(1.5);
+  player.client.input.x = 0;
+  room.run(1.5);
+  expect(player.mesh.count).toBe(2);
+  expect(positionOf(player.avatar).x).toBeGreaterThan(3);
+  expect(room.disagreement()).toBeLessThan(1e-3);
+});
+
+test('removals do not wait for each other to be confirmed', async () => {
+  const room = await Room.open({ world: weightless, bytesPerSecond: 6000 });
+  const crates = addGrid(room, 300, 2);
+  const { mesh } = await room.join(undefined, { ...rough, loss: 0 });
+  room.run(3);
+  expect(mesh.count).toBe(300);
+  for (const crate of crates) crate.remove();
+  // They take two bytes each, in half of each packet of 300.
+  room.run(0.6);
+  expect(mesh.count).toBe(0);
+});
+
+test('a body that is disabled for a moment is never shown twice', async () => {
+  const room = await Room.open();
+  const [crate] = addGrid(room, 1);
+  const { mesh } = await room.join(undefined, perfect);
+  room.run(1);
+  const counts = [];
+  for (const enabled of [false, true]) {
+    crate.enabled = enabled;
+    room.run(enabled ? 1 : 0.05, () => counts.push(mesh.count));
+  }
+  expect([Math.max(...counts), mesh.count]).toEqual([1, 1]);
+});
+
+test('a body that has drifted beyond where one can be added reaches a late joiner', async () => {
+  const room = await Room.open({ world: weightless });
+  const ball = room.add('ball', [1e7, 5, 0]);
+  ball.setVelocity([1, 0, 0]);
+  room.run(0.5);
+  ball.sleep();
+  await room.join();
+  room.run(1);
+  expect(positionOf(ball).x).toBeGreaterThan(1e7);
+  expect(room.disagreement()).toBeLessThan(1e-3);
+});
+
+test('the driver of a vehicle whose state fills the budget is still sent other bodies', async () => {
+  const room = await Room.open({ bytesPerSecond: 6000 });
+  const body = room.world.addBody({
+    shape: box(2, 0.5, 9),
+    position: [-40, 1, 0],
+    mass: 9000,
+    userData: { kind: 'mesh' },
+  });
+  const wheels = times(16, (i) => ({ position: [i % 2 ? -41 : -39, 0.4, (i >> 1) - 3.5], radius: 0.4 }));
+  const { client, mesh, down } = await room.join(room.world.addVehicle({ body, wheels }));
+  Object.assign(client.input, { x: 0.2, z: 0.3 });
+  room.run(1);
+  addGrid(room, 10);
+  expect(Math.min(...lengthsDuring(down, () => room.run(2)))).toBeGreaterThan(300);
+  expect(mesh.count).toBe(10);
 });
 
 test('a hidden tab lets go of its controls, and catches up when it is shown', async () => {

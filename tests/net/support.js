@@ -18,7 +18,7 @@ export const controls = {
   apply(avatar, { x, z, jump }) {
     if ('throttle' in avatar) {
       Object.assign(avatar, { throttle: z, steering: 0.4 * x, brake: Number(jump) });
-    } else {
+    } else if ('jump' in avatar) {
       const speed = 5 * (avatar.body.userData?.units ?? 1);
       avatar.setVelocity([speed * x, 0, speed * z]);
       if (jump) avatar.jump(speed);

@@ -11,7 +11,7 @@ import {
 } from '../shared/controls.ts';
 import type { BitReader } from '../wire/bits.ts';
 import { ackWindow, maxInputs, stepsPerInputPacket, writeInputPacket } from '../wire/input-packet.ts';
-import { checkPacket, Signature } from '../wire/signature.ts';
+import { Signature } from '../wire/signature.ts';
 import { type Header, readHeader, readStatePacket, type StatePacket } from '../wire/state-packet.ts';
 import { History } from './history.ts';
 import { PlaybackClock } from './playback-clock.ts';
@@ -40,7 +40,10 @@ export const clientKeys: readonly string[] = ['spawn', 'remove', 'controls'];
 const keys: ReadonlySet<string> = new Set(['send', ...clientKeys]);
 /** A rollback goes back at most this far, in seconds. */
 const historySeconds = 1;
-/** A client that does not step confirms packets all the same, after this many. */
+/**
+ * A client that does not step confirms packets all the same, after this many that hold bodies. The server soon stops
+ * sending those to a silent client, so a page that thaws does not answer its backlog with a flood.
+ */
 const maxUnconfirmed = 8;
 
 /** What the bodies of @engine/three have, which this package does not depend on. */
@@ -49,6 +52,9 @@ interface Drawn {
   readonly object?: { removeFromParent(): void };
   readonly instanceId?: number;
 }
+
+const hasBodies = ({ removals, descriptions, motions }: StatePacket): boolean =>
+  removals.length + descriptions.length + motions.length > 0;
 
 function removeObject(actor: Actor): void {
   const { object, instanceId } = (actor as Drawn).body ?? (actor as Drawn);
@@ -118,11 +124,10 @@ export class NetClient<const Fields extends InputFields = InputFields, Avatar ex
   /** Takes a packet from the server, which shows in the next step. A malformed, stale or repeated one is ignored. */
   receive(packet: Uint8Array | ArrayBuffer): void {
     const call = 'NetClient.receive';
-    const bytes = checkPacket(call, packet);
-    const opened = this.#isDisposed ? undefined : this.#signature.open(call, bytes, (reader) => this.#read(reader));
+    const opened = this.#isDisposed ? undefined : this.#signature.open(call, packet, (reader) => this.#read(reader));
     if (!opened) return;
     this.#accept(...opened);
-    if (++this.#unconfirmed < maxUnconfirmed) return;
+    if (!hasBodies(opened[1]) || ++this.#unconfirmed < maxUnconfirmed) return;
     this.#replicas.dropUnseen();
     this.#sendInputs();
   }
@@ -139,16 +144,21 @@ export class NetClient<const Fields extends InputFields = InputFields, Avatar ex
   /** Reads a whole packet, and changes nothing. Returns undefined if a newer one has come. */
   #read(reader: BitReader): [Header, StatePacket] | undefined {
     const header = readHeader(reader);
-    if (header.number <= (this.#newest?.number ?? 0)) return undefined;
-    const bySlot = header.epoch === this.#newest?.epoch ? this.#replicas.bySlot : undefined;
+    const { epoch = 0, number = 0 } = this.#newest ?? {};
+    if (header.epoch === epoch ? header.number <= number : header.epoch < epoch) return undefined;
+    const bySlot = header.epoch === epoch ? this.#replicas.bySlot : undefined;
     return [header, readStatePacket(reader, (slot) => bySlot?.get(slot)?.track.latest.pose)];
   }
 
   #accept(header: Header, packet: StatePacket): void {
     const { number, interval, epoch } = header;
     const last = this.#newest?.epoch === epoch ? this.#newest : undefined;
-    // The server has let this client join afresh, and will describe everything again.
-    if (!last) this.#replicas.retireAll();
+    if (!last) {
+      // The client has joined afresh, perhaps a server with another clock, and everything will be described again.
+      this.#replicas.retireAll();
+      this.#clock.reset();
+      this.#report = undefined;
+    }
     const gap = last ? number - last.number : Infinity;
     this.#earlierAcks = gap > ackWindow ? 0 : (((this.#earlierAcks << 1) | 1) << (gap - 1)) >>> 0;
     this.#newest = header;
@@ -183,7 +193,8 @@ export class NetClient<const Fields extends InputFields = InputFields, Avatar ex
     const lastTick = this.#tick;
     const length = Math.min(maxInputs, lastTick);
     const inputs = Array.from({ length }, (_, i) => this.#inputs.get(lastTick - length + 1 + i) as InputValues);
-    const packet = { ack: this.#newest?.number ?? 0, earlierAcks: this.#earlierAcks, lastTick, inputs };
+    const { epoch = 0, number: ack = 0 } = this.#newest ?? {};
+    const packet = { epoch, ack, earlierAcks: this.#earlierAcks, lastTick, inputs };
     this.#unconfirmed = 0;
     this.#send(writeInputPacket(this.#signature.value, this.#scheme.fields, packet));
   }

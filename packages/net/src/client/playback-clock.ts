@@ -22,6 +22,11 @@ export class PlaybackClock {
     this.#timestep = timestep;
   }
 
+  /** Has the next `advance()` start anew. */
+  reset(): void {
+    this.time = -Infinity;
+  }
+
   /** Advances by one step. `newest` is the step of the newest packet, and packets are `interval` steps apart. */
   advance(newest: number, interval: number): void {
     const timestep = this.#timestep;

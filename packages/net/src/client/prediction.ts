@@ -77,9 +77,14 @@ export class Prediction {
     }
     if (!wanted) return;
     this.#avatar ??= this.#take(wanted, true);
-    if (report) this.#reconcile(this.#avatar, report, tick - 1);
+    if (report) {
+      // What has set a resting avatar going on the server, such as a lift, must be in the replay with it.
+      const isResting = Math.hypot(...this.#avatar.read().velocity) < leastSpeed;
+      if (isResting) this.#takeNeighbours(this.#avatar, tick, report.state.velocity);
+      this.#reconcile(this.#avatar, report, tick - 1);
+    }
     this.#scheme.apply(this.#core, wanted.actor, this.#inputs.get(tick) as InputValues);
-    if (wanted.isAlive()) this.#takeNeighbours(this.#avatar, tick);
+    if (wanted.isAlive()) this.#takeNeighbours(this.#avatar, tick, readVelocity(this.#core, wanted.state.bodyIndex));
   }
 
   /** Records the outcome of a step. */
@@ -119,12 +124,11 @@ export class Prediction {
     this.#replicas.resume(replica);
   }
 
-  #takeNeighbours(avatar: PredictedBody, tick: number): void {
+  #takeNeighbours(avatar: PredictedBody, tick: number, [x, y, z, ...spin]: readonly number[]): void {
     const { wasm, memory, unitsPerMetre } = this.#core;
     const { bodyIndex } = avatar.state;
     const radius = wasm.vehicleChassisBounds(bodyIndex);
     const center = Array.from(memory.argumentBuffer.subarray(ArgumentRecord.point, ArgumentRecord.point + 3));
-    const [x, y, z, ...spin] = readVelocity(this.#core, bodyIndex);
     const speed = Math.hypot(x, y, z) * unitsPerMetre;
     // A new input may set the avatar going in this very step.
     const isNewInput = this.#inputs.get(tick)?.some((value, i) => value !== this.#inputs.get(tick - 1)?.[i]);

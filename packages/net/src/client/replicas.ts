@@ -4,7 +4,7 @@
 import type { Body, XYZ, XYZW } from '@engine/core';
 import { type BodyState, BodyType, type Core, outOfMemory } from '@engine/core/internal';
 import { moveTo, readScale, teleport } from '../shared/body-access.ts';
-import { type Actor, checkActor } from '../shared/controls.ts';
+import { type Actor, checkActor, clamp } from '../shared/controls.ts';
 import type { Pose } from '../shared/pose.ts';
 import type { Description, StatePacket } from '../wire/state-packet.ts';
 import { Track } from './track.ts';
@@ -43,11 +43,12 @@ export class Replica {
   removalTime = Infinity;
   hasNewScale = false;
 
-  constructor(description: Description, tick: number) {
+  constructor(description: Description, tick: number, lastRemoval: number) {
     const { pose, isResting } = description;
     this.description = description;
     this.track = new Track({ tick, pose, isResting });
-    this.spawnTime = isResting ? -Infinity : tick;
+    // A body at rest need not wait for its time, but it may take the place, or the id, of one that is still shown.
+    this.spawnTime = isResting ? lastRemoval : tick;
   }
 
   /** Whether the replica has a body. The game may have removed it. */
@@ -69,6 +70,8 @@ export class Replicas {
   readonly #hooks: ReplicaHooks;
   /** The replicas that a step has work for. A body at rest is not among them. */
   readonly #active = new Set<Replica>();
+  /** The time on the playback clock at which the last body that the server has removed goes. */
+  #lastRemoval = -Infinity;
 
   constructor(core: Core, hooks: ReplicaHooks) {
     this.#core = core;
@@ -83,7 +86,7 @@ export class Replicas {
       let replica = this.bySlot.get(slot);
       if (replica?.description.id !== id) {
         this.#retire(slot, tick);
-        replica = new Replica(description, tick);
+        replica = new Replica(description, tick, this.#lastRemoval);
         this.bySlot.set(slot, replica);
       } else if (replica.track.latest.tick < tick) {
         replica.track.add({ tick, pose, isResting }, jumps !== replica.description.jumps, now, lastPacket, interval);
@@ -111,6 +114,7 @@ export class Replicas {
   retireAll(): void {
     for (const slot of this.bySlot.keys()) this.#retire(slot, -Infinity);
     for (const replica of this.#active) replica.removalTime = -Infinity;
+    this.#lastRemoval = -Infinity;
   }
 
   /** Has a replica moved along its track again, once it is no longer predicted. */
@@ -157,13 +161,16 @@ export class Replicas {
     if (!replica) return;
     this.bySlot.delete(slot);
     replica.removalTime = time;
+    this.#lastRemoval = time;
     this.#active.add(replica);
   }
 
   #spawn(replica: Replica, pose: Pose): void {
     const core = this.#core;
     const { id, data } = replica.description;
-    const [x, y, z] = pose.map((metres) => metres * core.unitsPerMetre);
+    // A body may drift beyond where the game can add one. It is put there once it has been made.
+    const { min, max } = core.limits.coordinate;
+    const [x, y, z] = pose.map((metres) => clamp(metres * core.unitsPerMetre, min, max));
     replica.spawnTime = undefined;
     const actor = this.#hooks.spawn({
       id,

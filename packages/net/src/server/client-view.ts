@@ -5,7 +5,7 @@
 // out, and the highest go first. That is Glenn Fiedler's priority accumulator, and it starves no body.
 import { type MotionState, readState } from '../shared/body-access.ts';
 import { distanceBetween, type Pose } from '../shared/pose.ts';
-import { BitWriter } from '../wire/bits.ts';
+import { BitWriter, varintBits } from '../wire/bits.ts';
 import { ackWindow, type InputPacket } from '../wire/input-packet.ts';
 import { layoutFor, maxReach, motionBits, type Precision, writeMotion } from '../wire/motion.ts';
 import {
@@ -20,16 +20,17 @@ import {
 } from '../wire/state-packet.ts';
 import type { SharedBodies, SharedBody } from './shared-bodies.ts';
 
-/** A client that has confirmed none of this many packets is sent no bodies until it does. */
+/** A client that has confirmed none of this many packets with bodies is sent no more until it does. */
 const maxUnconfirmed = 64;
 /** A body's priority grows by (speed + restingSpeed) / (distance + nearDistance), in m/s and metres. */
 const restingSpeed = 0.5;
 const nearDistance = 2;
 /** A body that the client lacks counts as this much faster. */
 const missingSpeed = 10;
-/** The bits of a packet's three counts and of the width of its gaps, and those of one removal, at most. */
+/** The bits of a packet's three counts and of the width of its gaps, at most. */
 const countBits = 3 * 24 + gapWidthBits;
-const removalBits = 32;
+/** The avatar's state counts for no more than this share of the budget, or a lorry's would leave no room for bodies. */
+const maxOwnShare = 0.75;
 const origin: Pose = [0, 0, 0];
 
 /** One body, as one client has it. */
@@ -150,7 +151,7 @@ export class ClientView {
     this.#unconfirmed = this.#unconfirmed.filter(({ number }) => number > ack);
   }
 
-  /** Returns the next packet, of at most `budget` bytes unless one description alone is longer. */
+  /** Returns the next packet, of at most `budget` bytes unless one description or the avatar's state is too long. */
   write(
     signature: number,
     header: Header,
@@ -167,18 +168,19 @@ export class ClientView {
     writeHeader(writer, header);
     writeOwnState(writer, own && this.#ownStateOf(own, header.number, inputTick));
 
-    let room = isHeard ? 8 * budget - this.#debt - writer.bitCount - countBits : 0;
-    const removals = [...this.#removals].slice(0, Math.max(Math.floor(room / 2 / removalBits), 0));
-    room -= removals.length * removalBits;
+    const allowedBits = 8 * budget + Math.max(writer.bitCount - maxOwnShare * 8 * budget, 0);
+    let room = isHeard ? allowedBits - this.#debt - writer.bitCount - countBits : 0;
+    const removals = this.#chooseRemovals(room / 2);
+    for (const { slot } of removals) room -= varintBits(slot);
     const [described, moving] = room > 0 ? this.#choose(room, own) : [[], []];
 
     writer.varint(removals.length);
     for (const { slot } of removals) writer.varint(slot);
     const poses = [...writeDescriptions(writer, described), ...writeMotions(writer, moving)];
-    if (isHeard) this.#unconfirmed.push({ number: header.number, poses, removals });
+    if (poses.length + removals.length > 0) this.#unconfirmed.push({ number: header.number, poses, removals });
     this.#lastSent = header.number;
     const packet = writer.finish();
-    this.#debt = Math.max(this.#debt + 8 * (packet.length - budget), 0);
+    this.#debt = Math.max(this.#debt + 8 * packet.length - allowedBits, 0);
     return packet;
   }
 
@@ -205,6 +207,19 @@ export class ClientView {
     if (text === '' || text !== this.#ownState) this.#ownSince = number;
     this.#ownState = text;
     return { slot, jumps: body.jumps, inputTick, state: this.#lastConfirmed >= this.#ownSince ? undefined : state };
+  }
+
+  /** Returns the removals to send, within `room` bits. They take turns, so that none waits for another's confirmation. */
+  #chooseRemovals(room: number): Link[] {
+    const chosen: Link[] = [];
+    let left = room;
+    for (const link of this.#removals) {
+      left -= varintBits(link.slot);
+      if (left < 0) break;
+      chosen.push(link);
+    }
+    for (const link of chosen) if (this.#removals.delete(link)) this.#removals.add(link);
+    return chosen;
   }
 
   /** Returns the bodies to describe and those to move, within `room` bits. */

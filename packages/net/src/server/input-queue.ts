@@ -4,7 +4,7 @@
 // The queue is its own jitter buffer. When an input is late, the step repeats the one before and the queue stays a
 // step longer from then on. When it has been longer than it needed to be for a while, inputs are merged.
 import type { ControlScheme, InputValues } from '../shared/controls.ts';
-import type { InputPacket } from '../wire/input-packet.ts';
+import { type InputPacket, stepsPerInputPacket } from '../wire/input-packet.ts';
 
 /** The number of inputs to keep in hand, which covers one lost packet and some jitter. */
 const margin = 3;
@@ -38,13 +38,20 @@ export class InputQueue {
 
   add({ lastTick, inputs }: InputPacket): void {
     if (inputs.length === 0 || lastTick <= this.#newestTick) return;
-    if (this.#starvedSteps * this.#timestep > patienceSeconds && this.#newestTick === this.tick) this.#pause = margin;
+    const isAfterSilence = this.#starvedSteps * this.#timestep > patienceSeconds && this.#newestTick === this.tick;
     for (const [i, values] of inputs.entries()) {
       const tick = lastTick - inputs.length + 1 + i;
       if (tick > this.#newestTick) this.#waiting.set(tick, values);
     }
     this.#newestTick = lastTick;
-    if (lastTick - this.tick > 2 * margin + maxSeconds / this.#timestep) this.#skipTo(lastTick - margin);
+    const length = lastTick - this.tick;
+    if (isAfterSilence) {
+      this.#pause = margin;
+      // The inputs that the packet repeats are too old, and would delay all that follow until the next trim.
+      if (length > stepsPerInputPacket) this.#skipTo(lastTick - stepsPerInputPacket);
+    } else if (length > 2 * margin + maxSeconds / this.#timestep) {
+      this.#skipTo(lastTick - margin);
+    }
   }
 
   /** Returns the input for a step. */

@@ -2,9 +2,10 @@ import { type Body, EngineError, type World } from '@engine/core';
 import { type Core, checkFunction, checkNumber, checkOptions, range } from '@engine/core/internal';
 import { checkWorld } from '../shared/body-access.ts';
 import { type Actor, ControlScheme, type Controls, checkActor, clamp, type InputFields } from '../shared/controls.ts';
-import { maxInputPacketBytes, readInputPacket } from '../wire/input-packet.ts';
-import { checkPacket, Signature } from '../wire/signature.ts';
-import { epochCount, maxInterval } from '../wire/state-packet.ts';
+import type { BitReader } from '../wire/bits.ts';
+import { type InputPacket, maxInputPacketBytes, readInputPacket } from '../wire/input-packet.ts';
+import { Signature } from '../wire/signature.ts';
+import { maxInterval } from '../wire/state-packet.ts';
 import { ClientView } from './client-view.ts';
 import { InputQueue } from './input-queue.ts';
 import { SharedBodies } from './shared-bodies.ts';
@@ -36,19 +37,21 @@ const maxBurst = 32;
 
 const describeByDefault = (body: Body): unknown => (body.type === 'static' ? undefined : (body.userData ?? null));
 
+/** All servers share this count, since a connection may outlast a server, as at a change of level. */
+let lastEpoch = 0;
+
 class Seat<Avatar> {
   readonly view = new ClientView();
   readonly inputs: InputQueue;
-  readonly epoch: number;
+  readonly epoch = ++lastEpoch;
   avatar: Avatar | undefined;
   body: Body | undefined;
   /** A client is sent nothing until it has spoken, and so is known to be listening. */
   hasSpoken = false;
   allowance = maxBurst;
 
-  constructor(inputs: InputQueue, epoch: number) {
+  constructor(inputs: InputQueue) {
     this.inputs = inputs;
-    this.epoch = epoch;
   }
 }
 
@@ -67,7 +70,6 @@ export class NetServer<Client = unknown, const Fields extends InputFields = Inpu
   readonly #budget: number;
   readonly #stop: () => void;
   #stepCount = 0;
-  #joinCount = 0;
   #isDisposed = false;
 
   /** Starts to share a world, which must step on this thread. */
@@ -107,9 +109,7 @@ export class NetServer<Client = unknown, const Fields extends InputFields = Inpu
     const call = 'NetServer.join';
     if (this.#isDisposed) throw new EngineError('disposed', `${call}: the server has been disposed of.`);
     const body = avatar === undefined ? undefined : checkActor(this.#core, call, 'avatar', avatar).body;
-    const seat =
-      this.#seats.get(client) ??
-      new Seat<Avatar>(new InputQueue(this.#scheme, this.#core.stepper.timestep), this.#joinCount++ % epochCount);
+    const seat = this.#seats.get(client) ?? new Seat<Avatar>(new InputQueue(this.#scheme, this.#core.stepper.timestep));
     if (seat.avatar !== avatar) this.#letGo(seat);
     seat.avatar = avatar;
     seat.body = body;
@@ -129,15 +129,15 @@ export class NetServer<Client = unknown, const Fields extends InputFields = Inpu
    * if the client sends more than one for each step.
    */
   receive(client: Client, packet: Uint8Array | ArrayBuffer): void {
-    const call = 'NetServer.receive';
-    const bytes = checkPacket(call, packet);
     const seat = this.#seats.get(client);
     if (!seat || seat.allowance < 1) return;
     seat.allowance--;
-    if (bytes.length > maxInputPacketBytes) return;
-    const input = this.#signature.open(call, bytes, (reader) => readInputPacket(reader, this.#scheme.fields));
+    const read = (reader: BitReader): InputPacket => readInputPacket(reader, this.#scheme.fields);
+    const input = this.#signature.open('NetServer.receive', packet, read, maxInputPacketBytes);
     if (!input) return;
     seat.hasSpoken = true;
+    // A packet from an earlier stay counts other steps, and could make all the inputs of this one look stale.
+    if (input.epoch !== seat.epoch) return;
     seat.view.confirm(input);
     seat.inputs.add(input);
   }

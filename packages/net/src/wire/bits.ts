@@ -1,13 +1,20 @@
 // Packets as streams of bits. Each begins with a checksum of the rest, and a signature of the sender's settings.
 
-/** A reader throws this when a packet ends too soon or holds an impossible value. */
-export class MalformedPacket extends Error {}
+/**
+ * A reader throws this when a packet ends too soon or holds an impossible value. It never leaves the package, and is no
+ * Error because a stack trace would cost far more than reading the packet.
+ */
+export class MalformedPacket {}
 
 const checksumBytes = 4;
 const signatureBits = 16;
 /** A varint has a flag for each group of this many bits, and at most `maxGroups` groups. */
 const groupBits = 7;
 const maxGroups = 7;
+
+/** Returns the bits that a varint takes. */
+export const varintBits = (value: number): number =>
+  groupBits + 1 + (value < 2 ** groupBits ? 0 : varintBits(value / 2 ** groupBits));
 
 const scratch = new DataView(new ArrayBuffer(8));
 

@@ -23,7 +23,7 @@ export interface Description {
 }
 
 export interface Header {
-  /** Tells one stay of a client in the room from the one before. */
+  /** Numbers a client's stay, from 1. A later stay has a higher number, even with another server of the same process. */
   readonly epoch: number;
   /** Counts the server's sends, from 1. */
   readonly number: number;
@@ -49,7 +49,6 @@ export interface StatePacket {
 
 export const maxDataBytes = 1000;
 export const maxInterval = 255;
-export const epochCount = 256;
 export const gapWidthBits = 5;
 export const describedPrecision: Precision = { distance: 2 ** -13, turn: 2 ** -14, isFine: true };
 
@@ -65,13 +64,13 @@ const maxControllerLength = 1024;
 const maxControllerValue = 2 ** 50;
 
 export function writeHeader(writer: BitWriter, { epoch, number, interval }: Header): void {
-  writer.bits(epoch, 8);
+  writer.varint(epoch);
   writer.varint(number);
   writer.bits(interval - 1, 8);
 }
 
 export const readHeader = (reader: BitReader): Header => ({
-  epoch: reader.bits(8),
+  epoch: reader.varint(),
   number: reader.varint(),
   interval: reader.bits(8) + 1,
 });
