@@ -202,6 +202,17 @@ test('a page that thaws after two minutes answers its backlog with a few packets
   expect(room.disagreement()).toBeLessThan(1e-3);
 });
 
+test('a server that stalls for half a minute comes back to no flood', async () => {
+  const room = await Room.open();
+  const { world, up, client, avatar } = await room.join(room.add('player', [0, 0, 0]));
+  room.run(1);
+  expect(lengthsDuring(up, () => times(30 / timestep, () => world.update(timestep))).length).toBeLessThan(120);
+  room.run(1);
+  client.input.x = 1;
+  room.run(1);
+  expect(positionOf(avatar).x).toBeGreaterThan(3);
+});
+
 test('a client with other controls is ignored, with one warning', async () => {
   const warn = quietWarnings();
   const room = await Room.open();

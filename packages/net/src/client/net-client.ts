@@ -45,6 +45,11 @@ const historySeconds = 1;
  * sending those to a silent client, so a page that thaws does not answer its backlog with a flood.
  */
 const maxUnconfirmed = 8;
+/**
+ * A client that has heard nothing for this many seconds, and this many packets' time, sends only once in `everySeconds`.
+ * Otherwise a server that has stalled would take what has piled up for a flood.
+ */
+const silence = { seconds: 1, packets: 4, everySeconds: 0.5 };
 
 /** What the bodies of @engine/three have, which this package does not depend on. */
 interface Drawn {
@@ -80,6 +85,8 @@ export class NetClient<const Fields extends InputFields = InputFields, Avatar ex
   readonly #stop: () => void;
   /** The number of steps that this client has begun. */
   #tick = 0;
+  /** That number when the newest packet came. */
+  #heardTick = 0;
   /** The header of the newest packet, and a bit for each of the earlier ones that came. */
   #newest: Header | undefined;
   #earlierAcks = 0;
@@ -162,6 +169,7 @@ export class NetClient<const Fields extends InputFields = InputFields, Avatar ex
     const gap = last ? number - last.number : Infinity;
     this.#earlierAcks = gap > ackWindow ? 0 : (((this.#earlierAcks << 1) | 1) << (gap - 1)) >>> 0;
     this.#newest = header;
+    this.#heardTick = this.#tick;
 
     const tick = number * interval;
     this.#replicas.receive(packet, tick, this.#clock.time, (last ?? header).number * interval, interval);
@@ -186,7 +194,10 @@ export class NetClient<const Fields extends InputFields = InputFields, Avatar ex
       this.#isReportNew = false;
       this.#prediction.beforeStep(tick, this.#avatar, news, clock.time);
     }
-    if (tick % stepsPerInputPacket === 0) this.#sendInputs();
+    const { timestep } = this.#core.stepper;
+    const isSilent =
+      (tick - this.#heardTick - silence.packets * (this.#newest?.interval ?? 0)) * timestep > silence.seconds;
+    if (tick % (isSilent ? Math.ceil(silence.everySeconds / timestep) : stepsPerInputPacket) === 0) this.#sendInputs();
   }
 
   #sendInputs(): void {
