@@ -55,7 +55,8 @@ optimise(-O2 ${hotSources})
 # Whatever is worth doing four at a time is written with SIMD types. The compiler's own vectorising costs more in
 # shuffles than it saves, and so does unrolling a loop whose length it does not know. Its vector combiner reads floats
 # that have just been stored as one wide load, which stalls.
-set(restraints "SHELL:-mllvm -unroll-runtime=false" "SHELL:-mllvm -disable-vector-combine")
+set(restraints "SHELL:-mllvm -unroll-runtime=false" "SHELL:-mllvm -disable-vector-combine"
+  "SHELL:-mllvm -unroll-allow-peeling=false")
 foreach(module engine decomposition)
   target_compile_options(${module} PRIVATE -fno-vectorize -fno-slp-vectorize ${restraints})
   target_link_options(${module} PRIVATE

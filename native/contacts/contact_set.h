@@ -60,18 +60,22 @@ struct ActiveContact {
   Id contact;
   /// A direction from A to B along which the bodies are apart, or zero. Only motion along it can close their gap.
   Vec3 separatingAxis{};
-  /// This is zero if the axis separates the bounding spheres, whose gap no rotation changes, and otherwise one.
+  /// The weight of the rotational sweeps. It is zero if the axis separates the bounding spheres, whose gap no rotation
+  /// changes, and otherwise one.
   float rotationShare = 1;
 };
 
-/// Returns how much of its recycle distance a pair uses up in a move. `sweep` is the sum of the rotational sweeps. A
-/// pair that is parting still uses some, so that it is looked at again and removed once its AABBs are disjoint.
+/// A pair that is parting uses up its gap at this share of its speed, so that it is looked at again and removed once
+/// its AABBs are disjoint. Less would keep many such pairs in the list, and more would collide them in vain.
+constexpr float partingShare = 0.25F;
+
+/// Returns how much of its recycle distance a pair uses up in a move. `sweep` is the sum of the rotational sweeps.
 template <class T>
 ENGINE_INLINE T recycleCostOf(const Vector3<T>& translation, T sweep, const Vector3<T>& separatingAxis,
                               T rotationShare) {
   const T distance = length(translation);
   const T closing = sweep * rotationShare - dot(translation, separatingAxis);
-  return select(lengthSquared(separatingAxis) > T(0), max(closing, distance * T(0.25F)), distance + sweep);
+  return select(lengthSquared(separatingAxis) > T(0), max(closing, distance * T(partingShare)), distance + sweep);
 }
 
 /// A recycle distance that has run out, which forces the narrow phase to collide the pair.

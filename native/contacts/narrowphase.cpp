@@ -13,6 +13,7 @@ constexpr int contactsPerJob = 64;
 
 constexpr int typeCount = int(ShapeType::mesh) + 1;
 constexpr int kindCount = 2 * typeCount * typeCount;
+static_assert(kindCount <= UINT8_MAX);
 
 }  // namespace
 

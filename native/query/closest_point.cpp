@@ -101,9 +101,13 @@ Hit closestPoint(const QueryScope& scope, const Vec3d& point, float maxDistance)
 }
 
 void closestPointAll(const QueryScope& scope, const Vec3d& point, float maxDistance, Array<Hit>& hits, int most) {
+  hits.clear();
+  int lastCount = 0;
   widen(maxDistance, [&](float radius) {
-    PointSearch(scope, point, radius).listHits(hits, most);
-    return hits.size() == most;
+    // Once a wider search has found nothing new, there may be nothing left to find, so the next one is the last.
+    const bool isLast = std::exchange(lastCount, hits.size()) == hits.size() && !hits.empty();
+    PointSearch(scope, point, isLast ? maxDistance : radius).listHits(hits, most);
+    return isLast || hits.size() == most;
   });
 }
 

@@ -72,8 +72,9 @@ class alignas(memory::cacheLine) GroupSolver {
   void setExtrapolation(float beta) { beta_ = beta; }
   void extrapolateHeavyImpact(Colors colors);
   void finishHeavyImpact(Colors colors);
-  /// What changes the velocities between one call and the next stays out of the warm start.
-  void toggleWarmStart();
+  /// What changes the velocities between these two calls stays out of the warm start.
+  void freezeWarmStart() { setWarmStartFrozen(true); }
+  void thawWarmStart() { setWarmStartFrozen(false); }
 
   /// Solves the constraints again without the bias. integrateVelocities() is the pass that follows.
   void relax(Colors colors);
@@ -136,6 +137,7 @@ class alignas(memory::cacheLine) GroupSolver {
   [[gnu::noinline]] void project(Colors colors);
   [[gnu::noinline]] void solveVelocities(Colors colors);
 
+  void setWarmStartFrozen(bool isFrozen);
   ContactPass contactPass();
   JointPass jointPass();
   /// Returns the velocities that an impact must change as well, to stay out of the warm start, or null.

@@ -159,7 +159,7 @@ bool Solver::prepare() {
 }
 
 int Solver::iterateHeavyImpact(GroupSet set, int mostIterations) const {
-  runPass(set, nullptr, &GroupSolver::toggleWarmStart);
+  runPass(set, nullptr, &GroupSolver::freezeWarmStart);
   float last = 0;
   int iterations = 1;
   for (;; ++iterations) {
@@ -174,7 +174,7 @@ int Solver::iterateHeavyImpact(GroupSet set, int mostIterations) const {
     runPass(set, &GroupSolver::extrapolateHeavyImpact, &GroupSolver::spreadImpacts, nullptr);
   }
   set.common.spreadImpacts();
-  runPass(set, nullptr, &GroupSolver::toggleWarmStart);
+  runPass(set, nullptr, &GroupSolver::thawWarmStart);
   return iterations;
 }
 

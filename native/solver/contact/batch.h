@@ -213,8 +213,8 @@ struct BatchMotion {
     if (isTwoBody()) a.angular -= batch.a.inverseInertia * (cross(batch.a.anchor, linear) + angular);
   }
 
-  /// These three do what an apply function and write() would. Finishing one side before reading the other's masses
-  /// keeps the values in registers.
+  /// Each finish function does what its apply function and write() would. Finishing one side before reading the other's
+  /// masses keeps the values in registers.
   ENGINE_INLINE void finishNormal(const Vec3x4& netImpulse, Twist* twists) {
     const Vec3x4 linear = batch.normal * netImpulse.x;
     const Vec3x4 tilt = batch.tangent * netImpulse.y + batch.bitangent * netImpulse.z;
@@ -234,7 +234,9 @@ struct BatchMotion {
   template <int Sign>
   ENGINE_INLINE static void finishSide(const BatchSide& side, const Twistx4& twist, const Vec3x4& linear,
                                        const Vec3x4& angular, Twist* twists) {
-    const auto sum = [](const Vec3x4& value, const Vec3x4& change) { return Sign > 0 ? value + change : value - change; };
+    const auto sum = [](const Vec3x4& value, const Vec3x4& change) {
+      return Sign > 0 ? value + change : value - change;
+    };
     side.write(twists, &Twist::angular, sum(twist.angular, side.inverseInertia * angular));
     side.write(twists, &Twist::linear, sum(twist.linear, side.inverseMass * linear));
   }

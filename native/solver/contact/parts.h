@@ -40,26 +40,28 @@ ENGINE_INLINE void setImpulse(const BatchPoint& point, Float4& impulse, Float4 u
 ///
 /// One sweep is enough for most manifolds, since warm starting evens out its errors. Those whose impulse it changes by
 /// more than ContactBatch::blockThreshold are then solved exactly. If that is sure to be every lane, the sweep is left
-/// out until an exact solve fails.
+/// out, unless the exact solve fails.
 template <class UpdateOf>
 ENGINE_INLINE Vec3x4 solvePoints(ContactBatch& batch, Vec3x4 velocity, UpdateOf&& updateOf) {
   Vec3x4 netImpulse{};
-  if (!batch.skipsSweep) {
-    for (BatchPoint& point : pointsOf(batch))
-      setImpulse(point, point.impulse, updateOf(point, velocity).unclamped, velocity, netImpulse);
-  }
-  const Mask4 needsBlock = abs(netImpulse.x) > batch.blockThreshold;
-  if (!any(needsBlock)) [[likely]]
-    return netImpulse;
+  for (;;) {
+    if (!batch.skipsSweep) {
+      for (BatchPoint& point : pointsOf(batch))
+        setImpulse(point, point.impulse, updateOf(point, velocity).unclamped, velocity, netImpulse);
+    }
+    const Mask4 needsBlock = abs(netImpulse.x) > batch.blockThreshold;
+    if (!any(needsBlock)) [[likely]]
+      return netImpulse;
 
-  PointUpdate updates[4];
+    PointUpdate updates[4];
 #pragma GCC unroll 1
-  for (int i = 0; i < batch.pointCount; ++i) updates[i] = updateOf(batch.points[i], velocity);
-  batch.skipsSweep &= all(solveBlock(batch, needsBlock, updates));
+    for (int i = 0; i < batch.pointCount; ++i) updates[i] = updateOf(batch.points[i], velocity);
+    const Mask4 isSolved = solveBlock(batch, needsBlock, updates);
 #pragma GCC unroll 1
-  for (int i = 0; i < batch.pointCount; ++i)
-    setImpulse(batch.points[i], batch.points[i].impulse, updates[i].unclamped, velocity, netImpulse);
-  return netImpulse;
+    for (int i = 0; i < batch.pointCount; ++i)
+      setImpulse(batch.points[i], batch.points[i].impulse, updates[i].unclamped, velocity, netImpulse);
+    if (all(isSolved) || !std::exchange(batch.skipsSweep, false)) return netImpulse;
+  }
 }
 
 /// Returns the factor that brings a vector of this squared length within `limit`.
@@ -153,8 +155,9 @@ ENGINE_INLINE void updateSeparations(ContactBatch& batch, const Vec3x4& displace
   for (BatchPoint& point : pointsOf(batch)) point.separation = point.initialSeparation + point.atPoint(displacement);
 }
 
-/// Solves each point rigidly, with no bias for penetration. That removes the velocity which correcting the penetration added (the relaxation of
-/// Catto, "Solver2D", 2024). A point that is apart is a speculative contact, and may still close its gap:
+/// Solves each point rigidly, with no bias for penetration. That removes the velocity which correcting the penetration
+/// added (the relaxation of Catto, "Solver2D", 2024). A point that is apart is a speculative contact, and may still
+/// close its gap:
 ///
 ///   λ' = max(0, λ - m (v + max(0, C) / h)).
 ///

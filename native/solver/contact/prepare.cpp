@@ -178,8 +178,9 @@ bool prepareContacts(const ContactPass& pass, const Model& model, const AwakeBod
     Vec3x4 angular = batch.normal * frictionImpulse.z + batch.tangent * netImpulse.y + batch.bitangent * netImpulse.z;
     if (batch.hasRollingFriction)
       angular += prepareRolling(batch, pass.extras[index], manifolds, rollingResistance, pass.substep);
-    BatchMotion<>(batch, warmStarts).finish(batch.normal * netImpulse.x + batch.tangent * frictionImpulse.x + batch.bitangent * frictionImpulse.y,
-               angular, warmStarts);
+    BatchMotion<>(batch, warmStarts)
+        .finish(batch.normal * netImpulse.x + batch.tangent * frictionImpulse.x + batch.bitangent * frictionImpulse.y,
+                angular, warmStarts);
     mayHaveImpacts |= batch.mayHaveImpacts;
   }
   return mayHaveImpacts;

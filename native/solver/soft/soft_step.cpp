@@ -35,9 +35,10 @@ void GroupSolver::warmStart() {
 
 // This swaps u for v - u, or back again. Adding each of a thousand iterations to u as well would cost more, and would
 // leave their rounding in the warm start, to be applied again in every substep.
-void GroupSolver::toggleWarmStart() {
+void GroupSolver::setWarmStartFrozen(bool isFrozen) {
   if (!isSoft() || substepsDone_ == 0) return;
-  isWarmStartFrozen_ = !isWarmStartFrozen_;
+  ENGINE_ASSERT(isWarmStartFrozen_ != isFrozen);
+  isWarmStartFrozen_ = isFrozen;
   forBodies([this](Range solverIndices) {
     for (int solverIndex = solverIndices.begin; solverIndex < solverIndices.end; ++solverIndex) {
       const Twist& velocity = step_->integrator.velocities[solverIndex];
