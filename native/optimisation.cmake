@@ -1,41 +1,45 @@
 # The optimisation level of each file of the engine's wasm. A pattern is a regular expression that matches the start
 # of a path under native/, and one that matches no file is an error.
 
-# These are near the top of a profile of the bench, and are compiled for speed.
+# These are near the top of a profile of the bench, and are compiled for speed. The solver's kernels are not among them,
+# since they inline what they need by hand and gain nothing more.
 set(hotSources
   abi/short_moves
-  collide/box_pair collide/collide collide/convex_pair collide/core collide/distance collide/feature collide/round_distance collide/simplex
+  collide/box_pair collide/convex_pair collide/core collide/distance collide/feature collide/round_distance
+  collide/simplex
   contacts/manifold_update contacts/narrowphase contacts/pair_update
   mesh/mesh_ray
   model/midphase model/placement
   particles/cloth particles/fluid particles/grid particles/motion
-  query/rays query/search
+  query/rays
   render/matrices
   saving/packing
-  solver/contact/block solver/direct/block_matrix solver/soft/
-  tree/builder tree/cast
+  solver/contact/block solver/direct/block_matrix
+  tree/cast
   water/floating_body water/submerged)
 
-# These run once for a call from JavaScript, and are compiled for size alone.
+# These run once for a call from JavaScript or for a step, or seldom, and are compiled for size alone.
 set(coldSources
-  abi/baking abi/characters abi/colliders abi/events abi/joints abi/particles abi/render_shapes abi/replica
-  abi/prediction abi/riders abi/snapshots abi/threads abi/world
-  base/state
-  character/squeeze
+  abi/baking abi/characters abi/colliders abi/events abi/joints abi/particles abi/prediction abi/render_shapes
+  abi/replica abi/riders abi/snapshots abi/threads abi/vehicles abi/world
+  base/memory base/state
   ccd/sensor_sweep
-  contacts/crowds contacts/embedding contacts/impact_events contacts/one_way contacts/pair_depenetration contacts/pair_material
-  contacts/proximity
+  character/characters character/mover_crowd character/solver_proxy character/squeeze
+  collide/penetration
+  contacts/crowds contacts/embedding contacts/ghost_collisions contacts/impact_events contacts/one_way
+  contacts/pair_depenetration contacts/pair_material contacts/proximity
   geometry/hull geometry/mass
+  graph/islands
   mesh/mesh_cache
-  model/geometry_store model/surface model/water_volume
+  model/geometry_store model/joint_set model/separation model/surface model/water_volume
   particles/material
   query/closest_point query/explosion query/immersion
-  render/debug_draw render/mesh_mass render/riders
+  render/bindings render/debug_draw render/mesh_mass render/riders
   solver/direct/assemblies solver/direct/assembly_ends solver/direct/choice solver/direct/direct_step
-  solver/direct/elimination solver/direct/footings solver/direct/passes solver/tops
+  solver/direct/elimination solver/direct/footings solver/direct/passes solver/solver solver/tops
   tools/cloth/
-  abi/vehicles vehicle/chassis vehicle/drivetrain vehicle/vehicles
-  world/world_checks world/world_colliders world/world_joints world/world_motion)
+  vehicle/chassis vehicle/drivetrain vehicle/vehicles
+  world/)
 
 function(optimise level)
   foreach(pattern IN LISTS ARGN)

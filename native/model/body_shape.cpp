@@ -1,6 +1,7 @@
 #include "model/body_shape.h"
 
 #include "geometry/mass.h"
+#include "geometry/tolerances.h"
 #include "model/placement.h"
 
 namespace engine {
@@ -46,8 +47,7 @@ void deriveExtents(Model& model, Body& body, bool onlySensors) {
   model.forEachCollider(body, [&](Id index, const Collider& collider) {
     const Placed placed = placeInBody(model.geometry, collider, body.scale);
     const Aabb bounds = placed.bounds();
-    model.colliders[index].aabbCenter = collider.hasVolume() ? bounds.center() : Vec3{};
-    model.colliders[index].aabbHalfSize = collider.hasVolume() ? bounds.halfSize() : uniform(farAway);
+    model.colliders[index].aabb = collider.hasVolume() ? CoarseAabb(bounds) : CoarseAabb();
     const float offset = length(Vec3(placed.position) - body.center);
     float radius = offset + (placed.isMesh() ? farAway : outerRadius(placed.shape));
     if (placed.shape.type == ShapeType::hull || placed.isMesh()) {
@@ -113,8 +113,7 @@ void deriveFromPrototype(Model& model, Body& body, const Body& prototype) {
   Id index = body.firstCollider;
   model.forEachCollider(prototype, [&](Id, const Collider& original) {
     Collider& collider = model.colliders[index];
-    collider.aabbCenter = original.aabbCenter;
-    collider.aabbHalfSize = original.aabbHalfSize;
+    collider.aabb = original.aabb;
     index = collider.next;
   });
 }

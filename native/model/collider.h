@@ -2,7 +2,7 @@
 
 #include "base/id.h"
 #include "geometry/shape.h"
-#include "geometry/tolerances.h"
+#include "math/coarse_aabb.h"
 #include "math/quaternion.h"
 
 namespace engine {
@@ -44,16 +44,15 @@ struct Collider {
   float halfHeight = 0;
   /// The index in the GeometryStore of a hull or a mesh, or noId for a primitive.
   Id geometry = noId;
-  /// The AABB in the body's frame, with the body's scale applied. It is derived with the body's mass, and is boundless
-  /// for a plane or a mesh.
-  Vec3 aabbCenter{};
-  Vec3 aabbHalfSize = uniform(farAway);
   /// The offset and rotation are in the body's frame, before the body's scale is applied.
   Vec3 offset{};
   Quat rotation = Quat::identity();
   float density = 1000;
   Filter filter;
   Material material;
+  /// The AABB in the body's frame, with the body's scale applied. It is derived with the body's mass, and is boundless
+  /// for a plane or a mesh.
+  CoarseAabb aabb{};
   /// The index in the GeometryStore of the collider's ColliderExtras, or noId. See model/surface.h.
   Id extras = noId;
 
@@ -65,6 +64,6 @@ struct Collider {
   bool hasVolume() const { return type != ShapeType::plane && type != ShapeType::mesh; }
 };
 
-static_assert(sizeof(Collider) == 128);
+static_assert(sizeof(Collider) == 112);
 
 }  // namespace engine

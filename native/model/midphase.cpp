@@ -8,10 +8,6 @@ namespace {
 /// A gap is reduced by this share of the lengths that went into it, which covers their rounding.
 constexpr float rounding = 16 * epsilon;
 
-/// The fourth lanes of these two hold other fields, and mean nothing.
-Float4 loadCenter(const Collider& collider) { return loadRow(collider.aabbCenter); }
-Float4 loadHalfSize(const Collider& collider) { return loadRow(collider.aabbHalfSize); }
-
 ENGINE_INLINE float maxOfThree(Float4 a) { return max(a, max(splat<1>(a), splat<2>(a)))[0]; }
 
 }  // namespace
@@ -32,8 +28,8 @@ Midphase::Midphase(const Model& model, const Body& a, const Body& b) : model_(mo
 }
 
 void Midphase::sweep(const Collider& ofB, const Vec3& from, const Vec3& to, float margin) {
-  const Float4 center = loadCenter(ofB);
-  const Float4 halfSize = loadHalfSize(ofB);
+  const Float4 center = ofB.aabb.center();
+  const Float4 halfSize = ofB.aabb.halfSize();
   center_ = offset_ + toA_ * center + fromWorld_ * pack(from);
   inB_.halfSize = halfSize + rounding * maxOfThree(abs(offset_) + abs(center) + halfSize);
   inA_ = {spanInA_ * inB_.halfSize, fromWorld_ * pack(to - from) * 0.5F};
@@ -42,8 +38,8 @@ void Midphase::sweep(const Collider& ofB, const Vec3& from, const Vec3& to, floa
 }
 
 bool Midphase::isInSweep(const Collider& ofA) {
-  const Float4 halfSize = loadHalfSize(ofA) * (1 + rounding);
-  const Float4 deltaInA = loadCenter(ofA) - center_;
+  const Float4 halfSize = ofA.aabb.halfSize() * (1 + rounding);
+  const Float4 deltaInA = ofA.aabb.center() - center_;
   const Float4 deltaInB = toB_ * deltaInA;
   const Float4 reachInA = inA_.halfSize + halfSize;
   const Float4 reachInB = inB_.halfSize + spanInB_ * halfSize;

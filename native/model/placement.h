@@ -64,7 +64,7 @@ void forEachColliderNear(const Model& model, const Body& body, const Vec3d& orig
   const Aabb local = culls ? toBodyFrame(body, bounds(), origin) : Aabb{};
   if (body.compound == noId) {
     model.forEachCollider(body, [&](Id index, const Collider& collider) {
-      if (!culls || overlap(local, Aabb::around(collider.aabbCenter, collider.aabbHalfSize))) visit(index, collider);
+      if (!culls || overlap(local, collider.aabb.unpack())) visit(index, collider);
     });
     return;
   }

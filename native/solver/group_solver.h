@@ -133,7 +133,7 @@ class alignas(memory::cacheLine) GroupSolver {
   void relaxSoft(Colors colors);
 
   // XPBD's passes are defined in xpbd/xpbd_step.cpp. The wasm is cut at them: see scripts/lib/split.mjs.
-  [[gnu::noinline]] void predict();
+  void predict();
   [[gnu::noinline]] void project(Colors colors);
   [[gnu::noinline]] void solveVelocities(Colors colors);
 

@@ -29,7 +29,7 @@ const secondaries = {
   replication: { abi: 'replica', pointedTo: /::(writeUpdate|applyUpdate)\\28/ },
   saving: { abi: 'saving' },
   xpbd: {
-    cuts: ['engine::GroupSolver::predict', 'engine::GroupSolver::project', 'engine::GroupSolver::solveVelocities'],
+    cuts: ['engine::GroupSolver::project', 'engine::GroupSolver::solveVelocities'],
     pointedTo: /engine::GroupSolver::(predict|project|solveVelocities|finalRelax)\\28/,
   },
 };

@@ -71,6 +71,19 @@ describe.each(sizes)('a loose chain of $count links of $pitch m', ({ count, pitc
   });
 });
 
+test('no joint of a very long chain opens when its end is jerked', async () => {
+  for (const speed of [5, 10, 20]) {
+    const world = await emptyWorld(weightless);
+    const { bodies } = addLooseChain(world, { course: courses.level, count: 200, pitch: 0.1 });
+    bodies[0].setVelocity([-speed, 0, 0]);
+    for (let step = 0; step < 5; step++) {
+      world.fixedStep();
+      const pitches = bodies.slice(1).map((body, i) => positionOf(body).distanceTo(positionOf(bodies[i])));
+      expect(Math.max(...pitches), `at ${speed}`).toBeLessThan(0.11);
+    }
+  }
+});
+
 test.each([7, 15, 41])('a chain of %d links hangs over a bar, and stays its length', async (count) => {
   const world = await emptyWorld();
   const [pitch, side] = [0.3, (count - 1) / 2];

@@ -15,6 +15,10 @@ constexpr float greatestBlow = 0.015F;
 constexpr float impactSpeed = 1;
 /// The links may part by this share of the whole chain in a substep, since a slack chain can snap taut at any moment.
 constexpr float greatestParting = 0.005F;
+/// However long a chain is, no more than this many of its links share a jerk.
+constexpr float mostSharingLinks = 20;
+/// A contact bears a link's weight if its normal is within 45 degrees of the vertical.
+constexpr float levelCosine = 0.7F;
 /// A chain goes back to the iterative solve only under this share of the stretch, so that it does not flicker.
 constexpr float hysteresis = 0.8F;
 
@@ -34,8 +38,11 @@ bool LooseChains::findBlows(const Model& model) {
     // A far heavier body does not slow down for the link that it pushes.
     if (constraint.isUneven) speed = infinity;
     for (const Id body : {constraint.bodyA, constraint.bodyB}) {
-      float& blow = links_[awake.indexOf(body)].blow;
-      blow = max(blow, speed);
+      Link& link = links_[awake.indexOf(body)];
+      link.blow = max(link.blow, speed);
+      const Vec3 gravity = model.gravityOf(model.bodies[body]);
+      const float lift = dot(manifold.normal, body == constraint.bodyA ? gravity : -gravity);
+      link.isSupported |= lift > levelCosine * length(gravity);
     }
   }
   // A wheel bears on a link with the weight of its vehicle.
@@ -50,6 +57,7 @@ bool LooseChains::assess(const Model& model, std::span<const Id> bodies) {
   float blow = -1, squaredSpread = 0, squaredSpin = 0, gravity = 0, hangingWeight = 0;
   // These are sums over the joints: their arms, their gaps after a substep, and f / m for their forces.
   float size = 0, opening = 0, load = 0;
+  float widestOpening = 0;
   for (const Id index : bodies) {
     const int awakeIndex = awake.indexOf(index);
     const Twist& velocity = awake.velocities[awakeIndex];
@@ -58,8 +66,10 @@ bool LooseChains::assess(const Model& model, std::span<const Id> bodies) {
     // A locked axis is a tie to the scenery.
     if ((model.bodies[index].lockedPosition | model.bodies[index].lockedRotation) != 0) return true;
     blow = max(blow, links_[awakeIndex].blow);
-    gravity = length(model.gravityOf(model.bodies[index]));
-    hangingWeight += length(force) + (links_[awakeIndex].blow < 0 ? mass * gravity : 0);
+    if (awake.records[awakeIndex].torque != Vec3{}) return true;
+    const float ownGravity = length(model.gravityOf(model.bodies[index]));
+    gravity = max(gravity, ownGravity);
+    hangingWeight += length(force) + (links_[awakeIndex].isSupported ? 0 : mass * ownGravity);
     squaredSpin = max(squaredSpin, lengthSquared(xyz(velocity.angular)));
     squaredSpread =
         max(squaredSpread, lengthSquared(xyz(velocity.linear - middleVelocity) + force * (timestep / mass)));
@@ -77,6 +87,7 @@ bool LooseChains::assess(const Model& model, std::span<const Id> bodies) {
         size += length(arm);
       }
       opening += length(Vec3(gap));
+      widestOpening = max(widestOpening, length(Vec3(gap)));
       load += length(joint.force) * inverseMass;
     });
   }
@@ -93,7 +104,9 @@ bool LooseChains::assess(const Model& model, std::span<const Id> bodies) {
   // In the air nothing else takes the energy of a fast spin, so the loss would show.
   const bool isTooFast = touches ? (blow + gravity * timestep) * substep > greatestBlow * link
                                  : squaredSpin * square(substep) > square(greatestTurn);
-  return isLoaded || isTooFast || parting > greatestParting * size || opening > movingStretch * size;
+  const float span = min(size, mostSharingLinks * link);
+  return isLoaded || isTooFast || parting > greatestParting * span || opening > movingStretch * size ||
+         widestOpening > movingStretch * span;
 }
 
 }  // namespace engine

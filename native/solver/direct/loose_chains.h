@@ -27,6 +27,8 @@ class LooseChains {
   struct Link {
     /// The greatest speed at which a contact closes on the body, in m/s. It is negative if the body has no contact.
     float blow = -1;
+    /// Whether some contact is level enough to bear its weight.
+    bool isSupported = false;
     float greatestLoad = infinity;
   };
 
