@@ -36,8 +36,8 @@ if(EMSCRIPTEN)
       -sMALLOC=emmalloc -sABORTING_MALLOC=0
       # Binaryen would merge a whole step into one function, which V8 is slow to optimise and no profile can see into.
       # It may fold small offsets into loads, since the first kilobyte is the far end of the stack.
-      # Repeating its passes until they gain nothing saves nearly a kilobyte.
-      -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=100,--low-memory-unused,--converge
+      # Folding the ends of like branches saves nearly a kilobyte, and so does repeating its passes until they gain nothing.
+      -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=100,--low-memory-unused,--code-folding,--converge
       # conda-forge has Binaryen 121, which works, where this Emscripten asks for 123.
       -Wno-version-check
       $<$<BOOL:${ENGINE_PROFILE}>:--profiling-funcs>)

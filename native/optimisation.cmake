@@ -5,7 +5,7 @@
 # since they inline what they need by hand and gain nothing more.
 set(hotSources
   abi/short_moves
-  collide/box_pair collide/convex_pair collide/core collide/distance collide/feature collide/round_distance
+  collide/convex_pair collide/core collide/distance collide/feature collide/round_distance
   collide/simplex
   contacts/manifold_update contacts/narrowphase contacts/pair_update
   mesh/mesh_ray
@@ -20,25 +20,26 @@ set(hotSources
 
 # These run once for a call from JavaScript or for a step, or seldom, and are compiled for size alone.
 set(coldSources
-  abi/baking abi/characters abi/colliders abi/events abi/joints abi/particles abi/prediction abi/render_shapes
+  abi/baking abi/characters abi/colliders abi/events abi/joints abi/particles abi/prediction abi/render
   abi/replica abi/riders abi/snapshots abi/threads abi/vehicles abi/world
   base/memory base/state
-  ccd/sensor_sweep
-  character/characters character/mover_crowd character/solver_proxy character/squeeze
+  ccd/path_cast ccd/sensor_sweep
+  character/characters character/mover character/solver_proxy character/squeeze
   collide/penetration
-  contacts/crowds contacts/embedding contacts/ghost_collisions contacts/impact_events contacts/one_way
-  contacts/pair_depenetration contacts/pair_material contacts/proximity
-  geometry/hull geometry/mass
+  contacts/contact_events contacts/crowds contacts/embedding contacts/ghost_collisions contacts/impact_events contacts/one_way
+  contacts/pair_depenetration contacts/pair_material contacts/proximity contacts/shared_plane
+  geometry/hull geometry/mass geometry/quickhull
   graph/islands
-  mesh/mesh_cache
+  mesh/edges mesh/mesh_cache mesh/triangle_mesh
   model/geometry_store model/joint_set model/separation model/surface model/water_volume
   particles/material
   query/closest_point query/explosion query/immersion
-  render/bindings render/debug_draw render/mesh_mass render/riders
+  render/bindings render/debug_draw render/instance_pose render/mesh_mass render/riders
   solver/direct/assemblies solver/direct/assembly_ends solver/direct/choice solver/direct/direct_step
-  solver/direct/elimination solver/direct/footings solver/direct/passes solver/solver solver/tops
+  solver/direct/elimination solver/direct/footings solver/direct/loose_chains solver/direct/passes solver/partition/substeps solver/solver
+  solver/tops
   tools/cloth/
-  vehicle/chassis vehicle/drivetrain vehicle/vehicles
+  vehicle/
   world/)
 
 function(optimise level)
