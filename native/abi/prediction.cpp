@@ -25,7 +25,8 @@ struct ControllerCopier {
   /// Copies a value that is made of floats alone.
   template <class T>
   void floats(T& value) {
-    run({reinterpret_cast<float*>(&value), sizeof value / (sizeof(float))});
+    constexpr size_t bytes = sizeof(T);
+    run({reinterpret_cast<float*>(&value), bytes / sizeof(float)});
   }
 
   [[gnu::noinline]] void run(std::span<float> values) {

@@ -171,7 +171,8 @@ TEST(DynamicTree, NoCommitRebuildsALargeTreeThatIsStreamedThrough) {
   constexpr int count = 20000;
   constexpr int perCommit = 100;
   const auto boxAt = [](Id id) {
-    return Aabb::around({float(id / perCommit) - 200, 0, float(id % perCommit) - 50}, uniform(0.3F));
+    const int column = id / perCommit;
+    return Aabb::around({float(column) - 200, 0, float(id % perCommit) - 50}, uniform(0.3F));
   };
   Random random(9);
   Mirror mirror(2 * count);
