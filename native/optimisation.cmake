@@ -5,22 +5,21 @@
 # since they inline what they need by hand and gain nothing more.
 set(hotSources
   abi/short_moves
-  collide/convex_pair collide/core collide/distance collide/feature collide/round_distance
+  collide/core collide/distance collide/feature
   collide/simplex
-  contacts/manifold_update contacts/narrowphase contacts/pair_update
+  contacts/manifold_update contacts/pair_update
   mesh/mesh_ray
   model/midphase model/placement
   particles/cloth particles/fluid particles/grid particles/motion
-  query/rays
   render/matrices
   saving/packing
   solver/contact/block solver/direct/block_matrix
   tree/cast
-  water/floating_body water/submerged)
+  water/submerged)
 
 # These run once for a call from JavaScript or for a step, or seldom, and are compiled for size alone.
 set(coldSources
-  abi/baking abi/characters abi/colliders abi/events abi/joints abi/particles abi/prediction abi/render
+  abi/baking abi/bodies abi/characters abi/colliders abi/events abi/joints abi/particles abi/prediction abi/render
   abi/replica abi/riders abi/snapshots abi/threads abi/vehicles abi/world
   base/memory base/state
   ccd/path_cast ccd/sensor_sweep
@@ -30,7 +29,7 @@ set(coldSources
   contacts/pair_depenetration contacts/pair_material contacts/proximity contacts/shared_plane
   geometry/hull geometry/mass geometry/quickhull
   graph/islands
-  mesh/edges mesh/mesh_cache mesh/triangle_mesh
+  mesh/edges mesh/mesh_cache
   model/geometry_store model/joint_set model/separation model/surface model/water_volume
   particles/material
   query/closest_point query/explosion query/immersion

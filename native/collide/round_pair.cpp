@@ -1,4 +1,5 @@
 // Closed-form contacts for spheres and capsules, and for a sphere against a box or a cylinder.
+#include "collide/nearest_surface.h"
 #include "collide/pairs.h"
 
 namespace engine {
@@ -48,28 +49,12 @@ float collideRounds(const Convex& a, const Convex& b, float margin, ContactPatch
   return separation;
 }
 
-// In the half plane through its axis and the sphere's centre, a cylinder is a rectangle.
 float collideWithSphere(const Convex& solid, const Convex& sphere, float margin, ContactPatch& patch) {
-  const Vec3 local = mulTransposed(solid.rotation, sphere.position - solid.position);
-  const bool isCylinder = solid.shape.type == ShapeType::cylinder;
-  const float fromAxis = isCylinder ? sqrt(square(local.x) + square(local.z)) : 0;
-  const Float4 center = isCylinder ? Float4(fromAxis, local.y, 0, 0) : pack(local);
-  const Float4 beyond = abs(center) - pack(solid.shape.size, infinity);
-  Float4 delta = max(beyond, Float4(0));
-  float distance = length(xyz(delta));
-  if (distance > tiny) {
-    delta = delta / distance;
-  } else {
-    const Float4 nearestFace = maxAcross(beyond);
-    distance = nearestFace[0];
-    delta = keep(Float4(0, 1, 2, 3) == float(__builtin_ctz(unsigned(bits(beyond == nearestFace) | 0b100))), 1);
-  }
+  const NearestSurface surface = nearestSurface(solid, sphere.position);
   const float radius = sphere.shape.size.x;
-  Vec3 normal = xyz(mulSign(delta, center));
-  if (isCylinder && fromAxis > tiny) normal = {normal.x * local.x / fromAxis, normal.y, normal.x * local.z / fromAxis};
-  patch.normal = solid.rotation * normal;
-  addWithin(margin, {sphere.position - patch.normal * radius, distance - radius}, patch.points, patch.count);
-  return distance - radius;
+  patch.normal = surface.normal;
+  addWithin(margin, {sphere.position - surface.normal * radius, surface.height - radius}, patch.points, patch.count);
+  return surface.height - radius;
 }
 
 }  // namespace engine

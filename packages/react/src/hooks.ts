@@ -1,6 +1,6 @@
-import { invalid } from '@engine/core/internal';
 import type { Body, SceneCommands, SceneWorld, WorldEvents } from '@engine/three';
 import { useEffect, useInsertionEffect, useLayoutEffect, useRef, useState } from 'react';
+import { invalid } from './props/errors.ts';
 import { useFail } from './stage/binding.ts';
 import { useStage } from './stage/stage.ts';
 

@@ -1,8 +1,8 @@
-import { invalid } from '@engine/core/internal';
 import { type Body, InstancedProp, type Instances, type SpawnOptions } from '@engine/three';
 import { Color, type ColorRepresentation, Matrix4, type Mesh, type Object3D } from 'three';
 import { Choices } from '../props/choices.ts';
 import { changedKeys, isSame, type Options, pick, remembered } from '../props/compare.ts';
+import { invalid } from '../props/errors.ts';
 import { createPose, isPlacementKey, place, transformed, worldMatrixOf } from '../props/placement.ts';
 import { refuseRapierProps } from '../props/rapier-names.ts';
 import { motionKeys, tryUpdate } from '../props/update.ts';

@@ -1,7 +1,7 @@
-import { invalid } from '@engine/core/internal';
 import type { Body, Vehicle, VehicleOptions } from '@engine/three';
 import { Matrix4, type Object3D, Vector3 } from 'three';
 import { isSame, type Options, pick } from '../props/compare.ts';
+import { invalid } from '../props/errors.ts';
 import { readVector } from '../props/placement.ts';
 import { DependentBinding, poseOf, unwrapped } from './dependent.ts';
 

@@ -1,7 +1,7 @@
-import { invalid } from '@engine/core/internal';
 import type { Quat, Vec3 } from '@engine/three';
 import { Euler, type EulerOrder, Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
 import type { Options } from './compare.ts';
+import { invalid } from './errors.ts';
 
 /** Where something is in its parent's space, as for any object in Fiber. `rotation-x` and the like give one component. */
 export interface Placement extends Partial<Record<`${'position' | 'rotation' | 'scale'}-${'x' | 'y' | 'z'}`, number>> {

@@ -1,9 +1,10 @@
 // A binding keeps one of the engine's objects in line with one component. It holds all the state, so that React has no
 // work to do when a child arrives or a frame passes.
-import { invalid } from '@engine/core/internal';
+
 import { type Body, EngineError, type WorldEvents } from '@engine/three';
 import { type Ref, useEffect, useInsertionEffect, useLayoutEffect, useState } from 'react';
 import { changedKeys, type Options, remembered } from '../props/compare.ts';
+import { invalid } from '../props/errors.ts';
 import { refuseRapierProps } from '../props/rapier-names.ts';
 import { type SplitProps, splitProps } from '../props/split.ts';
 import { type Refreshable, type Stage, useStage } from './stage.ts';
