@@ -6,9 +6,10 @@ import { type NetServer, serveRoom } from '@engine/net';
 import { addLevel, addProp, controls, type Thing, walker } from './game.ts';
 
 const save = { key: 'save:yard', everySeconds: 2, keptSeconds: 24 * 60 * 60 };
+const bounds = { min: { x: -100, y: -20, z: -100 }, max: { x: 100, y: Infinity, z: 100 } };
 
 async function createYard(): Promise<World> {
-  const world = await createWorld();
+  const world = await createWorld({ bounds });
   addLevel(world);
   for (const z of [-7, -2]) {
     for (let row = 0; row < 6; row++) {
@@ -36,6 +37,12 @@ export class Yard extends Room {
   override async onCreate(): Promise<void> {
     const saved = await this.presence.get(save.key);
     this.#world = await (saved ? loadYard(saved) : createYard());
+    // What has gone over a wall drops back in, or it would fall, and be sent, for ever.
+    this.#world.on('outOfBounds', ({ body }) => {
+      body.setPosition([0, 5, 0]);
+      body.setVelocity([0, 0, 0]);
+      body.enabled = true;
+    });
     this.#server = serveRoom(this, this.#world, { controls });
     this.clock.setInterval(() => this.#save().catch(console.error), 1000 * save.everySeconds);
   }

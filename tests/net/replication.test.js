@@ -1,7 +1,9 @@
 import { box } from '@engine/core';
+import { stateOf } from '@engine/core/internal';
 import { NetServer } from '@engine/net';
 import { Matrix4, Vector3 } from 'three';
 import { expect, test } from 'vitest';
+import { checkWorld, teleport } from '../../packages/net/src/shared/body-access.ts';
 import {
   controls,
   drawnOf,
@@ -353,4 +355,31 @@ test("clients follow a restore of the server's world", async () => {
   room.runPastRest();
   expect([player.mesh.count, player.world.bodyCount]).toEqual([3, 4]);
   expect(room.disagreement()).toBeLessThan(1e-3);
+});
+
+test('static bodies that come loose together all reach the clients', async () => {
+  const room = await Room.open();
+  const { mesh } = await room.join();
+  const shape = box(0.5, 0.5, 0.5);
+  const shelves = times(3, (x) => room.world.addBody({ type: 'static', shape, position: [x, 2, 0], userData: {} }));
+  room.run(1);
+  for (const shelf of shelves) shelf.type = 'dynamic';
+  room.run(1);
+  expect(mesh.count).toBe(3);
+});
+
+test("a body that falls out of a packet's range leaves the clients, and the others go on", async () => {
+  const room = await Room.open();
+  const [fallen, crate] = addGrid(room, 2);
+  const early = await room.join();
+  room.run(1);
+  const core = checkWorld('test', room.world);
+  teleport(core, stateOf(core, 'test', 'body', fallen).bodyIndex, [0, -3e9, 0, 0, 0, 0, 1]);
+  crate.setPosition([5, 0.25, 5]);
+  const late = await room.join();
+  room.run(2);
+  for (const { copyOf } of [early, late]) {
+    expect(copyOf(fallen)).toBeUndefined();
+    expect(drawnOf(copyOf(crate)).distanceTo(positionOf(crate))).toBeLessThan(1e-3);
+  }
 });

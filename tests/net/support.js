@@ -106,7 +106,7 @@ export class Room {
     const player = { world, mesh, scene: new Group(), crates: world.addInstances(mesh), made: new Map(), avatar };
     player.up = new Wire(this, conditions, (packet) => this.server.receive(player, packet));
     player.down = new Wire(this, conditions, (packet) => player.client.receive(packet));
-    player.client = new NetClient(world, {
+    player.options = {
       controls,
       send: (packet) => player.up.send(packet),
       spawn({ id, data, position }) {
@@ -114,7 +114,8 @@ export class Room {
         return player.made.get(id);
       },
       ...options,
-    });
+    };
+    player.client = new NetClient(world, player.options);
     /** Returns the client's body for a thing of the server's. */
     player.copyOf = (actor) => {
       const copy = player.made.get(bodyOf(actor).id);

@@ -20,6 +20,8 @@ export interface ColyseusServerRoom {
   readonly onMessageBytes: (type: string, listener: (client: ColyseusClient, bytes: Uint8Array) => void) => unknown;
   /** Starts the room's clock. */
   readonly setSimulationInterval: (tick: (milliseconds: number) => void, milliseconds: number) => void;
+  /** If the room has this, Colyseus hands it what a step throws. */
+  readonly onUncaughtException?: unknown;
 }
 
 /** A `Room` of `@colyseus/sdk`. */
@@ -39,10 +41,27 @@ function checkRoom(call: string, room: object, methods: readonly string[]): void
   for (const method of methods) checkFunction(call, `room.${method}`, Reflect.get(room, method));
 }
 
+/** Returns the room's timer callback. An error that left it unhandled would end every room of the process. */
+function tickerOf(room: ColyseusServerRoom, world: World): (milliseconds: number) => void {
+  let lastMessage: string | undefined;
+  return (milliseconds) => {
+    try {
+      // Colyseus measures with the time of day, which may be set back.
+      world.update(Math.max(milliseconds, 0) / 1000);
+    } catch (error) {
+      if (room.onUncaughtException) throw error;
+      // A fault in `apply` comes again in every step.
+      const message = error instanceof Error ? error.message : typeof error;
+      if (message !== lastMessage) console.error('serveRoom: a step threw an error, and the room goes on.', error);
+      lastMessage = message;
+    }
+  };
+}
+
 /**
  * Shares a world with a Colyseus room's clients, and has the room step it. Call it in `onCreate()`, and call the
  * result's `join()` in `onJoin()` and its `leave()` in `onLeave()`. If the room has no `maxMessagesPerSecond`, it is
- * given four for each step.
+ * given four for each step. An error in a step goes to the room's `onUncaughtException()`, or else to the console.
  */
 export function serveRoom<const Fields extends InputFields, Avatar extends Actor>(
   room: ColyseusServerRoom,
@@ -56,8 +75,7 @@ export function serveRoom<const Fields extends InputFields, Avatar extends Actor
   const server = new NetServer(world, { ...options, send });
   if (room.maxMessagesPerSecond === Infinity) room.maxMessagesPerSecond = Math.ceil(messagesPerStep / world.timestep);
   room.onMessageBytes(messageType, (client, packet) => server.receive(client, packet));
-  // Colyseus measures with the time of day, which may be set back.
-  room.setSimulationInterval((milliseconds) => world.update(Math.max(milliseconds, 0) / 1000), 1000 * world.timestep);
+  room.setSimulationInterval(tickerOf(room, world), 1000 * world.timestep);
   return server;
 }
 

@@ -90,6 +90,8 @@ export class NetClient<const Fields extends InputFields = InputFields, Avatar ex
   /** The header of the newest packet, and a bit for each of the earlier ones that came. */
   #newest: Header | undefined;
   #earlierAcks = 0;
+  /** The number of the first packet that came in the newest one's epoch. */
+  #firstAck = 0;
   #unconfirmed = 0;
   #report: Report | undefined;
   #isReportNew = false;
@@ -165,6 +167,7 @@ export class NetClient<const Fields extends InputFields = InputFields, Avatar ex
       this.#replicas.retireAll();
       this.#clock.reset();
       this.#report = undefined;
+      this.#firstAck = number;
     }
     const gap = last ? number - last.number : Infinity;
     this.#earlierAcks = gap > ackWindow ? 0 : (((this.#earlierAcks << 1) | 1) << (gap - 1)) >>> 0;
@@ -205,7 +208,7 @@ export class NetClient<const Fields extends InputFields = InputFields, Avatar ex
     const length = Math.min(maxInputs, lastTick);
     const inputs = Array.from({ length }, (_, i) => this.#inputs.get(lastTick - length + 1 + i) as InputValues);
     const { epoch = 0, number: ack = 0 } = this.#newest ?? {};
-    const packet = { epoch, ack, earlierAcks: this.#earlierAcks, lastTick, inputs };
+    const packet = { epoch, firstAck: this.#firstAck, ack, earlierAcks: this.#earlierAcks, lastTick, inputs };
     this.#unconfirmed = 0;
     this.#send(writeInputPacket(this.#signature.value, this.#scheme.fields, packet));
   }

@@ -1,7 +1,7 @@
 // What one client has of the server's bodies, and the packets that bring it up to date.
 //
-// Nothing is sent twice as it was. A body stays due until the client confirms a packet with its present state, so a
-// loss is made good by newer news. When more is due than fits, each body's priority grows in every packet that leaves it
+// Nothing is sent twice as it was. A body stays dirty until the client confirms a packet with its present state, so a
+// loss is made good by newer news. When more are dirty than fit, each body's priority grows in every packet that leaves it
 // out, and the highest go first. That is Glenn Fiedler's priority accumulator, and it starves no body.
 import { type MotionState, readState } from '../shared/body-access.ts';
 import { distanceBetween, type Pose } from '../shared/pose.ts';
@@ -22,6 +22,8 @@ import type { SharedBodies, SharedBody } from './shared-bodies.ts';
 
 /** A client that has confirmed none of this many packets with bodies is sent no more until it does. */
 const maxUnconfirmed = 64;
+/** A client that has yet to confirm this many removals is given no new bodies, which bounds what is kept for it. */
+const maxRemovals = 4096;
 /** A body's priority grows by (speed + restingSpeed) / (distance + nearDistance), in m/s and metres. */
 const restingSpeed = 0.5;
 const nearDistance = 2;
@@ -34,7 +36,7 @@ const maxOwnShare = 0.75;
 const origin: Pose = [0, 0, 0];
 
 /** One body, as one client has it. */
-class Link {
+class ReplicaState {
   readonly body: SharedBody;
   readonly slot: number;
   priority = 0;
@@ -69,7 +71,7 @@ class Link {
     return (this.revision ?? this.firstRevision) !== this.body.revision || this.reach > maxReach;
   }
 
-  get isDue(): boolean {
+  get isDirty(): boolean {
     return this.version !== this.body.version || this.revision !== this.body.revision;
   }
 
@@ -77,7 +79,7 @@ class Link {
   noteSent({ distance, turn, isFine }: Precision, isDescription: boolean): SentPose {
     const { body } = this;
     const sent = {
-      link: this,
+      replica: this,
       revision: isDescription ? body.revision : undefined,
       version: isFine && body.isResting ? body.version : undefined,
       travel: body.travel + this.travelError,
@@ -106,7 +108,7 @@ class Link {
 }
 
 interface SentPose {
-  readonly link: Link;
+  readonly replica: ReplicaState;
   readonly revision: number | undefined;
   readonly version: number | undefined;
   readonly travel: number;
@@ -116,12 +118,12 @@ interface SentPose {
 interface SentPacket {
   readonly number: number;
   readonly poses: readonly SentPose[];
-  readonly removals: readonly Link[];
+  readonly removals: readonly ReplicaState[];
 }
 
 export class ClientView {
-  readonly #links = new Map<SharedBody, Link>();
-  readonly #removals = new Set<Link>();
+  readonly #replicas = new Map<SharedBody, ReplicaState>();
+  readonly #removals = new Set<ReplicaState>();
   readonly #freeSlots: number[] = [];
   #slotCount = 0;
   #membership = -1;
@@ -131,22 +133,28 @@ export class ClientView {
   /** The avatar's state as it was sent last, as text, and the first packet that had it so. */
   #ownState = '';
   #ownSince = 0;
-  /** The bits by which earlier packets went over the budget. */
+  /** The bits by which earlier packets went over the budget. No packet goes over until they are paid. */
   #debt = 0;
+
+  /** The number of the last packet that was written, or 0. */
+  get lastSent(): number {
+    return this.#lastSent;
+  }
 
   /** Takes in which packets the client has had. Any earlier one that it does not name is lost. */
   confirm({ ack, earlierAcks }: InputPacket): void {
-    if (ack <= this.#lastConfirmed || ack > this.#lastSent) return;
+    if (ack <= this.#lastConfirmed) return;
     this.#lastConfirmed = ack;
     for (const { number, poses, removals } of this.#unconfirmed) {
       const age = ack - number;
       if (age < 0) break;
       const hasArrived = age === 0 || (age <= ackWindow && ((earlierAcks >>> (age - 1)) & 1) === 1);
       for (const sent of poses) {
-        if (hasArrived) sent.link.confirm(sent);
-        else if (sent.revision !== undefined) sent.link.firstRevision = undefined;
+        if (hasArrived) sent.replica.confirm(sent);
+        else if (sent.revision !== undefined) sent.replica.firstRevision = undefined;
       }
-      if (hasArrived) for (const link of removals) if (this.#removals.delete(link)) this.#freeSlots.push(link.slot);
+      if (hasArrived)
+        for (const replica of removals) if (this.#removals.delete(replica)) this.#freeSlots.push(replica.slot);
     }
     this.#unconfirmed = this.#unconfirmed.filter(({ number }) => number > ack);
   }
@@ -162,7 +170,7 @@ export class ClientView {
   ): Uint8Array<ArrayBuffer> {
     const isHeard = this.#unconfirmed.length < maxUnconfirmed;
     if (isHeard) this.#follow(bodies);
-    const own = avatar?.isPresent ? this.#links.get(avatar) : undefined;
+    const own = avatar?.isPresent ? this.#replicas.get(avatar) : undefined;
     if (!own) this.#ownState = '';
     const writer = new BitWriter(signature);
     writeHeader(writer, header);
@@ -187,20 +195,21 @@ export class ClientView {
   /** Gives a slot to each body that has come, and queues the removal of each that has gone. */
   #follow({ byBody, membership }: SharedBodies): void {
     if (membership === this.#membership) return;
-    this.#membership = membership;
-    for (const [body, link] of this.#links) {
+    for (const [body, replica] of this.#replicas) {
       if (body.isPresent) continue;
-      this.#links.delete(body);
-      this.#removals.add(link);
+      this.#replicas.delete(body);
+      this.#removals.add(replica);
     }
+    if (this.#removals.size >= maxRemovals) return;
+    this.#membership = membership;
     for (const body of byBody.values()) {
-      if (body.isPresent && !this.#links.has(body)) {
-        this.#links.set(body, new Link(body, this.#freeSlots.pop() ?? this.#slotCount++));
+      if (body.isPresent && !this.#replicas.has(body)) {
+        this.#replicas.set(body, new ReplicaState(body, this.#freeSlots.pop() ?? this.#slotCount++));
       }
     }
   }
 
-  #ownStateOf({ body, slot }: Link, number: number, inputTick: number): OwnState {
+  #ownStateOf({ body, slot }: ReplicaState, number: number, inputTick: number): OwnState {
     const state: MotionState = readState(body.state.core, body.state.bodyIndex, true);
     // An avatar that is awake nearly always changes, so only a sleeping one is compared.
     const text = state.isAsleep ? JSON.stringify([body.id, slot, state]) : '';
@@ -210,69 +219,70 @@ export class ClientView {
   }
 
   /** Returns the removals to send, within `room` bits. They take turns, so that none waits for another's confirmation. */
-  #chooseRemovals(room: number): Link[] {
-    const chosen: Link[] = [];
+  #chooseRemovals(room: number): ReplicaState[] {
+    const chosen: ReplicaState[] = [];
     let left = room;
-    for (const link of this.#removals) {
-      left -= varintBits(link.slot);
+    for (const replica of this.#removals) {
+      left -= varintBits(replica.slot);
       if (left < 0) break;
-      chosen.push(link);
+      chosen.push(replica);
     }
-    for (const link of chosen) if (this.#removals.delete(link)) this.#removals.add(link);
+    for (const replica of chosen) if (this.#removals.delete(replica)) this.#removals.add(replica);
     return chosen;
   }
 
   /** Returns the bodies to describe and those to move, within `room` bits. */
-  #choose(room: number, own: Link | undefined): [described: Link[], moving: Link[]] {
+  #choose(room: number, own: ReplicaState | undefined): [described: ReplicaState[], moving: ReplicaState[]] {
     const focus = own?.body.pose ?? origin;
-    const due: Link[] = [];
-    for (const link of this.#links.values()) {
-      if (!link.isDue) continue;
-      const { body } = link;
+    const dirty: ReplicaState[] = [];
+    for (const replica of this.#replicas.values()) {
+      if (!replica.isDirty) continue;
+      const { body } = replica;
       // A sleeper whose description is on its way has nothing to add to it.
-      if (link.revision === undefined && !link.needsDescription && body.version === link.firstVersion) continue;
-      const speed = body.speed + restingSpeed + (link.revision === undefined ? missingSpeed : 0);
-      link.priority += link === own ? Infinity : speed / (distanceBetween(body.pose, focus) + nearDistance);
-      due.push(link);
+      if (replica.revision === undefined && !replica.needsDescription && body.version === replica.firstVersion)
+        continue;
+      const speed = body.speed + restingSpeed + (replica.revision === undefined ? missingSpeed : 0);
+      replica.priority += replica === own ? Infinity : speed / (distanceBetween(body.pose, focus) + nearDistance);
+      dirty.push(replica);
     }
-    if (due.length * motionBits > room || due.some((link) => link.needsDescription)) {
-      due.sort((a, b) => b.priority - a.priority);
+    if (dirty.length * motionBits > room || dirty.some((replica) => replica.needsDescription)) {
+      dirty.sort((a, b) => b.priority - a.priority);
     }
 
-    const described: Link[] = [];
-    const moving: Link[] = [];
+    const described: ReplicaState[] = [];
+    const moving: ReplicaState[] = [];
     let left = room;
-    for (const link of due) {
-      const { needsDescription, body } = link;
+    for (const replica of dirty) {
+      const { needsDescription, body } = replica;
       const bits = needsDescription ? descriptionBits(body, body.json === described.at(-1)?.body.json) : motionBits;
       // A description that fits no packet goes all the same, once it is first in line, and later packets pay for it.
-      const isFirst = described.length + moving.length === Number(due[0] === own && link !== own);
+      const isFirst = described.length + moving.length === Number(dirty[0] === own && replica !== own);
       if (bits > left && !(isFirst && needsDescription && this.#debt === 0)) break;
-      (needsDescription ? described : moving).push(link);
+      (needsDescription ? described : moving).push(replica);
       left -= bits;
     }
     return [described, moving];
   }
 }
 
-function writeDescriptions(writer: BitWriter, links: readonly Link[]): SentPose[] {
-  writer.varint(links.length);
-  return links.map((link, i) => {
-    writeDescription(writer, link.slot, link.body, link.body.json === links[i - 1]?.body.json);
-    return link.noteSent(describedPrecision, true);
+function writeDescriptions(writer: BitWriter, replicas: readonly ReplicaState[]): SentPose[] {
+  writer.varint(replicas.length);
+  return replicas.map((replica, i) => {
+    writeDescription(writer, replica.slot, replica.body, replica.body.json === replicas[i - 1]?.body.json);
+    return replica.noteSent(describedPrecision, true);
   });
 }
 
-function writeMotions(writer: BitWriter, links: Link[]): SentPose[] {
-  links.sort((a, b) => a.slot - b.slot);
-  const gaps = links.map(({ slot }, i) => slot - 1 - (i > 0 ? links[i - 1].slot : -1));
+function writeMotions(writer: BitWriter, replicas: ReplicaState[]): SentPose[] {
+  replicas.sort((a, b) => a.slot - b.slot);
+  const gaps = replicas.map(({ slot }, i) => slot - 1 - (i > 0 ? replicas[i - 1].slot : -1));
   const gapBits = 32 - Math.clz32(gaps.reduce((all, gap) => all | gap, 0));
   const layout = layoutFor(gapBits);
   writer.bits(gapBits, gapWidthBits);
-  writer.varint(links.length);
-  return links.map((link, i) => {
+  writer.varint(replicas.length);
+  return replicas.map((replica, i) => {
     writer.bits(gaps[i], gapBits);
-    writer.flag(link.body.isResting);
-    return link.noteSent(writeMotion(writer, layout, link.body.pose, link.reach, link.turnReach), false);
+    writer.flag(replica.body.isResting);
+    return replica.noteSent(writeMotion(writer, layout, replica.body.pose, replica.reach, replica.turnReach), false);
   });
 }

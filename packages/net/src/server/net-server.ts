@@ -6,8 +6,7 @@ import type { BitReader } from '../wire/bits.ts';
 import { type InputPacket, maxInputPacketBytes, readInputPacket } from '../wire/input-packet.ts';
 import { Signature } from '../wire/signature.ts';
 import { maxInterval } from '../wire/state-packet.ts';
-import { ClientView } from './client-view.ts';
-import { InputQueue } from './input-queue.ts';
+import { Connection, maxBurst } from './connection.ts';
 import { SharedBodies } from './shared-bodies.ts';
 
 /** The options of a `NetServer`. `Client` is whatever your transport knows a client by, such as its socket. */
@@ -32,28 +31,8 @@ const keys: ReadonlySet<string> = new Set(['send', ...serverKeys]);
 const defaults = { sendRate: 20, bytesPerSecond: 48_000 };
 /** This holds a car's state and a few bodies. */
 const minPacketBytes = 300;
-/** A client earns the right to one packet in each step, and may save up this many. It needs half as much. */
-const maxBurst = 32;
 
 const describeByDefault = (body: Body): unknown => (body.type === 'static' ? undefined : (body.userData ?? null));
-
-/** All servers share this count, since a connection may outlast a server, as at a change of level. */
-let lastEpoch = 0;
-
-class Seat<Avatar> {
-  readonly view = new ClientView();
-  readonly inputs: InputQueue;
-  readonly epoch = ++lastEpoch;
-  avatar: Avatar | undefined;
-  body: Body | undefined;
-  /** A client is sent nothing until it has spoken, and so is known to be listening. */
-  hasSpoken = false;
-  allowance = maxBurst;
-
-  constructor(inputs: InputQueue) {
-    this.inputs = inputs;
-  }
-}
 
 /**
  * Shares a world with clients, over any transport. It takes part in the world's steps, so step the world as usual.
@@ -64,7 +43,7 @@ export class NetServer<Client = unknown, const Fields extends InputFields = Inpu
   readonly #scheme: ControlScheme;
   readonly #signature: Signature;
   readonly #bodies: SharedBodies;
-  readonly #seats = new Map<Client, Seat<Avatar>>();
+  readonly #connections = new Map<Client, Connection<Avatar>>();
   readonly #transport: { send(client: Client, packet: Uint8Array<ArrayBuffer>): void };
   readonly #interval: number;
   readonly #budget: number;
@@ -92,7 +71,7 @@ export class NetServer<Client = unknown, const Fields extends InputFields = Inpu
 
     this.#stop = world.use({
       beforeStep: () => this.#applyInputs(),
-      afterStep: () => this.#sendIfDue(),
+      afterStep: () => this.#sendAtInterval(),
       dispose: () => {
         this.#isDisposed = true;
         this.#bodies.dispose();
@@ -109,19 +88,20 @@ export class NetServer<Client = unknown, const Fields extends InputFields = Inpu
     const call = 'NetServer.join';
     if (this.#isDisposed) throw new EngineError('disposed', `${call}: the server has been disposed of.`);
     const body = avatar === undefined ? undefined : checkActor(this.#core, call, 'avatar', avatar).body;
-    const seat = this.#seats.get(client) ?? new Seat<Avatar>(new InputQueue(this.#scheme, this.#core.stepper.timestep));
-    if (seat.avatar !== avatar) this.#letGo(seat);
-    seat.avatar = avatar;
-    seat.body = body;
-    this.#seats.set(client, seat);
+    const connection =
+      this.#connections.get(client) ?? new Connection<Avatar>(this.#scheme, this.#core.stepper.timestep);
+    if (connection.avatar !== avatar) this.#letGo(connection);
+    connection.avatar = avatar;
+    connection.body = body;
+    this.#connections.set(client, connection);
   }
 
   /** Forgets a client, and returns its avatar, which stays in the world. A second call does nothing. */
   leave(client: Client): Avatar | undefined {
-    const seat = this.#seats.get(client);
-    this.#seats.delete(client);
-    if (seat) this.#letGo(seat);
-    return seat?.avatar;
+    const connection = this.#connections.get(client);
+    this.#connections.delete(client);
+    if (connection) this.#letGo(connection);
+    return connection?.avatar;
   }
 
   /**
@@ -129,17 +109,12 @@ export class NetServer<Client = unknown, const Fields extends InputFields = Inpu
    * if the client sends more than one for each step.
    */
   receive(client: Client, packet: Uint8Array | ArrayBuffer): void {
-    const seat = this.#seats.get(client);
-    if (!seat || seat.allowance < 1) return;
-    seat.allowance--;
+    const connection = this.#connections.get(client);
+    if (!connection || connection.allowance < 1) return;
+    connection.allowance--;
     const read = (reader: BitReader): InputPacket => readInputPacket(reader, this.#scheme.fields);
     const input = this.#signature.open('NetServer.receive', packet, read, maxInputPacketBytes);
-    if (!input) return;
-    seat.hasSpoken = true;
-    // A packet from an earlier stay counts other steps, and could make all the inputs of this one look stale.
-    if (input.epoch !== seat.epoch) return;
-    seat.view.confirm(input);
-    seat.inputs.add(input);
+    if (input) connection.accept(input);
   }
 
   /** Stops sharing, and leaves the world as it is. Disposing of the world does this too. */
@@ -147,24 +122,24 @@ export class NetServer<Client = unknown, const Fields extends InputFields = Inpu
     this.#stop();
   }
 
-  #letGo({ avatar }: Seat<Avatar>): void {
+  #letGo({ avatar }: Connection<Avatar>): void {
     if (avatar) this.#scheme.apply(this.#core, avatar, this.#scheme.neutral);
   }
 
   #applyInputs(): void {
-    for (const seat of this.#seats.values()) {
-      seat.allowance = Math.min(seat.allowance + 1, maxBurst);
-      const values = seat.inputs.take();
-      if (seat.avatar) this.#scheme.apply(this.#core, seat.avatar, values);
+    for (const connection of this.#connections.values()) {
+      connection.allowance = Math.min(connection.allowance + 1, maxBurst);
+      const values = connection.inputs.take();
+      if (connection.avatar) this.#scheme.apply(this.#core, connection.avatar, values);
     }
   }
 
-  #sendIfDue(): void {
+  #sendAtInterval(): void {
     const interval = this.#interval;
     if (++this.#stepCount % interval !== 0) return;
     const bodies = this.#bodies;
     bodies.refresh(interval * this.#core.stepper.timestep);
-    for (const [client, { view, inputs, epoch, body, hasSpoken }] of this.#seats) {
+    for (const [client, { view, inputs, epoch, body, hasSpoken }] of this.#connections) {
       if (!hasSpoken || this.#isDisposed) continue;
       const header = { epoch, number: this.#stepCount / interval, interval };
       const avatar = body?.isRemoved === false ? bodies.byBody.get(body) : undefined;

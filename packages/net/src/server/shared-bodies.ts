@@ -3,7 +3,7 @@ import { type Body, EngineError, type World } from '@engine/core';
 import { type BodyState, type Core, invalid, stateOf, type WorldObserver } from '@engine/core/internal';
 import { readPose, readScale, readSpeed } from '../shared/body-access.ts';
 import { distanceBetween, type Pose, turnBetween } from '../shared/pose.ts';
-import { type Description, Dynamics, maxDataBytes } from '../wire/state-packet.ts';
+import { type Description, Dynamics, isInRange, maxDataBytes } from '../wire/state-packet.ts';
 
 /** A smaller move than this, in metres or in half radians, is not sent until more has been added to it. */
 const leastMove = 2 ** -16;
@@ -24,8 +24,8 @@ export class SharedBody implements Description {
   dynamics: number = Dynamics.unpredictable;
   jumps = 0;
   isResting: boolean;
-  /** Whether clients are to have the body, which they are not once it is disabled or removed. */
-  isPresent = true;
+  /** Whether clients are to have the body, which they are not once it is disabled, removed or out of a packet's range. */
+  isPresent: boolean;
   /** Changes whenever the pose or `isResting` does. */
   version = 0;
   /** Changes whenever the body must be described again. */
@@ -45,6 +45,7 @@ export class SharedBody implements Description {
     this.pose = readPose(core, bodyIndex);
     this.scale = readScale(core, bodyIndex);
     this.isResting = !core.wasm.bodyIsAwake(bodyIndex);
+    this.isPresent = state.body.enabled && isInRange(this.pose);
     this.classify();
   }
 
@@ -62,7 +63,6 @@ export class SharedBody implements Description {
   /** Reads the body again, `seconds` after the last time. */
   refresh(seconds: number): void {
     const { core, bodyIndex } = this.state;
-    this.isPresent = core.wasm.bodyIsEnabled(bodyIndex) !== 0;
     readScale(core, bodyIndex, scale);
     if (scale[0] !== this.scale[0] || scale[1] !== this.scale[1] || scale[2] !== this.scale[2]) {
       readScale(core, bodyIndex, this.scale);
@@ -70,6 +70,7 @@ export class SharedBody implements Description {
     }
 
     readPose(core, bodyIndex, pose);
+    this.isPresent = core.wasm.bodyIsEnabled(bodyIndex) !== 0 && isInRange(pose);
     const distance = distanceBetween(pose, this.pose);
     const turn = turnBetween(pose, this.pose);
     const isResting = distance < leastMove && turn < leastMove;
@@ -114,7 +115,7 @@ export class SharedBodies {
       this.#bodyCount--;
     },
     typeChanged: (_, body) => {
-      this.#isStale ||= this.#private.delete(body);
+      if (this.#private.delete(body)) this.#isStale = true;
       this.byBody.get(body)?.classify();
     },
   };
@@ -170,7 +171,6 @@ export class SharedBodies {
         const name = `the data of body ${body.id}`;
         throw invalid(call, name, `at most ${maxDataBytes} bytes of JSON`, shared.data.length, 'limit-exceeded');
       }
-      shared.isPresent = body.enabled;
       this.#private.delete(body);
       this.byBody.set(body, shared);
       this.membership++;

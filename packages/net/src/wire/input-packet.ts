@@ -6,6 +6,8 @@ import { type BitReader, BitWriter } from './bits.ts';
 export interface InputPacket {
   /** The epoch of the newest packet that the client has had, or 0. */
   readonly epoch: number;
+  /** The number of the first packet that it had in that epoch, or 0. A client that has restarted gives another. */
+  readonly firstAck: number;
   /** The number of the newest packet that the client has had, or 0. */
   readonly ack: number;
   /** Bit i is set if it has also had the packet `ack - 1 - i`. */
@@ -22,7 +24,7 @@ export const maxInputs = 12;
 /** The number of bits in `earlierAcks`. */
 export const ackWindow = 32;
 /** No valid packet is longer than this, in bytes. */
-export const maxInputPacketBytes = 40 + maxInputs * Math.ceil((33 * maxInputFields) / 8);
+export const maxInputPacketBytes = 48 + maxInputs * Math.ceil((33 * maxInputFields) / 8);
 
 export function writeInputPacket(
   signature: number,
@@ -31,6 +33,7 @@ export function writeInputPacket(
 ): Uint8Array<ArrayBuffer> {
   const writer = new BitWriter(signature);
   writer.varint(packet.epoch);
+  writer.varint(packet.firstAck);
   writer.varint(packet.ack);
   writer.bits(packet.earlierAcks, ackWindow);
   writer.varint(packet.lastTick);
@@ -48,7 +51,7 @@ export function writeInputPacket(
 
 /** Reads a packet, and holds every number to its field's range. */
 export function readInputPacket(reader: BitReader, fields: readonly InputField[]): InputPacket {
-  const epoch = reader.varint();
+  const [epoch, firstAck] = [reader.varint(), reader.varint()];
   const [ack, earlierAcks, lastTick] = [reader.varint(), reader.bits(ackWindow), reader.varint()];
   let previous: InputValues | undefined;
   const inputs = reader.list(() => {
@@ -58,5 +61,5 @@ export function readInputPacket(reader: BitReader, fields: readonly InputField[]
     });
     return previous;
   }, maxInputs);
-  return { epoch, ack, earlierAcks, lastTick, inputs };
+  return { epoch, firstAck, ack, earlierAcks, lastTick, inputs };
 }

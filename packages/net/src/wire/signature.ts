@@ -3,7 +3,7 @@ import type { InputField } from '../shared/controls.ts';
 import { BitReader, hashOf, MalformedPacket } from './bits.ts';
 
 /** Raise this with any change to what packets hold, native/abi/prediction.cpp included. */
-const formatVersion = 1;
+const formatVersion = 2;
 
 /** Returns the bytes that a transport has delivered, which may come from another realm, or undefined for all else. */
 function bytesOf(packet: unknown): Uint8Array | undefined {

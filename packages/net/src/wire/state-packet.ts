@@ -23,7 +23,7 @@ export interface Description {
 }
 
 export interface Header {
-  /** Numbers a client's stay, from 1. A later stay has a higher number, even with another server of the same process. */
+  /** Numbers a client's stay, from 1. The server raises it above any that the client has had from another. */
   readonly epoch: number;
   /** Counts the server's sends, from 1. */
   readonly number: number;
@@ -55,8 +55,10 @@ export const describedPrecision: Precision = { distance: 2 ** -13, turn: 2 ** -1
 const jumpBits = 4;
 /** Within this many metres of the origin, a 32-bit float is exact to 0.03 mm. */
 const singleRange = 1024;
-/** A body may drift beyond the limit on what users set. */
-const maxCoordinate = 1e9;
+/** A body may drift beyond the limit on what users set. It is sent while it is within this many metres on each axis. */
+const sentRange = 1e9;
+/** A reader allows more, since a pose is rounded on its way. */
+const maxCoordinate = 2 * sentRange;
 const quaternionUnit = 2 ** 15 - 1;
 /** The controller of a vehicle with the most wheels has fewer numbers than this. */
 const maxControllerLength = 1024;
@@ -110,7 +112,11 @@ function readOwnState(reader: BitReader): OwnState | undefined {
 }
 
 const isUnit = (scale: readonly number[]): boolean => scale.every((factor) => factor === 1);
-const isNear = (pose: Pose): boolean => Math.max(Math.abs(pose[0]), Math.abs(pose[1]), Math.abs(pose[2])) < singleRange;
+const largestCoordinate = (pose: Pose): number => Math.max(Math.abs(pose[0]), Math.abs(pose[1]), Math.abs(pose[2]));
+const isNear = (pose: Pose): boolean => largestCoordinate(pose) < singleRange;
+
+/** Returns whether a packet can hold a pose. */
+export const isInRange = (pose: Pose): boolean => largestCoordinate(pose) <= sentRange;
 
 /** Returns an upper bound on the bits that a description takes, if its slot and its id are below 2²⁸. */
 export function descriptionBits({ data, scale, pose }: Description, repeatsData: boolean): number {
