@@ -71,3 +71,10 @@ test('a small file cannot ask for much memory', async () => {
   const manyMeshes = ({ shapes }) => shapes.push(...new Array(5000).fill(shapes.find(({ heights }) => heights)));
   await expectRefusal(withScene(bytes, manyMeshes), /arrays too many times/);
 });
+
+test.each(['force', 'torque'])('a %s that the engine cannot hold is refused', async (key) => {
+  for (const size of [Infinity, 1e300]) {
+    const file = withScene(bytes, ({ bodies }) => bodies.loads.push({ body: 9, [key]: [size, 0, 0] }));
+    await expectRefusal(file, new RegExp(`${key}.* must be`));
+  }
+});

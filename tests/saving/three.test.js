@@ -215,3 +215,33 @@ test('damaged bindings are refused, or give a world that can be drawn', async ()
   }
   expect(refused).toBeGreaterThan(20);
 });
+
+test('a file cannot ask for more shapes of the scenery than the scene has meshes', async () => {
+  const world = await plain();
+  addScenery(world, loadScene().getObjectByName('level'));
+  const bytes = await world.save({ scenery: false });
+  const loadWith = (nameOf, changes) => {
+    const edit = ({ shapes, extensions: { three } }) => {
+      const index = three.scenery.push({ ...three.scenery[0], ...changes }) - 1;
+      shapes.push({ kind: 'omitted', name: `three.scenery.${nameOf(index)}` });
+    };
+    return loadWorld(withScene(bytes, edit), { scene: loadScene() });
+  };
+  await expect(loadWith(() => '0')).rejects.toThrow(/'three.scenery.0' twice/);
+  for (const alias of ['00', '0.0', ' 0', '']) await expect(loadWith(() => alias)).rejects.toThrow(/was left out/);
+  for (const preTransform of [undefined, new Matrix4().makeScale(2, 1, 1).toArray()])
+    await expect(loadWith(String, { preTransform })).rejects.toThrow(/lacks the triangles/);
+});
+
+test("a set's options are checked when it is loaded, and good ones come back whole", async () => {
+  const [world, scene] = [await plain(), loadScene()];
+  const options = { inertia: [1, Infinity, 2], inertiaRotation: new THREE.Quaternion(), mass: 3 };
+  world.addInstances(loadScene().getObjectByName('crates'), options);
+  const bytes = await world.save();
+  for (const bad of [{ mass: -1 }, { shape: 'blob' }, { unknown: 1 }, { filter: 1 }, { colliders: [{}] }]) {
+    const file = withScene(bytes, ({ extensions }) => Object.assign(extensions.three.instances[0].options, bad));
+    await expect(loadWorld(file, { scene: loadScene() })).rejects.toMatchObject({ code: 'load-failed' });
+  }
+  const copy = await loadWorld(bytes, { scene });
+  expect(copy.instancesOf(scene.getObjectByName('crates')).spawn({ position: [0, 9, 0] }).mass).toBe(3);
+});

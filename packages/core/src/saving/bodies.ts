@@ -226,6 +226,9 @@ function specsOf(spec: BodySpec, rows: readonly number[], userDataAt?: UserDataA
   };
 }
 
+/** Many calls may have added to a force or a torque, so it can be this many times the limit of one. */
+const mostLoadCalls = 1e6;
+
 /** Builds the bodies of a file, in two stages: `add()`, and `setMotions()` once nothing else will wake them. */
 export class BodyReader {
   /** The bodyIndex of each row. */
@@ -307,9 +310,9 @@ export class BodyReader {
       }
       wasm.loadMotions(count);
     }
-    // Many calls may have added to a force, so it can be above the limit of one.
-    this.#applyLoads('force', Number.MAX_VALUE, (bodyIndex) => wasm.bodyApplyForce(bodyIndex, false));
-    this.#applyLoads('torque', Number.MAX_VALUE, (bodyIndex) => wasm.bodyApplyTorque(bodyIndex));
+    const { force, torque } = this.#core.limits;
+    this.#applyLoads('force', mostLoadCalls * force.max, (bodyIndex) => wasm.bodyApplyForce(bodyIndex, false));
+    this.#applyLoads('torque', mostLoadCalls * torque.max, (bodyIndex) => wasm.bodyApplyTorque(bodyIndex));
   }
 
   /** `rows` will give the row of each bodyIndex. If only some of the bodies sleep, `setMotions()` sees to those. */

@@ -11,6 +11,7 @@ import type { EngineInstance } from '../runtime/instance.ts';
 import { checkOptions } from '../validation/checks.ts';
 import { outOfMemory } from '../validation/errors.ts';
 import { limits, range } from '../validation/limits.ts';
+import { zero } from '../validation/vectors.ts';
 import type { Core } from '../world/core.ts';
 import type { BodyReader } from './bodies.ts';
 import type { Capture } from './capture.ts';
@@ -38,6 +39,11 @@ function stateFields(units: number) {
     groundFriction: scalar(SavedCharacterRecord.groundFriction, limits.friction),
     surface: scalar(SavedCharacterRecord.surface, range(noId, limits.surfaces)),
   };
+}
+
+/** The parts of the velocity are the controller's own business, so a file need not have them. */
+function withVelocityParts(state: Entry): Entry {
+  return { gait: state.walk, groundVelocity: zero, externalVelocity: zero, knock: zero, ...state };
 }
 
 export function writeCharacters(engine: EngineInstance, capture: Capture, rows: Int32Array): Entry[] {
@@ -68,7 +74,7 @@ export function readCharacters(core: Core, list: unknown, bodies: BodyReader) {
     checkOptions(call, "a character's settings", entry.settings, settingKeys);
     const settings = checkSettings(core, call, entry.settings);
     const record = new Float64Array(SavedCharacterRecord.stride);
-    fillRecord('character', fields, entryOf("a character's state", entry.state), record, 0);
+    fillRecord('character', fields, withVelocityParts(entryOf("a character's state", entry.state)), record, 0);
     record[SavedCharacterRecord.ground] = entry.ground === undefined ? noId : bodies.indexAt('ground', entry.ground);
     if (!core.wasm.characterAdd(bodyIndex)) throw outOfMemory(call);
     writeSettings(core.wasm, bodyIndex, settings);

@@ -1,5 +1,6 @@
 // A kind is what bodies have in common apart from their motion: type, mass, settings and colliders. Kinds and colliders
-// are written as the options that would make them, so whatever option is added to the engine is saved too.
+// are written as the options that would make them, so whatever option is added to the engine is saved too. That changes the
+// format, as does a new default, and tests/saving/format.test.js then fails.
 import { type BodySpec, bodyChecks, checkColliderCount, parseBody, parseCollider } from '../bodies/body-spec.ts';
 import { type ColliderSpec, colliderKeys, defaultCollider, inFormFor } from '../bodies/collider-spec.ts';
 import type { EngineInstance } from '../runtime/instance.ts';

@@ -186,9 +186,11 @@ export type ShapeSupply = (name: string) => Shape | undefined;
 
 /** Asks for each shape that was left out. `areSame` tells whether all are as they were when the world was saved. */
 export function supplyShapes(entries: Entry[], supply: ShapeSupply): { supplied: Map<Entry, Shape>; areSame: boolean } {
-  const supplied = new Map<Entry, Shape>();
+  const [supplied, names] = [new Map<Entry, Shape>(), new Set<string>()];
   for (const entry of entries.filter(({ kind }) => kind === 'omitted')) {
     if (typeof entry.name !== 'string') throw damaged('a shape that was left out has no name');
+    if (names.has(entry.name)) throw damaged(`it leaves out the shape ${show(entry.name)} twice`);
+    names.add(entry.name);
     const shape = supply(entry.name);
     if (!shape) {
       const message = `${call}: the shape ${show(entry.name)} was left out of this save, so it must be among 'shapes'.`;

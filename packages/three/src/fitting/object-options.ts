@@ -3,6 +3,7 @@ import {
   type BodySpec,
   bodyKeys,
   type Core,
+  checkOptions,
   checkQuat,
   checkScale,
   checkVec3,
@@ -12,9 +13,9 @@ import {
   type Triple,
 } from '@engine/core/internal';
 import { Matrix4, Quaternion, Vector3 } from 'three';
-import type { MeshSelection } from '../scene/scene-graph.ts';
+import { checkSelection, type MeshSelection } from '../scene/scene-graph.ts';
 import { Pose } from '../scene/transform.ts';
-import type { Fit, ShapeFitter } from './shape-fitter.ts';
+import { type Fit, ShapeFitter } from './shape-fitter.ts';
 
 /**
  * The options of a body that is made for an object. The body's position, rotation and scale come from the object, so
@@ -99,4 +100,12 @@ export function specOf(
   const spec = parseBody(core, call, { ...rest, colliders: [...own, ...(colliders ?? [])] });
   if (isShape(shape)) return inFrame(spec, fitter.frame, 0);
   return inFrame(withOwnDirections(spec, pose.quaternion, own.length), fitter.frame, own.length);
+}
+
+/** Checks options without fitting any shape, and returns them. */
+export function checkObjectOptions(core: Core, call: string, options: ObjectOptions): ObjectOptions {
+  checkOptions(call, 'options', options, objectKeys);
+  checkSelection(call, options);
+  specOf(core, call, options, new ShapeFitter(call, '', () => [], { mayBeEmpty: true }), false);
+  return options;
 }

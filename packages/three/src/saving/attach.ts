@@ -6,17 +6,16 @@ import {
   checkInteger,
   checkOptions,
   type Entry,
-  hasArea,
   invalid,
   type Loaded,
   limits,
   loadKeys,
-  meshShape,
   range,
   type SavedFile,
   show,
 } from '@engine/core/internal';
 import { type BatchedMesh, Color, type InstancedMesh, type Mesh, type Object3D } from 'three';
+import { checkObjectOptions } from '../fitting/object-options.ts';
 import { createTarget } from '../instancing/add-instances.ts';
 import { type InstanceSource, InstanceTemplate } from '../instancing/instance-template.ts';
 import type { ObjectTarget } from '../objects/object-target.ts';
@@ -24,8 +23,6 @@ import { KinematicSceneryTarget, type SceneryPlacement, StaticSceneryTarget } fr
 import { selfAndAncestors } from '../ragdoll/rig.ts';
 import { checkObject3D, instanceIdsOf, isBatched, isInstanced, isMesh, nameOf } from '../scene/object-types.ts';
 import { hideProxies } from '../scene/scene-graph.ts';
-import { type Submesh, submeshesOf } from '../scene/submeshes.ts';
-import { drawnUnder } from '../scene/triangles.ts';
 import type { WrittenTarget } from '../sync/sync-target.ts';
 import { isWritten, type TransformSync } from '../sync/transform-sync.ts';
 import type { WheelTarget } from '../vehicle/wheel-target.ts';
@@ -34,6 +31,7 @@ import { sceneryPrefix } from './describe.ts';
 import { matrixOf } from './matrix.ts';
 import { NodeFinder, type SavedNode } from './node-names.ts';
 import { RagdollLoader } from './ragdoll-loader.ts';
+import { SceneryShapes } from './scenery-shapes.ts';
 
 /** What a save knows of an object that the scene lacks. */
 export interface MissingObject {
@@ -86,7 +84,7 @@ export class SceneLoader {
   readonly #options: SceneLoadOptions;
   readonly #finder: NodeFinder | undefined;
   readonly #objects = new Map<number, Object3D | undefined>();
-  readonly #submeshes = new Map<Object3D, Map<number | undefined, Submesh>>();
+  readonly #sceneryShapes = new Map<Mesh, SceneryShapes>();
   #file!: SavedFile;
   #saved!: Entry;
 
@@ -105,18 +103,16 @@ export class SceneLoader {
     if (!name.startsWith(sceneryPrefix)) return undefined;
     if (!this.#options.scene) throw invalid(call, 'scene', 'given, since the save has left out its scenery', undefined);
     this.#open(file);
-    const { node, instanceId, preTransform } = file.entryAt(
-      this.#saved.scenery,
-      Number(name.slice(sceneryPrefix.length)),
-    );
+    const index = name.slice(sceneryPrefix.length);
+    if (String(Number(index)) !== index) return undefined;
+    const { node, instanceId, preTransform } = file.entryAt(this.#saved.scenery, Number(index));
     const mesh = this.#objectOf(node, undefined);
     if (!mesh || !isMesh(mesh)) throw mismatch(`it lacks the mesh ${this.#pathOf(node)}`);
-    if (!this.#submeshes.has(mesh))
-      this.#submeshes.set(mesh, new Map(submeshesOf(call, mesh).map((each) => [each.instanceId, each])));
-    const own = this.#submeshes.get(mesh)?.get(instanceId)?.read(call);
-    const triangles = own && preTransform ? drawnUnder(own, matrixOf(this.#file, preTransform)) : own;
-    if (!triangles || !hasArea(triangles)) throw mismatch(`${nameOf(mesh)} lacks the triangles that it had`);
-    return meshShape(triangles);
+    const shapes = this.#sceneryShapes.get(mesh) ?? new SceneryShapes(call, mesh);
+    this.#sceneryShapes.set(mesh, shapes);
+    const shape = shapes.take(instanceId, preTransform && matrixOf(file, preTransform));
+    if (!shape) throw mismatch(`${nameOf(mesh)} lacks the triangles that it had`);
+    return shape;
   };
 
   /** Binds the bodies, makes the objects of the joints, characters and vehicles, and draws the world. */
@@ -249,9 +245,8 @@ export class SceneLoader {
       const withShape = (each: Entry): Entry =>
         typeof each.shape === 'number' ? { ...each, shape: loaded.shapeAt(each.shape) } : each;
       const options = withShape(file.entries([entry.options])[0]);
-      template.setOptions(
-        options.colliders ? { ...options, colliders: file.entries(options.colliders).map(withShape) } : options,
-      );
+      const colliders = options.colliders && file.entries(options.colliders).map(withShape);
+      template.setOptions(checkObjectOptions(loaded.core, call, colliders ? { ...options, colliders } : options));
       return {
         ...{ rows, rowCount, geometryIds: file.arrays.optional('geometryIds', entry.geometryIds, 'u32', ids.length) },
         colors: file

@@ -6,6 +6,7 @@ import {
   checkOptions,
   type ExtensionWriter,
   isJson,
+  isList,
   isShape,
   saveKeys,
 } from '@engine/core/internal';
@@ -37,9 +38,11 @@ export const sceneryPrefix = 'three.scenery.';
 function describeOptions(options: object, indexOfShape: (shape: Shape) => number): object {
   const describe = (key: string, value: unknown): unknown => {
     if (isShape(value)) return indexOfShape(value);
-    if (key === 'colliders') return (value as object[] | undefined)?.map((each) => describeOptions(each, indexOfShape));
-    const plain = key === 'userData' ? value : ((value as { toArray?(): unknown })?.toArray?.() ?? value);
-    return typeof plain === 'number' || isJson(plain) ? plain : undefined;
+    if (key === 'userData') return isJson(value) ? value : undefined;
+    if (typeof value !== 'object' || value === null) return typeof value === 'function' ? undefined : value;
+    if (isList(value)) return Array.from(value, (each) => describe('', each));
+    if ('x' in value) return ['x', 'y', 'z', 'w'].flatMap((part) => Reflect.get(value, part) ?? []);
+    return describeOptions(value, indexOfShape);
   };
   return Object.fromEntries(Object.entries(options).map(([key, value]) => [key, describe(key, value)]));
 }
