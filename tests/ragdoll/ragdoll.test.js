@@ -412,7 +412,7 @@ test('a skeleton cannot have two ragdolls', async () => {
   expect(() => addRagdoll(world, mesh.skeleton)).toThrow(/already been added/);
 });
 
-test('targets of its own hold against the animation and through a rollback, until they are given back', async () => {
+test('targets of its own hold against the animation, through going limp and a rollback, until they are given back', async () => {
   const world = await floored({ gravity: [0, 0, 0] });
   const { model, bones } = person();
   const ragdoll = addRagdoll(world, model, driven);
@@ -424,6 +424,8 @@ test('targets of its own hold against the animation and through a rollback, unti
   const own = animated.clone().multiply(new THREE.Quaternion().setFromAxisAngle(new THREE.Vector3(1, 0, 0), 0.3));
   own.toArray(targets, 4 * index);
   ragdoll.setDriveTargets(targets);
+  ragdoll.strength = 0;
+  ragdoll.strength = 1;
   world.restore(world.snapshot());
   play(world, 1, () => model.translateX(1e-4));
   expect(missOf(own)).toBeLessThan(0.02);

@@ -182,6 +182,8 @@ export const worldCalls = [
   ...getters('hinge', 'getForce getTorque getAnchor getBaseAnchor'),
   ...getters('generic', 'getTranslation getAngles getRotation'),
   ...['ball', 'generic'].map((kind) => [`${kind}.setDriveTarget`, (s) => [s.quaternion()]]),
+  ['world.getDriveTargets', (s) => [[s.ball], new Float32Array(4)]],
+  ['world.setDriveTargets', (s) => [[s.ball], s.quaternion()]],
   ['drag.setTarget', (s) => [s.place()]],
   ['drag.setTarget', (s) => [s.place(), s.quaternion()]],
   ['hinge.userData=', () => ['mine']],
@@ -201,6 +203,14 @@ export const worldCalls = [
   ['vehicle.remove', () => []],
 
   ['instances.at', () => [0]],
+  ...each('instances', 'getPositions getQuaternions getVelocities getAngularVelocities', () => [
+    new Float32Array(4),
+    [0],
+  ]),
+  ...each('instances', 'setVelocities setAngularVelocities', (s) => [s.vector(), [0]]),
+  ...each('instances', 'applyForces applyTorques applyImpulses applyAngularImpulses', (s) => [s.vector(), [0]]),
+  ['instances.setPositions', (s) => [s.place(), [0]]],
+  ['instances.setQuaternions', (s) => [s.quaternion(), [0]]],
   [
     'instances.spawn',
     (s) => [{ ...valid.object(s), position: s.place(), quaternion: s.quaternion(), color: 'red', geometryId: 0 }],
@@ -260,6 +270,9 @@ export const worldCalls = [
   ],
   ['addRagdoll', (s) => [s.world, valid.skeletonOf(valid.creature())]],
   ...each('ragdoll', 'reset remove', () => []),
+  ['ragdoll.getDriveTargets', (s) => [new Float32Array(4 * s.ragdoll.joints.length)]],
+  ['ragdoll.setDriveTargets', (s) => [s.ragdoll.joints.flatMap(() => s.quaternion())]],
+  ['ragdollsOf', (s) => [s.world]],
   ...setters('ragdoll', (s) => ({ strength: s.number(0, 1), balance: s.pick([0, 0.5]) })),
 
   ['addCloth', (s) => [s.world, valid.sheet(s), valid.cloth(s)]],

@@ -92,8 +92,8 @@ test('a bundle has the threaded build only if it imports it', async () => {
     const { chunks } = await bundle(`${program}; import { createWorld } from '@engine/core'; await createWorld();`);
     return chunks.filter(({ code }) => code.includes(gzipInBase64)).length;
   };
-  // The other two are the engine and XPBD.
-  expect([await buildsIn(''), await buildsIn(`import '@engine/core/threads'`)]).toEqual([2, 3]);
+  // The other three are the engine, XPBD and saving.
+  expect([await buildsIn(''), await buildsIn(`import '@engine/core/threads'`)]).toEqual([3, 4]);
 });
 
 test('in a bundled program, idle threads sleep, and end with their world', async () => {

@@ -65,7 +65,8 @@ ENGINE_INLINE Mask4 solvePivoting(const ContactBatch& batch, Mask4 lanes, PointU
     isWrong = Mask4{};
     repeat<N>([&](auto i) {
       const Mask4 pulls = !(updates[i].impulse + changes[i] >= 0);
-      const Mask4 lags = (!pushes[i]) & (missingAt(i) > regularization * abs(wanted[i]));
+      const Mask4 isIdle = !pushes[i];
+      const Mask4 lags = isIdle & (missingAt(i) > regularization * abs(wanted[i]));
       isWrong = isWrong | pulls | lags;
       pushes[i] = (pushes[i] & !pulls) | lags;
     });

@@ -7,7 +7,7 @@ import { addFloor, ball, corners, cube, down, expectNear, run, weightless } from
 const { PI, SQRT1_2 } = Math;
 
 test('the package exports only what it promises', () => {
-  const names = ['EngineError', 'box', 'capsule', 'cone', 'convexHull', 'createWorld', 'cylinder', 'plane', 'sphere'];
+  const names = 'EngineError box capsule cone convexHull createWorld cylinder loadWorld plane sphere'.split(' ');
   expect(Object.keys(engine).sort()).toEqual(names);
 });
 

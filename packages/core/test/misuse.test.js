@@ -179,7 +179,8 @@ test('a world that is disposed of refuses to be used', async () => {
   body.remove();
   expect(body.isRemoved).toBe(true);
   const settings = ['timestep', 'threads', 'substeps', 'maxStepsPerFrame', 'profiling', 'alpha', 'stepCount'];
-  expectAllToThrow(world, 'disposed', ['dispose', ...settings]);
+  expectAllToThrow(world, 'disposed', ['dispose', 'save', ...settings]);
+  await expect(world.save()).rejects.toMatchObject({ code: 'disposed' });
   expectAllToThrow(body, 'disposed', ['isRemoved', 'remove']);
   expectError(() => collider.friction, 'disposed');
   expectError(() => world.stats.memoryBytes, 'disposed');

@@ -147,10 +147,10 @@ const defaultBody: BodySpec = {
 };
 
 /**
- * Returns a copy that may be changed before it is shared. The fields are written out because V8 gives the result of each
+ * Returns a copy of a plain body's fields, without a vehicle's or a character's. The fields are written out because V8 gives the result of each
  * spread a hidden class of its own, and code that has met many of those is several times slower.
  */
-export function copyOfBody(spec: BodySpec): Draft<BodySpec> {
+function copyOfBody(spec: BodySpec): Draft<BodySpec> {
   return {
     mass: spec.mass,
     centerOfMass: spec.centerOfMass,

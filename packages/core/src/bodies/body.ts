@@ -7,7 +7,7 @@ import { limits, type Range } from '../validation/limits.ts';
 import { putVec3, type Quat, returnQuat, returnVec3, type Vec3, type XYZ, type XYZW } from '../validation/vectors.ts';
 import type { Core } from '../world/core.ts';
 import type { Axes, BodyType, MassProperties } from './body-options.ts';
-import { type BodySettings, type BodySpec, bodyChecks, copyOfBody, parseMass, writeBody } from './body-spec.ts';
+import { type BodySettings, type BodySpec, bodyChecks, parseMass, writeBody } from './body-spec.ts';
 import type { BodyState } from './body-state.ts';
 import type { Collider } from './collider.ts';
 import type { ColliderOptions } from './collider-options.ts';
@@ -67,7 +67,7 @@ export class Body {
   set type(value: BodyType) {
     const call = 'Body.type';
     const state = this.#state;
-    const spec = copyOfBody(this.#spec(call));
+    const spec = { ...this.#spec(call) };
     spec.type = bodyChecks.type(call, 'type', value, state.core);
     if (spec.type === state.spec.type) return;
     state.setType(call, spec);
@@ -256,7 +256,7 @@ export class Body {
     const call = 'Body.setMass';
     const state = this.#state;
     const given = typeof properties === 'number' ? { mass: properties } : properties;
-    const spec = Object.assign(copyOfBody(this.#spec(call)), parseMass(state.core, call, given));
+    const spec = { ...this.#spec(call), ...parseMass(state.core, call, given) };
     state.checkColliders(call, spec);
     this.#write(spec).bodySetMass(state.bodyIndex);
   }
@@ -393,7 +393,7 @@ export class Body {
 
   #set(call: string, key: keyof BodySettings, value: unknown): void {
     if (value === this.#spec(call)[key]) return;
-    const spec = copyOfBody(this.#state.spec);
+    const spec = { ...this.#state.spec };
     spec[key] = bodyChecks[key](call, key, value, this.#state.core) as never;
     this.#write(spec).bodySetSettings(this.#bodyIndex);
   }

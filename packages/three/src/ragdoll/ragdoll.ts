@@ -106,6 +106,11 @@ export class Ragdoll {
     checkNumber('Ragdoll.strength', 'strength', value, unitRange);
     this.#mapper.control = { ...this.#mapper.control, strength: value };
     this.#targetVersion = -1;
+    // A joint forgets its target along with its drive.
+    const { hasOwnTargets } = this.#mapper.control;
+    const ownTargets = hasOwnTargets
+      ? getDriveTargets(this.#core, 'Ragdoll.strength', this.joints, undefined)
+      : undefined;
     for (const { joint, load } of this.#parts) {
       if (!joint || joint.isRemoved) continue;
       const weight = load.moment * this.#gravity;
@@ -114,6 +119,7 @@ export class Ragdoll {
       joint.drive = value > 0 ? { target, spring: springFor(load.inertia, value), maxForce } : undefined;
       joint.friction = value > 0 ? 0 : weight * limpLoad;
     }
+    if (ownTargets) setDriveTargets(this.#core, 'Ragdoll.strength', this.joints, ownTargets);
   }
 
   /**
