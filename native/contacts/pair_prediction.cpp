@@ -24,6 +24,9 @@ constexpr float chipFalls = 3;
 constexpr float leastTip = 0.01F;
 constexpr float greatestTip = 0.5F;
 
+/// A facet continues a curved surface if its normal is within 25 degrees of that under the body.
+constexpr float curveCosine = 0.9F;
+
 /// A spin is about a normal if the sine of the angle between them is below this.
 constexpr float levelSine = 0.01F;
 
@@ -123,6 +126,25 @@ void PairUpdate::collideAt(float time, ColliderPair pair) {
   engine::collide(a, pair.b, pair.margin, contact_.axis, patch);
   removeGhosts(pair, patch, a.shape.type != ShapeType::plane);
   noteImpact(updateManifold(pair, patch, noId, time), time, a.shape.type != ShapeType::plane);
+}
+
+/// A ball in a bowl crosses several facets in a step. It would sink into those after the first, and gain energy as it
+/// was lifted out. This adds the facet on which its forecast ends, if that continues the surface with `normal`. See "a
+/// marble in a bowl" in tests/physics/fast-pairs.test.js.
+void PairUpdate::followCurve(ColliderPair pair, const PlacedMesh& mesh, const Vec3& normal) {
+  const Vec3 start = pair.b.position;
+  pair.b = motion().seenFromA(pair.b, 1);
+  Array<MeshPatch>& patches = scratch_.patches;
+  // The facet of the first impact has its manifold already.
+  const Vec3 first = patches.empty() ? normal : patches[0].normal;
+  patches.clear();
+  collideMesh(mesh, pair.b, 0, scratch_.mesh, patches);
+  for (int i = patches.size() - 1; i >= 0; --i) {
+    const MeshPatch& patch = patches[i];
+    const bool continues = !patch.isOnEdge && !patch.nearRim && dot(patch.normal, normal) > curveCosine;
+    if (!continues || !differ(patch.normal, first) || heightAbove(patch, start) < 0) patches.swapRemove(i);
+  }
+  updateManifolds(pair, mesh, 1);
 }
 
 /// Notes when a manifold that was found for `time` will have turned a body aside. It is null if its patch was empty.

@@ -198,7 +198,13 @@ void PairUpdate::collideWithMesh(const ColliderPair& pair) {
   for (MeshPatch& patch : scratch_.patches) removeGhosts(pair, patch, patch.nearRim);
   const float time = isFast_ ? predictMeshImpact(pair, mesh) : infinity;
   updateManifolds(pair, mesh, 0);
-  if (time <= 1) return collideAt(time, pair);
+  if (time <= 1) {
+    const bool rolls = pair.b.shape.type == ShapeType::sphere && !scratch_.patches.empty();
+    const Vec3 normal = rolls ? scratch_.patches[0].normal : Vec3{};
+    collideAt(time, pair);
+    if (rolls) followCurve(pair, mesh, normal);
+    return;
+  }
   if (scale_ < 1 && isChip(pair.b.shape) && !scratch_.patches.empty())
     catchTipping(pair, ContactPatch(scratch_.patches[0]));
 }

@@ -74,6 +74,7 @@ class PairUpdate {
   bool predictConvexImpact(const ColliderPair& pair, const Convex& a, const ContactPatch& patch, float separation);
   float predictMeshImpact(const ColliderPair& pair, const PlacedMesh& mesh);
   void collideAt(float time, ColliderPair pair);
+  void followCurve(ColliderPair pair, const PlacedMesh& mesh, const Vec3& normal);
   void noteImpact(Manifold* manifold, float time, bool nearRim);
   void rewindSeparations(Manifold& manifold, float time);
   void followTurningSurface(Manifold& manifold, const Shape& shapeA) const;

@@ -192,6 +192,18 @@ test.each([128, 200, 400])('a marble in a pipe of %i segments keeps its speed', 
   expect(velocityOf(marble).length()).toBeGreaterThan(0.9 * 2);
 });
 
+test.each([0.005, 0.008, 0.02])(
+  'a marble in a bowl never climbs above its start, at a radius of %f m',
+  async (radius) => {
+    const world = await emptyWorld();
+    const bowl = new SphereGeometry(0.15, 48, 24, 0, 2 * Math.PI, Math.PI / 2, Math.PI / 2);
+    world.addBody({ type: 'static', shape: triangleMesh(bowl) });
+    const start = new Vector3(0.7, -0.7, 0.07).setLength(0.149 - radius);
+    const marble = world.addBody({ shape: sphere(radius), position: start, rollingResistance: 0 });
+    run(world, 15, () => expect(positionOf(marble).y).toBeLessThanOrEqual(start.y));
+  },
+);
+
 test('a marble in a bowl comes to rest', async () => {
   const world = await emptyWorld();
   const bowl = new SphereGeometry(0.15, 48, 24, 0, 2 * Math.PI, Math.PI / 2, Math.PI / 2);

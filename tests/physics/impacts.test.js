@@ -88,6 +88,24 @@ describe.each(['soft-step', 'xpbd'])('under %s, a table that lands on its four l
   });
 });
 
+test.each([0.1, 1, 5])('a stool of %f m that falls while it stands on a board lands with no kick', async (size) => {
+  const leg = box(0.05 * size, 0.45 * size, 0.05 * size);
+  const colliders = [
+    { shape: box(0.45 * size, 0.05 * size, 0.45 * size), offset: [0, 0.475 * size, 0] },
+    ...times(4, (i) => ({
+      shape: leg,
+      offset: [(i % 2 ? 0.2 : -0.2) * size, 0.225 * size, (i < 2 ? 0.2 : -0.2) * size],
+    })),
+  ];
+  for (const height of times(8, (i) => 0.3 + 0.11 * i)) {
+    const { world } = await flooredWorld();
+    world.addBody({ shape: box(1.2 * size, 0.05 * size, 0.8 * size), position: [0, height + 0.025 * size, 0] });
+    const stool = world.addBody({ colliders, position: [0, height + 0.05 * size, 0] });
+    const speed = Math.sqrt(2 * g * height);
+    run(world, 1, () => expect(velocityOf(stool).setY(0).length()).toBeLessThan(0.01 * speed));
+  }
+});
+
 test.each([1e-4, 4e-5])('a sheet %f m thick lands on the floor and not in it', async (thickness) => {
   for (const height of times(16, (i) => 0.03 + 0.02 * i)) {
     const { world } = await flooredWorld();

@@ -150,12 +150,15 @@ export class Player extends Dice {
     }
     const { target, invoke } = callerOf(this, name);
     const leaving = name.endsWith('.remove') ? [target, ...bodiesOf(target)] : [];
+    const fitted = name === 'body.refit' && !target.isRemoved ? target.colliders : undefined;
     const [before, meddlings] = [fingerprintOf(this.world), this.#meddlings];
     const who = target?.id ?? target?.body?.id;
     this.log.push(`${this.#isMeddling ? '  ' : ''}${name}${who ? ` on ${who}` : ''}${note}`);
 
     const succeed = (result) => {
       for (const thing of leaving) this.#live.delete(thing);
+      // A new fit replaces the colliders of the old one.
+      for (const collider of fitted ?? []) if (!target.colliders.includes(collider)) this.#live.delete(collider);
       if (name.endsWith('.remove')) this.#systems.delete(target);
       if (/fluid\.(emit|fill|drain)/.test(name)) {
         this.#systems.set(target, this.#systems.get(target) + (name === 'fluid.drain' ? -result : Number(result)));

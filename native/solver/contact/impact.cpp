@@ -55,6 +55,16 @@ Float4 velocityAfterImpact(Float4 velocity, Float4 separation, Float4 start, con
   return select(bounces, sqrt(max(0, leavingSquared)) - halfDelta, -max(0, separation) / substep);
 }
 
+/// Returns the lanes in which two faces are flush.
+Mask4 isFlush(ContactBatch& batch) {
+  if (batch.pointCount < 3) return Mask4{};
+  const BatchPoint* const points = batch.points;
+  Float4 nearest = infinity;
+  for (const BatchPoint& point : pointsOf(batch)) nearest = min(nearest, point.separation);
+  const Float4 farthest = max(points[0].separation, max(points[1].separation, points[2].separation));
+  return farthest - nearest < flushAngle * points[0].radius;
+}
+
 /// Returns ContactBatch::blockThreshold. The points are always solved together in a demanding group, and where they are
 /// being pushed out of a penetration that their load does not account for. Two faces that are flush are solved together
 /// when they take a blow, or always if they are narrow. A tilted face is not, since it is going to spin anyway.
@@ -68,12 +78,11 @@ Float4 blockThresholdOf(const ContactPass& pass, ContactBatch& batch, Float4 loa
   const Mask4 isAlways = pass.isDemanding ? hasSeveralPoints(batch) : hasSeveralPoints(batch) & isDeep;
   if (batch.pointCount == 2) return select(isAlways, -1, infinity);
 
-  const Float4 farthest = max(points[0].separation, max(points[1].separation, points[2].separation));
-  const Mask4 isFlush = farthest - nearest < flushAngle * points[0].radius;
+  const Mask4 areFlush = isFlush(batch);
   const Float4 coupling = points[0].effectiveMass * min(points[0].atPoint(points[1].velocityPerImpulse),
                                                         points[0].atPoint(points[2].velocityPerImpulse));
-  return select(isAlways | (isFlush & (coupling > narrowCoupling)), -1,
-                select(isFlush, load + points[0].effectiveMass * leastBlowSpeed, infinity));
+  return select(isAlways | (areFlush & (coupling > narrowCoupling)), -1,
+                select(areFlush, load + points[0].effectiveMass * leastBlowSpeed, infinity));
 }
 
 /// The impulses of an impact, in the normal space and the friction space.
@@ -220,7 +229,7 @@ int solveImpacts(const ContactPass& pass, Twist* unconstrained, Range range) {
     const Mask4 anyHit = findImpacts(pass, batch, extras, true, impacts);
     if (!any(anyHit)) continue;
     if (any(anyHit & (extras.restitution > 0))) flags |= impactFlag::bounce;
-    if (batch.isTwoBody && pass.isDemanding) flags |= impactFlag::heavy;
+    if (pass.isDemanding && (batch.isTwoBody || any(anyHit & isFlush(batch)))) flags |= impactFlag::heavy;
 
     BatchMotion<> motion(batch, pass.velocities);
     const auto [normal, friction] = reachTargets(motion, impacts.targets);

@@ -357,7 +357,9 @@ bool SubstepPlanner::update(const Model& model, IslandSet& islands, const Assemb
     if (isNew) {
       for (const Id body : {constraint.bodyA, constraint.bodyB}) demand = max(demand, demandOfBody(model, body));
     }
-    if (isNew && constraint.pointCount == 4 && constraint.color < color::oneBodyOverflow &&
+    // A blow from the scenery counts if the body carries another, which the blow must reach at once.
+    if (isNew && constraint.pointCount == 4 &&
+        (awake.records[awake.indexOf(constraint.bodyB)].colors & color::twoBodyBits) != 0 &&
         isSquareBlow(model, manifold))
       demand = max(demand, float(model.settings.substeps));
     const int awakeIndex = awake.indexOf(constraint.bodyB);
