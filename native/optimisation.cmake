@@ -9,11 +9,11 @@ set(hotSources
   collide/simplex
   contacts/manifold_update contacts/pair_update
   mesh/mesh_ray
-  model/midphase model/placement
+  model/placement
   particles/cloth particles/fluid particles/grid particles/motion
   render/matrices
   saving/packing
-  solver/contact/block solver/direct/block_matrix
+  solver/direct/block_matrix
   tree/cast
   water/submerged)
 
@@ -25,7 +25,7 @@ set(coldSources
   ccd/path_cast ccd/sensor_sweep
   character/characters character/mover character/solver_proxy character/squeeze
   collide/penetration
-  contacts/contact_events contacts/crowds contacts/embedding contacts/ghost_collisions contacts/impact_events contacts/one_way
+  contacts/contact_events contacts/crowds contacts/embedding contacts/ghost_collisions contacts/impact_events contacts/look_ahead contacts/one_way
   contacts/pair_depenetration contacts/pair_material contacts/proximity contacts/shared_plane
   geometry/hull geometry/mass geometry/quickhull
   graph/islands
