@@ -1,12 +1,11 @@
 # The optimisation level of each file of the engine's wasm. A pattern is a regular expression that matches the start
 # of a path under native/, and one that matches no file is an error.
 
-# These are near the top of a profile of the bench, and are compiled for speed. The solver's kernels are not among them,
-# since they inline what they need by hand and gain nothing more.
+# These are near the top of a profile of the bench, and are compiled for speed. The solver's kernels inline what they
+# need by hand, and gain nothing more. The rest of the narrow phase would gain a few percent, but the budget has no room.
 set(hotSources
   abi/short_moves
-  collide/core collide/distance collide/feature
-  collide/simplex
+  collide/core collide/distance collide/feature collide/simplex
   contacts/manifold_update contacts/pair_update
   mesh/mesh_ray
   model/placement
@@ -25,8 +24,9 @@ set(coldSources
   ccd/path_cast ccd/sensor_sweep
   character/characters character/mover character/solver_proxy character/squeeze
   collide/penetration
-  contacts/contact_events contacts/crowds contacts/embedding contacts/ghost_collisions contacts/impact_events contacts/look_ahead contacts/one_way
-  contacts/pair_depenetration contacts/pair_material contacts/proximity contacts/shared_plane
+  contacts/contact_events contacts/crowds contacts/embedding contacts/ghost_collisions contacts/impact_events
+  contacts/look_ahead contacts/one_way contacts/pair_depenetration contacts/pair_material contacts/proximity
+  contacts/shared_plane
   geometry/hull geometry/mass geometry/quickhull
   graph/islands
   mesh/edges mesh/mesh_cache
@@ -35,8 +35,8 @@ set(coldSources
   query/closest_point query/explosion query/immersion
   render/bindings render/debug_draw render/instance_pose render/mesh_mass render/riders
   solver/direct/assemblies solver/direct/assembly_ends solver/direct/choice solver/direct/direct_step
-  solver/direct/elimination solver/direct/footings solver/direct/loose_chains solver/direct/passes solver/partition/substeps solver/solver
-  solver/tops
+  solver/direct/elimination solver/direct/footings solver/direct/loose_chains solver/direct/passes
+  solver/partition/substeps solver/solver solver/tops
   tools/cloth/
   vehicle/
   world/)

@@ -4,10 +4,6 @@
 #include <bit>
 #include <cstring>
 
-#ifdef __wasm_simd128__
-#include <wasm_simd128.h>
-#endif
-
 namespace engine {
 namespace {
 
@@ -28,38 +24,36 @@ size_t plainBytesOf(size_t byteCount, size_t elementSize) {
 /// Four words are packed or unpacked at once, which may write or read this far beyond a run.
 constexpr size_t overrun = 4;
 
-/// Returns, for each mask of four lanes, the swizzle that moves those lanes to the front, or back from there. Any other
-/// lane gets -1, which gives zero. The table is not a constant, since that would lie in the module that all programs
-/// load.
+/// Returns, for each mask of four lanes, the swizzle that moves those lanes to the front, or back from there. The table
+/// is not a constant, since that would lie in the module that all programs load.
 Swizzles swizzlesFor(bool isPacking) {
-  Swizzles swizzles;
-  for (size_t mask = 0; mask < 16; ++mask) {
-    swizzles[mask].fill(-1);
-    for (size_t byte = 0, packed = 0; byte < 16; ++byte) {
-      if ((mask >> byte / wordSize & 1) == 0) continue;
-      swizzles[mask][isPacking ? packed : byte] = int8_t(isPacking ? byte : packed);
+  Swizzles swizzles{};
+  for (int mask = 0; mask < 16; ++mask) {
+    for (int lane = 0, packed = 0; lane < laneCount; ++lane) {
+      if ((mask >> lane & 1) == 0) continue;
+      swizzles[size_t(mask)].take(isPacking ? packed : lane, isPacking ? lane : packed);
       ++packed;
     }
   }
   return swizzles;
 }
 
+Int4 loadFour(const Word* words) { return Int4::load(reinterpret_cast<const int32_t*>(words)); }
+void storeFour(Word* words, Int4 four) { four.store(reinterpret_cast<int32_t*>(words)); }
+
 /// Packs one run, each of whose words is compared with the one `stride` before it. Returns the end of the output.
-uint32_t* packRun(const Word* words, size_t length, size_t stride, [[maybe_unused]] const Swizzles& swizzles,
-                  uint32_t* out) {
+uint32_t* packRun(const Word* words, size_t length, size_t stride, const Swizzles& swizzles, uint32_t* out) {
   uint32_t& maskOut = *out++;
   const Word* earlier = words - stride;
   uint32_t mask = 0;
   size_t i = 0;
-#ifdef __wasm_simd128__
   for (; i + 4 <= length; i += 4) {
-    const v128_t four = wasm_v128_load(words + i);
-    const uint32_t lanes = wasm_i32x4_bitmask(wasm_i32x4_ne(four, wasm_v128_load(earlier + i)));
-    wasm_v128_store(out, wasm_i8x16_swizzle(four, wasm_v128_load(&swizzles[lanes])));
+    const Int4 four = loadFour(words + i);
+    const auto lanes = uint32_t(bits(Mask4{four.raw != loadFour(earlier + i).raw}));
+    storeFour(out, shuffle(four, swizzles[lanes]));
     out += std::popcount(lanes);
     mask |= lanes << i;
   }
-#endif
   for (; i < length; ++i) {
     const auto differs = uint32_t(words[i] != earlier[i]);
     *out = words[i];
@@ -71,22 +65,19 @@ uint32_t* packRun(const Word* words, size_t length, size_t stride, [[maybe_unuse
 }
 
 /// Unpacks the run that begins `packed`, all of which must be there.
-void unpackRun(std::span<const uint32_t> packed, Word* words, size_t length, size_t stride,
-               [[maybe_unused]] const Swizzles& swizzles) {
+void unpackRun(std::span<const uint32_t> packed, Word* words, size_t length, size_t stride, const Swizzles& swizzles) {
   const uint32_t mask = packed[0];
   const Word* earlier = words - stride;
   // This is the last word that was taken, so the plain loop reads nothing beyond the run and needs no branch.
   const uint32_t* taken = packed.data();
   size_t i = 0;
-#ifdef __wasm_simd128__
   for (const bool isWide = stride >= 4 && packed.size() > runLength + overrun; isWide && i + 4 <= length; i += 4) {
-    const uint32_t lanes = mask >> i & 15;
-    const v128_t swizzle = wasm_v128_load(&swizzles[lanes]);
-    const v128_t kept = wasm_v128_and(wasm_v128_load(earlier + i), wasm_i32x4_shr(swizzle, 31));
-    wasm_v128_store(words + i, wasm_v128_or(kept, wasm_i8x16_swizzle(wasm_v128_load(taken + 1), swizzle)));
-    taken += std::popcount(lanes);
+    const uint32_t differing = mask >> i & 15;
+    const Mask4 differs = Int4(0) < (Int4(lanes::Ints{1, 2, 4, 8}) & int32_t(differing));
+    const Int4 spread = shuffle(loadFour(taken + 1), swizzles[differing]);
+    storeFour(words + i, (spread & Int4(differs.raw)) | (loadFour(earlier + i) & Int4((!differs).raw)));
+    taken += std::popcount(differing);
   }
-#endif
   for (; i < length; ++i) {
     const uint32_t differs = mask >> i & 1;
     taken += differs;

@@ -9,11 +9,12 @@
 #include <cstdint>
 
 #include "base/state.h"
+#include "math/simd.h"
 
 namespace engine {
 
 /// A swizzle of 16 bytes for each mask of four words.
-using Swizzles = std::array<std::array<int8_t, 16>, 16>;
+using Swizzles = std::array<LaneOrder, 16>;
 
 /// Appends every section. Returns false if memory runs out.
 [[nodiscard]] bool packSections(const StateRegistry& state, Array<uint32_t>& words);

@@ -28,7 +28,7 @@ const layersByPackage = {
     'world',
     '.',
   ],
-  three: ['scene', 'fitting', 'sync', 'objects', 'instancing', 'vehicle', 'saving', 'world', 'debug', 'ragdoll', '.'],
+  three: ['scene', 'fitting', 'sync', 'objects', 'instancing', 'vehicle', 'ragdoll', 'saving', 'world', 'debug', '.'],
   bvh: ['generated', 'mesh', 'heightfield', 'decomposition', 'baking', 'scenery', '.'],
   gltf: ['read', 'build', 'node', '.'],
   net: ['shared', 'wire', 'server', 'client', '.'],

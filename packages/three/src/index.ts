@@ -7,7 +7,6 @@ export type { Instances, SpawnOptions } from './instancing/instances.ts';
 export type { SceneCharacterOptions as CharacterOptions } from './objects/add-character.ts';
 export type { RefitOptions } from './objects/refit.ts';
 export type { SceneBody as Body } from './objects/scene-body.ts';
-export { addRagdoll, type RagdollOptions, ragdollsOf } from './ragdoll/add-ragdoll.ts';
 export type { Ragdoll } from './ragdoll/ragdoll.ts';
 export type { MissingObject, SceneLoadOptions as LoadOptions } from './saving/attach.ts';
 export type { SceneSaveOptions as SaveOptions } from './saving/describe.ts';
@@ -16,6 +15,7 @@ export type {
   SceneVehicleOptions as VehicleOptions,
   SceneWheelOptions as WheelOptions,
 } from './vehicle/add-vehicle.ts';
+export { addRagdoll, type RagdollOptions, ragdollsOf } from './world/add-ragdoll.ts';
 export {
   createWorld,
   loadWorld,

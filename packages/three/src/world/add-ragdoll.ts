@@ -2,16 +2,16 @@ import type { BallJoint, BodyOptions } from '@engine/core';
 import { type BodySpec, checkNumber, checkOptions, limits, parseBody } from '@engine/core/internal';
 import { Matrix4, type Object3D, Quaternion, type Skeleton, Vector3 } from 'three';
 import type { SceneBody } from '../objects/scene-body.ts';
+import { limbsOf } from '../ragdoll/anatomy.ts';
+import type { Limb } from '../ragdoll/limb.ts';
+import { LimbCapsule } from '../ragdoll/limb-capsule.ts';
+import { type Part, Ragdoll, unitRange } from '../ragdoll/ragdoll.ts';
+import { Rig, selfAndAncestors } from '../ragdoll/rig.ts';
+import { SkeletonMapper } from '../ragdoll/skeleton-mapper.ts';
 import { nameOf } from '../scene/object-types.ts';
 import { badMatrix, kindOf, Pose, worldMatrixOf } from '../scene/transform.ts';
 import type { TransformSync } from '../sync/transform-sync.ts';
-import { type SceneCommands, transformSyncOf } from '../world/scene-world.ts';
-import { limbsOf } from './anatomy.ts';
-import type { Limb } from './limb.ts';
-import { LimbCapsule } from './limb-capsule.ts';
-import { type Part, Ragdoll, unitRange } from './ragdoll.ts';
-import { Rig, selfAndAncestors } from './rig.ts';
-import { SkeletonMapper } from './skeleton-mapper.ts';
+import { type SceneCommands, transformSyncOf } from './scene-world.ts';
 
 /** The options of a body that `addRagdoll()` also takes. */
 const bodyKeys = [
