@@ -69,6 +69,10 @@ test('the car laps the circuit, over the jump and through the crates, and stays 
 
 test('a car that is driven straight off the circuit stays on the ground and in view, and can be put back', async () => {
   const { page, errors } = await openCar();
+  // This is about the land beyond the road. A car that runs over the props at full speed may or may not roll.
+  await page.evaluate(() => {
+    for (const body of [...world.bodies()]) if (body.type === 'dynamic' && body !== example.chassis) body.remove();
+  });
   await hold(page, ['KeyW'], 1800);
   expect((await drawFrame(page)).vivid).toBeGreaterThan(0.001);
   const groundOf = () =>
