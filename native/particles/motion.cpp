@@ -1,10 +1,7 @@
 // The passes over all of a system's particles that cloth and fluid share.
-#include "particles/particles.h"
+#include "particles/stepper.h"
 
-namespace engine {
-
-using namespace particles;
-
+namespace engine::particles {
 namespace {
 
 /// A system's origin is moved once it is this many metres from every particle along some axis.
@@ -12,7 +9,7 @@ constexpr float maxOriginDistance = 2;
 
 }  // namespace
 
-ENGINE_PARTICLE_KERNEL void Particles::beginStep(float pinTravel) {
+ENGINE_PARTICLE_KERNEL void Stepper::beginStep() {
   System& system = *context_.system;
   Float4 lower = infinity, upper = -infinity, slowest = infinity, fastest = -infinity, momentum = 0, mass = 0;
   for (Id i = 0; i < system.count; ++i) {
@@ -31,14 +28,14 @@ ENGINE_PARTICLE_KERNEL void Particles::beginStep(float pinTravel) {
   context_.speedSpread = sqrt(dotRows(fastest - slowest, fastest - slowest));
 
   const Float4 shift = keep(max(lower, -upper) > maxOriginDistance, (lower + upper) * 0.5F);
-  Float4* const previous = store_.at<Float4>(context_.systemIndex, Column::previous);
+  Float4* const previous = context_.store.at<Float4>(context_.systemIndex, Column::previous);
   for (Id i = 0; i < system.count; ++i) previous[i] = context_.positions[i] -= shift;
   if (any(abs(shift) > 0)) {
     system.origin += Vec3d(xyz(shift));
     cloth_.updatePinTargets();
   }
   context_.bounds = {xyz(lower - shift), xyz(upper - shift)};
-  const float margin = system.collision.radius + system.collision.range + speculativeDistance + pinTravel;
+  const float margin = system.collision.radius + system.collision.range + speculativeDistance + pinTravel_;
   system.lower = xyz(lower - shift - margin);
   system.upper = xyz(upper - shift + margin);
 }
@@ -47,7 +44,7 @@ ENGINE_PARTICLE_KERNEL void Particles::beginStep(float pinTravel) {
 //
 // Between substeps a velocity is implied by the move from `starts`, which saves a pass to store it. Only a fluid stores
 // it, for viscosity.
-ENGINE_PARTICLE_KERNEL void Particles::predict(Range range) {
+ENGINE_PARTICLE_KERNEL void Stepper::predict(Range range) {
   Float4 *positions = context_.positions, *velocities = context_.velocities, *starts = context_.starts.data();
   const Float4* accelerations = context_.system->isFluid ? nullptr : cloth_.accelerations();
   const Float4 substep = context_.substep;
@@ -67,10 +64,10 @@ ENGINE_PARTICLE_KERNEL void Particles::predict(Range range) {
   }
 }
 
-ENGINE_PARTICLE_KERNEL void Particles::writeWorldPositions(Range vertices) {
+ENGINE_PARTICLE_KERNEL void Stepper::writeWorldPositions(Range vertices) {
   const System& system = *context_.system;
-  const Id* particles = system.isFluid ? nullptr : store_.at<Id>(context_.systemIndex, Column::vertices);
-  Vec3* worldPositions = store_.at<Vec3>(context_.systemIndex, Column::worldPositions);
+  const Id* particles = system.isFluid ? nullptr : context_.store.at<Id>(context_.systemIndex, Column::vertices);
+  Vec3* worldPositions = context_.store.at<Vec3>(context_.systemIndex, Column::worldPositions);
   const Float4 origin = pack(Vec3(system.origin));
   for (int i = vertices.begin; i < vertices.end; ++i) {
     worldPositions[i] =
@@ -78,9 +75,9 @@ ENGINE_PARTICLE_KERNEL void Particles::writeWorldPositions(Range vertices) {
   }
 }
 
-ENGINE_PARTICLE_KERNEL Particles::StepMotion Particles::storeVelocities() {
+ENGINE_PARTICLE_KERNEL Stepper::StepMotion Stepper::storeVelocities() {
   const Float4 *positions = context_.positions, *starts = context_.starts.data();
-  const Float4* previous = store_.at<Float4>(context_.systemIndex, Column::previous);
+  const Float4* previous = context_.store.at<Float4>(context_.systemIndex, Column::previous);
   Float4* const velocities = context_.velocities;
   const Float4 rate = 1 / context_.substep;
   Float4 farthest = 0, sum = 0;
@@ -96,4 +93,4 @@ ENGINE_PARTICLE_KERNEL Particles::StepMotion Particles::storeVelocities() {
   return {farthest[0], maxAcross(sum)[0] / float(context_.count), fastest};
 }
 
-}  // namespace engine
+}  // namespace engine::particles

@@ -24,7 +24,7 @@ const secondaries = {
   particles: {
     abi: 'particles',
     cuts: ['engine::Particles::step'],
-    pointedTo: /engine::Jobs::forEachRange<engine::(particles|Particles)::/,
+    pointedTo: /engine::Jobs::forEachRange<engine::particles::/,
   },
   replication: { abi: 'replica', pointedTo: /::(writeUpdate|applyUpdate)\\28/ },
   saving: { abi: 'saving' },
