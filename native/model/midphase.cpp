@@ -8,8 +8,6 @@ namespace {
 /// A gap is reduced by this share of the lengths that went into it, which covers their rounding.
 constexpr float rounding = 16 * epsilon;
 
-ENGINE_INLINE float maxOfThree(Float4 a) { return max(a, max(splat<1>(a), splat<2>(a)))[0]; }
-
 }  // namespace
 
 Midphase::Columns Midphase::columnsOf(const Quat& rotation) {

@@ -193,57 +193,38 @@ struct BatchMotion {
     return batch.isConveyed ? ofBodies + batch.conveyedSlide : ofBodies;
   }
 
-  ENGINE_INLINE void applyFriction(const Vec3x4& impulse) {
-    apply(batch.tangent * impulse.x + batch.bitangent * impulse.y, batch.normal * impulse.z);
+  // These three take an optional array, to which they then write the bodies. That is quicker than a call of write(),
+  // since to finish one side before reading the other's masses keeps the values in registers.
+
+  ENGINE_INLINE void applyFriction(const Vec3x4& impulse, auto... twists) {
+    apply(batch.tangent * impulse.x + batch.bitangent * impulse.y, batch.normal * impulse.z, twists...);
   }
 
-  ENGINE_INLINE void applyNormal(const Vec3x4& netImpulse) {
+  ENGINE_INLINE void applyNormal(const Vec3x4& netImpulse, auto... twists) {
+    const Vec3x4 linear = batch.normal * netImpulse.x;
     const Vec3x4 tilt = batch.tangent * netImpulse.y + batch.bitangent * netImpulse.z;
-    applyLinear(batch.normal * netImpulse.x);
-    b.angular += batch.b.inverseInertia * (batch.b.angularJacobian * netImpulse.x + tilt);
-    if (isTwoBody()) a.angular -= batch.a.inverseInertia * (batch.a.angularJacobian * netImpulse.x + tilt);
+    applyToSide<1>(batch.b, b, linear, batch.b.angularJacobian * netImpulse.x + tilt, twists...);
+    if (isTwoBody()) applyToSide<-1>(batch.a, a, linear, batch.a.angularJacobian * netImpulse.x + tilt, twists...);
   }
 
   /// Applies an impulse P at the centre and an angular impulse L to B, and their opposites to A:
   ///
   ///   vB' = vB + P / mB,   ωB' = ωB + IB⁻¹ (rB × P + L).
-  ENGINE_INLINE void apply(const Vec3x4& linear, const Vec3x4& angular) {
-    applyLinear(linear);
-    b.angular += batch.b.inverseInertia * (cross(batch.b.anchor, linear) + angular);
-    if (isTwoBody()) a.angular -= batch.a.inverseInertia * (cross(batch.a.anchor, linear) + angular);
-  }
-
-  /// Each finish function does what its apply function and write() would. Finishing one side before reading the other's
-  /// masses keeps the values in registers.
-  ENGINE_INLINE void finishNormal(const Vec3x4& netImpulse, Twist* twists) {
-    const Vec3x4 linear = batch.normal * netImpulse.x;
-    const Vec3x4 tilt = batch.tangent * netImpulse.y + batch.bitangent * netImpulse.z;
-    finishSide<1>(batch.b, b, linear, batch.b.angularJacobian * netImpulse.x + tilt, twists);
-    if (isTwoBody()) finishSide<-1>(batch.a, a, linear, batch.a.angularJacobian * netImpulse.x + tilt, twists);
-  }
-
-  ENGINE_INLINE void finishFriction(const Vec3x4& impulse, Twist* twists) {
-    finish(batch.tangent * impulse.x + batch.bitangent * impulse.y, batch.normal * impulse.z, twists);
-  }
-
-  ENGINE_INLINE void finish(const Vec3x4& linear, const Vec3x4& angular, Twist* twists) {
-    finishSide<1>(batch.b, b, linear, cross(batch.b.anchor, linear) + angular, twists);
-    if (isTwoBody()) finishSide<-1>(batch.a, a, linear, cross(batch.a.anchor, linear) + angular, twists);
+  ENGINE_INLINE void apply(const Vec3x4& linear, const Vec3x4& angular, auto... twists) {
+    applyToSide<1>(batch.b, b, linear, cross(batch.b.anchor, linear) + angular, twists...);
+    if (isTwoBody()) applyToSide<-1>(batch.a, a, linear, cross(batch.a.anchor, linear) + angular, twists...);
   }
 
   template <int Sign>
-  ENGINE_INLINE static void finishSide(const BatchSide& side, const Twistx4& twist, const Vec3x4& linear,
-                                       const Vec3x4& angular, Twist* twists) {
+  ENGINE_INLINE static void applyToSide(const BatchSide& side, Twistx4& twist, const Vec3x4& linear,
+                                        const Vec3x4& angular, auto... twists) {
     const auto sum = [](const Vec3x4& value, const Vec3x4& change) {
       return Sign > 0 ? value + change : value - change;
     };
-    side.write(twists, &Twist::angular, sum(twist.angular, side.inverseInertia * angular));
-    side.write(twists, &Twist::linear, sum(twist.linear, side.inverseMass * linear));
-  }
-
-  ENGINE_INLINE void applyLinear(const Vec3x4& impulse) {
-    b.linear += batch.b.inverseMass * impulse;
-    if (isTwoBody()) a.linear -= batch.a.inverseMass * impulse;
+    twist.angular = sum(twist.angular, side.inverseInertia * angular);
+    (side.write(twists, &Twist::angular, twist.angular), ...);
+    twist.linear = sum(twist.linear, side.inverseMass * linear);
+    (side.write(twists, &Twist::linear, twist.linear), ...);
   }
 
   ENGINE_INLINE void applyAngular(const Vec3x4& impulse) {

@@ -175,8 +175,8 @@ void applyImpact(const ContactBatch& batch, Twist* twists, const Vec3x4& normalI
   const auto [normal, tiltU, tiltV] = normalImpulse;
   const auto [slideU, slideV, twist] = frictionImpulse;
   BatchMotion<>(batch, twists)
-      .finish(batch.normal * normal + batch.tangent * slideU + batch.bitangent * slideV,
-              batch.normal * twist + batch.tangent * tiltU + batch.bitangent * tiltV, twists);
+      .apply(batch.normal * normal + batch.tangent * slideU + batch.bitangent * slideV,
+             batch.normal * twist + batch.tangent * tiltU + batch.bitangent * tiltV, twists);
 }
 
 void recordImpact(const ContactPass& pass, ContactBatch& batch, Float4 delay, const Vec3x4& normal,

@@ -179,8 +179,8 @@ bool prepareContacts(const ContactPass& pass, const Model& model, const AwakeBod
     if (batch.hasRollingFriction)
       angular += prepareRolling(batch, pass.extras[index], manifolds, rollingResistance, pass.substep);
     BatchMotion<>(batch, warmStarts)
-        .finish(batch.normal * netImpulse.x + batch.tangent * frictionImpulse.x + batch.bitangent * frictionImpulse.y,
-                angular, warmStarts);
+        .apply(batch.normal * netImpulse.x + batch.tangent * frictionImpulse.x + batch.bitangent * frictionImpulse.y,
+               angular, warmStarts);
     mayHaveImpacts |= batch.mayHaveImpacts;
   }
   return mayHaveImpacts;

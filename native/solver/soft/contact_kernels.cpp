@@ -26,7 +26,7 @@ void solveContacts(const ContactPass& pass, Range range) {
       const Float4 cap = (point.impulse + point.effectiveMass * pushOutSpeed) - stop;
       return PointUpdate{point.impulse, min(spring, cap), select(spring < cap, scale, 1)};
     };
-    motion.finishNormal(solvePoints(batch, motion.inNormalSpace(), updateOf), velocities);
+    motion.applyNormal(solvePoints(batch, motion.inNormalSpace(), updateOf), velocities);
   }
 }
 
@@ -43,7 +43,7 @@ void relaxContacts(const ContactPass& pass, Range range) {
     Vec3x4& frictionImpulse = batch.friction.impulse;
     const Vec3x4 impulse =
         solveFriction(batch.friction, frictionImpulse, motion.slide(), totals.impulse, totals.moment).impulse;
-    motion.finishFriction(impulse - std::exchange(frictionImpulse, impulse), velocities);
+    motion.applyFriction(impulse - std::exchange(frictionImpulse, impulse), velocities);
   }
 }
 
