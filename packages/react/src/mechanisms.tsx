@@ -35,6 +35,7 @@ function useDependent<Value>(
   useEffect(() => binding.refresh());
 }
 
+/** The class of joint that has this `type`. */
 type JointOfType<Type extends JointOptions['type']> = Extract<
   ReturnType<typeof SceneWorld.prototype.addJoint<Type>>,
   { type: Type }
@@ -44,7 +45,7 @@ type JointOfType<Type extends JointOptions['type']> = Extract<
 export type JointProps = {
   [Type in JointOptions['type']]: Omit<Extract<JointOptions, { type: Type }>, 'body' | 'base'> &
     EventProps<'jointBreak'> & {
-      /** The body that the joint holds. The default is the `<RigidBody>` round it. */
+      /** The body that the joint holds. The default is the enclosing `<RigidBody>`. */
       body?: BodySource;
       /** The body that `body` is joined to. The default is the world. */
       base?: BodySource;
@@ -61,7 +62,7 @@ export function Joint(props: JointProps): ReactNode {
 
 /** One of the `wheels` of `<Vehicle>`. */
 export interface WheelProps extends Omit<WheelOptions, 'object'> {
-  /** The object that is steered, rolled and sprung, or a ref to it. None by default. */
+  /** The object that shows the wheel's motion, or a ref to it. The default is none. */
   object?: Object3D | RefObject<Object3D | null> | null;
 }
 
@@ -70,7 +71,7 @@ export interface VehicleProps
   extends Omit<VehicleOptions, 'body' | 'wheels'>,
     Partial<Pick<EngineVehicle, 'throttle' | 'brake' | 'handbrake' | 'steering'>>,
     EventProps {
-  /** The chassis. The default is the `<RigidBody>` round it. */
+  /** The chassis. The default is the enclosing `<RigidBody>`. */
   body?: BodySource;
   /** From 1 to 64 wheels. */
   wheels: readonly WheelProps[];

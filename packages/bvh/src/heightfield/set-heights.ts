@@ -34,8 +34,9 @@ const call = 'setHeights';
 const patchKeys: ReadonlySet<string> = new Set(['column', 'row', 'columns', 'rows', 'heights', 'holes']);
 
 /**
- * Edits a heightfield on one collider, and wakes what rests on the cells that change. The shape and its other colliders
- * keep their heights, so the first edit may copy the grid. Later edits cost in proportion to their patch.
+ * Changes part of one collider's heightfield, and wakes the bodies that rest on the changed cells. The shape and other
+ * colliders that use it keep their heights, so the first edit may copy the grid. Later edits take time in proportion to
+ * the size of the patch.
  */
 export function setHeights(collider: Collider, patch: HeightPatch): void {
   const state = colliderStateOf(call, collider);

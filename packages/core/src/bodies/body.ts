@@ -94,7 +94,10 @@ export class Body {
     this.#set('Body.canSleep', 'canSleep', value);
   }
 
-  /** Whether the body's path is checked for tunnelling after every step. Every fast body is caught without it. */
+  /**
+   * Whether the body's path is checked once more after every step. Fast bodies do not pass through things even without
+   * it.
+   */
   get bullet(): boolean {
     return this.#spec('Body.bullet').bullet;
   }
@@ -102,7 +105,7 @@ export class Body {
     this.#set('Body.bullet', 'bullet', value);
   }
 
-  /** The rate at which the velocity decays, in 1/s. */
+  /** How quickly the body slows down by itself, as it would from air drag, in 1/s. */
   get linearDamping(): number {
     return this.#spec('Body.linearDamping').linearDamping;
   }
@@ -110,7 +113,7 @@ export class Body {
     this.#set('Body.linearDamping', 'linearDamping', value);
   }
 
-  /** The rate at which the angular velocity decays, in 1/s. */
+  /** How quickly the body's spin slows down by itself, in 1/s. */
   get angularDamping(): number {
     return this.#spec('Body.angularDamping').angularDamping;
   }
@@ -118,7 +121,7 @@ export class Body {
     this.#set('Body.angularDamping', 'angularDamping', value);
   }
 
-  /** The factor on the body's gravity, whether that is the world's or its own. */
+  /** Multiplies the gravity that acts on the body, whether that is the world's or its own. */
   get gravityScale(): number {
     return this.#spec('Body.gravityScale').gravityScale;
   }
@@ -181,7 +184,7 @@ export class Body {
     return returnVec3(call, this.#argumentBuffer, vectorAt, target);
   }
 
-  /** Returns the velocity in m/s of the point of the body that is at `worldPoint`, which includes its spin. */
+  /** Returns the velocity in m/s of the point of the body that is at `worldPoint`, including the effect of its spin. */
   getVelocityAt<T extends XYZ = XYZ>(worldPoint: Vec3, target?: T): T {
     const call = 'Body.getVelocityAt';
     const wasm = this.#writeVector(call, 'worldPoint', worldPoint, this.#state.core.limits.coordinate, pointAt);
@@ -203,7 +206,7 @@ export class Body {
     return returnVec3(call, this.#argumentBuffer, vectorAt, target);
   }
 
-  /** Returns the centre of mass in metres. Like a collider's offset, it is in the body's frame and before its scale. */
+  /** Returns the centre of mass in metres. Like a collider's offset, it is in the body's local space and unscaled. */
   getCenterOfMass<T extends XYZ = XYZ>(target?: T): T {
     const call = 'Body.getCenterOfMass';
     this.#state.enter(call).bodyGetCenterOfMass(this.#state.bodyIndex);
@@ -240,7 +243,7 @@ export class Body {
     wasm.bodySetQuaternion(this.#bodyIndex);
   }
 
-  /** Replaces the body's scale. The colliders and their offsets follow, and so does the mass unless it was given. */
+  /** Sets the body's scale. The colliders and their offsets are scaled too, and so is the mass unless you gave one. */
   setScale(scale: number | Vec3): void {
     const call = 'Body.setScale';
     const { core, bodyIndex } = this.#state;
@@ -251,7 +254,9 @@ export class Body {
     core.wasm.bodySetScale(bodyIndex);
   }
 
-  /** Replaces all the mass properties. Those left out are computed from the colliders. A number is the mass in kg. */
+  /**
+   * Sets the mass in kg, or replaces all the mass properties. Any that you leave out is computed from the colliders.
+   */
   setMass(properties: number | MassProperties): void {
     const call = 'Body.setMass';
     const state = this.#state;
@@ -262,8 +267,9 @@ export class Body {
   }
 
   /**
-   * Gives the body a gravity of its own in m/s², or the world's again if it is undefined. `gravityScale` multiplies
-   * either. It may be set before every step: a change too small to upset the body's balance does not wake it.
+   * Gives the body its own gravity in m/s², or returns it to the world's if you pass undefined. `gravityScale`
+   * multiplies either one. You can call this before every step, because a change that is too small to upset the body's
+   * balance does not wake it.
    */
   setGravity(gravity: Vec3 | undefined): void {
     const call = 'Body.setGravity';
@@ -279,7 +285,7 @@ export class Body {
     );
   }
 
-  /** Sets the angular velocity about the world's axes in rad/s, up to 500. A static body ignores it. */
+  /** Sets the angular velocity about the world's axes in rad/s, up to 100,000. A static body ignores it. */
   setAngularVelocity(velocity: Vec3): void {
     this.#writeVector('Body.setAngularVelocity', 'velocity', velocity, limits.angularSpeed).bodySetAngularVelocity(
       this.#bodyIndex,
@@ -301,7 +307,10 @@ export class Body {
     wasm.bodyMoveTo(bodyIndex);
   }
 
-  /** Applies a force in newtons, during the next step only. It acts at `worldPoint`, or else at the centre of mass. */
+  /**
+   * Applies a force in newtons during the next step only, so call it from a behaviour for a lasting push. It acts at
+   * `worldPoint`, or at the centre of mass by default.
+   */
   applyForce(force: Vec3, worldPoint?: Vec3): void {
     this.#writeLoad('Body.applyForce', 'force', force, worldPoint).bodyApplyForce(
       this.#bodyIndex,
@@ -309,20 +318,23 @@ export class Body {
     );
   }
 
-  /** Applies a torque in N·m about the world's axes, during the next step only. */
+  /** Applies a torque, which is a twisting force, in N·m about the world's axes. It acts during the next step only. */
   applyTorque(torque: Vec3): void {
     this.#writeVector('Body.applyTorque', 'torque', torque, this.#state.core.limits.torque).bodyApplyTorque(
       this.#bodyIndex,
     );
   }
 
-  /** Applies an impulse in N·s, at once. It acts at `worldPoint`, or else at the centre of mass. */
+  /**
+   * Gives the body an instant push in N·s, which changes its velocity by the impulse divided by its mass. It acts at
+   * `worldPoint`, or at the centre of mass by default.
+   */
   applyImpulse(impulse: Vec3, worldPoint?: Vec3): void {
     const wasm = this.#writeLoad('Body.applyImpulse', 'impulse', impulse, worldPoint);
     wasm.bodyApplyImpulse(this.#bodyIndex, worldPoint !== undefined);
   }
 
-  /** Applies an angular impulse in N·m·s about the world's axes, at once. */
+  /** Gives the body an instant twist, in N·m·s about the world's axes. */
   applyAngularImpulse(impulse: Vec3): void {
     const wasm = this.#writeVector('Body.applyAngularImpulse', 'impulse', impulse, this.#state.core.limits.torque);
     wasm.bodyApplyAngularImpulse(this.#bodyIndex);
@@ -333,7 +345,7 @@ export class Body {
     this.#state.enter('Body.sleep').bodySleep(this.#bodyIndex);
   }
 
-  /** Wakes the body and its whole island. */
+  /** Wakes the body, and all the dynamic bodies that touch it or are jointed to it, directly or through others. */
   wake(): void {
     this.#state.enter('Body.wake').bodyWake(this.#bodyIndex);
   }

@@ -26,9 +26,9 @@ export interface Contact<B extends Body = Body> {
   readonly point: XYZ;
   /** The unit normal, which points from A to B. */
   readonly normal: XYZ;
-  /** The closing speed along the normal, in m/s. In an event, it is the speed before the impact. */
+  /** How fast the bodies approach each other along the normal, in m/s. In an event, it is the speed before they hit. */
   readonly speed: number;
-  /** The impulse along the normal, in N·s. */
+  /** How hard the bodies pushed each other along the normal, as an impulse in N·s. */
   readonly impulse: number;
 }
 

@@ -76,7 +76,7 @@ export class Character<B extends Body = Body> {
   }
 
   /**
-   * The body that stands for the character in queries, sensors and events. It is dynamic, with its origin at the feet.
+   * The body that represents the character in queries, sensors and events. It is dynamic, with its origin at the feet.
    */
   get body(): B {
     return this.#state.body as B;
@@ -118,8 +118,8 @@ export class Character<B extends Body = Body> {
   }
 
   /**
-   * The height that the capsule is to have, in metres. The feet stay where they are. The capsule shrinks in the next
-   * step, and grows in the first step in which there is room above it. See `currentHeight`.
+   * The height that you want the capsule to have, in metres. Lower it to crouch. The feet stay where they are. The
+   * capsule shrinks in the next step, and grows in the first step in which there is room above it. See `currentHeight`.
    */
   get height(): number {
     return this.#read('height');
@@ -129,7 +129,10 @@ export class Character<B extends Body = Body> {
     this.#state.core.wasm.characterSetHeight(this.#state.bodyIndex, height);
   }
 
-  /** The height that the capsule has, in metres. It is less than `height` while a ceiling keeps the character down. */
+  /**
+   * The capsule's actual height in metres. It is less than `height` while a ceiling stops the character from standing
+   * up.
+   */
   get currentHeight(): number {
     const current = this.#state.enter('Character.currentHeight').characterHeight(this.#state.bodyIndex);
     // The engine rounds to single precision, and `currentHeight < height` must not be true for that.
@@ -161,7 +164,7 @@ export class Character<B extends Body = Body> {
     this.#applySettings('Character.pushForce', { ...this.#settings, pushForce });
   }
 
-  /** How fast the character takes up a new walking velocity on the ground, in m/s². Infinity is at once. */
+  /** How quickly the character reaches a new walking velocity on the ground, in m/s². Infinity means instantly. */
   get acceleration(): number {
     return this.#read('acceleration');
   }
@@ -170,8 +173,8 @@ export class Character<B extends Body = Body> {
   }
 
   /**
-   * The same in the air, where 0 allows no steering. Until it is given it equals `acceleration`, and is limited by the
-   * `grip` on the ground that the character left.
+   * How quickly the character changes its walking velocity in the air, in m/s². With 0 it cannot steer there. Until you
+   * set it, it equals `acceleration`, and is limited by the `grip` on the ground that the character left.
    */
   get airAcceleration(): number {
     return this.#read('airAcceleration') ?? this.#settings.acceleration;

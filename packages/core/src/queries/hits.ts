@@ -26,8 +26,8 @@ export interface Hit<B extends Body = Body> {
 }
 
 /**
- * An object that a query fills in place of making a new hit, such as `{}` or an earlier hit. It gets every property of a
- * hit. A miss leaves it as it was.
+ * An object that a query fills instead of allocating a new hit, such as `{}` or an earlier hit. It receives every
+ * property of a hit. A miss leaves it unchanged.
  */
 export interface HitTarget {
   /** The vector that receives the point, such as a three.js `Vector3`. If there is none, one is added. */
@@ -42,7 +42,10 @@ type WritableHit = { -readonly [Key in keyof Hit]: Hit[Key] };
  * An overlap of a shape with a collider: a hit at distance 0, with a `depth` in metres. Moving the shape that far along
  * the normal frees it. On a mesh, this is the overlap with the deepest triangle.
  */
-export type Penetration<H extends Hit = Hit> = H & { readonly depth: number };
+export type Penetration<H extends Hit = Hit> = H & {
+  /** How far the shape must move along the normal to leave the collider, in metres. */
+  readonly depth: number;
+};
 
 /**
  * Returns the hit that the HitRecord at `numbers[at]` describes. It makes few calls, because V8 takes some ten thousand

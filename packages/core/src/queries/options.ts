@@ -11,7 +11,8 @@ export interface QueryOptions<B extends Body = Body> {
   /** The body or bodies to skip. The default is none. */
   exclude?: Body | Iterable<Body>;
   /**
-   * A function that returns false to skip a candidate. `overlap()` passes it no collider. The other options are faster.
+   * A function that returns false to skip a body or a collider. `overlap()` passes it only the body. Where you can, use
+   * `exclude` or `collidesWith` instead, which are faster.
    */
   filter?: (body: B, collider?: Collider<B>) => boolean;
   /** Whether the query also finds sensors. The default is false. */

@@ -54,7 +54,7 @@ export class Vehicle<B extends Body = Body> {
     return this.#chassis.isRemoved || vehicleOn(this.#chassis) !== this;
   }
 
-  /** From -1 for full power in reverse to 1 for full power ahead. It starts at 0. */
+  /** The accelerator, from -1 for full power in reverse to 1 for full power ahead. It starts at 0. */
   get throttle(): number {
     return this.#read('Vehicle.throttle', VehicleStateRecord.controls + VehicleControl.throttle);
   }
@@ -62,7 +62,7 @@ export class Vehicle<B extends Body = Body> {
     this.#control('Vehicle.throttle', 'throttle', throttle, throttles);
   }
 
-  /** From 0 to 1, on every wheel. It starts at 0. */
+  /** The foot brake, from 0 to 1, which acts on every wheel. It starts at 0. */
   get brake(): number {
     return this.#read('Vehicle.brake', VehicleStateRecord.controls + VehicleControl.brake);
   }
@@ -70,7 +70,7 @@ export class Vehicle<B extends Body = Body> {
     this.#control('Vehicle.brake', 'brake', brake, pedals);
   }
 
-  /** From 0 to 1. It locks the rear wheels, and below 3 m/s the others too. It starts at 0. */
+  /** The handbrake, from 0 to 1. It locks the rear wheels, and below 3 m/s the others too. It starts at 0. */
   get handbrake(): number {
     return this.#read('Vehicle.handbrake', VehicleStateRecord.controls + VehicleControl.handbrake);
   }
