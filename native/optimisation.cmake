@@ -10,6 +10,7 @@ set(hotSources
   mesh/mesh_ray
   model/placement
   particles/cloth particles/fluid particles/grid particles/motion
+  particles/tetrahedra
   render/matrices
   saving/packing
   solver/direct/block_matrix
@@ -37,7 +38,7 @@ set(coldSources
   solver/direct/assemblies solver/direct/assembly_ends solver/direct/choice solver/direct/direct_step
   solver/direct/elimination solver/direct/footings solver/direct/loose_chains solver/direct/passes
   solver/partition/substeps solver/solver solver/tops
-  tools/cloth/
+  tools/cloth/ tools/soft_body/builder tools/soft_body/cage
   vehicle/
   world/)
 

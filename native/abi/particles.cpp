@@ -6,6 +6,7 @@
 #include "query/queries.h"
 #include "tools/cloth/builder.h"
 #include "tools/cloth/pinning.h"
+#include "tools/soft_body/builder.h"
 
 namespace engine::abi {
 
@@ -30,6 +31,17 @@ struct ClothRecord {
   double bendStiffness;
   double damping;
   double selfCollision;
+};
+
+/// See SoftBodyDefinition.
+struct SoftBodyRecord {
+  SystemRecord system;
+  double mass;
+  double density;
+  double elasticity;
+  double poissonRatio;
+  double dampingRatio;
+  double resolution;
 };
 
 /// See FluidDefinition.
@@ -187,6 +199,32 @@ bool clothMovePin(Id systemIndex, Id vertex) {
 /// Takes the velocity from the argument buffer's vector.
 ENGINE_COMMAND(reads::vectors)
 void clothSetWind(Id systemIndex) { particles::setWind(systemAt(systemIndex), Vec3(toMetres(argumentBuffer.vector))); }
+
+// Soft bodies. To the calls above, a soft body is a cloth whose vertices are the particles of its cage. Only its render
+// buffer has the vertices of its mesh.
+
+/// Takes a SoftBodyRecord from the bulk area, and points in metres and normals in world space. Returns the system
+/// index. It returns noId, and changes nothing, if memory runs out or the mesh is flat.
+ENGINE_COMMAND(reads::one<SoftBodyRecord>)
+Id softBodyCreate(const Vec3d* points, int pointCount, const Id* indices, int indexCount, const Vec3* normals) {
+  const SoftBodyRecord& record = bulk<SoftBodyRecord>()[0];
+  return particles::addSoftBody(store(), {points, size_t(pointCount)}, normals, {indices, size_t(indexCount)},
+                                {.system = definitionFrom(record.system),
+                                 .mass = record.mass,
+                                 .density = record.density,
+                                 .elasticity = record.elasticity,
+                                 .poissonRatio = record.poissonRatio,
+                                 .dampingRatio = record.dampingRatio,
+                                 .resolution = int(record.resolution)});
+}
+
+/// Returns one of the four particles that carry a vertex of the mesh, or noId if it has next to no part in that.
+ENGINE_QUERY(reads::nothing)
+Id softBodyCarrier(Id systemIndex, Id vertex, int corner) {
+  constexpr float minWeight = 0.02F;
+  const auto& embedded = store().at<particles::EmbeddedVertex>(systemIndex, Column::embedding)[vertex];
+  return laneAt(embedded.weights, corner) > minWeight ? embedded.particles[corner] : noId;
+}
 
 // Fluid.
 

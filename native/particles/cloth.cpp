@@ -41,7 +41,7 @@ ENGINE_PARTICLE_KERNEL void sumNormals(std::span<const Id> triangles, const Floa
     const Id* corners = &triangles[i];
     const Float4 u = positions[corners[1]] - positions[corners[0]];
     const Float4 v = positions[corners[2]] - positions[corners[0]];
-    const Float4 normal = shuffle<1, 2, 0, 3>(u * shuffle<1, 2, 0, 3>(v) - shuffle<1, 2, 0, 3>(u) * v);
+    const Float4 normal = crossRows(u, v);
     for (int corner = 0; corner < 3; ++corner) normals[size_t(corners[corner])] += normal;
   }
 }
@@ -73,7 +73,7 @@ ENGINE_PARTICLE_KERNEL void Cloth::computeAccelerations(Range particles) {
 
 bool Cloth::prepare() {
   const std::span<const Pin> pins = context_.column<Pin>(Column::pins);
-  if (attachments_.size() != int(pins.size()) || !accelerations_.resize(context_.count) ||
+  if (attachments_.size() != int(pins.size()) || !accelerations_.resize(context_.count) || !tetrahedra_.prepare() ||
       !soaBlocks_.resize((context_.count + laneCount - 1) / laneCount)) {
     return false;
   }
@@ -210,6 +210,7 @@ void Cloth::solveSelfCollisions(float distance) {
 void Cloth::relax() {
   const Jobs& jobs = context_.jobs;
   moveWorldPins();
+  tetrahedra_.relax();
 
   const DistanceBatch* constraints = context_.column<DistanceBatch>(Column::distanceBatches).data();
   const ClothSettings& cloth = context_.system->cloth;

@@ -6,6 +6,7 @@
 
 #include "particles/grid.h"
 #include "particles/obstacles.h"
+#include "particles/tetrahedra.h"
 
 namespace engine::particles {
 
@@ -60,6 +61,7 @@ class Cloth {
   StepContext& context_;
   Obstacles& obstacles_;
   Grid& grid_;
+  Tetrahedra tetrahedra_{context_};
   Array<Attachment> attachments_;
   Array<Float4> accelerations_;
   Array<Vec3x4> soaBlocks_;

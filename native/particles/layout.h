@@ -5,6 +5,7 @@
 
 #include "base/id.h"
 #include "math/vector.h"
+#include "particles/soft_layout.h"
 
 namespace engine::particles {
 
@@ -24,6 +25,10 @@ enum class Column : uint8_t {
   pins,             ///< Every Pin, oldest first.
   tethers,          ///< A Tether for each particle, in a cloth that has pins and does not stretch.
   springs,          ///< A Springs for each particle of an elastic fluid.
+
+  tetrahedronBatches,    ///< Every TetrahedronBatch of a soft body, colour by colour.
+  tetrahedronColorEnds,  ///< The index in those batches at which each colour ends.
+  embedding,             ///< An EmbeddedVertex for each vertex of a soft body's mesh.
   count
 };
 
@@ -137,6 +142,9 @@ struct System {
   CollisionSettings collision;
   ClothSettings cloth;
   FluidSettings fluid;
+  SoftBodySettings softBody;
+
+  bool isSoftBody() const { return softBody.size > 0; }
 
   void wake() {
     restTime = 0;

@@ -27,7 +27,9 @@ ENGINE_PARTICLE_KERNEL void Stepper::beginStep() {
   context_.meanVelocity = momentum / mass;
   context_.speedSpread = sqrt(dotRows(fastest - slowest, fastest - slowest));
 
-  const Float4 shift = keep(max(lower, -upper) > maxOriginDistance, (lower + upper) * 0.5F);
+  // A small soft body takes short substeps, whose moves need the precision of an origin that is inside it.
+  const float originDistance = system.isSoftBody() ? 0 : maxOriginDistance;
+  const Float4 shift = keep(max(lower, -upper) > originDistance, (lower + upper) * 0.5F);
   Float4* const previous = context_.store.at<Float4>(context_.systemIndex, Column::previous);
   for (Id i = 0; i < system.count; ++i) previous[i] = context_.positions[i] -= shift;
   if (any(abs(shift) > 0)) {

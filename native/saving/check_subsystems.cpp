@@ -110,10 +110,12 @@ bool Checks::checkSystem(Id systemIndex) {
   system.unitsPerMetre = built->unitsPerMetre;
   system.freeAxes = built->freeAxes;
   system.collision = built->collision;
+  const Vec3 lastVelocity = std::exchange(system.softBody, built->softBody).lastVelocity;
+  system.softBody.lastVelocity = lastVelocity;
   if (system.isFluid != built->isFluid || system.count != built->count || system.vertexCount != built->vertexCount ||
       system.minSubsteps != built->minSubsteps || system.maxSubsteps != built->maxSubsteps ||
       !isWithin(system.substeps, built->minSubsteps, built->maxSubsteps) ||
-      !isWithin(system.substepDemand, 0, built->maxSubsteps) || !isBounded(system.origin) ||
+      !isWithin(system.substepDemand, 0, built->maxSubsteps) || !isBounded(system.origin) || !isBounded(lastVelocity) ||
       !(system.isFluid ? checkFluid(systemIndex) : checkCloth(systemIndex))) {
     return false;
   }
@@ -136,7 +138,8 @@ bool Checks::checkCloth(Id systemIndex) {
     if (!followsPins && store.sizeOf(systemIndex, column) != built.sizeOf(systemIndex, column)) return false;
   }
   for (const Column column :
-       {Column::vertices, Column::triangles, Column::colorEnds, Column::restParticles, Column::restShape}) {
+       {Column::vertices, Column::triangles, Column::colorEnds, Column::restParticles, Column::restShape,
+        Column::tetrahedronBatches, Column::tetrahedronColorEnds, Column::embedding}) {
     std::ranges::copy(built.all<std::byte>(systemIndex, column), store.at<std::byte>(systemIndex, column));
   }
   const auto* builtBatch = built.at<particles::DistanceBatch>(systemIndex, Column::distanceBatches);

@@ -1,6 +1,6 @@
 // Stepped by hand, a worker world must do to the last bit what a plain one does.
 import { addScenery, convexParts, heightfield, setHeights } from '@engine/bvh';
-import { addCloth, addFluid } from '@engine/particles';
+import { addCloth, addFluid, addSoftBody } from '@engine/particles';
 import { addRagdoll, box, convexHull, createWorld, PhysicsHelper, sphere } from '@engine/three';
 import { BoxGeometry, Group, Mesh, PlaneGeometry, TorusGeometry } from 'three';
 import { describe, expect, test } from 'vitest';
@@ -190,6 +190,22 @@ describe.each(transports)('with %s', (transport) => {
         note(flag.geometry.attributes.position.array.join(), rug.geometry.attributes.position.array.join());
       }
       expect([cloths[0].isSleeping, cloths[1].isSleeping]).toEqual([false, true]);
+    });
+  });
+
+  test('a soft body is stepped, pinned and drawn', async () => {
+    await compare(async (world, note) => {
+      addFloor(world);
+      const mesh = new Mesh(new BoxGeometry().translate(0, 0.6, 0));
+      const body = addSoftBody(world, mesh, { pinned: [0], resolution: 3 });
+      for (let step = 0; step < 20; step++) {
+        if (step === 5) body.movePin(0, [0.5, 1.15, 0.5]);
+        if (step === 10) body.unpin(0);
+        await world.fixedStep();
+        world.sync();
+        note(body.positions.join(), mesh.geometry.attributes.normal.array.join());
+      }
+      expect(body.positions[1]).toBeLessThan(1.1);
     });
   });
 

@@ -93,6 +93,12 @@ class PinEdit {
         batch.inverseMassB.set(lane, attributes[batch.b[lane] / rowSize].inverseMass);
       }
     }
+    for (TetrahedronBatch& batch : column<TetrahedronBatch>(Column::tetrahedronBatches)) {
+      for (int lane = 0; lane < laneCount && batch.perVolume[lane] > 0; ++lane) {
+        for (int i = 0; i < 4; ++i)
+          batch.inverseMasses[i].set(lane, attributes[batch.corners[i][lane] / rowSize].inverseMass);
+      }
+    }
   }
 
   /// The tether of a source, of a particle that no source reaches, and of the padding is infinitely long.

@@ -1,27 +1,10 @@
 import { type Body, EngineError, type Vec3, type WorldCommands } from '@engine/core';
-import {
-  ArgumentRecord,
-  checkOptions,
-  checkVec3,
-  invalid,
-  isList,
-  noId,
-  outOfMemory,
-  readVec3,
-  stateOf,
-  withArrays,
-} from '@engine/core/internal';
-import { type Line, type Mesh, Quaternion, Vector3 } from 'three';
+import { ArgumentRecord, checkOptions, checkVec3, invalid, readVec3 } from '@engine/core/internal';
+import type { Line, Mesh } from 'three';
 import { type ClothOptions, clothKeys, parseCloth } from './cloth-options.ts';
-import { checkVertex, checkVertices, readCloth, readRope, type Source, show } from './sources.ts';
+import { pinVertices, readVertices, unpinVertices } from './pins.ts';
+import { checkVertex, readCloth, readRope, type Source, show } from './sources.ts';
 import { checkWorld, ownersIn, System } from './system.ts';
-
-/** Checks one vertex or a list of them, and returns a list. */
-function readVertices(call: string, name: string, value: unknown, vertexCount: number): Uint32Array {
-  if (typeof value === 'number') return Uint32Array.of(checkVertex(call, name, value, vertexCount));
-  if (!isList(value)) throw invalid(call, name, 'an array of vertices', value);
-  return checkVertices(call, name, value, vertexCount);
-}
 
 /**
  * A cloth or a rope. Its vertices are numbered as in what it was made from, and those in one place move as one. After
@@ -66,39 +49,16 @@ export class Cloth {
   pin(vertices: number | ArrayLike<number>, body?: Body): void {
     const call = 'Cloth.pin';
     const system = this.#system;
-    const wasm = system.enter(call);
-    const { core } = system;
     const list = readVertices(call, 'vertices', vertices, system.count(call));
-    const state = body === undefined ? undefined : stateOf(core, call, 'body', body);
-    state?.enter(call);
-    const [bodyPosition, toBody] = [new Vector3(), new Quaternion()];
-    body?.getPosition(bodyPosition).divideScalar(core.unitsPerMetre);
-    body?.getQuaternion(toBody).conjugate();
-
-    const [points, point] = [new Float64Array(3 * list.length), new Vector3()];
-    list.forEach((vertex, i) => {
-      wasm.clothGetVertex(system.index, vertex);
-      point.fromArray(core.memory.argumentBuffer, ArgumentRecord.vector).sub(bodyPosition).applyQuaternion(toBody);
-      point.toArray(points, 3 * i);
-    });
-    const isPinned = withArrays(core, call, [points, list], ([pointsAt, listAt]) =>
-      wasm.clothPin(system.index, listAt, pointsAt, list.length, state?.bodyIndex ?? noId),
-    );
-    if (!isPinned) throw outOfMemory(call);
-    wasm.particlesWakeBodies(system.index);
+    pinVertices(system, call, list, body);
   }
 
   /** Releases vertices from their pins. Vertices that are not pinned are ignored. */
   unpin(vertices: number | ArrayLike<number>): void {
     const call = 'Cloth.unpin';
     const system = this.#system;
-    const wasm = system.enter(call);
     const list = readVertices(call, 'vertices', vertices, system.count(call));
-    const isUnpinned = withArrays(system.core, call, [list], ([listAt]) =>
-      wasm.clothUnpin(system.index, listAt, list.length),
-    );
-    if (!isUnpinned) throw outOfMemory(call);
-    wasm.particlesWakeBodies(system.index);
+    unpinVertices(system, call, list);
   }
 
   /** Moves a vertex that is pinned to the world to `position`, in the course of the next step. */
@@ -206,5 +166,5 @@ export function addRope(
 
 /** Returns a world's cloths and ropes, oldest first, including those that it was loaded with. */
 export function clothsOf(world: WorldCommands): Cloth[] {
-  return ownersIn('clothsOf', world, false, (system) => new Cloth(system));
+  return ownersIn('clothsOf', world, ['cloth', 'rope'], (system) => new Cloth(system));
 }

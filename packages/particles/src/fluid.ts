@@ -235,7 +235,7 @@ export function fluidsOf(world: WorldCommands): Fluid[] {
   return ownersIn(
     'fluidsOf',
     world,
-    true,
+    ['fluid'],
     (system) => new Fluid(system, settingsOf(system.core, system.definition.record)),
   );
 }

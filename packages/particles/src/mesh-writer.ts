@@ -55,7 +55,7 @@ class View {
     this.#writeViewRecord(system, isInFrame);
     const first = wasm.particlesGetRenderBuffer(system.index, this.#format) / 4;
     if (first === 0) return false;
-    const count = wasm.particlesVertexCount(system.index);
+    const count = system.vertexCount;
     const { geometry } = object;
     if (this.#format === RenderFormat.matrices) {
       const mesh = object as InstancedMesh;

@@ -27,12 +27,23 @@ export interface Source {
 
 const arrayKeys: ReadonlySet<string> = new Set(['positions', 'indices']);
 
+type Attribute = BufferGeometry['attributes'][string];
+
 /** The geometries that are being drawn into, and the shapes that they had before. */
-const inUse = new WeakMap<BufferGeometry, { system: System; object: Drawable; rest: BufferAttribute }>();
+const inUse = new WeakMap<
+  BufferGeometry,
+  { system: System; object: Drawable; rest: BufferAttribute; restNormal?: Attribute }
+>();
 
 function useOf(geometry: BufferGeometry) {
   const use = inUse.get(geometry);
   return use?.system.isRemoved ? undefined : use;
+}
+
+/** Returns the normals that a geometry had before the engine drew into it. */
+export function restNormalOf(geometry: BufferGeometry): Attribute | undefined {
+  const use = useOf(geometry);
+  return use ? use.restNormal : geometry.getAttribute('normal');
 }
 
 /** Reads a list of flat numbers or of Vec3s, and returns the coordinates in metres. */
@@ -85,7 +96,11 @@ function readObject(core: Core, call: string, object: Drawable): Float64Array {
   if (!object.geometry?.isBufferGeometry)
     throw invalid(call, `the geometry of ${name}`, 'a BufferGeometry', object.geometry);
   const use = useOf(object.geometry);
-  if (use?.object === object) throw new EngineError('invalid-argument', `${call}: ${name} is cloth already.`);
+  if (use?.object === object)
+    throw new EngineError(
+      'invalid-argument',
+      `${call}: ${name} is ${use.system.definition.normals ? 'a soft body' : 'cloth'} already.`,
+    );
   const position = use?.rest ?? object.geometry.getAttribute('position');
   const count = position?.count ?? 0;
   checkCount(call, 'vertices', count, maxParticles);
@@ -124,7 +139,7 @@ export function readRope(core: Core, call: string, source: unknown): Source {
 /**
  * Whether an attribute is three floats for each vertex and nothing else. A glTF file's may be interleaved or quantised.
  */
-function isPlain(attribute: BufferGeometry['attributes'][string] | undefined, count: number): boolean {
+function isPlain(attribute: Attribute | undefined, count: number): boolean {
   return attribute?.array instanceof Float32Array && attribute.itemSize === 3 && attribute.array.length === 3 * count;
 }
 
@@ -142,14 +157,16 @@ export function show(call: string, system: System, object: Drawable, isSurface: 
 }
 
 function takeOver(system: System, object: Drawable, isSurface: boolean): void {
-  const count = system.core.wasm.particlesVertexCount(system.index);
+  const count = system.vertexCount;
   const use = useOf(object.geometry);
   if (use) object.geometry = object.geometry.clone();
   const { geometry } = object;
   const names = isSurface ? ['position', 'normal'] : ['position'];
   const rest = use?.rest ?? geometry.getAttribute('position');
   const isKept = isPlain(rest, count) && !use;
-  inUse.set(geometry, { system, object, rest: isKept ? rest.clone() : (rest as BufferAttribute) });
+  const normal = restNormalOf(geometry);
+  const restNormal = use ? use.restNormal : isPlain(normal, count) ? normal?.clone() : normal;
+  inUse.set(geometry, { system, object, rest: isKept ? rest.clone() : (rest as BufferAttribute), restNormal });
   for (const name of names.filter((name) => !isPlain(geometry.getAttribute(name), count))) {
     geometry.setAttribute(name, new BufferAttribute(new Float32Array(3 * count), 3));
   }

@@ -1,4 +1,4 @@
-// What cloth and fluid have in common. Each is a system in the engine, which holds all of its state.
+// What cloth, soft bodies and fluid have in common. Each is a system in the engine, which holds all of its state.
 import { EngineError, type WorldCommands } from '@engine/core';
 import {
   type Core,
@@ -10,7 +10,9 @@ import {
   limits,
   ParticleSystem,
   type SystemDefinition,
+  type SystemKind,
   SystemRecord,
+  systemKindOf,
 } from '@engine/core/internal';
 import { linkParticles } from './link.ts';
 import { MeshWriter } from './mesh-writer.ts';
@@ -54,15 +56,17 @@ export function parseSystem(
   return record;
 }
 
-/** The handle of a system, which a `Cloth` or a `Fluid` wraps. */
+/** The handle of a system, which its owner wraps. */
 export class System {
   readonly core: Core;
   /** The system's index in the engine, which is used again after removal. */
   readonly index: number;
   readonly definition: SystemDefinition;
   readonly meshWriter: MeshWriter;
-  /** The `Cloth` or the `Fluid`. */
+  /** The `Cloth`, the `SoftBody` or the `Fluid`. */
   owner: object | undefined;
+  /** How many snapshots have been restored. After each, a revision may stand for other positions than it did. */
+  restoreCount = 0;
   readonly #system: ParticleSystem;
   #positions: Float32Array = new Float32Array(0);
 
@@ -98,13 +102,20 @@ export class System {
   /** Every public call begins with this. It throws if the system is gone. */
   enter(call: string): Exports {
     const wasm = this.core.enter(call);
-    const kind = this.#system.definition.points ? 'cloth' : 'fluid';
+    const kind = this.definition.normals ? 'soft body' : this.definition.points ? 'cloth' : 'fluid';
     if (this.#system.isRemoved) throw new EngineError('removed', `${call}: the ${kind} has been removed.`);
     return wasm;
   }
 
+  /** The number of vertices that are drawn. */
+  get vertexCount(): number {
+    const { points } = this.definition;
+    return points ? points.length / 3 : this.core.wasm.particlesVertexCount(this.index);
+  }
+
   count(call: string): number {
-    return this.enter(call).particlesVertexCount(this.index);
+    this.enter(call);
+    return this.vertexCount;
   }
 
   isSleeping(call: string): boolean {
@@ -134,6 +145,7 @@ export class System {
   }
 
   restored(): void {
+    this.restoreCount++;
     this.meshWriter.reopen?.();
   }
 
@@ -142,10 +154,17 @@ export class System {
   }
 }
 
-/** Returns the owners of a world's fluids, or else of its cloths, oldest first. `wrap` makes those of loaded systems. */
-export function ownersIn<T>(call: string, world: WorldCommands, areFluids: boolean, wrap: (system: System) => T): T[] {
+/** Returns the owners of a world's systems of some kinds, oldest first. `wrap` makes those of loaded systems. */
+export function ownersIn<T>(
+  call: string,
+  world: WorldCommands,
+  kinds: readonly SystemKind[],
+  wrap: (system: System) => T,
+): T[] {
   const core = checkWorld(call, world);
   return core.snapshots.participants
-    .filter((each): each is ParticleSystem => each instanceof ParticleSystem && !each.definition.points === areFluids)
+    .filter(
+      (each): each is ParticleSystem => each instanceof ParticleSystem && kinds.includes(systemKindOf(each.definition)),
+    )
     .map((each) => ((each.wrapper as System | undefined)?.owner as T) ?? wrap(new System(core, world, each)));
 }

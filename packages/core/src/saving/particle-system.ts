@@ -1,4 +1,4 @@
-// What the core knows of a cloth, a rope or a fluid: enough to make one, to roll it back and to save it. A loaded world
+// What the core knows of a system of particles: enough to make one, to roll it back and to save it. A loaded world
 // thus has its particles even in a program without @engine/particles, whose classes wrap this one.
 import { checkLayers, defaultGroups, noLayers } from '../bodies/layers.ts';
 import { ArgumentRecord, ColliderRecord, noId } from '../generated/abi.ts';
@@ -10,6 +10,9 @@ import type { Core } from '../world/core.ts';
 /** A particle takes about 700 bytes in a step, so this many leave room in the 2 GB of a wasm memory. */
 export const maxParticles = 1_000_000;
 
+/** The most cells along a soft body's cage. A cube then has 200,000 tetrahedra. */
+export const maxResolution = 32;
+
 export interface SystemLayers {
   readonly groups?: readonly string[];
   readonly collidesWith?: readonly string[];
@@ -17,12 +20,20 @@ export interface SystemLayers {
 }
 
 export interface SystemDefinition {
-  /** A ClothRecord if there are `points`, and otherwise a FluidRecord. It has been checked. */
+  /** A SoftBodyRecord if there are `normals`, a ClothRecord if there are `points`, or a FluidRecord. It is checked. */
   readonly record: Float64Array;
   /** Three coordinates for each vertex at rest, in metres in world space. */
   readonly points?: Float64Array;
   /** Three vertices for each triangle. A rope has none. */
   readonly indices?: Uint32Array;
+  /** A soft body's normal at each vertex at rest, in world space. */
+  readonly normals?: Float32Array;
+}
+
+export type SystemKind = 'softBody' | 'cloth' | 'rope' | 'fluid';
+
+export function systemKindOf({ points, indices, normals }: SystemDefinition): SystemKind {
+  return normals ? 'softBody' : indices ? 'cloth' : points ? 'rope' : 'fluid';
 }
 
 /** Copies arrays end to end into a temporary block of the engine's memory, and calls `use` with the address of each. */
@@ -58,19 +69,26 @@ function writeLayers({ layers, memory }: Core, call: string, options: SystemLaye
   return { groups, collidesWith, ignores };
 }
 
-function create(core: Core, call: string, { record, points, indices }: SystemDefinition, pinned: Uint32Array): number {
+function create(core: Core, call: string, definition: SystemDefinition, pinned: Uint32Array): number {
+  const { record, points, indices, normals } = definition;
   const { wasm } = core;
   core.memory.argumentBuffer.set(record, ArgumentRecord.bulk);
   const [count, corners] = [(points?.length ?? 0) / 3, indices ?? new Uint32Array(0)];
   const failures = wasm.memoryFailureCount();
   const systemIndex = points
-    ? withArrays(core, call, [points, corners, pinned], ([pointsAt, cornersAt, pinnedAt]) =>
-        wasm.clothCreate(pointsAt, count, cornersAt, corners.length, pinnedAt, pinned.length),
+    ? withArrays(core, call, [points, corners, normals ?? pinned], ([pointsAt, cornersAt, lastAt]) =>
+        normals
+          ? wasm.softBodyCreate(pointsAt, count, cornersAt, corners.length, lastAt)
+          : wasm.clothCreate(pointsAt, count, cornersAt, corners.length, lastAt, pinned.length),
       )
     : wasm.fluidCreate();
   if (systemIndex !== noId) return systemIndex;
   if (wasm.memoryFailureCount() !== failures) throw outOfMemory(call);
-  const need = indices ? 'cloth needs a triangle that has an area' : 'a rope needs two points that differ';
+  const need = normals
+    ? 'a soft body needs a volume'
+    : indices
+      ? 'cloth needs a triangle that has an area'
+      : 'a rope needs two points that differ';
   throw new EngineError('invalid-argument', `${call}: ${need}, but there is none among ${count} vertices.`);
 }
 
