@@ -99,6 +99,7 @@ const commands = {
   fuzz,
   'test:browser': withAnyWasm(testBrowser),
   'test:install': withPackages(testInstall),
+  'test:platforms': withPackages((args) => testInstall(args, 'platforms')),
   'test:git': (args) => testInstall(args, 'git'),
   'test:docs': withAnyWasm(checkSnippets),
   'test:api': withPackages(testApi),

@@ -32,7 +32,8 @@ interface NodeThreads {
 
 function startOnWeb(url: string | URL | undefined, listener: ThreadListener): Thread {
   const script = url ?? URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
-  const worker = new Worker(script);
+  // Deno has no other kind of worker.
+  const worker = new Worker(script, { type: 'module' });
   worker.onmessage = ({ data }) => listener.receive(data);
   worker.onmessageerror = () => listener.fail('a message could not be read');
   worker.onerror = (event) => {

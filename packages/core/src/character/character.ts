@@ -6,6 +6,7 @@ import type { EngineInstance } from '../runtime/instance.ts';
 import { capsule } from '../shapes/primitives.ts';
 import { checkNumber, checkOptions, checkVec3, readVec3 } from '../validation/checks.ts';
 import { invalid, outOfMemory } from '../validation/errors.ts';
+import { label } from '../validation/label.ts';
 import { limits, range } from '../validation/limits.ts';
 import { returnVec3, type Vec3, type XYZ, zero } from '../validation/vectors.ts';
 import type { Core } from '../world/core.ts';
@@ -72,6 +73,7 @@ export class Character<B extends Body = Body> {
   /** Characters come from `World.addCharacter()`. */
   constructor(state: BodyState, settings: CharacterSettings) {
     this.#state = state;
+    label(this, `character of body ${state.id}`);
     this.#applySettings('World.addCharacter', settings);
   }
 

@@ -4,6 +4,7 @@ import type { BodyState } from '../bodies/body-state.ts';
 import { ArgumentRecord, type Exports, VehicleControl, VehicleStateRecord } from '../generated/abi.ts';
 import { checkNumber, checkOptions } from '../validation/checks.ts';
 import { EngineError, invalid, outOfMemory } from '../validation/errors.ts';
+import { label } from '../validation/label.ts';
 import { type Range, range } from '../validation/limits.ts';
 import type { Core } from '../world/core.ts';
 import { ChassisFrame } from './chassis-frame.ts';
@@ -40,6 +41,7 @@ export class Vehicle<B extends Body = Body> {
   /** Vehicles come from `World.addVehicle()`. */
   constructor(chassis: BodyState, wheelCount: number) {
     this.#chassis = chassis;
+    label(this, `vehicle of body ${chassis.id}`);
     const owner = { chassis, enter: (call: string) => this.#enter(call) };
     this.wheels = Object.freeze(Array.from({ length: wheelCount }, (_, index) => new Wheel<B>(owner, index)));
   }
