@@ -12,7 +12,7 @@ set(hotSources
   particles/cloth particles/fluid particles/grid particles/motion
   particles/tetrahedra
   render/matrices
-  saving/packing
+  saving/check_bodies saving/check_constraints saving/packing
   solver/direct/block_matrix
   tree/cast
   water/submerged)

@@ -56,6 +56,9 @@ int fillBulk(const Array<Item>& items, int first, Describe&& describe) {
 /// Lists the render bindings, which say which row of which mesh draws each body, as state for snapshots.
 void registerBindings(StateRegistry& state);
 
+/// Returns all that a record says of a body, which is all but its placement.
+BodyDefinition bodyDefinitionFrom(const BodyRecord& record);
+
 /// These return the shape, without its hull, and the collider that a record describes, in metres.
 Shape shapeFrom(const ColliderRecord& record);
 Collider colliderFrom(const ColliderRecord& record);

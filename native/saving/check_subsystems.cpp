@@ -98,6 +98,8 @@ bool Checks::checkParticles(std::span<const Id> systems) {
       if (store.sizeOf(index, Column(column)) != 0) return false;
     }
   }
+  // A world whose systems have all been removed is loaded without their code, so it must look as if it never had any.
+  if (count == 0) store = {};
   return count == std::ssize(systems) && std::ranges::all_of(systems, [&](Id index) { return checkSystem(index); });
 }
 
