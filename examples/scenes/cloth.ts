@@ -1,6 +1,7 @@
 import { addCloth, addRope } from '@engine/particles';
 import { createWorld, plane } from '@engine/three';
 import * as THREE from 'three';
+import { dragWithPointer } from '../site/drag.ts';
 import { colors, solidMesh } from '../site/props.ts';
 import { createStage } from '../site/stage.ts';
 
@@ -52,5 +53,5 @@ const weight = solidMesh(new THREE.SphereGeometry(0.18), colors.pink, [2.38, 3.8
 addRope(world, line, { pinned: [0] }).pin(20, world.add(weight, { mass: 3 }));
 
 stage.scene.add(ball, crate, line, weight);
-stage.pushOnClick(0.5);
+dragWithPointer(world, stage);
 stage.start();

@@ -81,7 +81,7 @@ export const catalogue = [
   {
     name: 'cloth',
     title: 'Cloth',
-    about: 'A flag in the wind, a drape, a hammock and a rope. Click to throw the crate or swing the weight.',
+    about: 'A flag in the wind, a drape, a hammock and a rope. Drag the cloth, the crate or the weight.',
   },
   {
     name: 'fluid',

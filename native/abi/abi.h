@@ -7,6 +7,7 @@
 #include "abi/export.h"
 #include "abi/records.h"
 #include "base/memory.h"
+#include "particles/ray_cast.h"
 #include "replication/replica.h"
 #include "world/world.h"
 
@@ -20,6 +21,7 @@ struct Instance {
   /// The colliders that the next bodies will be made with. See colliderStage().
   Array<Collider> staged{};
   Array<BodyContact> foundContacts{};
+  particles::RayCaster rayCaster{world.particles().store()};
 };
 
 /// worldCreate() makes the instance.

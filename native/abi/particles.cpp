@@ -87,7 +87,10 @@ particles::SystemDefinition definitionFrom(const SystemRecord& record) {
 // Every kind of system.
 
 ENGINE_COMMAND(reads::nothing)
-void particlesRemove(Id systemIndex) { store().remove(systemIndex); }
+void particlesRemove(Id systemIndex) {
+  instance->rayCaster.forget(systemIndex);
+  store().remove(systemIndex);
+}
 
 /// Wakes the bodies that a system may be holding up, before it is removed or after it has changed.
 ENGINE_COMMAND(reads::nothing)

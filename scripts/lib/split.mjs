@@ -23,7 +23,7 @@ const splitPrefix = '_split_';
 const secondaries = {
   particles: {
     abi: 'particles',
-    cuts: ['engine::Particles::step'],
+    cuts: ['engine::Particles::step', 'engine::particles::RayCaster::cast'],
     pointedTo: /engine::Jobs::forEachRange<engine::particles::/,
   },
   replication: { abi: 'replica', pointedTo: /::(writeUpdate|applyUpdate)\\28/ },

@@ -1,5 +1,5 @@
 import { type Body, EngineError, type Vec3, type WorldCommands } from '@engine/core';
-import { ArgumentRecord, checkOptions, checkVec3, invalid, readVec3 } from '@engine/core/internal';
+import { ArgumentRecord, checkOptions, checkVec3, invalid, ParticleSystem, readVec3 } from '@engine/core/internal';
 import type { Line, Mesh } from 'three';
 import { type ClothOptions, clothKeys, parseCloth } from './cloth-options.ts';
 import { pinVertices, readVertices, unpinVertices } from './pins.ts';
@@ -168,3 +168,5 @@ export function addRope(
 export function clothsOf(world: WorldCommands): Cloth[] {
   return ownersIn('clothsOf', world, ['cloth', 'rope'], (system) => new Cloth(system));
 }
+
+ParticleSystem.wrapAll.cloth = clothsOf;

@@ -139,6 +139,8 @@ function setBounds(system: System, owner: BufferGeometry | InstancedMesh, count:
 export class MeshWriter implements WrittenTarget {
   readonly #system: System;
   readonly #views: View[] = [];
+  /** The object of the last view. */
+  object: Drawable | undefined;
   /** Stops the writing. */
   close: () => void;
   /** Resumes the writing when a snapshot brings the system back. A scene's world reopens its own sync targets. */
@@ -171,6 +173,7 @@ export class MeshWriter implements WrittenTarget {
     const view = new View(object, format);
     if (!view.draw(this.#system, false)) throw outOfMemory(call);
     this.#views.push(view);
+    this.object = object;
   }
 
   /** This must not throw, because a restore draws too. A scene's world notices a failed allocation by itself. */

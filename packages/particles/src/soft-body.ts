@@ -6,6 +6,7 @@ import {
   invalid,
   noId,
   outOfMemory,
+  ParticleSystem,
   ParticleViewRecord,
   RenderFormat,
 } from '@engine/core/internal';
@@ -196,3 +197,5 @@ export function addSoftBody(
 export function softBodiesOf(world: WorldCommands): SoftBody[] {
   return ownersIn('softBodiesOf', world, ['softBody'], (system) => new SoftBody(system));
 }
+
+ParticleSystem.wrapAll.softBody = softBodiesOf;

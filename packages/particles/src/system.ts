@@ -7,6 +7,7 @@ import {
   coreOf,
   type Exports,
   invalid,
+  label,
   limits,
   ParticleSystem,
   type SystemDefinition,
@@ -63,11 +64,10 @@ export class System {
   readonly index: number;
   readonly definition: SystemDefinition;
   readonly meshWriter: MeshWriter;
-  /** The `Cloth`, the `SoftBody` or the `Fluid`. */
-  owner: object | undefined;
   /** How many snapshots have been restored. After each, a revision may stand for other positions than it did. */
   restoreCount = 0;
   readonly #system: ParticleSystem;
+  #owner: object | undefined;
   #positions: Float32Array = new Float32Array(0);
 
   constructor(core: Core, world: WorldCommands, system: ParticleSystem) {
@@ -93,6 +93,21 @@ export class System {
     const wrapper = new System(core, world, system);
     core.snapshots.include(system);
     return wrapper;
+  }
+
+  /** The `Cloth`, the `SoftBody` or the `Fluid`. */
+  get owner(): object | undefined {
+    return this.#owner;
+  }
+  set owner(owner: object) {
+    this.#owner = owner;
+    label(owner, `particle system ${this.index}`);
+    this.#system.addAlias(owner);
+  }
+
+  /** The object that was last given to show the system. */
+  get object(): object | undefined {
+    return this.meshWriter.object;
   }
 
   get isRemoved(): boolean {

@@ -12,6 +12,7 @@ import type { BodyState } from './body-state.ts';
 import type { Collider } from './collider.ts';
 import type { ColliderOptions } from './collider-options.ts';
 import { type Contact, contactsOf } from './contacts.ts';
+import type { Deformable } from './deformable.ts';
 
 const { vector: vectorAt, point: pointAt, quaternion: quaternionAt } = ArgumentRecord;
 
@@ -19,8 +20,8 @@ let readState: (value: object) => BodyState | undefined;
 
 /**
  * A rigid body. Getters fill and return `target`, and allocate only if there is none. Any change that affects a
- * sleeping body wakes it, but writing a value that it already has does not. After `remove()`, only `id`, `userData` and
- * `isRemoved` can be read.
+ * sleeping body wakes it, but writing a value that it already has does not. After `remove()`, only `id`, `userData`,
+ * `cloth` and `isRemoved` can be read.
  */
 export class Body {
   /**
@@ -41,6 +42,14 @@ export class Body {
 
   static {
     readState = (value) => (#state in value ? value.#state : undefined);
+  }
+
+  /**
+   * The cloth or the soft body that this body stands for in a ray's hit, or undefined for a real body. Such a stand-in reads as a static
+   * body, and cannot be changed.
+   */
+  get cloth(): Deformable | undefined {
+    return undefined;
   }
 
   /** Whether the body has been removed or its world disposed of. */

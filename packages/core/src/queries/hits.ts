@@ -1,15 +1,16 @@
 import type { Body } from '../bodies/body.ts';
 import type { Collider } from '../bodies/collider.ts';
 import type { BodyLookup } from '../bodies/contacts.ts';
+import type { Deformable } from '../bodies/deformable.ts';
 import { HitRecord } from '../generated/abi.ts';
 import { definitionOf, faceOf, surfaceOf } from '../shapes/shape.ts';
 import { checkObject } from '../validation/checks.ts';
 import type { XYZ } from '../validation/vectors.ts';
 import type { Core } from '../world/core.ts';
 
-/** The result of a query: a point on a collider. */
+/** The result of a query: a point on a collider, or for a ray, on cloth. */
 export interface Hit<B extends Body = Body> {
-  /** The body that was hit. */
+  /** The body that was hit. For cloth it is a stand-in, which reads as a static body. */
   readonly body: B;
   /** The collider that was hit. */
   readonly collider: Collider<B>;
@@ -23,6 +24,11 @@ export interface Hit<B extends Body = Body> {
   readonly face: number | undefined;
   /** The surface index of that triangle, or undefined if the shape has no `surfaceIndices`. */
   readonly surface: number | undefined;
+  /** The cloth or the soft body that a ray hit, or undefined if it hit a rigid body. */
+  readonly cloth?: Deformable;
+  /** The vertex of that cloth which is nearest to the point, among those of the triangle that was hit. On a soft
+   * body, it is a vertex of the mesh near that corner of the cage. */
+  readonly vertex?: number;
 }
 
 /**
@@ -56,7 +62,8 @@ export function hitAt(core: Core, bodies: BodyLookup, numbers: Float64Array, at:
   const point = at + HitRecord.point;
   const normal = at + HitRecord.normal;
   const triangle = numbers[at + HitRecord.face] | 0;
-  return core.createHit(
+  const vertex = numbers[at + HitRecord.vertex] | 0;
+  const hit = core.createHit(
     collider,
     numbers[at + HitRecord.distance],
     { x: numbers[point], y: numbers[point + 1], z: numbers[point + 2] },
@@ -64,6 +71,14 @@ export function hitAt(core: Core, bodies: BodyLookup, numbers: Float64Array, at:
     triangle < 0 ? undefined : faceOf(collider.shape, triangle),
     triangle < 0 ? undefined : surfaceOf(collider.shape, triangle),
   );
+  if (vertex >= 0) setCloth(hit, vertex);
+  return hit;
+}
+
+/** Only a hit on cloth gets these properties, and a target that has once held such a hit. */
+function setCloth(hit: WritableHit, vertex: number | undefined): void {
+  hit.cloth = hit.body.cloth;
+  hit.vertex = vertex;
 }
 
 export function createHit(
@@ -93,6 +108,7 @@ function fill(core: Core, target: HitTarget, collider: Collider, face?: number, 
   hit.normal ??= { x: 0, y: 0, z: 0 };
   hit.face = face;
   hit.surface = surface;
+  if (hit.vertex !== undefined) setCloth(hit, undefined);
   core.extendHit?.(hit);
   return hit;
 }
@@ -105,6 +121,8 @@ export function writeHitAt(core: Core, numbers: Float64Array, at: number, target
     triangle < 0
       ? fill(core, target, collider)
       : fill(core, target, collider, faceOf(collider.shape, triangle), surfaceOf(collider.shape, triangle));
+  const vertex = numbers[at + HitRecord.vertex] | 0;
+  if (vertex >= 0) setCloth(hit, vertex);
   const { point, normal } = hit;
   hit.distance = numbers[at + HitRecord.distance];
   point.x = numbers[at + HitRecord.point];
@@ -120,6 +138,7 @@ export function writeHitAt(core: Core, numbers: Float64Array, at: number, target
 export function copyHit(core: Core, from: Hit | null, target: HitTarget | undefined): Hit | null {
   if (from === null || target === undefined) return from;
   const hit = fill(core, target, from.collider, from.face, from.surface);
+  if (from.vertex !== undefined) setCloth(hit, from.vertex);
   hit.distance = from.distance;
   Object.assign(hit.point, from.point);
   Object.assign(hit.normal, from.normal);
@@ -130,7 +149,10 @@ export function copyHit(core: Core, from: Hit | null, target: HitTarget | undefi
 export function oncePerCollider(hits: Hit[]): Hit[] {
   if (hits.length < 2) return hits;
   const seen = new Set<Collider>();
-  return hits.filter(({ collider }) => !definitionOf(collider.shape).parts || seen.size < seen.add(collider).size);
+  return hits.filter(
+    ({ collider, vertex }) =>
+      vertex !== undefined || !definitionOf(collider.shape).parts || seen.size < seen.add(collider).size,
+  );
 }
 
 /** Returns the deepest overlap with each collider, given hits whose distances are the depths. */

@@ -1,11 +1,14 @@
 // What the core knows of a system of particles: enough to make one, to roll it back and to save it. A loaded world
 // thus has its particles even in a program without @engine/particles, whose classes wrap this one.
+import type { Collider } from '../bodies/collider.ts';
+import type { Deformable } from '../bodies/deformable.ts';
 import { checkLayers, defaultGroups, noLayers } from '../bodies/layers.ts';
 import { ArgumentRecord, ColliderRecord, noId } from '../generated/abi.ts';
 import type { EngineInstance } from '../runtime/instance.ts';
 import type { SnapshotParticipant } from '../snapshots/participant.ts';
 import { EngineError, outOfMemory } from '../validation/errors.ts';
 import type { Core } from '../world/core.ts';
+import { standInFor } from './cloth-body.ts';
 
 /** A particle takes about 700 bytes in a step, so this many leave room in the 2 GB of a wasm memory. */
 export const maxParticles = 1_000_000;
@@ -92,23 +95,62 @@ function create(core: Core, call: string, definition: SystemDefinition, pinned: 
   throw new EngineError('invalid-argument', `${call}: ${need}, but there is none among ${count} vertices.`);
 }
 
+/** Returns the number by which queries name a system, as in native/particles/ray_cast.h. */
+export const queryIdOf = (systemIndex: number): number => noId - 1 - systemIndex;
+
+/** What @engine/particles keeps for a system. */
+interface Wrapper {
+  /** The user's object, such as a `Cloth`, and the three.js object that shows it. */
+  readonly owner: object | undefined;
+  readonly object: object | undefined;
+  restored(): void;
+  undone(): void;
+}
+
 export class ParticleSystem implements SnapshotParticipant<undefined> {
+  /** Each gives a loaded world's systems of one kind their wrappers. Importing @engine/particles sets them. */
+  static readonly wrapAll: { [Kind in SystemKind]?: (world: never) => unknown } = {};
+
+  readonly core: Core;
   /** The system's index in the engine, which is used again after removal. */
   readonly systemIndex: number;
   readonly definition: SystemDefinition;
   readonly layers: SystemLayers;
   isRemoved = false;
   /** The object that wraps the system, if there is one yet. It is told when a restore brings or takes the system. */
-  wrapper: { restored(): void; undone(): void } | undefined;
+  wrapper: Wrapper | undefined;
+  readonly #standIn: Collider;
 
   /**
    * Makes a system in a world that has the particles' code. Call it inside `Core.change()`, since it may register
    * layers, and then include the system in the world's snapshots.
    */
   constructor(core: Core, call: string, definition: SystemDefinition, layers: SystemLayers, pinned?: Uint32Array) {
+    this.core = core;
     this.definition = definition;
     this.layers = writeLayers(core, call, layers);
     this.systemIndex = create(core, call, definition, pinned ?? new Uint32Array(0));
+    this.#standIn = standInFor(core, this);
+    core.bodies.colliders.set(this.bodyIndex, this.#standIn);
+    this.addAlias(this.#standIn.body);
+  }
+
+  /** The number that takes the place of a bodyIndex and of a colliderIndex in queries. */
+  get bodyIndex(): number {
+    return queryIdOf(this.systemIndex);
+  }
+
+  /** Lets a query's `exclude` name the system by this object. */
+  addAlias(alias: object): void {
+    this.core.cloths ??= new WeakMap();
+    this.core.cloths.set(alias, this);
+  }
+
+  /** Returns the user's object for a system that a ray has hit. */
+  owner(): Deformable | undefined {
+    if (!this.wrapper && !this.core.isDisposed)
+      ParticleSystem.wrapAll[systemKindOf(this.definition)]?.(this.core.world as never);
+    return this.wrapper?.owner as Deformable | undefined;
   }
 
   /** There is nothing to save, because a snapshot has the engine's state already. */
@@ -116,6 +158,7 @@ export class ParticleSystem implements SnapshotParticipant<undefined> {
 
   restore(): void {
     this.isRemoved = false;
+    this.core.bodies.colliders.set(this.bodyIndex, this.#standIn);
     this.wrapper?.restored();
   }
 

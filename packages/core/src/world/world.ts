@@ -76,6 +76,7 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
     const { substeps = defaultSubsteps[options.solver ?? 'soft-step'], maxStepsPerFrame = 8, sleep = true } = options;
     const { impactThreshold = core.unitsPerMetre } = options;
     this.#core = core;
+    core.world = this;
     this.#queries = new Queries(core);
     this.stats = statsOf(core);
     try {
@@ -292,8 +293,8 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
   }
 
   /**
-   * Returns the first hit along a ray, or null. `direction` may have any length but zero. A ray does not hit a solid
-   * that it starts in. The hit is written into `target`, if that is given.
+   * Returns the first hit along a ray, or null. `direction` may have any length but zero. A ray hits cloth too, but
+   * not a solid that it starts in. The hit is written into `target`, if that is given.
    */
   castRay<T extends HitTarget = H>(
     origin: Vec3,
