@@ -22,7 +22,7 @@ struct RayCaster::Surface {
   std::span<const Id> corners, particles;
 
   int triangleCount() const { return int(corners.size() / 3); }
-  Id particleAt(Id triangle, int corner) const { return corners[size_t(3 * triangle + corner)]; }
+  Id particleAt(Id triangle, int corner) const { return corners[3 * size_t(triangle) + size_t(corner)]; }
   Float4 positionAt(Id triangle, int corner) const { return positions[particleAt(triangle, corner)]; }
 
   ENGINE_INLINE PackedAabb boundsOf(Id triangle) const {
