@@ -84,6 +84,11 @@ export const catalogue = [
     about: 'A flag in the wind, a drape, a hammock and a rope. Drag the cloth, the crate or the weight.',
   },
   {
+    name: 'soft',
+    title: 'Soft bodies',
+    about: 'Jelly under a weight, a ring, a ball, and a runner with a cape. Click to push the weight.',
+  },
+  {
     name: 'fluid',
     title: 'Fluid',
     about: 'A dam of 4,800 particles breaks. The wooden crates float, and the stone one sinks.',

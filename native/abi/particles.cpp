@@ -3,6 +3,7 @@
 #include "abi/abi.h"
 #include "particles/emitter.h"
 #include "particles/material.h"
+#include "particles/skin.h"
 #include "query/queries.h"
 #include "tools/cloth/builder.h"
 #include "tools/cloth/pinning.h"
@@ -202,6 +203,17 @@ bool clothMovePin(Id systemIndex, Id vertex) {
 /// Takes the velocity from the argument buffer's vector.
 ENGINE_COMMAND(reads::vectors)
 void clothSetWind(Id systemIndex) { particles::setWind(systemAt(systemIndex), Vec3(toMetres(argumentBuffer.vector))); }
+
+/// Gives a new cloth a skin, from a SkinnedVertex for each vertex and the indices that it was made with. Returns false
+/// if memory runs out, and the cloth must then be removed.
+ENGINE_COMMAND(reads::nothing)
+bool clothAddSkin(Id systemIndex, const particles::SkinnedVertex* vertices, const Id* indices, int indexCount,
+                  int boneCount) {
+  return particles::addSkin(store(), systemIndex, vertices, {indices, size_t(indexCount)}, boneCount);
+}
+
+ENGINE_COMMAND(reads::nothing)
+void clothQueuePose(Id systemIndex, const particles::Bone* pose) { particles::queuePose(store(), systemIndex, pose); }
 
 // Soft bodies. To the calls above, a soft body is a cloth whose vertices are the particles of its cage. Only its render
 // buffer has the vertices of its mesh.

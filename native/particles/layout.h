@@ -5,6 +5,7 @@
 
 #include "base/id.h"
 #include "math/vector.h"
+#include "particles/skin_layout.h"
 #include "particles/soft_layout.h"
 
 namespace engine::particles {
@@ -29,6 +30,10 @@ enum class Column : uint8_t {
   tetrahedronBatches,    ///< Every TetrahedronBatch of a soft body, colour by colour.
   tetrahedronColorEnds,  ///< The index in those batches at which each colour ends.
   embedding,             ///< An EmbeddedVertex for each vertex of a soft body's mesh.
+
+  skin,       ///< A SkinnedVertex for each particle of a cloth that follows bones.
+  poses,      ///< Room for `maxPoses` poses of those bones.
+  unskinned,  ///< An UnskinnedParticle for each of its particles.
   count
 };
 
@@ -143,6 +148,7 @@ struct System {
   ClothSettings cloth;
   FluidSettings fluid;
   SoftBodySettings softBody;
+  SkinSettings skin;
 
   bool isSoftBody() const { return softBody.size > 0; }
 

@@ -10,7 +10,7 @@ const float* RenderBuffer::write(Store& store, Id systemIndex, RenderFormat form
   const System& system = *store.system(systemIndex);
   const int count =
       system.isSoftBody() ? int(store.all<EmbeddedVertex>(systemIndex, Column::embedding).size()) : system.vertexCount;
-  const int width = format == RenderFormat::matrices ? 16 : format == RenderFormat::surface ? 6 : 3;
+  const int width = format == RenderFormat::matrices ? 16 : format == RenderFormat::points ? 3 : 6;
   // Each vector is stored as four floats, so the last one writes one float past the end.
   if (!points_.resize(system.count) || !floats_.resize(width * count + 1)) return nullptr;
 
@@ -36,6 +36,16 @@ const float* RenderBuffer::write(Store& store, Id systemIndex, RenderFormat form
 
   const Id* particles = system.isFluid ? nullptr : store.at<Id>(systemIndex, Column::vertices);
   float* next = floats_.data();
+  if (format == RenderFormat::skinned) {
+    const SkinnedVertex* skin = store.at<SkinnedVertex>(systemIndex, Column::skin);
+    const UnskinnedParticle* unskinned = store.at<UnskinnedParticle>(systemIndex, Column::unskinned);
+    for (const Id i : std::span(particles, size_t(count))) {
+      const Float4 offset = unskinned[i].offset + (unskinned[i].previousOffset - unskinned[i].offset) * lag;
+      (pack(skin[i].bindPosition) + offset).store(std::exchange(next, next + 3));
+    }
+    for (const Id i : std::span(particles, size_t(count))) unskinned[i].normal.store(std::exchange(next, next + 3));
+    return floats_.data();
+  }
   for (int i = 0; i < count; ++i) {
     const Float4 point = points_[particles != nullptr ? particles[i] : i];
     if (format == RenderFormat::matrices) {

@@ -13,9 +13,11 @@ struct Header {
   System system;
 };
 
-constexpr Column columns[] = {Column::positions, Column::velocities, Column::previous, Column::worldPositions};
+constexpr Column columns[] = {Column::positions, Column::velocities, Column::previous, Column::worldPositions,
+                              Column::unskinned};
 
 size_t bytesOf(const System& system, Column column) {
+  if (column == Column::unskinned) return system.skin.boneCount > 0 ? system.count * sizeof(UnskinnedParticle) : 0;
   return column == Column::worldPositions ? system.vertexCount * sizeof(Vec3) : system.count * sizeof(Float4);
 }
 

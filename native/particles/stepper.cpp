@@ -32,6 +32,7 @@ void Stepper::open(Id systemIndex) {
   context_.attributes = store.at<Attributes>(systemIndex, Column::attributes);
   context_.gravity = model_.settings.gravity * context_.system->freeAxes;
   context_.timestep = model_.settings.timestep;
+  skin_.advance();
   pinTravel_ = cloth_.updatePinTargets();
 }
 
@@ -53,7 +54,7 @@ bool Stepper::prepare(float bodyTravel) {
   context_.substepsDone = 0;
   const int failures = memory::failureCount();
   obstacles_.gather(context_, inflate({system.lower, system.upper}, extraTravel + bodyTravel));
-  return memory::failureCount() == failures && context_.starts.resize(system.count) &&
+  return memory::failureCount() == failures && context_.starts.resize(system.count) && skin_.prepare() &&
          collisions_.reserve(obstacles_.empty() ? 0 : system.count) &&
          (system.isFluid ? fluid_.prepare() : cloth_.prepare());
 }
@@ -65,6 +66,7 @@ void Stepper::beginSubstep() {
     fluid_.relax();
   } else {
     cloth_.relax();
+    skin_.relax();
   }
 }
 
@@ -96,6 +98,7 @@ void Stepper::endStep(AwakeBodies& awake, Islands& islands) {
   System& system = *context_.system;
   context_.jobs.forEachRange({0, system.vertexCount}, lightGrain,
                              [&](Range vertices, int) { writeWorldPositions(vertices); });
+  skin_.endStep();
   ++system.revision;
   const bool rests = isAtRest(storeVelocities());
   system.restTime = rests ? system.restTime + context_.timestep : 0;

@@ -8,6 +8,7 @@
 #include "particles/cloth.h"
 #include "particles/collisions.h"
 #include "particles/fluid.h"
+#include "particles/skin.h"
 
 namespace engine::particles {
 
@@ -56,6 +57,7 @@ class Stepper {
   Grid grid_;
   Collisions collisions_{context_, obstacles_};
   Cloth cloth_{model_, context_, obstacles_, grid_};
+  Skin skin_{context_};
   Fluid fluid_{context_, grid_};
   /// The greatest distance from a pinned particle to its target.
   float pinTravel_ = 0;

@@ -141,7 +141,7 @@ bool Checks::checkCloth(Id systemIndex) {
   }
   for (const Column column :
        {Column::vertices, Column::triangles, Column::colorEnds, Column::restParticles, Column::restShape,
-        Column::tetrahedronBatches, Column::tetrahedronColorEnds, Column::embedding}) {
+        Column::tetrahedronBatches, Column::tetrahedronColorEnds, Column::embedding, Column::skin}) {
     std::ranges::copy(built.all<std::byte>(systemIndex, column), store.at<std::byte>(systemIndex, column));
   }
   const auto* builtBatch = built.at<particles::DistanceBatch>(systemIndex, Column::distanceBatches);
@@ -153,6 +153,15 @@ bool Checks::checkCloth(Id systemIndex) {
   }
 
   particles::System& system = *store.system(systemIndex);
+  const particles::SkinSettings skin = std::exchange(system.skin, built.system(systemIndex)->skin);
+  system.skin.poseCount = skin.poseCount;
+  system.skin.jumpCount = skin.jumpCount;
+  if (!isWithin(skin.poseCount, 0, system.skin.boneCount > 0 ? particles::maxPoses : 0) || skin.poseCount == 1 ||
+      !isIndex(skin.jumpCount, 3) ||
+      !std::ranges::all_of(store.all<Vec3d>(systemIndex, Column::poses),
+                           [](const Vec3d& each) { return isBounded(each); })) {
+    return false;
+  }
   const particles::ClothSettings saved = std::exchange(system.cloth, built.system(systemIndex)->cloth);
   system.cloth.tracer = saved.tracer;
   system.cloth.tracerDrift = saved.tracerDrift;
@@ -179,6 +188,7 @@ bool Checks::checkFluid(Id systemIndex) {
   particles::System& system = *store.system(systemIndex);
   const particles::System& built = *built_.particles.system(systemIndex);
   system.cloth = built.cloth;
+  system.skin = built.skin;
   const int bondedCount = std::exchange(system.fluid, built.fluid).bondedCount;
   system.fluid.bondedCount = bondedCount;
 

@@ -7,6 +7,7 @@ import { describe, expect, test } from 'vitest';
 import { addFloor, ball, corners, cube, down } from '../../packages/core/test/support.js';
 import { seeded } from '../instancing/support.js';
 import { alongZ } from '../joints/support.js';
+import { cape, collar } from '../particles/cape.js';
 import { person, turn } from '../ragdoll/rigs.js';
 import { cubes, open, steps, transports } from './support.js';
 
@@ -190,6 +191,20 @@ describe.each(transports)('with %s', (transport) => {
         note(flag.geometry.attributes.position.array.join(), rug.geometry.attributes.position.array.join());
       }
       expect([cloths[0].isSleeping, cloths[1].isSleeping]).toEqual([false, true]);
+    });
+  });
+
+  test('a cape follows its bones', async () => {
+    await compare(async (world, note) => {
+      const { rig, mesh } = cape();
+      const cloth = addCloth(world, mesh, { pinned: collar, maxDistance: 0.3 });
+      for (let step = 0; step < 20; step++) {
+        rig.position.z += step === 10 ? 50 : 0.05;
+        await world.fixedStep();
+        world.sync();
+        note(cloth.positions.join(), mesh.geometry.attributes.position.array.join());
+      }
+      expect(cloth.positions[2]).toBeCloseTo(rig.position.z - 0.2, 3);
     });
   });
 

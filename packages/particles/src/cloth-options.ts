@@ -6,6 +6,11 @@ import { parseSystem, type SystemOptions, systemKeys } from './system.ts';
 export interface ClothOptions extends SystemOptions {
   /** The vertices that stay where they are. */
   pinned?: ArrayLike<number>;
+  /**
+   * For a SkinnedMesh, how far a vertex may get from its skinned place: one distance, or one for each vertex. A vertex
+   * with zero follows exactly, as a pinned one does. By default there is no limit if any is pinned, and otherwise 0.1 m.
+   */
+  maxDistance?: number | ArrayLike<number>;
   /** How far its vertices stay from other things. 0.02 m by default. */
   thickness?: number;
   /** The total mass, in kg. By default 0.3 for each square metre of cloth, and 0.1 for each metre of rope. */
@@ -34,6 +39,7 @@ export interface ClothOptions extends SystemOptions {
 
 export const clothKeys: ReadonlySet<string> = new Set<keyof ClothOptions>([
   'pinned',
+  'maxDistance',
   'thickness',
   'mass',
   'stretchStiffness',

@@ -3,6 +3,7 @@ import { ArgumentRecord, checkOptions, checkVec3, invalid, ParticleSystem, readV
 import type { Line, Mesh } from 'three';
 import { type ClothOptions, clothKeys, parseCloth } from './cloth-options.ts';
 import { pinVertices, readVertices, unpinVertices } from './pins.ts';
+import { limitSkin } from './skin.ts';
 import { checkVertex, readCloth, readRope, type Source, show } from './sources.ts';
 import { checkWorld, ownersIn, System } from './system.ts';
 
@@ -86,7 +87,7 @@ export class Cloth {
 
   /**
    * Draws the cloth in a Mesh from now on, or the rope in a Line, which must have as many vertices. It is for one that
-   * was loaded, or made from arrays.
+   * was loaded, or made from arrays. Cloth that was made from a SkinnedMesh follows the bones of the one that shows it.
    */
   show(object: Mesh | Line): void {
     const call = 'Cloth.show';
@@ -95,7 +96,7 @@ export class Cloth {
     const isSurface = system.definition.indices !== undefined;
     const isRightKind = isSurface ? (object as Mesh)?.isMesh : (object as Line)?.isLine;
     if (!isRightKind) throw invalid(call, 'object', isSurface ? 'a Mesh' : 'a Line', object);
-    const { positions } = (isSurface ? readCloth : readRope)(system.core, call, object);
+    const { positions } = (isSurface ? readCloth : readRope)(system.core, call, object, !!system.definition.skin);
     if (positions.length !== 3 * count)
       throw invalid(call, 'the number of vertices', String(count), positions.length / 3);
     show(call, system, object, isSurface);
@@ -112,20 +113,18 @@ function createCloth(call: string, world: WorldCommands, source: Source, options
   checkOptions(call, 'options', options, clothKeys);
   const isRope = source.indices === undefined;
   const record = parseCloth(core, call, options, isRope);
-  const { pinned = [], wind } = options;
+  const { positions: points, indices, skin } = source;
+  const { pinned = [], wind, maxDistance } = options;
   const vertexCount = source.positions.length / 3;
   // An empty source is the fault to report, and not its pins.
-  const vertices = readVertices(call, 'pinned', vertexCount > 0 ? pinned : [], vertexCount);
+  const listed = readVertices(call, 'pinned', vertexCount > 0 ? pinned : [], vertexCount);
+  if (!skin && maxDistance !== undefined)
+    throw invalid(call, 'maxDistance', 'left out unless the mesh is a SkinnedMesh', maxDistance);
+  const vertices = skin && indices ? limitSkin(core, call, skin, indices, listed, maxDistance) : listed;
   const velocity = wind === undefined ? undefined : checkVec3(call, 'wind', wind, core.limits.speed);
 
   const created = core.change(() => {
-    const system = System.create(
-      call,
-      world,
-      { record, points: source.positions, indices: source.indices },
-      options,
-      vertices,
-    );
+    const system = System.create(call, world, { record, points, indices, skin }, options, vertices);
     try {
       if (source.object) show(call, system, source.object, !isRope);
       return system;
@@ -143,7 +142,8 @@ function createCloth(call: string, world: WorldCommands, source: Source, options
 
 /**
  * Makes cloth of triangles, at rest in the shape that they have in the world. A Mesh is drawn from then on: the engine
- * writes its geometry's positions, normals and bounds. It takes up to 1,000,000 vertices.
+ * writes its geometry's positions, normals and bounds. It takes up to 1,000,000 vertices. Cloth from a SkinnedMesh
+ * follows its bones: see `maxDistance`.
  */
 export function addCloth(
   world: WorldCommands,
@@ -151,7 +151,7 @@ export function addCloth(
   options: ClothOptions = {},
 ): Cloth {
   const call = 'addCloth';
-  return createCloth(call, world, readCloth(checkWorld(call, world), call, mesh), options);
+  return createCloth(call, world, readCloth(checkWorld(call, world), call, mesh, true), options);
 }
 
 /** Makes a rope through points, given as flat numbers or as Vec3s, or through those of a Line, which is then drawn. */

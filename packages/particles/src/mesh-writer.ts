@@ -11,6 +11,7 @@ import {
   type InstancedMesh,
   Matrix4,
   type Object3D,
+  type SkinnedMesh,
   Sphere,
 } from 'three';
 import type { System } from './system.ts';
@@ -66,10 +67,11 @@ class View {
     } else {
       if ('isPoints' in object) geometry.setDrawRange(0, count);
       this.#copy(system, 0, first, 3 * count, geometry.attributes.position as BufferAttribute);
-      if (this.#format === RenderFormat.surface) {
+      if (this.#format !== RenderFormat.points) {
         this.#copy(system, 1, first + 3 * count, 3 * count, geometry.attributes.normal as BufferAttribute);
       }
-      setBounds(system, geometry, count, point);
+      // three.js culls a SkinnedMesh by bounds of its own, which are those of the posed mesh.
+      setBounds(system, this.#format === RenderFormat.skinned ? (object as SkinnedMesh) : geometry, count, point);
     }
     this.restingRevision = revision;
     return true;
@@ -109,7 +111,12 @@ class View {
  * Sets the bounds from the AABB in the argument buffer. `each` bounds what is drawn at each position. The arithmetic is
  * written out here, because a call to three.js would box its numbers.
  */
-function setBounds(system: System, owner: BufferGeometry | InstancedMesh, count: number, each: Sphere): void {
+function setBounds(
+  system: System,
+  owner: BufferGeometry | InstancedMesh | SkinnedMesh,
+  count: number,
+  each: Sphere,
+): void {
   const { argumentBuffer } = system.core.memory;
   owner.boundingBox ??= new Box3();
   owner.boundingSphere ??= new Sphere();

@@ -11,10 +11,12 @@ import {
   outOfRange,
   RenderFormat,
   readVec3,
+  type SkinDefinition,
 } from '@engine/core/internal';
 import { badMatrix, kindOf, nameOf, worldMatrixOf } from '@engine/three/internal';
-import { BufferAttribute, type BufferGeometry, Matrix4, Vector3 } from 'three';
+import { BufferAttribute, type BufferGeometry, Matrix4, type SkinnedMesh, Vector3 } from 'three';
 import type { Drawable } from './mesh-writer.ts';
+import { PoseSender, readSkin } from './skin.ts';
 import type { System } from './system.ts';
 
 export interface Source {
@@ -23,11 +25,12 @@ export interface Source {
   /** Three vertices for each triangle. A rope has none. */
   readonly indices: Uint32Array | undefined;
   readonly object?: Drawable;
+  readonly skin?: SkinDefinition;
 }
 
 const arrayKeys: ReadonlySet<string> = new Set(['positions', 'indices']);
 
-type Attribute = BufferGeometry['attributes'][string];
+export type Attribute = BufferGeometry['attributes'][string];
 
 /** The geometries that are being drawn into, and the shapes that they had before. */
 const inUse = new WeakMap<
@@ -88,9 +91,13 @@ export function checkVertex(call: string, name: string, value: unknown, count: n
   throw invalid(call, place === undefined ? name : `${name}[${place}]`, `a vertex, from 0 to ${count - 1}`, value);
 }
 
-function readObject(core: Core, call: string, object: Drawable): Float64Array {
+function readObject(core: Core, call: string, object: Drawable, takesSkin = false): Pick<Source, 'positions' | 'skin'> {
   const name = nameOf(object);
-  if (['isInstancedMesh', 'isBatchedMesh', 'isSkinnedMesh', 'isLineSegments'].some((flag) => flag in object)) {
+  const isSkinned = 'isSkinnedMesh' in object;
+  if (
+    (isSkinned && !takesSkin) ||
+    ['isInstancedMesh', 'isBatchedMesh', 'isLineSegments'].some((flag) => flag in object)
+  ) {
     throw new EngineError('unsupported', `${call}: ${name} must be a plain Mesh or Line, but is a ${object.type}.`);
   }
   if (!object.geometry?.isBufferGeometry)
@@ -107,22 +114,36 @@ function readObject(core: Core, call: string, object: Drawable): Float64Array {
   const matrix = worldMatrixOf(object, new Matrix4());
   if (kindOf(matrix) !== 'regular') throw badMatrix(call, name, kindOf(matrix));
 
+  if (isSkinned && count > 0) {
+    const [skin, posed] = readSkin(core, call, object as SkinnedMesh, position);
+    return {
+      skin,
+      positions: readPoints(
+        core,
+        call,
+        `the positions of ${name}`,
+        posed.map((each) => each * core.unitsPerMetre),
+      ),
+    };
+  }
+
   const [points, vertex] = [new Float64Array(3 * count), new Vector3()];
   for (let i = 0; i < count; i++)
     vertex
       .fromBufferAttribute(position, i)
       .applyMatrix4(matrix)
       .toArray(points, 3 * i);
-  return readPoints(core, call, `the positions of ${name}`, points);
+  return { positions: readPoints(core, call, `the positions of ${name}`, points) };
 }
 
-export function readCloth(core: Core, call: string, source: unknown): Source {
+/** Reads triangles. It refuses a SkinnedMesh unless `takesSkin`. */
+export function readCloth(core: Core, call: string, source: unknown, takesSkin = false): Source {
   checkObject(call, 'mesh', source);
   const given = source as { isMesh?: boolean; positions?: unknown; indices?: unknown };
   if (given.isMesh) {
     const object = source as Drawable;
-    const positions = readObject(core, call, object);
-    return { positions, indices: readIndices(call, object.geometry.index?.array, positions.length / 3), object };
+    const { positions, skin } = readObject(core, call, object, takesSkin);
+    return { positions, skin, indices: readIndices(call, object.geometry.index?.array, positions.length / 3), object };
   }
   if (given.positions === undefined) throw invalid(call, 'mesh', 'a Mesh or { positions, indices }', source);
   checkOptions(call, 'mesh', source, arrayKeys);
@@ -132,7 +153,7 @@ export function readCloth(core: Core, call: string, source: unknown): Source {
 
 export function readRope(core: Core, call: string, source: unknown): Source {
   const object = (source as { isLine?: boolean } | undefined)?.isLine ? (source as Drawable) : undefined;
-  const positions = object ? readObject(core, call, object) : readPoints(core, call, 'points', source);
+  const positions = object ? readObject(core, call, object).positions : readPoints(core, call, 'points', source);
   return { positions, indices: undefined, object };
 }
 
@@ -147,13 +168,19 @@ function isPlain(attribute: Attribute | undefined, count: number): boolean {
 export function show(call: string, system: System, object: Drawable, isSurface: boolean): void {
   const { geometry } = object;
   const attributes = { ...geometry.attributes };
+  const skin = 'isSkinnedMesh' in object ? system.definition.skin : undefined;
   try {
     takeOver(system, object, isSurface);
-    system.meshWriter.show(call, object, isSurface ? RenderFormat.surface : RenderFormat.points);
+    system.meshWriter.show(
+      call,
+      object,
+      skin ? RenderFormat.skinned : isSurface ? RenderFormat.surface : RenderFormat.points,
+    );
   } catch (error) {
     object.geometry = Object.assign(geometry, { attributes });
     throw error;
   }
+  if (skin) system.follow(new PoseSender(system, object as SkinnedMesh, skin));
 }
 
 function takeOver(system: System, object: Drawable, isSurface: boolean): void {

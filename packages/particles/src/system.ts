@@ -14,6 +14,7 @@ import {
   type SystemKind,
   SystemRecord,
   systemKindOf,
+  type WorldObserver,
 } from '@engine/core/internal';
 import { linkParticles } from './link.ts';
 import { MeshWriter } from './mesh-writer.ts';
@@ -68,6 +69,7 @@ export class System {
   restoreCount = 0;
   readonly #system: ParticleSystem;
   #owner: object | undefined;
+  #driver: WorldObserver | undefined;
   #positions: Float32Array = new Float32Array(0);
 
   constructor(core: Core, world: WorldCommands, system: ParticleSystem) {
@@ -149,6 +151,19 @@ export class System {
     return this.#positions;
   }
 
+  /** Has an observer drive the system, in place of the last one, for as long as the system is in the world. */
+  follow(driver: WorldObserver): void {
+    this.#unfollow();
+    this.#driver = driver;
+    // A worker world's last observer asks for the step, so this one must come before it.
+    this.core.observers.unshift(driver);
+  }
+
+  #unfollow(): void {
+    const index = this.core.observers.indexOf(this.#driver as WorldObserver);
+    if (index >= 0) this.core.observers.splice(index, 1);
+  }
+
   remove(): void {
     if (this.isRemoved) return;
     const { wasm } = this.core;
@@ -157,14 +172,17 @@ export class System {
     this.#system.isRemoved = true;
     this.core.snapshots.exclude(this.#system);
     this.meshWriter.close();
+    this.#unfollow();
   }
 
   restored(): void {
+    if (this.#driver && !this.core.observers.includes(this.#driver)) this.follow(this.#driver);
     this.restoreCount++;
     this.meshWriter.reopen?.();
   }
 
   undone(): void {
+    this.#unfollow();
     if (this.meshWriter.reopen) this.meshWriter.close();
   }
 }

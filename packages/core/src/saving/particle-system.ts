@@ -22,6 +22,15 @@ export interface SystemLayers {
   readonly ignores?: readonly string[];
 }
 
+/** The numbers in a vertex of a skin: its position in bind space, its greatest distance, four weights and four bones. */
+export const skinStride = 12;
+
+export interface SkinDefinition {
+  readonly vertices: Float32Array;
+  /** The index in the skeleton of each bone that the vertices refer to. */
+  readonly joints: Uint32Array;
+}
+
 export interface SystemDefinition {
   /** A SoftBodyRecord if there are `normals`, a ClothRecord if there are `points`, or a FluidRecord. It is checked. */
   readonly record: Float64Array;
@@ -31,6 +40,8 @@ export interface SystemDefinition {
   readonly indices?: Uint32Array;
   /** A soft body's normal at each vertex at rest, in world space. */
   readonly normals?: Float32Array;
+  /** The skin of a cloth that follows bones. */
+  readonly skin?: SkinDefinition;
 }
 
 export type SystemKind = 'softBody' | 'cloth' | 'rope' | 'fluid';
@@ -72,6 +83,19 @@ function writeLayers({ layers, memory }: Core, call: string, options: SystemLaye
   return { groups, collidesWith, ignores };
 }
 
+/** Gives a new cloth its skin. If memory runs out, it removes the cloth. */
+function addSkin(core: Core, call: string, systemIndex: number, skin: SkinDefinition, indices: Uint32Array): void {
+  try {
+    withArrays(core, call, [skin.vertices, indices], (at) => {
+      if (!core.wasm.clothAddSkin(systemIndex, at[0], at[1], indices.length, skin.joints.length))
+        throw outOfMemory(call);
+    });
+  } catch (error) {
+    core.wasm.particlesRemove(systemIndex);
+    throw error;
+  }
+}
+
 function create(core: Core, call: string, definition: SystemDefinition, pinned: Uint32Array): number {
   const { record, points, indices, normals } = definition;
   const { wasm } = core;
@@ -85,6 +109,7 @@ function create(core: Core, call: string, definition: SystemDefinition, pinned: 
           : wasm.clothCreate(pointsAt, count, cornersAt, corners.length, lastAt, pinned.length),
       )
     : wasm.fluidCreate();
+  if (systemIndex !== noId && definition.skin) addSkin(core, call, systemIndex, definition.skin, corners);
   if (systemIndex !== noId) return systemIndex;
   if (wasm.memoryFailureCount() !== failures) throw outOfMemory(call);
   const need = normals

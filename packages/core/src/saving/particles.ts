@@ -33,7 +33,9 @@ import {
   maxParticles,
   maxResolution,
   ParticleSystem,
+  type SkinDefinition,
   type SystemDefinition,
+  skinStride,
   systemKindOf,
   withArrays,
 } from './particle-system.ts';
@@ -143,11 +145,23 @@ export function writeSystems(engine: EngineInstance, saveCall: string, capture: 
     const pins = writePins(engine, saveCall, systemIndex, rows);
     if (normals) return { ...entry, points, indices, normals, pins, resolution: record[SoftBodyRecord.resolution] };
     return {
-      ...{ ...entry, points, indices, pins },
+      ...{ ...entry, points, indices, pins, skin: definition.skin },
       selfCollision: record[ClothRecord.selfCollision] !== 0,
       wind: state[SavedSystemRecord.hasAir] ? vectorAt(SavedSystemRecord.wind) : undefined,
     };
   });
+}
+
+function readSkin(value: unknown, count: number, arrays: ArrayReader): SkinDefinition | undefined {
+  if (value === undefined) return undefined;
+  const skin = entryOf('skin', value);
+  const joints = arrays.read('skin.joints', skin.joints, 'u32').slice();
+  checkInteger(call, 'the number of skin.joints', joints.length, range(1, 65_536));
+  const vertices = arrays.read('skin.vertices', skin.vertices, 'f32', skinStride * count).slice();
+  const [distance, weight, bone] = [range(0, Infinity), range(0, 1), range(0, joints.length - 1)];
+  const ranges = [anywhere, anywhere, anywhere, distance, weight, weight, weight, weight, bone, bone, bone, bone];
+  for (let i = 0; i < vertices.length; i++) checkNumber(call, 'skin.vertices', vertices[i], ranges[i % skinStride]);
+  return { vertices, joints };
 }
 
 function readDefinition(core: Core, entry: Entry, arrays: ArrayReader): SystemDefinition {
@@ -186,7 +200,7 @@ function readDefinition(core: Core, entry: Entry, arrays: ArrayReader): SystemDe
   if (kind === 'rope') return { record, points };
   const indices = checkArray('indices', arrays.read('indices', entry.indices, 'u32').slice(), range(0, count - 1));
   checkCount(call, 'triangles', countOf('indices', indices, 3), 4 * maxParticles);
-  if (kind === 'cloth') return { record, points, indices };
+  if (kind === 'cloth') return { record, points, indices, skin: readSkin(entry.skin, count, arrays) };
   const normals = checkArray('normals', arrays.read('normals', entry.normals, 'f32', 3 * count).slice(), within(1.001));
   return { record, points, indices, normals };
 }
