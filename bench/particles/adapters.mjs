@@ -34,8 +34,9 @@ async function rapier({ positions, edges, folds, pinned, mass, damping }) {
   return { positions: () => body.particlePositions(), step: () => world.step() };
 }
 
-function joltWorldOfOneLayer(Jolt) {
+export function joltWorldOfOneLayer(Jolt) {
   const [pairs, trees] = [new Jolt.ObjectLayerPairFilterTable(1), new Jolt.BroadPhaseLayerInterfaceTable(1, 1)];
+  pairs.EnableCollision(0, 0);
   trees.MapObjectToBroadPhaseLayer(0, new Jolt.BroadPhaseLayer(0));
   return new Jolt.JoltInterface(
     Object.assign(new Jolt.JoltSettings(), {
