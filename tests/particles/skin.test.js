@@ -120,6 +120,18 @@ test('it takes the same course from a snapshot, and from a save', async () => {
   expect(play(copy, other.rig)).toBe(expected);
 });
 
+test('loaded without its caches, it goes to wherever the character is now', async () => {
+  const world = await emptyWorld();
+  addCloth(world, cape().mesh, { pinned: collar });
+  run(world, 0.1);
+  const [copy, { rig, mesh }] = [await loadWorld(await world.save(), { exact: false }), cape()];
+  onTestFinished(() => copy.dispose());
+  rig.position.x = 40;
+  const [cloth, places] = [clothsOf(copy)[0], drawn(mesh)];
+  cloth.show(mesh);
+  run(copy, 0.2, () => expect(Math.max(...gaps(pointsOf(cloth), places))).toBeLessThan(0.01));
+});
+
 test('bad input is refused, and a hidden or broken rig leaves the cloth where it was', async () => {
   const world = await emptyWorld();
   const { rig, mesh } = cape();

@@ -70,6 +70,15 @@ describe('a dropped soft body keeps its volume, and sleeps on the floor', () => 
   });
 });
 
+test.each([3e3, 2e4])('a block of only %d Pa slumps, but keeps its volume', async (elasticity) => {
+  const { world } = await flooredWorld();
+  const geometry = new BoxGeometry(1, 1, 1, 12, 12, 12);
+  const body = addSoftBody(world, standing(geometry), { elasticity, dampingRatio: 0.3 });
+  run(world, 2);
+  expect(heightOf(body)).toBeLessThan(0.9);
+  expect(volumeOf(pointsOf(body), geometry)).toBeGreaterThan(0.95);
+});
+
 test.each([undefined, 3e7])('rest is true rest, at an elasticity of %s', async (elasticity) => {
   const { world } = await flooredWorld({ sleep: false });
   const body = addSoftBody(world, standing(new BoxGeometry(1, 1, 1, 2, 2, 2), 0.02), { elasticity, resolution: 4 });
@@ -257,6 +266,15 @@ describe('the same course follows', () => {
     onTestFinished(() => copy.dispose());
     expect(clothsOf(copy)).toEqual([]);
     expect(play(copy, softBodiesOf(copy)[0])).toEqual(expected);
+  });
+
+  test('nearly, from a save that is loaded without its caches', async () => {
+    const { world, body } = await scene();
+    run(world, 0.2);
+    const copy = await loadWorld(await world.save(), { exact: false });
+    onTestFinished(() => copy.dispose());
+    const [expected, actual] = [play(world, body, 0.1)[1], play(copy, softBodiesOf(copy)[0], 0.1)[1]];
+    expect(Math.max(...actual.map((value, i) => Math.abs(value - expected[i])))).toBeLessThan(0.005);
   });
 
   test('with two threads', async () => {

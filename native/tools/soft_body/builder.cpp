@@ -13,6 +13,12 @@ constexpr double earthGravity = 9.81;
 /// The default Young's modulus, over the pressure under a column of the material that is as tall as the body is long.
 /// Bodies of every size then sag alike.
 constexpr double defaultFirmness = 30;
+constexpr double defaultPoissonRatio = 0.45;
+/// With the default ratio, the modulus against a change of volume is at least this, in the same terms. However soft a
+/// body is, its own weight then takes only a few per cent of its volume.
+constexpr double minBulkFirmness = 25;
+/// The substep is made short enough for a shear modulus of this share of that least modulus, which keeps most of it.
+constexpr double bulkAsShear = 0.3;
 /// A particle gets at least this share of the mean mass, since the lightest would otherwise set the substep.
 constexpr float minMassShare = 0.25F;
 /// A tetrahedron's stiffness number is the share of its shear that one solve removes. The substep keeps the mean below
@@ -51,14 +57,18 @@ class Builder {
     mass_ = definition_.mass > 0 ? definition_.mass : definition_.density * volume;
     const double speedSquared =
         definition_.elasticity > 0 ? definition_.elasticity * volume / mass_ : defaultFirmness * earthGravity * size;
-    shear_ = speedSquared / (2 * (1 + definition_.poissonRatio) * size * size);
+    const double ratio = definition_.poissonRatio > 0 ? definition_.poissonRatio : defaultPoissonRatio;
+    const double minBulk = definition_.poissonRatio > 0 ? 0 : minBulkFirmness * earthGravity / size;
+    shear_ = speedSquared / (2 * (1 + ratio) * size * size);
+    bulk_ = max(shear_ / (1 - 2 * ratio), minBulk);
 
     // Drag is set by the slowest bending of the body, and viscosity by a wave along a few cells.
     const double frequency = sqrt(speedSquared) / size, slenderness = min(6.0 * cage_.volume / cage_.area, 1.0);
     settings_.size = float(size);
     settings_.drag = float(3 * definition_.dampingRatio * frequency * slenderness);
     settings_.rollingResistance = float(rollingShare * definition_.dampingRatio);
-    chooseSubsteps(definition_.dampingRatio / frequency);
+    const double stiffest = max(shear_, bulkAsShear * minBulk);
+    chooseSubsteps(stiffest, definition_.dampingRatio / frequency * sqrt(shear_ / stiffest));
     return true;
   }
 
@@ -141,12 +151,12 @@ class Builder {
 
   // The stiffness number is shear × mobility × h (h + τ), for a substep h and a viscous time τ. Where the substep
   // cannot be short enough for both, viscosity gives way to stiffness.
-  void chooseSubsteps(double wholeViscousTime) {
+  void chooseSubsteps(double shear, double wholeViscousTime) {
     double mobility = 0;
     for (const Tetrahedron& each : cage_.tetrahedra)
       mobility += mobilityOf(each) * volumeOf(each, positions_) / cageVolume_;
     const double viscousTime = wholeViscousTime * min(sqrt(viscousMobility / mobility), 1.0);
-    const double budget = meanStiffnessNumber / (shear_ * mobility), timestep = definition_.system.timestep;
+    const double budget = meanStiffnessNumber / (shear * mobility), timestep = definition_.system.timestep;
     const double accurate = sqrt(square(viscousTime / 2) + budget) - viscousTime / 2;
     const double wanted = max(min(accurate, 1 / minSubstepRate), sqrt(minFall * cage_.scale / earthGravity));
     substeps_ = definition_.system.substeps > 0 ? definition_.system.substeps
@@ -165,7 +175,7 @@ class Builder {
 
   void writeLane(const Tetrahedron& tetrahedron, TetrahedronBatch& batch, int lane) const {
     const double volume = volumeOf(tetrahedron, positions_), mobility = mobilityOf(tetrahedron);
-    const double shear = min(shear_, maxShearMobility_ / mobility), bulk = shear_ / (1 - 2 * definition_.poissonRatio);
+    const double shear = min(shear_, maxShearMobility_ / mobility);
     Vec3d gradients[4];
     for (int i = 0; i < 4; ++i) {
       batch.corners[i][lane] = tetrahedron.corners[i] * rowSize;
@@ -185,7 +195,7 @@ class Builder {
     const double area = square(cage_.scale);
     set(batch.perVolume, 1 / (6 * volume * area * cage_.scale));
     set(batch.shear, mass * shear * area);
-    set(batch.bulk, mass * bulk * area);
+    set(batch.bulk, mass * bulk_ * area);
     set(batch.restMobility, mobility / (mass * area));
   }
 
@@ -196,8 +206,8 @@ class Builder {
   /// The part of the cage's volume that each particle stands for.
   Array<float> volumes_;
   double cageVolume_ = 0, mass_ = 0;
-  /// The shear modulus over the density, in the cage's units.
-  double shear_ = 0, maxShearMobility_ = 0;
+  /// The moduli μ and λ + μ over the density, in the cage's units.
+  double shear_ = 0, bulk_ = 0, maxShearMobility_ = 0;
   SoftBodySettings settings_{};
   int substeps_ = 0;
   Array<TetrahedronBatch> batches_;

@@ -15,7 +15,8 @@ struct SoftBodyDefinition {
   double density = 1000;
   /// Young's modulus. With zero, it follows from the size and the density.
   double elasticity = 0;
-  double poissonRatio = 0.45;
+  /// With zero, it is 0.45, or more for a body that is too soft to keep its volume with that.
+  double poissonRatio = 0;
   /// The damping ratio of the slowest wobble.
   double dampingRatio = 0.1;
   /// See Cage::build().

@@ -55,6 +55,7 @@ class Fitter {
   Fitter(Cage& cage, const Surface& surface) : cage_(cage), positions_(cage.positions), surface_(surface) {}
 
   bool fit(const Lattice& lattice) {
+    gridSize_ = Vec3(lattice.size());
     if (!cutCells(lattice)) return false;
     findBoundary();
     chooseDrawnParticles();
@@ -215,7 +216,8 @@ class Fitter {
                       1);
     });
     if (nodes_[particle].isDrawn) energy.addSpring(pull, surface_.closestTo(position).point - position);
-    move(particle, energy.minimum());
+    // The grid bounds the mesh, and keeps the boundary from bulging out through a hole.
+    move(particle, min(max(position + energy.minimum(), Vec3{}), gridSize_) - position);
   }
 
   /// Removes the slivers that lie flat on the surface, with two faces outwards. Their corners all remain in use.
@@ -260,6 +262,7 @@ class Fitter {
   Cage& cage_;
   Array<Vec3>& positions_;
   const Surface& surface_;
+  Vec3 gridSize_{};
   Array<Element> elements_;
   Array<Node> nodes_;
 };

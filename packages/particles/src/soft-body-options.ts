@@ -22,7 +22,10 @@ export interface SoftBodyOptions extends SystemOptions {
    * on Earth. That is 294,000 for a metre of the default density.
    */
   elasticity?: number;
-  /** Poisson's ratio, from 0.25 to 0.499. The nearer it is to a half, the less the volume changes. 0.45 by default. */
+  /**
+   * Poisson's ratio, from 0.25 to 0.499. The nearer it is to a half, the less the volume changes. By default it is 0.45,
+   * or more for a body that is too soft to keep its volume with that.
+   */
   poissonRatio?: number;
   /** How fast a wobble dies away, from 0 to 1, as a share of critical damping. 0.1 by default. */
   dampingRatio?: number;
@@ -50,7 +53,7 @@ export const softBodyKeys: ReadonlySet<string> = new Set<keyof SoftBodyOptions>(
 /** Checks the options that describe the material, and returns them as a SoftBodyRecord. */
 export function parseSoftBody(core: Core, call: string, options: SoftBodyOptions): Float64Array {
   const units = core.unitsPerMetre;
-  const { mass, density, elasticity, poissonRatio = 0.45, dampingRatio = 0.1, friction = 0.5, resolution } = options;
+  const { mass, density, elasticity, poissonRatio, dampingRatio = 0.1, friction = 0.5, resolution } = options;
   /** Returns a value in SI units, of which one is `unit` in the world's. */
   const read = (name: string, value: unknown, min: number, max: number, unit: number): number =>
     checkNumber(call, name, value, range(min * unit, max * unit)) / unit;
@@ -60,7 +63,8 @@ export function parseSoftBody(core: Core, call: string, options: SoftBodyOptions
     density === undefined ? 1000 : read('density', density, 0.01, 1e6, 1 / (units * units * units));
   record[SoftBodyRecord.elasticity] =
     elasticity === undefined ? 0 : read('elasticity', elasticity, 1e-3, 1e12, 1 / units);
-  record[SoftBodyRecord.poissonRatio] = read('poissonRatio', poissonRatio, 0.25, 0.499, 1);
+  record[SoftBodyRecord.poissonRatio] =
+    poissonRatio === undefined ? 0 : read('poissonRatio', poissonRatio, 0.25, 0.499, 1);
   record[SoftBodyRecord.dampingRatio] = read('dampingRatio', dampingRatio, 0, 1, 1);
   record[SoftBodyRecord.resolution] =
     resolution === undefined ? 0 : checkInteger(call, 'resolution', resolution, range(1, maxResolution));

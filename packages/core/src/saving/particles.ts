@@ -74,7 +74,7 @@ const softBodyFields = {
   mass: scalar(SoftBodyRecord.mass, range(0, limits.mass.max)),
   density: scalar(SoftBodyRecord.density, between(0.01, 1e6)),
   elasticity: scalar(SoftBodyRecord.elasticity, between(0, 1e12)),
-  poissonRatio: scalar(SoftBodyRecord.poissonRatio, range(0.25, 0.499)),
+  poissonRatio: scalar(SoftBodyRecord.poissonRatio, range(0, 0.499)),
   dampingRatio: scalar(SoftBodyRecord.dampingRatio, range(0, 1)),
 };
 
