@@ -11,6 +11,7 @@ import { buildFolder, wasmOutputs } from './lib/paths.mjs';
 import { announce, Failure, run, runAll, runPackage } from './lib/process.mjs';
 import { useTool } from './lib/tools.mjs';
 import { embedWorkerScript } from './lib/worker-script.mjs';
+import { buildManual } from './manual.mjs';
 import { buildMultiplayer } from './multiplayer.mjs';
 import { buildPackages, neededBy, pack } from './packages.mjs';
 import { checkSnippets } from './snippets.mjs';
@@ -21,7 +22,8 @@ async function build(args = []) {
 }
 
 async function vite(args) {
-  await buildWasm();
+  await build();
+  await buildManual();
   await runPackage('vite', 'vite', args);
 }
 
@@ -42,7 +44,7 @@ const commands = {
   build,
   'build:wasm': buildWasm,
   'build:site': (args) => vite(['build', 'examples', ...args]),
-  'build:reference': withPackages(() => run(process.execPath, ['scripts/api/reference.mjs'])),
+  'build:reference': withPackages(buildManual),
   async pack([folder]) {
     await build();
     // npm runs a script at the root, wherever it was called.
@@ -77,6 +79,7 @@ const commands = {
         types: typecheck,
         snippets: checkSnippets,
         'API reports': testApi,
+        manual: buildManual,
         'Node tests': testNode,
         'install tests': testInstall,
         'Chromium tests': testBrowser,
@@ -98,7 +101,10 @@ const commands = {
   },
   fuzz,
   'test:browser': withAnyWasm(testBrowser),
-  'test:install': withPackages(testInstall),
+  'test:install': withPackages(async (args) => {
+    await buildManual();
+    await testInstall(args);
+  }),
   'test:platforms': withPackages((args) => testInstall(args, 'platforms')),
   'test:git': (args) => testInstall(args, 'git'),
   'test:docs': withAnyWasm(checkSnippets),

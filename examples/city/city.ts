@@ -1,4 +1,4 @@
-import { addRagdoll, plane, type Ragdoll, type SceneWorld } from '@engine/three';
+import { plane, type Ragdoll, type SceneWorld } from '@engine/three';
 import * as THREE from 'three';
 import { colors, instancedMesh, palette, solidMesh } from '../site/props.ts';
 import { blocks, crateMass, crateSize, crates } from './plan.mjs';
@@ -10,7 +10,12 @@ interface City {
   setWalkerCount(count: number): void;
 }
 
-export function buildCity(world: SceneWorld, scene: THREE.Scene): City {
+/** `makeRagdoll` is called for each new walker. */
+export function buildCity(
+  world: SceneWorld,
+  scene: THREE.Scene,
+  makeRagdoll: (mesh: THREE.SkinnedMesh) => Ragdoll,
+): City {
   world.addBody({ type: 'static', shape: plane() });
   for (const { x, z, house } of blocks) {
     const mesh = solidMesh(new THREE.BoxGeometry(...house), colors.plaster, [x, house[1] / 2, z]);
@@ -44,7 +49,7 @@ export function buildCity(world: SceneWorld, scene: THREE.Scene): City {
       const mesh = createWalker(palette[i % 4]);
       animateWalker(mesh, i, seconds());
       scene.add(mesh);
-      walkers.push({ mesh, ragdoll: addRagdoll(world, mesh, { mass: 70, strength: 1, balance: 1 }) });
+      walkers.push({ mesh, ragdoll: makeRagdoll(mesh) });
     }
   }
   return { crateMesh, walkers, setWalkerCount };

@@ -41,6 +41,7 @@ world.use({
   },
 });
 stage.pushOnClick(1.5);
-stage.start((seconds) => {
+stage.onFrame((delta, seconds) => {
   paddle.rotation.z = 0.8 * seconds;
+  world.update(delta);
 });

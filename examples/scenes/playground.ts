@@ -1,6 +1,6 @@
 import { type Body, type BodyOptions, createWorld } from '@engine/three';
 import * as THREE from 'three';
-import { addPad } from '../site/pad.ts';
+import { addPad, isForGame } from '../site/pad.ts';
 import { addButton } from '../site/panel.ts';
 import { colors, glassMesh, instancedMesh, solidMesh } from '../site/props.ts';
 import { createStage } from '../site/stage.ts';
@@ -131,11 +131,11 @@ for (const [label, key, act] of [
     act();
     button.blur();
   });
-  addEventListener('keydown', ({ code, repeat }) => code === key && !repeat && act());
+  addEventListener('keydown', (event) => event.code === key && !event.repeat && isForGame(event) && act());
 }
 
 const walk = new THREE.Vector3();
-stage.start((seconds, delta) => {
+stage.onFrame((delta, seconds) => {
   for (const [i, slat] of slats.entries()) slat.position.x = ((i + beltSpeed * seconds) % 11) - 5.5;
   flash.material.opacity = Math.max(flash.material.opacity - 3 * delta, 0);
   flash.scale.setScalar(4 * (1 - flash.material.opacity));
@@ -146,5 +146,6 @@ stage.start((seconds, delta) => {
   hero.setVelocity(walk.setLength(walkSpeed / (1 + hero.waterDepth)));
   if (pad.jump()) hero.jump(jumpSpeed);
   if (walk.lengthSq() > 0) model.rotation.y = Math.atan2(walk.x, walk.z);
+  world.update(delta);
   stage.follow(model);
 });

@@ -41,4 +41,7 @@ world.add(ballMesh, { mass: 5000, canSleep: false }).addBehavior((ball, timestep
   );
 });
 
-stage.start(() => stage.follow(ballMesh));
+stage.onFrame((delta) => {
+  world.update(delta);
+  stage.follow(ballMesh);
+});

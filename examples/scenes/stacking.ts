@@ -39,4 +39,4 @@ addToggle('Show colliders', (on) => {
   else helper.removeFromParent();
 });
 stage.pushOnClick(1);
-stage.start();
+stage.onFrame((delta) => world.update(delta));

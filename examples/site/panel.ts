@@ -1,15 +1,18 @@
-// The controls that an example can add to the page.
+// A card for an example's buttons and messages.
+import './panel.css';
+import { create } from './dom.ts';
 
-export const element = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
+export const actions = create('div', { id: 'actions' });
+const message = create('p', { id: 'message', role: 'status' });
+export const panel = create('header', { id: 'panel', className: 'card' }, actions, message);
+document.body.append(panel);
 
 export function showMessage(text: string): void {
-  element('message').textContent = text;
+  message.textContent = text;
 }
 
 export function addButton(label: string, onClick: () => void): HTMLButtonElement {
-  const button = Object.assign(document.createElement('button'), { textContent: label, onclick: onClick });
-  element('actions').append(button);
-  return button;
+  return actions.appendChild(create('button', { onclick: onClick }, label));
 }
 
 export function addToggle(label: string, onChange: (on: boolean) => void): void {
@@ -31,7 +34,7 @@ export function onFiles(label: string, use: (files: File[]) => Promise<void>): v
     if (files.length > 0) queue = queue.then(() => use(files));
   };
 
-  const picker = Object.assign(document.createElement('input'), {
+  const picker = create('input', {
     type: 'file',
     accept: '.glb,.gltf,.bin,.ktx2,image/*',
     multiple: true,

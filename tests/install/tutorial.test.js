@@ -1,53 +1,32 @@
 // Follows the tutorial in an empty folder, with the commands and the files that its page gives.
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createServer } from 'vite';
-import { afterAll, beforeAll, expect, inject, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { writeBarrel } from '../../examples/demo/barrel.ts';
 import { writeCourtyard } from '../../examples/demo/courtyard.ts';
 import { useChromium } from '../browser/chromium.js';
 import { drawFrame, holdFrames } from '../browser/frames.js';
 import { blocksOf, readPage } from '../manual/pages.js';
-import { installed, listen, runIn } from './project.js';
+import { useEmptyFolder } from './empty-folder.js';
 
 const blocks = blocksOf(readPage('docs/tutorial.md'));
 const [, setUp, , runTests] = blocks.filter(({ language }) => language === 'sh').map(({ code }) => code);
-const home = realpathSync(mkdtempSync(join(tmpdir(), 'engine-tutorial-')));
-const project = join(home, 'courtyard');
 const open = useChromium();
-let registry;
-
-const shell = (folder, commands) =>
-  runIn(folder, 'bash', ['-ec', commands], {
-    npm_config_registry: registry.url,
-    npm_config_cache: join(home, '.npm'),
-    npm_config_ignore_scripts: 'true',
-    npm_config_audit: 'false',
-    npm_config_update_notifier: 'false',
-    NO_COLOR: '1',
-  });
+const { home, shell } = useEmptyFolder();
+const project = join(home, 'courtyard');
 
 beforeAll(async () => {
-  // These are what the tutorial's first commands make in the checkout.
-  symlinkSync(dirname(inject('project').tarballs.core), join(home, 'engine-packs'));
+  // The tutorial's first commands make these in the checkout.
   const site = join(home, 'engine/examples/dist');
   mkdirSync(site, { recursive: true });
   writeFileSync(join(site, 'courtyard.glb'), await writeCourtyard());
   writeFileSync(join(site, 'barrel.glb'), await writeBarrel());
 
-  // The registry is empty, so other people's packages are given as the checkout's folders.
-  registry = await listen();
-  const offline = setUp.replace(/(?<= )(three|vite|vitest)(?=\s)/g, (name) => installed(name));
-  await shell(home, offline.replace('npm install', `npm install ${installed('draco3dgltf')}`));
+  await shell(home, setUp);
   for (const { code } of blocks.filter(({ language }) => language !== 'sh')) {
     writeFileSync(join(project, code.match(/^(?:\/\/|<!--) (\S+)/)[1]), code);
   }
-});
-
-afterAll(() => {
-  registry?.close();
-  rmSync(home, { recursive: true });
 });
 
 test("the tutorial's own tests pass", async () => {
