@@ -39,7 +39,7 @@ export const subjects: Record<string, Example[]> = {
     {
       name: 'bullets',
       title: 'Bullets',
-      about: 'Balls at 150 and 50 m/s hit loose plates, and a wall 2 cm thick stops them. None passes through.',
+      about: 'Balls at 150 and 50 m/s hit loose plates, and a wall 2 cm thick stops them.',
     },
     { name: '2d', title: '2D', about: 'Axis locks keep every body in one plane. Click to push.' },
   ],

@@ -1,7 +1,7 @@
 // Gives TypeDoc the pages of the manual, in the groups and the order of the README's table.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Converter } from 'typedoc';
+import { Comment, CommentTag, Converter, JSX, ReflectionKind } from 'typedoc';
 import { root } from '../lib/paths.mjs';
 
 const readme = join(root, 'README.md');
@@ -28,7 +28,20 @@ export const manualOptions = {
   highlightLanguages: ['cpp', 'html', 'javascript', 'json', 'shellscript', 'tsx', 'typescript'],
 };
 
-export function manualPlugin({ converter }) {
+export function manualPlugin({ converter, renderer }) {
+  renderer.hooks.on('sidebar.begin', (context) =>
+    JSX.createElement(
+      'p',
+      null,
+      JSX.createElement('a', { href: context.relativeURL('../index.html') }, '‹ The examples'),
+    ),
+  );
+  converter.on(Converter.EVENT_RESOLVE_BEGIN, ({ project }) => {
+    for (const each of project.getChildrenByKind(ReflectionKind.Module)) {
+      each.comment ??= new Comment();
+      each.comment.blockTags.push(new CommentTag('@group', [{ kind: 'text', text: 'API reference' }]));
+    }
+  });
   converter.on(Converter.EVENT_CREATE_DOCUMENT, (_context, page) => {
     page.frontmatter.group = pages.find(({ path }) => path === join(root, `${page.name}.md`)).group;
     page.name = page.content[0].text.match(/^# (.*)/)[1];
