@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Application, Comment, Converter, ReflectionKind } from 'typedoc';
 import * as missingExports from 'typedoc-plugin-missing-exports';
 import { writeIfChanged } from '../lib/files.mjs';
+import { packages } from '../lib/packages.mjs';
 import { buildFolder, manualFolder, root } from '../lib/paths.mjs';
 import { copyDeclarations } from './declarations.mjs';
 import { manualOptions, manualPlugin } from './manual.mjs';
@@ -33,12 +34,28 @@ const application = await Application.bootstrapWithPlugins({
   plugin: [missingExports.load, manualPlugin],
   placeInternalsInOwningModule: true,
   validation: { notDocumented: true, notExported: false },
-  requiredToBeDocumented: ['Variable', 'Function', 'Class', 'Interface', 'TypeAlias', 'Property', 'Method', 'Accessor'],
+  packagesRequiringDocumentation: ['engine', ...packages.map(({ manifest }) => manifest.name)],
+  requiredToBeDocumented: [
+    'Variable',
+    'Function',
+    'Class',
+    'Interface',
+    'TypeAlias',
+    'Property',
+    'Method',
+    'GetSignature',
+  ],
 });
 application.converter.on(Converter.EVENT_CREATE_DECLARATION, (context, reflection) => {
   if (!reflection.kindOf(ReflectionKind.Module)) return;
   const file = context.getSymbolFromReflection(reflection)?.declarations[0].fileName;
   reflection.name = entries.find(({ types }) => types === file)?.specifier ?? reflection.name;
+});
+// TypeDoc loses the comment of a getter that a mapped type has turned into a property, though editors show it.
+application.converter.on(Converter.EVENT_CREATE_DECLARATION, (context, reflection) => {
+  if (reflection.comment || !reflection.kindOf(ReflectionKind.Property)) return;
+  const parts = context.getSymbolFromReflection(reflection)?.getDocumentationComment(context.checker) ?? [];
+  if (parts.length > 0) reflection.comment = new Comment(parts.map(({ text }) => ({ kind: 'text', text })));
 });
 // A class whose constructor was taken out would be shown with an empty one.
 application.converter.on(Converter.EVENT_RESOLVE_BEGIN, ({ project }) => {

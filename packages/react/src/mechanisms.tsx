@@ -38,12 +38,12 @@ function useDependent<Value>(
 /** The class of joint that has this `type`. */
 type JointOfType<Type extends JointOptions['type']> = Extract<
   ReturnType<typeof SceneWorld.prototype.addJoint<Type>>,
-  { type: Type }
+  Record<'type', Type>
 >;
 
 /** The props of `<Joint>`. Anchors and axes are in world space, as the bodies are when the joint is made. */
 export type JointProps = {
-  [Type in JointOptions['type']]: Omit<Extract<JointOptions, { type: Type }>, 'body' | 'base'> &
+  [Type in JointOptions['type']]: Omit<Extract<JointOptions, Record<'type', Type>>, 'body' | 'base'> &
     EventProps<'jointBreak'> & {
       /** The body that the joint holds. The default is the enclosing `<RigidBody>`. */
       body?: BodySource;
