@@ -2,6 +2,7 @@
 // any other argument that says so.
 #include "abi/abi.h"
 #include "particles/emitter.h"
+#include "particles/enclosure.h"
 #include "particles/material.h"
 #include "particles/skin.h"
 #include "query/queries.h"
@@ -265,18 +266,28 @@ ENGINE_COMMAND(reads::nothing)
 bool fluidReserve(Id systemIndex, int more) { return particles::reserveParticles(store(), systemIndex, more); }
 
 /// Adds particles at the points in the bulk area, with the argument buffer's vector as their velocity, until the fluid
-/// is full. It leaves out the points within `clearance` of a solid, unless that is negative. fluidReserve() must have
-/// made room. A replica tests the points against its own broad phase, and the next update corrects the result.
+/// is full. fluidReserve() must have made room. Unless `clearance` is negative, the first two points are the corners of
+/// a box that is being filled, and it leaves out the points in a solid or within `clearance` of one. A replica tests
+/// the points against its own broad phase, and the next update corrects the result.
 ENGINE_COMMAND(reads::bulk<Vec3d>)
 void fluidAdd(Id systemIndex, int count, double clearance) {
-  world().flushChanges();
   const particles::System& system = systemAt(systemIndex);
+  const std::span<const Vec3d> points = bulk<Vec3d>().first(size_t(count));
+  const auto add = [&](const Vec3d& point) {
+    if (system.count < system.fluid.capacity)
+      particles::addParticle(store(), systemIndex, toMetres(point), Vec3(toMetres(argumentBuffer.vector)));
+  };
+  world().flushChanges();
+  if (clearance < 0) {
+    for (const Vec3d& point : points) add(point);
+    return;
+  }
   const QueryScope scope{world().model(), world().broadphase(), {system.collision.collidesWith, false, {}}};
-  for (const Vec3d& point : bulk<Vec3d>().first(size_t(count))) {
-    if (system.count == system.fluid.capacity) return;
-    const Vec3d position = toMetres(point);
-    if (clearance >= 0 && closestPoint(scope, position, float(toMetres(clearance)))) continue;
-    particles::addParticle(store(), systemIndex, position, Vec3(toMetres(argumentBuffer.vector)));
+  const auto inBox = [&](const Vec3d& point) { return Vec3(toMetres(point - points[0])); };
+  const particles::Enclosures meshes(scope, toMetres(points[0]), {{}, inBox(points[1])}, system.collision.radius / 2);
+  for (const Vec3d& point : points.subspan(2)) {
+    if (!closestPoint(scope, toMetres(point), float(toMetres(clearance))) && !meshes.isInSolid(inBox(point)))
+      add(point);
   }
 }
 

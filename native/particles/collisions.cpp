@@ -11,6 +11,8 @@ constexpr float maxRecoverySpeed = 1;
 constexpr float bumpShare = 0.1F;
 /// A particle may be wedged into a static corner by this share of its radius.
 constexpr float wedgeShare = 0.5F;
+/// A particle that is caught in a closing gap is driven out at this multiple of gravity.
+constexpr float squeezeGravities = 2;
 /// The square root of three, rounded up: the distance from the centre of a cube to a corner, in half sides.
 constexpr float cornerDistance = 1.7321F;
 /// A fluid in a plane ignores a surface if the squared length of the surface's normal within that plane is below this.
@@ -108,6 +110,13 @@ void Collisions::collide(Id particle) {
     } else {
       position += pack(proxy->separate(anchor, xyz(normal), normalCorrection, attributes.inverseMass));
       position += pack(proxy->separate(anchor, xyz(slip / slipLength), -drag * slipLength, attributes.inverseMass));
+      // A layer of particles between two flat faces has no reason of its own to leave when they close.
+      if (proxy->hasGaps && oldPenetration > bumpShare * collision.radius) {
+        const Vec3 outward = projectOnPlane(anchor, xyz(normal)) * context_.system->freeAxes;
+        const float push = squeezeGravities * length(context_.gravity) * square(substep);
+        if (const float size = length(outward); size > bumpShare * collision.radius)
+          position += pack(proxy->separate(anchor, outward / size, push, attributes.inverseMass));
+      }
     }
   }
   attributes.wallDensity = wallKernelSum * collision.wallDensity;

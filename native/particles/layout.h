@@ -17,6 +17,7 @@ enum class Column : uint8_t {
   previous,         ///< The positions before the last step.
   attributes,       ///< An Attributes for each particle.
   worldPositions,   ///< A Vec3 for each vertex, in world space and in the user's units.
+  overlaps,         ///< A float for each particle of a fluid: the density that it has from being emitted into others.
   vertices,         ///< The particle of each vertex. It is empty in a fluid, whose vertices are its particles.
   triangles,        ///< Three particles for each triangle. It is empty in a rope.
   distanceBatches,  ///< Every DistanceBatch, colour by colour.
@@ -90,6 +91,9 @@ struct FluidSettings {
   int capacity;
   /// The inverse mass of one particle.
   float inverseMass;
+  /// The material's density in kg/m³, and its viscosity in m²/s.
+  float density;
+  float kinematicViscosity;
   /// Particles closer than this interact.
   float kernelRadius;
   float restDensity;
@@ -113,8 +117,8 @@ struct FluidSettings {
   float yieldRatio;
   /// Springs form between particles closer than this.
   float bondRadius;
-  /// The particles from this index on are new, and have yet to form springs.
-  int bondedCount;
+  /// The particles from this index on are new: they have yet to form springs, and to measure their overlaps.
+  int firstNew;
 };
 
 struct System {

@@ -118,6 +118,7 @@ ENGINE_PARTICLE_KERNEL int Obstacles::findPlanes(const Vec3& point, float maxDis
     Vec3 local = point;
     if (obstacle.proxy != 0) {
       const Proxy& proxy = proxies[obstacle.proxy];
+      if (proxy.isPermeable) return;
       const Vec3 anchor = point - proxy.center + proxy.translation;
       local = proxy.startCenter + mulTransposed(proxy.rotation, anchor + cross(proxy.rotationDelta, anchor));
     }

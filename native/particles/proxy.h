@@ -16,6 +16,9 @@ struct Proxy {
   bool isMovable = false;
   bool isTouched = false;
   bool hasPins = false;
+  /// Whether a fluid's particles pass through the body, and whether it is too near a solid for them to flow between.
+  /// See flotation.h.
+  bool isPermeable = false, hasGaps = false;
 
   /// The centre of mass as the step began, and now.
   Vec3 startCenter{}, center{};

@@ -60,6 +60,7 @@ bool Stepper::prepare(float bodyTravel) {
 }
 
 void Stepper::beginSubstep() {
+  if (context_.system->isFluid && context_.substepsDone == 0) flotation_.beginStep();
   for (Proxy& proxy : obstacles_.proxies) proxy.advance();
   context_.jobs.forEachRange({0, context_.count}, lightGrain, [&](Range range, int) { predict(range); });
   if (context_.system->isFluid) {
@@ -103,6 +104,7 @@ void Stepper::endStep(AwakeBodies& awake, Islands& islands) {
   const bool rests = isAtRest(storeVelocities());
   system.restTime = rests ? system.restTime + context_.timestep : 0;
 
+  if (system.isFluid) flotation_.endStep(awake, islands, rests);
   if (!system.isFluid) cloth_.dampBodies(awake);
   const float toForce = 1 / (context_.substep * context_.timestep);
   for (const Proxy& proxy : obstacles_.proxies) {

@@ -7,6 +7,7 @@
 #include "graph/islands.h"
 #include "particles/cloth.h"
 #include "particles/collisions.h"
+#include "particles/flotation.h"
 #include "particles/fluid.h"
 #include "particles/skin.h"
 
@@ -59,6 +60,7 @@ class Stepper {
   Cloth cloth_{model_, context_, obstacles_, grid_};
   Skin skin_{context_};
   Fluid fluid_{context_, grid_};
+  Flotation flotation_{model_, context_, obstacles_, grid_};
   /// The greatest distance from a pinned particle to its target.
   float pinTravel_ = 0;
 };

@@ -189,8 +189,8 @@ bool Checks::checkFluid(Id systemIndex) {
   const particles::System& built = *built_.particles.system(systemIndex);
   system.cloth = built.cloth;
   system.skin = built.skin;
-  const int bondedCount = std::exchange(system.fluid, built.fluid).bondedCount;
-  system.fluid.bondedCount = bondedCount;
+  const int firstNew = std::exchange(system.fluid, built.fluid).firstNew;
+  system.fluid.firstNew = firstNew;
 
   // The built fluid has room for just its particles, and the saved one may have more.
   for (int i = 0; i < int(Column::count); ++i) {
@@ -202,6 +202,9 @@ bool Checks::checkFluid(Id systemIndex) {
   for (const auto& each : store.all<particles::Attributes>(systemIndex, Column::attributes).first(count)) {
     if (each.pin != noId || each.inverseMass != system.fluid.inverseMass) return false;
   }
+  for (const float overlap : store.all<float>(systemIndex, Column::overlaps).first(count)) {
+    if (!isWithin(overlap, 0, greatestValue)) return false;
+  }
   const bool hasSprings = system.fluid.springStiffness > 0;
   for (const auto& springs :
        store.all<particles::Springs>(systemIndex, Column::springs).first(hasSprings ? count : 0)) {
@@ -211,7 +214,7 @@ bool Checks::checkFluid(Id systemIndex) {
         return false;
     }
   }
-  return isIndex(bondedCount, system.count + 1);
+  return isIndex(firstNew, system.count + 1);
 }
 
 }  // namespace engine::saving
