@@ -31,7 +31,9 @@ class LookAhead {
   };
 
   /// Returns how far the body's surface is likely to move in this step.
-  float travelOf(Id bodyIndex) const;
+  float travelOf(int awakeIndex) const;
+  /// Extends `travels_` to every awake body. Returns false if memory runs out.
+  [[nodiscard]] bool findTravels();
   void review(int awakeIndex, int worker);
   /// Returns whether any AABB has changed.
   bool applyChanges();
@@ -41,6 +43,8 @@ class LookAhead {
   Broadphase& broadphase_;
   const Jobs& jobs_;
   PerThreadBuffer<Change> changes_;
+  /// The result of travelOf() in this step, for each awake index.
+  Array<float> travels_;
   /// Scratch for the awake indices that updateForNewPairs() reviews.
   Array<int> approached_;
 };

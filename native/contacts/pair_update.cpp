@@ -202,7 +202,7 @@ void PairUpdate::collideWithMesh(const ColliderPair& pair) {
     const bool rolls = pair.b.shape.type == ShapeType::sphere && !scratch_.patches.empty();
     const Vec3 normal = rolls ? scratch_.patches[0].normal : Vec3{};
     collideAt(time, pair);
-    if (rolls) followCurve(pair, mesh, normal);
+    if (rolls) followCurve(pair, mesh, normal, time);
     return;
   }
   if (scale_ < 1 && isChip(pair.b.shape) && !scratch_.patches.empty())
@@ -275,7 +275,8 @@ Manifold* PairUpdate::updateManifold(const ColliderPair& pair, ContactPatch& pat
   const float separation = manifold->leastSeparation();
   // But a body that a blow has stopped would sink by the travel that it has left over, and so pass a one-way collider.
   const bool mayTravel = separation < drift_ && !isOneWay;
-  recycleDistance = min(recycleDistance, mayTravel ? drift + travel_ : drift);
+  // A manifold that is well apart need not be true until the bodies are nearer.
+  recycleDistance = min(recycleDistance, mayTravel ? drift + travel_ : max(drift, isOneWay ? 0 : separation / 2));
   if (a_.isDynamic()) return manifold;
   needsSweep |= separation < -deepPenetrationShare * max(b_.innerRadius, leastHalfThickness);
   if (!model_.hasSeveralColliders(b_) || separation > drift_) return manifold;

@@ -70,11 +70,11 @@ class PairUpdate {
   const PairMotion& motion();
   float impactTolerance() const;
   float rotationalReach(const ColliderPair& pair);
-  bool closesElsewhere(const ContactPatch& patch, float depth);
+  bool closesElsewhere(const ContactPatch& patch, float depth, float steps);
   bool predictConvexImpact(const ColliderPair& pair, const Convex& a, const ContactPatch& patch, float separation);
   float predictMeshImpact(const ColliderPair& pair, const PlacedMesh& mesh);
   void collideAt(float time, ColliderPair pair);
-  void followCurve(ColliderPair pair, const PlacedMesh& mesh, const Vec3& normal);
+  void followCurve(ColliderPair pair, const PlacedMesh& mesh, const Vec3& normal, float impactTime);
   void noteImpact(Manifold* manifold, float time, bool nearRim);
   void rewindSeparations(Manifold& manifold, float time);
   void followTurningSurface(Manifold& manifold, const Shape& shapeA) const;

@@ -80,12 +80,16 @@ struct ContactBatch {
   bool isConveyed;
   /// Whether the points are solved together with no sweep before. See solvePoints().
   bool skipsSweep;
+  /// Whether no lane has had an impulse so far, in a demanding group. See staysIdle().
+  bool isIdle;
 
   Vec3x4 normal, tangent, bitangent;
   /// The sum of the normal impulses over the step so far.
   Float4 stepImpulse;
   /// A pass that changes the normal impulse by more than this solves the points together. See block.h.
   Float4 blockThreshold;
+  /// The solver takes the points to be this much deeper than they are. See partition/substeps.h.
+  Float4 preload;
   BatchFriction friction;
   BatchSide b;
   BatchPoint points[4];
@@ -143,6 +147,8 @@ struct ContactPass {
   bool isLastSubstep;
   /// Whether the group holds tall stacks or heavy loads, for which every manifold's points are solved together.
   bool isDemanding;
+  /// Whether it is demanding and has uneven masses or joints, so that any blow may have a great mass behind it.
+  bool isUneven;
 };
 
 /// How many of a batch's two sides are dynamic. Only the busiest kernels are worth compiling for each case.
