@@ -129,16 +129,18 @@ int queryRayAny() {
 }
 
 /// The same as queryRay(1) or queryRayAny(), but takes only the layers from the argument buffer, and those only if it
-/// `hasLayers`. It also returns -1 if the ray starts beyond `farthest` or has no direction.
+/// `hasLayers`. An `excludedBody` other than noId stands in for the list. It also returns -1 if the ray starts beyond
+/// `farthest` or has no direction.
 ENGINE_QUERY(reads::records | reads::contacts)
 int queryPlainRay(double x, double y, double z, double dx, double dy, double dz, double maxDistance, double farthest,
-                  int excludedCount, int hasLayers, int takesAny) {
+                  int excludedCount, Id excludedBody, int hasLayers, int takesAny) {
   const RayRecord given{{x, y, z}, {dx, dy, dz}};
   if (!isRay(given.origin, given.direction, farthest)) return -1;
   const Ray path = rayFrom(given, maxDistance);
   const int failures = memory::failureCount();
   const uint64_t layers = hasLayers != 0 ? maskOf(argumentBuffer.query.collidesWith) : ~uint64_t(0);
-  const QueryScope scope = scopeOf(layers, false, excludedCount);
+  QueryScope scope = scopeOf(layers, false, excludedCount);
+  if (excludedBody != noId) scope.filter.excluded = {&excludedBody, 1};
   const int count = castOneRay(scope, path, takesAny != 0);
   return memory::failureCount() == failures ? count : -1;
 }

@@ -111,6 +111,7 @@ void PairUpdate::collideAt(float time, ColliderPair pair) {
   recycleDistance = 0;
   const Vec3 start = centerOf(pair.b);
   pair.b = motion().seenFromA(pair.b, time);
+  pair.holders.reset();
   // A blow on one corner brings the others down in the rest of the step.
   const float radius = outerRadius(pair.b.shape);
   if (pair.b.shape.type != ShapeType::sphere) pair.margin += min(2 * (1 - time) * travel_, radius);

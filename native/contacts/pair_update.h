@@ -16,6 +16,35 @@
 
 namespace engine {
 
+/// What collide() has found for two convex colliders.
+struct ConvexContact {
+  /// The part of collider A that is near collider B.
+  Convex nearA;
+  ContactPatch patch;
+  float separation;
+};
+
+/// The patches between the parts of two dynamic bodies. They wait for each other, since together they tell which could
+/// be ghosts.
+struct PartContacts {
+  static constexpr int capacity = 16;
+
+  struct Entry {
+    Id colliderA, colliderB;
+    Placed a;
+    Convex b;
+    ConvexContact found;
+  };
+
+  /// Entries are made only as they are needed.
+  PartContacts() {}
+  union {
+    Entry entries[capacity];
+  };
+  /// This also counts the patches that found no room, and so could not wait.
+  int count = 0;
+};
+
 /// The working memory of one thread.
 struct PairScratch {
   Array<Manifold> newManifolds;
@@ -53,10 +82,12 @@ class PairUpdate {
   void testSensor(const Placed& a, const Placed& b, int sensorSide, bool isWater);
   void noteSeparation(float separation);
   void noteSeparatingAxis(const Vec3& fromAToB) { separatingAxis = sideA_ == 0 ? fromAToB : -fromAToB; }
-  const Manifold* nextManifoldOf(Id colliderA, Id colliderB) const;
+  const Manifold* nextManifoldOf(Id colliderA, Id colliderB);
   void collideCompounds();
   void collideColliders(Id colliderIndexA, Id colliderIndexB);
   void collideWithConvex(const ColliderPair& pair);
+  void useContact(const ColliderPair& pair, ConvexContact& found);
+  void usePartContacts();
   void collideWithMesh(const ColliderPair& pair);
   void removeGhosts(const ColliderPair& pair, ContactPatch& patch, bool nearRim);
   bool dropIfPassing(const ColliderPair& pair, ContactPatch& patch, float time);
@@ -114,7 +145,10 @@ class PairUpdate {
   /// For a compound against scenery: the range of its contact normals, and whether a part is half way in.
   Aabb normals_ = Aabb::empty();
   bool hasDeepPart_ = false;
-  Id cursor_;
+  /// This is set while a compound is collided with a dynamic body.
+  PartContacts* parts_ = nullptr;
+  /// The old manifolds at which manifoldFor() and nextManifoldOf() go on searching.
+  Id cursor_, guessCursor_;
   /// The likely normal of the pair of colliders at hand, or zero.
   Vec3 guess_;
 };

@@ -1,6 +1,5 @@
 import type { Shape } from '@engine/core';
 import {
-  checkHeights,
   checkHoles,
   checkInteger,
   checkNumber,
@@ -11,6 +10,7 @@ import {
   invalid,
   isList,
   limits,
+  measureHeights,
   range,
 } from '@engine/core/internal';
 import { materialIndicesOf } from '@engine/three/internal';
@@ -174,14 +174,19 @@ function samplesOf(source: HeightfieldSource): Samples {
  */
 export function heightfield(source: HeightfieldSource): Shape {
   const { heights, columns, rows, width, depth, holes, thickness = Infinity, surfaceIndices } = samplesOf(source);
-  return gridShape({
-    columns,
-    rows,
+  const size = {
     width: checkNumber(kind, 'width', width, limits.shapeLength),
     depth: checkNumber(kind, 'depth', depth, limits.shapeLength),
     thickness: checkNumber(kind, 'thickness', thickness, limits.nonNegative),
-    heights: checkHeights(kind, heights, columns, rows),
+  };
+  const measured = measureHeights(kind, heights, columns, rows);
+  const grid = {
+    columns,
+    rows,
+    ...size,
+    heights: measured.heights,
     holes: checkHoles(kind, holes, columns, rows),
     surfaceIndices: checkSurfaceIndices(kind, surfaceIndices, (columns - 1) * (rows - 1), 'cell'),
-  });
+  };
+  return gridShape(grid, measured.range);
 }

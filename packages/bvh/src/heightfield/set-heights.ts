@@ -1,14 +1,13 @@
 import type { Collider } from '@engine/core';
 import {
-  checkHeights,
   checkHoles,
   checkInteger,
   checkNumber,
   checkOptions,
   colliderStateOf,
   definitionOf,
-  heightRangeOf,
   invalid,
+  measureHeights,
   outOfMemory,
   range,
   withGrid,
@@ -47,13 +46,13 @@ export function setHeights(collider: Collider, patch: HeightPatch): void {
   const row = checkInteger(call, 'row', patch.row, range(0, grid.rows - 1));
   const columns = checkInteger(call, 'columns', patch.columns, range(1, grid.columns - column));
   const rows = checkInteger(call, 'rows', patch.rows, range(1, grid.rows - row));
-  const heights = checkHeights(call, patch.heights, columns, rows);
+  const { heights, range: heightRange } = measureHeights(call, patch.heights, columns, rows);
   const holes = checkHoles(call, patch.holes, columns, rows);
 
   const { owner, colliderIndex: index, spec } = state;
   const { core } = owner;
   const scale = spec.scale[1] * owner.body.getScale().y;
-  for (const height of Object.values(heightRangeOf(heights))) {
+  for (const height of Object.values(heightRange)) {
     checkNumber(call, 'each scaled height', height * scale, core.limits.offset);
   }
   const isDone = withGrid(core, call, { heights, holes }, (heightsAt, holesAt) =>
