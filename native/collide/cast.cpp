@@ -41,7 +41,8 @@ struct Spin {
 
   /// Rotates a vector about the axis, by Rodrigues' formula.
   ENGINE_INLINE Vec3 turn(const Vec3& vector, float sine, float cosine) const {
-    return vector * cosine + cross(axis, vector) * sine + axis * (dot(axis, vector) * (1 - cosine));
+    const Vec3 across = cross(axis, vector);
+    return vector + across * sine + cross(axis, across) * (1 - cosine);
   }
 
   float angle;
@@ -80,12 +81,11 @@ class ConservativeAdvancement {
       const float gap = float(start.lowest - top) - coreA.radius - coreB_.radius;
       if (gap > tolerance_ && !advance(guess, start, gap)) return {};
     }
-    SimplexCache cache;
     for (int round = 0;; ++round) {
       const Convex a = a_.at(t_);
       const Convex b = b_.at(t_);
       const float limit = fastest_ * (1 - t_) + tolerance_;
-      const Separation nearest = separation(a, b, limit, guess, &cache);
+      const Separation nearest = separation(a, b, limit, guess);
       if (nearest.distance > limit) return {};
       if (nearest.distance <= tolerance_ || round == maxNormals || samples_ >= maxSamples) {
         return onB ? CastHit{t_, nearest.pointB, -nearest.normal} : CastHit{t_, nearest.pointA, nearest.normal};

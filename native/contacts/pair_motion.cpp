@@ -10,8 +10,8 @@ namespace {
 /// Returns a bound on how far an arc of this angle and radius strays from its chord.
 float sagittaOf(float angle, float radius) { return radius * min(square(angle) / 8, 2.0F); }
 
-/// Returns how far a shape's oriented bounding box is beyond each of four planes, whose normals have unit length. `core`
-/// is that box without the shape's radius, so a sphere or a capsule is measured exactly.
+/// Returns how far a shape's oriented bounding box is beyond each of four planes, whose normals have unit length.
+/// `core` is that box without the shape's radius, so a sphere or a capsule is measured exactly.
 Float4 gapsBeyond(const Convex& convex, const Aabb& core, const Vec3x4& normals, Float4 offsets) {
   const Mat3& axes = convex.rotation;
   const Vec3x4 local{dot(normals, Vec3x4(axes.x)), dot(normals, Vec3x4(axes.y)), dot(normals, Vec3x4(axes.z))};
