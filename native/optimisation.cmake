@@ -10,7 +10,7 @@ set(hotSources
   mesh/candidates mesh/edges mesh/face_clip mesh/mesh_ray
   model/midphase model/placement
   particles/cloth particles/fluid particles/grid particles/motion
-  particles/tetrahedra
+  particles/face_ particles/proximity particles/surface_ particles/tetrahedra
   query/rays query/search
   render/matrices
   saving/check_bodies saving/check_constraints saving/packing

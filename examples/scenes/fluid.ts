@@ -43,4 +43,4 @@ for (let i = 0; i < 12; i++) {
   stage.scene.add(cork);
 }
 
-stage.start();
+stage.onFrame((delta) => world.update(delta));

@@ -55,4 +55,4 @@ addCloth(world, cape, { maxDistance, wind: [0, 0, 0] });
 
 stage.scene.add(weight, bar, runner);
 stage.pushOnClick(0.5);
-stage.start();
+stage.onFrame((delta) => world.update(delta));

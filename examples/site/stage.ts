@@ -21,8 +21,6 @@ export interface Stage {
   renderer: THREE.WebGLRenderer;
   /** Starts the loop. `update` runs before each frame is drawn, with the seconds since the last frame and in all. */
   onFrame(update: (delta: number, seconds: number) => void): void;
-  /** Starts a loop that only updates the world. */
-  start(): void;
   /** Makes a click throw the bodies within `radius` of the point under the pointer. */
   pushOnClick(radius: number): void;
   /** Fills the view with an object, or with `room` times as much. */
@@ -81,7 +79,6 @@ export function createStage(world: SceneWorld | WorkerWorld, { eye, target, radi
     camera,
     renderer,
     onFrame,
-    start: () => onFrame((delta) => world.update(delta)),
     pushOnClick: (pushRadius) => pushOnClick(world, canvas, camera, pushRadius),
 
     frame(object, room = 1) {

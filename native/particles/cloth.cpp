@@ -6,10 +6,13 @@ namespace {
 
 /// The least number of constraint batches that is worth giving to a thread.
 constexpr int batchGrain = 512;
-/// Particles that are close in the rest shape collide only below this share of their distance at rest.
-constexpr float restDistanceShare = 0.8F;
-/// All of a particle's overlaps are resolved at once, so each is resolved by only this share.
-constexpr float selfCollisionRelaxation = 0.5F;
+
+/// Friction between threads acts once in this many substeps, on cloth whose mean speed is below `frictionSpeed` in m/s.
+/// It takes up to `frictionShare` of the difference in velocity across each constraint.
+constexpr int frictionInterval = 8;
+constexpr float frictionSpeed = 0.15F, frictionShare = 0.25F;
+/// In cloth with fewer particles, neighbours are so far apart that the whole share would slow its swing.
+constexpr float fineParticleCount = 256;
 
 /// The XPBD distance constraint, for both stretching and bending (Macklin et al. 2019). With d = xB - xA, rest length
 /// L, inverse masses w, compliance α and substep h:
@@ -77,10 +80,11 @@ bool Cloth::prepare() {
       !soaBlocks_.resize((context_.count + laneCount - 1) / laneCount)) {
     return false;
   }
-  pullsBodies_ = false;
+  pullsBodies_ = isAnchored_ = false;
   for (int i = 0; i < attachments_.size(); ++i) {
     attachments_[i].proxy = &obstacles_.proxies[obstacles_.proxyOf(pins[size_t(i)].body)];
     pullsBodies_ |= attachments_[i].proxy->isMovable;
+    isAnchored_ |= attachments_[i].proxy->body == noId;
   }
 
   const ClothSettings& cloth = context_.system->cloth;
@@ -88,7 +92,7 @@ bool Cloth::prepare() {
   if (cloth.hasAir) sumNormals(context_.column<Id>(Column::triangles), context_.positions, accelerations_.span());
   context_.jobs.forEachRange({0, context_.count}, lightGrain,
                              [&](Range particles, int) { computeAccelerations(particles); });
-  return cloth.selfDistance == 0 || grid_.prepare(context_);
+  return true;
 }
 
 // Solves batches of any four distance constraints. Only the lengths are computed across lanes. The corrections stay in
@@ -174,42 +178,37 @@ ENGINE_PARTICLE_KERNEL void Cloth::solveTethers(const Tether* tethers, Range par
   }
 }
 
-// Keeps the particles of one cloth apart, with a Jacobi pass over the pairs of neighbours. With d = xA - xB, and D the
-// lesser of `distance` and a share of the pair's distance at rest:
-//
-//   if |d| < D:  xA += d (D / |d| - 1) wA / (wA + wB), and xB moves the other way by its own share
-void Cloth::solveSelfCollisions(float distance) {
-  if (context_.needsNeighborSearch(distance)) grid_.build(context_, 2 * distance);
-  grid_.copy(context_, context_.column<Float4>(Column::restShape).data());
-  const FixedPoint fixed(distance);
-  context_.jobs.forEachRange(grid_.blocks(), 1, [&](Range blocks, int worker) {
-    const Float4 *positions = grid_.positions(), *restShape = grid_.payloads();
-    Int4* const corrections = grid_.accumulator().bufferOf(worker);
-    grid_.forEachPair(blocks, [&](int a, int b) {
-      const Float4 delta = positions[a] - positions[b];
-      const float gapSquared = dotRows(delta, delta);
-      if (gapSquared >= square(distance)) return;
-      const Float4 restDelta = restShape[a] - restShape[b];
-      const float minDistance = min(distance, restDistanceShare * sqrt(dotRows(restDelta, restDelta)));
-      if (gapSquared >= square(minDistance)) return;
-      const float inverseMassA = context_.attributes[grid_.particleAt(a)].inverseMass;
-      const float inverseMassB = context_.attributes[grid_.particleAt(b)].inverseMass;
-      const Float4 correction = delta * (minDistance / (sqrt(gapSquared) + slop * distance) - 1);
-      corrections[a] += fixed(correction * (inverseMassA / (inverseMassA + inverseMassB + tiny)));
-      corrections[b] -= fixed(correction * (inverseMassB / (inverseMassA + inverseMassB + tiny)));
-    });
-  });
-  context_.jobs.forEachRange({0, context_.count}, lightGrain, [&](Range range, int) {
-    for (int sortedIndex = range.begin; sortedIndex < range.end; ++sortedIndex) {
-      context_.positions[grid_.particleAt(sortedIndex)] +=
-          grid_.accumulator().take(sortedIndex) * (fixed.step() * selfCollisionRelaxation);
-    }
-  });
+// Cloth that is taut enough to need more substeps flutters faster.
+float Cloth::stillness() const {
+  const float speed = frictionSpeed * sqrt(float(context_.substeps) / float(context_.system->minSubsteps));
+  return clamp(2 - 2 * context_.meanSpeed / speed, 0, 1);
+}
+
+// One pass over the constraints is not quite a conservative force, and it feeds a flutter of single particles in the
+// wrinkles of taut cloth. Real cloth loses such motion to dry friction between its threads, which is felt only when the
+// motion is small. This evens out the velocities of neighbours, so it keeps momentum and leaves equilibrium where it
+// is.
+void Cloth::applyThreadFriction() {
+  const float share = frictionShare * stillness() * min(float(context_.count) / fineParticleCount, 1.0F);
+  if (share <= 0 || context_.column<Id>(Column::triangles).empty()) return;
+  Float4 *const positions = context_.positions, *const starts = context_.starts.data();
+  for (const DistanceBatch& batch : context_.column<DistanceBatch>(Column::distanceBatches)) {
+    const Float4 scale = share / (batch.inverseMassA + batch.inverseMassB + tiny);
+    const auto rub = [&](int i, Float4 shareA, Float4 shareB) {
+      if (batch.restLength[i] == 0) return;
+      Float4 &a = rowAt(positions, batch.a[i]), &b = rowAt(positions, batch.b[i]);
+      const Float4 slip = (b - rowAt(starts, batch.b[i])) - (a - rowAt(starts, batch.a[i]));
+      a += slip * shareA;
+      b -= slip * shareB;
+    };
+    forEachLane(rub, scale * batch.inverseMassA, scale * batch.inverseMassB);
+  }
 }
 
 void Cloth::relax() {
   const Jobs& jobs = context_.jobs;
   moveWorldPins();
+  if (context_.substepsDone % frictionInterval == 0) applyThreadFriction();
   tetrahedra_.relax();
 
   const DistanceBatch* constraints = context_.column<DistanceBatch>(Column::distanceBatches).data();
@@ -230,8 +229,6 @@ void Cloth::relax() {
     ++color;
     transposeAt(cloth.endSoaColor);
   }
-
-  if (cloth.selfDistance > 0) solveSelfCollisions(cloth.selfDistance);
 
   solveBodyPins();
   const std::span<const Tether> tethers = context_.column<Tether>(Column::tethers);

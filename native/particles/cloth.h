@@ -4,7 +4,6 @@
 // the long-range attachments of Kim, Chentanez and Müller (2012). tools/cloth builds the constraints.
 #pragma once
 
-#include "particles/grid.h"
 #include "particles/obstacles.h"
 #include "particles/tetrahedra.h"
 
@@ -15,8 +14,8 @@ void sumNormals(std::span<const Id> triangles, const Float4* positions, std::spa
 
 class Cloth {
  public:
-  Cloth(const Model& model, StepContext& context, Obstacles& obstacles, Grid& grid)
-      : model_(model), context_(context), obstacles_(obstacles), grid_(grid) {}
+  Cloth(const Model& model, StepContext& context, Obstacles& obstacles)
+      : model_(model), context_(context), obstacles_(obstacles) {}
 
   /// Releases the pins whose bodies are gone, and computes the targets of the others. Returns the greatest distance
   /// from a pinned particle to its target.
@@ -29,10 +28,12 @@ class Cloth {
   /// Solves every constraint once, which moves the predicted positions.
   void relax();
 
-  /// Damps the bodies that the cloth has pushed. It is called after the last substep.
-  void dampBodies(AwakeBodies& awake) const;
+  /// Damps the bodies that the cloth has pushed in this substep.
+  void dampBodies();
   /// Returns the number of substeps that would bear the load of the step just taken.
   float requiredSubsteps() const;
+  /// Returns the number of substeps that would bear the bodies which may land in this step, once it is prepared.
+  float substepsForImpacts() const;
 
  private:
   /// The working state of a pin during a step.
@@ -46,8 +47,13 @@ class Cloth {
     Proxy* proxy;
   };
 
+  /// Takes a force in newtons.
+  float substepsToBear(float load) const;
   void computeAccelerations(Range particles);
   void moveWorldPins();
+  /// Returns one for cloth that is nearly still, and zero for cloth in plain motion.
+  float stillness() const;
+  void applyThreadFriction();
   void solveDistances(std::span<const DistanceBatch> constraints) const;
   void solveSoaDistances(std::span<const DistanceBatch> constraints);
   /// Copies the positions into the SoA blocks, or with `back` from the blocks into the positions.
@@ -55,18 +61,18 @@ class Cloth {
   void solveBodyPins();
   void solveTethers(const Tether* tethers, Range particles) const;
   void solveTethersOnBodies(const Tether* tethers);
-  void solveSelfCollisions(float distance);
 
   const Model& model_;
   StepContext& context_;
   Obstacles& obstacles_;
-  Grid& grid_;
   Tetrahedra tetrahedra_{context_};
   Array<Attachment> attachments_;
   Array<Float4> accelerations_;
   Array<Vec3x4> soaBlocks_;
   /// Whether any pin is on a body that the cloth can move in this step.
   bool pullsBodies_ = false;
+  /// Whether any pin is on the world or on a static body.
+  bool isAnchored_ = false;
 };
 
 }  // namespace engine::particles

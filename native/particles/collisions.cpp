@@ -5,8 +5,6 @@
 namespace engine::particles {
 namespace {
 
-/// The greatest speed, in m/s, at which a particle is pushed out of a collider that it already penetrates.
-constexpr float maxRecoverySpeed = 1;
 /// Bumps lower than this share of a particle's radius are smoothed over, which prevents ghost collisions.
 constexpr float bumpShare = 0.1F;
 /// A particle may be wedged into a static corner by this share of its radius.
@@ -64,7 +62,6 @@ void Collisions::collide(Id particle) {
   Attributes& attributes = context_.attributes[particle];
   const Float4 start = context_.starts[particle];
   Float4 position = context_.positions[particle];
-  const float recoveryRate = recoveryShare / context_.timestep;
   const float perRange = 1 / (collision.range + tiny);
   float wallKernelSum = 0;
 
@@ -85,8 +82,7 @@ void Collisions::collide(Id particle) {
 
     const float normalMove = dotRows(normal, move);
     const float oldPenetration = max(normalMove - separation, 0.0F);
-    const float penetration =
-        min(oldPenetration * recoveryRate, maxRecoverySpeed) * substep - oldPenetration - separation;
+    const float penetration = recoveryOf(oldPenetration, context_) - oldPenetration - separation;
 
     // A fluid interacts with a surface from a distance, through a kernel like that between its particles. It presses on
     // the surface, and sticks to it by the stickiness of Clavet et al. (2005).
@@ -140,6 +136,20 @@ ENGINE_PARTICLE_KERNEL void Collisions::collideRange(Range particles, int worker
     if (now == 0 || now >= cache.expiry || any(abs(context_.positions[i] - from) > margin)) refreshPlanes(i, worker);
     if (cache.planeCount > 0 && !cache.hasProxyPlanes) collide(i);
   }
+}
+
+Vec3 Collisions::keepOutOfScenery(Id particle) {
+  Float4& position = context_.positions[particle];
+  const float radius = context_.system->collision.radius;
+  const Float4 before = position, move = position - pack(caches_[particle].position);
+  if (any(abs(move) > context_.system->collision.margin)) refreshPlanes(particle, 0);
+  for (const Plane& plane : std::span(planes_[particle].nearest, caches_[particle].planeCount)) {
+    if (plane.proxy != 0) continue;
+    const Float4 normal = pack(plane.normal);
+    const float height = min(plane.offset + radius, dotRows(normal, context_.starts[particle]));
+    position += normal * max(height - dotRows(normal, position), 0.0F);
+  }
+  return xyz(position - before);
 }
 
 void Collisions::finishSubstep() {

@@ -13,12 +13,21 @@ namespace engine::particles {
 /// did, and removing all of the difference at once would make the body bounce.
 constexpr float recoveryShare = 0.5F;
 
+/// Returns how much of an existing penetration is removed in a substep.
+inline float recoveryOf(float penetration, const StepContext& context) {
+  constexpr float maxSpeed = 1;
+  return min(penetration * (recoveryShare / context.timestep), maxSpeed) * context.substep;
+}
+
 class Collisions {
  public:
   Collisions(StepContext& context, Obstacles& obstacles) : context_(context), obstacles_(obstacles) {}
 
   [[nodiscard]] bool reserve(int count);
   void finishSubstep();
+  /// Moves a particle back out of the static colliders round it, once something else has moved it in this substep.
+  /// Returns how far it moved the particle.
+  Vec3 keepOutOfScenery(Id particle);
 
  private:
   /// Tells how long a particle's contact planes stay valid.

@@ -4,7 +4,8 @@
 #pragma once
 
 #include "base/id.h"
-#include "math/vector.h"
+#include "math/aabb.h"
+#include "model/collider.h"
 #include "particles/skin_layout.h"
 #include "particles/soft_layout.h"
 
@@ -24,6 +25,8 @@ enum class Column : uint8_t {
   colorEnds,        ///< The index in the batches at which each colour ends.
   restParticles,    ///< A RestParticle for each particle of a cloth.
   restShape,        ///< The rest positions as a Float4 each, in a cloth that collides with itself.
+  patches,          ///< Every Patch of the surface.
+  patchTree,        ///< The TreeNodes of a tree over the patches, whose AABBs are those at rest.
   pins,             ///< Every Pin, oldest first.
   tethers,          ///< A Tether for each particle, in a cloth that has pins and does not stretch.
   springs,          ///< A Springs for each particle of an elastic fluid.
@@ -60,6 +63,9 @@ struct CollisionSettings {
   float slipDamping;
   /// The attraction of a surface, as an acceleration.
   float stickiness;
+
+  /// Returns a collider with the same layers, for the collision filter.
+  Collider asCollider() const { return {.filter = {groups, collidesWith}, .material = {}}; }
 };
 
 struct ClothSettings {
@@ -74,16 +80,13 @@ struct ClothSettings {
   float skinDrag;
   /// The share of its velocity relative to the mean that a particle loses in a second.
   float damping;
-  /// The distance that self-collision keeps between particles, or zero without self-collision.
-  float selfDistance;
+  /// The distance that the surface keeps from itself and from other surfaces.
+  float surfaceDistance;
   /// The force on bodies, in newtons, that the cloth can bear with its minimum of substeps.
   float ratedLoad;
   /// The range of colours whose batches join SoA blocks. See DistanceBatch.
   int firstSoaColor;
   int endSoaColor;
-  /// The particle that was fastest when the cloth began to rest, and its displacement since then.
-  Id tracer;
-  Vec3 tracerDrift;
 };
 
 /// A density is a sum of kernels, and a pressure is the distance that it moves a particle in a substep.
@@ -155,6 +158,9 @@ struct System {
   SkinSettings skin;
 
   bool isSoftBody() const { return softBody.size > 0; }
+
+  /// Returns `lower` and `upper` in world space.
+  Aabb bounds() const { return toWorld({lower, upper}, origin); }
 
   void wake() {
     restTime = 0;

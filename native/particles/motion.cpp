@@ -11,7 +11,8 @@ constexpr float maxOriginDistance = 2;
 
 ENGINE_PARTICLE_KERNEL void Stepper::beginStep() {
   System& system = *context_.system;
-  Float4 lower = infinity, upper = -infinity, slowest = infinity, fastest = -infinity, momentum = 0, mass = 0;
+  Float4 lower = infinity, upper = -infinity, slowest = infinity, fastest = -infinity, momentum = 0, mass = 0,
+         speeds = 0;
   for (Id i = 0; i < system.count; ++i) {
     const Float4 position = context_.positions[i];
     const Float4 velocity = context_.velocities[i] = clamp(context_.velocities[i], -maxLinearSpeed, maxLinearSpeed);
@@ -20,11 +21,13 @@ ENGINE_PARTICLE_KERNEL void Stepper::beginStep() {
     upper = max(upper, max(position, next));
     slowest = min(slowest, velocity);
     fastest = max(fastest, velocity);
+    speeds += abs(velocity);
     const float ownMass = 1 / (context_.attributes[i].inverseMass + tiny);
     momentum += velocity * ownMass;
     mass += ownMass;
   }
   context_.meanVelocity = momentum / mass;
+  context_.meanSpeed = sumAcross(speeds)[0] / float(system.count);
   context_.speedSpread = sqrt(dotRows(fastest - slowest, fastest - slowest));
 
   // A small soft body takes short substeps, whose moves need the precision of an origin that is inside it.
@@ -77,22 +80,17 @@ ENGINE_PARTICLE_KERNEL void Stepper::writeWorldPositions(Range vertices) {
   }
 }
 
-ENGINE_PARTICLE_KERNEL Stepper::StepMotion Stepper::storeVelocities() {
+ENGINE_PARTICLE_KERNEL float Stepper::storeVelocities() {
   const Float4 *positions = context_.positions, *starts = context_.starts.data();
   const Float4* previous = context_.store.at<Float4>(context_.systemIndex, Column::previous);
   Float4* const velocities = context_.velocities;
   const Float4 rate = 1 / context_.substep;
-  Float4 farthest = 0, sum = 0;
-  Id fastest = 0;
+  Float4 farthest = 0;
   for (Id i = 0, count = context_.count; i < count; ++i) {
     velocities[i] = (positions[i] - starts[i]) * rate;
-    const Float4 move = abs(positions[i] - previous[i]);
-    sum += move;
-    if (all(move <= farthest)) continue;
-    farthest = maxAcross(move);
-    fastest = i;
+    farthest = max(farthest, abs(positions[i] - previous[i]));
   }
-  return {farthest[0], maxAcross(sum)[0] / float(context_.count), fastest};
+  return maxAcross(farthest)[0];
 }
 
 }  // namespace engine::particles

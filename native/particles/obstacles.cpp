@@ -16,12 +16,11 @@ std::span<const Id> Obstacles::bodiesIn(const Aabb& region, TreeKind first, Tree
 
 void Obstacles::add(const StepContext& context, const Aabb& region, const Proxy& proxy, const Collider& collider) {
   const CollisionSettings& collision = context.system->collision;
-  const Collider particle{.filter = {collision.groups, collision.collidesWith}, .material = {}};
-  if (interactionOf(collider, particle) != Interaction::solid) return;
+  if (interactionOf(collider, collision.asCollider()) != Interaction::solid) return;
   const Body& body = model_.bodies[proxy.body];
   const Placed placed = place(model_, body, collider, context.system->origin);
   // A body that particles can push may move in any direction.
-  const Aabb bounds = inflate(placed.bounds(), proxy.travel * float(context.system->substeps) +
+  const Aabb bounds = inflate(placed.bounds(), proxy.travel * float(context.substeps) +
                                                    (proxy.isMovable ? speculativeDistance + collision.radius : 0));
   if (!overlap(bounds, region) || !bounds_.reserveMore(1) || !meshes_.reserveMore(1)) return;
 
@@ -32,6 +31,7 @@ void Obstacles::add(const StepContext& context, const Aabb& region, const Proxy&
   bounds_.push(bounds);
   if (placed.isMesh() && meshes_.resize(obstacle.mesh + 1)) new (&meshes_.back()) PlacedMesh(placed.asMesh());
   travel_ = max(travel_, proxy.travel);
+  hasScenery_ |= obstacle.proxy == 0;
 }
 
 void Obstacles::gather(const StepContext& context, const Aabb& region) {
@@ -48,6 +48,7 @@ void Obstacles::gather(const StepContext& context, const Aabb& region) {
   meshes_.clear();
   bounds_.clear();
   travel_ = 0;
+  hasScenery_ = false;
   if (!proxies.reserve(bodies_.size() + 1)) return;
   proxies.push({});
   Id last = noId;

@@ -1,16 +1,19 @@
-// Owns the cloths and fluids, and has a Stepper take each of them through a step.
+// Owns the cloths and fluids, and has a Simulation step them.
 //
 // A system belongs to no island. It keeps the bodies that it touches awake for as long as it moves, and it sleeps once
-// it has rested and no body near it is awake.
+// it has rested and no body or surface near it is awake.
 #pragma once
 
 #include "graph/islands.h"
 #include "model/subsystem.h"
 #include "particles/render_buffer.h"
 #include "particles/replication.h"
-#include "particles/stepper.h"
 
 namespace engine {
+
+namespace particles {
+class Simulation;
+}
 
 class Particles final : public Subsystem {
  public:
@@ -25,7 +28,7 @@ class Particles final : public Subsystem {
   particles::Replication& replication() { return replication_; }
   bool empty() const { return store_.indexLimit() == 0; }
 
-  /// Wakes the bodies that a system may be holding up.
+  /// Wakes the bodies and the other systems that a system may be holding up.
   void wakeBodies(Id systemIndex);
 
   /// Cloth and fluid take their step between the finding of the bodies' contacts and the solving of them.
@@ -41,10 +44,6 @@ class Particles final : public Subsystem {
  private:
   /// The build cuts the wasm at this call (see scripts/lib/split.mjs), so it has to remain one.
   [[gnu::noinline]] void step();
-  /// Gives each system that has particles a stepper, and frees the others. Returns false if memory runs out.
-  [[nodiscard]] bool fitSteppers();
-  /// Returns the farthest that any body will move in this step.
-  float farthestBodyTravel() const;
 
   Model& model_;
   Broadphase& broadphase_;
@@ -52,8 +51,8 @@ class Particles final : public Subsystem {
   const Jobs& jobs_;
   /// The store has no read-only view, which only hashing would use.
   mutable particles::Store store_;
-  /// These are by system index, and null for an index with no particles.
-  Array<particles::Stepper*> steppers_;
+  /// This is null while there are no systems.
+  particles::Simulation* simulation_ = nullptr;
   particles::RenderBuffer renderBuffer_;
   particles::Replication replication_;
 };

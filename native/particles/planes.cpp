@@ -1,12 +1,10 @@
 // Finds the contact planes around a particle, from the closest points of the shapes near it.
 #include "collide/core.h"
+#include "particles/contact.h"
 #include "particles/obstacles.h"
 
 namespace engine::particles {
 namespace {
-
-/// A particle within this many metres of a surface is on it, and the offset between them has no usable direction.
-constexpr float onSurface = 1e-6F;
 
 float heightOver(const Vec3& normal, const Vec3& base, const Vec3& point) { return dot(normal, point - base); }
 

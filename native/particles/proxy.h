@@ -29,17 +29,37 @@ struct Proxy {
   Vec3 translation{}, rotationDelta{}, fallDelta{};
   /// No point of the body moves farther than this in a substep, unless particles push it.
   float travel = 0;
+  float boundingRadius = 0;
 
   /// The translation and rotation that impulses have caused in this substep, which `center` and `rotation` do not
   /// include yet.
   Vec3 linearCorrection{}, angularCorrection{};
   /// The sums of the impulses in this step, and of their moments about the centre of mass.
   Vec3 linearImpulse{}, angularImpulse{};
+  /// The sums of those two at the start of each substep, which tell how early in the step the impulses came.
+  Vec3 linearHistory{}, angularHistory{};
 
   static Proxy of(const Model& model, Id body, const Vec3d& origin, float substep);
 
   /// Begins a substep.
   void advance();
+  /// Returns the farthest that a point of the body moves in this substep, as the impulses so far have left it.
+  float currentTravel() const { return length(translation) + length(rotationDelta) * boundingRadius; }
+
+  /// Returns a point in the frame of the body's colliders, which is the system's as the step began.
+  template <class T>
+  Vector3<T> toLocal(const Vector3<T>& point) const {
+    using Vector = Vector3<T>;
+    if (body == noId) return point;
+    const Vector anchor = point - Vector(center + linearCorrection);
+    return unturned(anchor - cross(Vector(angularCorrection), anchor));
+  }
+  /// The same for a point as the substep began. The body is moved back but not turned back, so that the straight line
+  /// from here to toLocal() is true however fast a ball spins.
+  template <class T>
+  Vector3<T> startToLocal(const Vector3<T>& point) const {
+    return body == noId ? point : unturned(point - Vector3<T>(center - translation));
+  }
 
   // An anchor is the offset from the centre of mass to a point of the body.
 
@@ -54,6 +74,23 @@ struct Proxy {
   /// Moves a particle and the point apart by `distance` along a unit direction. Returns the particle's displacement,
   /// for the caller to apply.
   Vec3 separate(const Vec3& anchor, const Vec3& direction, float distance, float particleInverseMass);
+  /// Returns the impulse on the particle that separate() would apply.
+  Vec3 impulseToSeparate(const Vec3& anchor, const Vec3& direction, float distance, float particleInverseMass) const;
+
+  /// Applies the impulses that take away a share of the velocity.
+  void slowDown(float share);
+
+  /// Gives the body the impulses of a step. With `followsPath` the body ends the step where the proxy did, and
+  /// otherwise it feels an even force.
+  void pushBody(const Settings& settings, AwakeBodies& awake, int substeps, bool followsPath) const;
+
+ private:
+  template <class T>
+  Vector3<T> unturned(const Vector3<T>& anchor) const {
+    using Vector = Vector3<T>;
+    return Vector(startCenter) +
+           Vector{dot(Vector(rotation.x), anchor), dot(Vector(rotation.y), anchor), dot(Vector(rotation.z), anchor)};
+  }
 };
 
 }  // namespace engine::particles

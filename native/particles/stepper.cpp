@@ -12,13 +12,9 @@ constexpr float extraTravel = 0.5F;
 constexpr float demandDecay = 0.5F;
 /// A substep is dropped only when the demand is below this share of the substeps that would remain.
 constexpr float demandHysteresis = 0.9F;
-/// The fastest jitter that counts as rest, in multiples of the sleep speed. Cloth that a heavy body pulls taut jitters
-/// for ever, and faster the more substeps the load takes. It must count as resting all the same, and it cannot fall
-/// asleep until that body has.
-constexpr float maxJitter = 8;
-/// A few particles beside a pin that bears a large cloth may jitter as fast, if they stay on the spot. Jitter counts as
-/// local when the mean speed is below this share of the greatest.
-constexpr float localShare = 0.1F;
+/// Unless the user has chosen a sleep speed, a surface must be slower than this share of it. At the whole speed, the
+/// hem of a cape could stop a centimetre from where it would come to hang.
+constexpr float surfaceSleepShare = 0.5F;
 
 }  // namespace
 
@@ -41,22 +37,33 @@ bool Stepper::maySleep() {
   const SleepSettings& sleep = model_.settings.sleep;
   if (!sleep.enabled || !system.canSleep || system.restTime <= sleep.seconds || pinTravel_ >= slop) return false;
   for (const TreeKind kind : {TreeKind::awake, TreeKind::kinematic}) {
-    for (const Id bodyIndex : obstacles_.bodiesIn(boundsOf(system), kind, kind)) {
+    for (const Id bodyIndex : obstacles_.bodiesIn(system.bounds(), kind, kind)) {
       if (model_.isAwake(bodyIndex)) return false;
     }
   }
   return true;
 }
 
-bool Stepper::prepare(float bodyTravel) {
+bool Stepper::prepare(int substeps, float bodyTravel) {
   const System& system = *context_.system;
-  context_.substep = context_.timestep / float(system.substeps);
+  context_.substeps = substeps;
+  context_.substep = context_.timestep / float(substeps);
   context_.substepsDone = 0;
   const int failures = memory::failureCount();
   obstacles_.gather(context_, inflate({system.lower, system.upper}, extraTravel + bodyTravel));
   return memory::failureCount() == failures && context_.starts.resize(system.count) && skin_.prepare() &&
          collisions_.reserve(obstacles_.empty() ? 0 : system.count) &&
-         (system.isFluid ? fluid_.prepare() : cloth_.prepare());
+         (system.isFluid ? fluid_.prepare() : cloth_.prepare() && faceCollisions_.prepare());
+}
+
+void Stepper::demandSubsteps(float demand) {
+  System& system = *context_.system;
+  system.substepDemand = min(max(system.substepDemand, demand), float(system.maxSubsteps));
+  system.substeps = max(system.substeps, int(__builtin_ceilf(system.substepDemand)));
+}
+
+void Stepper::foreseeImpacts() {
+  if (!context_.system->isFluid) demandSubsteps(cloth_.substepsForImpacts());
 }
 
 void Stepper::beginSubstep() {
@@ -68,31 +75,18 @@ void Stepper::beginSubstep() {
   } else {
     cloth_.relax();
     skin_.relax();
+    faceCollisions_.beginSubstep();
   }
 }
 
-void Stepper::finishSubstep() {
+void Stepper::collide() {
   collisions_.finishSubstep();
-  ++context_.substepsDone;
+  if (!context_.system->isFluid) faceCollisions_.solve();
 }
 
-bool Stepper::isAtRest(StepMotion motion) {
-  System& system = *context_.system;
-  const SleepSettings& sleep = model_.settings.sleep;
-  const float limit = sleep.linearSpeed * context_.timestep;
-  if (system.isFluid) return motion.farthest <= limit;
-
-  ClothSettings& cloth = system.cloth;
-  if (system.restTime == 0) {
-    cloth.tracer = motion.fastest;
-    cloth.tracerDrift = {};
-  }
-  cloth.tracerDrift += xyz(context_.positions[cloth.tracer] -
-                           context_.store.at<Float4>(context_.systemIndex, Column::previous)[cloth.tracer]);
-  const bool isLocal =
-      motion.mean < localShare * motion.farthest && length(cloth.tracerDrift) < sleep.linearSpeed * sleep.seconds;
-  const float jitter = isLocal ? maxJitter : float(system.substeps) / float(system.minSubsteps);
-  return motion.farthest <= min(jitter, maxJitter) * limit;
+void Stepper::endSubstep() {
+  if (!context_.system->isFluid) cloth_.dampBodies();
+  ++context_.substepsDone;
 }
 
 void Stepper::endStep(AwakeBodies& awake, Islands& islands) {
@@ -101,30 +95,23 @@ void Stepper::endStep(AwakeBodies& awake, Islands& islands) {
                              [&](Range vertices, int) { writeWorldPositions(vertices); });
   skin_.endStep();
   ++system.revision;
-  const bool rests = isAtRest(storeVelocities());
+  const SleepSettings& sleep = model_.settings.sleep;
+  const float sleepSpeed = sleep.linearSpeed * (sleep.needsEquilibrium && !system.isFluid ? surfaceSleepShare : 1);
+  const bool rests = storeVelocities() <= sleepSpeed * context_.timestep;
   system.restTime = rests ? system.restTime + context_.timestep : 0;
 
   if (system.isFluid) flotation_.endStep(awake, islands, rests);
-  if (!system.isFluid) cloth_.dampBodies(awake);
-  const float toForce = 1 / (context_.substep * context_.timestep);
   for (const Proxy& proxy : obstacles_.proxies) {
     if (!proxy.isTouched || proxy.body == noId || !model_.bodies[proxy.body].isDynamic()) continue;
-    if (proxy.isMovable) {
-      AwakeBody& record = awake.records[awake.indexOf(proxy.body)];
-      record.force += proxy.linearImpulse * toForce;
-      record.torque += proxy.angularImpulse * toForce;
-    }
+    if (proxy.isMovable) proxy.pushBody(model_.settings, awake, context_.substeps, !system.isFluid);
     if (!rests) islands.wake(proxy.body);
   }
 
   // A system at rest keeps its substeps, because a sleeping body puts no load on it.
   const float required = system.isFluid ? fluid_.requiredSubsteps() : cloth_.requiredSubsteps();
-  const float kept = system.substepDemand * (rests ? 1 : 1 - demandDecay * context_.timestep);
-  system.substepDemand = min(max(kept, required), float(system.maxSubsteps));
-  if (system.substepDemand > float(system.substeps)) {
-    system.substeps = int(__builtin_ceilf(system.substepDemand));
-  } else if (system.substeps > system.minSubsteps &&
-             system.substepDemand < demandHysteresis * float(system.substeps - 1)) {
+  if (!rests) system.substepDemand *= 1 - demandDecay * context_.timestep;
+  demandSubsteps(required);
+  if (system.substeps > system.minSubsteps && system.substepDemand < demandHysteresis * float(system.substeps - 1)) {
     --system.substeps;
   }
 }

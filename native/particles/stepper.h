@@ -6,15 +6,12 @@
 
 #include "graph/islands.h"
 #include "particles/cloth.h"
-#include "particles/collisions.h"
+#include "particles/face_collisions.h"
 #include "particles/flotation.h"
 #include "particles/fluid.h"
 #include "particles/skin.h"
 
 namespace engine::particles {
-
-/// Returns the AABB, in world space, of everything that a system could touch in its last step.
-inline Aabb boundsOf(const System& system) { return toWorld({system.lower, system.upper}, system.origin); }
 
 /// The methods are listed in the order in which a step calls them.
 class Stepper {
@@ -30,34 +27,35 @@ class Stepper {
   /// positions.
   void beginStep();
   /// Gathers the obstacles, of which none moves farther than `bodyTravel`. Returns false if memory runs out.
-  [[nodiscard]] bool prepare(float bodyTravel);
+  [[nodiscard]] bool prepare(int substeps, float bodyTravel);
+  /// Raises the system's substeps for the bodies that are about to land on it.
+  void foreseeImpacts();
   /// Predicts the positions, and corrects them by the system's own constraints.
   void beginSubstep();
-  /// Resolves the collisions with bodies.
-  void finishSubstep();
+  /// Resolves the collisions with bodies. It may be called more than once in a substep.
+  void collide();
+  void endSubstep();
   /// Updates the rest time, applies the proxies' impulses to their bodies, and chooses the substeps of the next step.
   void endStep(AwakeBodies& awake, Islands& islands);
 
- private:
-  /// The greatest and the mean move of the particles in a step, each along the axis that gives the most, and the
-  /// particle that moved farthest.
-  struct StepMotion {
-    float farthest, mean;
-    Id fastest;
-  };
+  StepContext& context() { return context_; }
+  bool hasObstacles() const { return !obstacles_.empty(); }
 
+ private:
+  void demandSubsteps(float demand);
   void predict(Range range);
   void writeWorldPositions(Range vertices);
-  /// Stores the velocities of the last substep, and returns how far the particles moved in the step.
-  StepMotion storeVelocities();
-  bool isAtRest(StepMotion motion);
+  /// Stores the velocities of the last substep, and returns the farthest that a particle moved along an axis in the
+  /// step.
+  float storeVelocities();
 
   const Model& model_;
   StepContext context_;
   Obstacles obstacles_;
   Grid grid_;
   Collisions collisions_{context_, obstacles_};
-  Cloth cloth_{model_, context_, obstacles_, grid_};
+  FaceCollisions faceCollisions_{context_, obstacles_, collisions_};
+  Cloth cloth_{model_, context_, obstacles_};
   Skin skin_{context_};
   Fluid fluid_{context_, grid_};
   Flotation flotation_{model_, context_, obstacles_, grid_};

@@ -139,9 +139,9 @@ bool Checks::checkCloth(Id systemIndex) {
     const bool followsPins = column == Column::pins || column == Column::tethers;
     if (!followsPins && store.sizeOf(systemIndex, column) != built.sizeOf(systemIndex, column)) return false;
   }
-  for (const Column column :
-       {Column::vertices, Column::triangles, Column::colorEnds, Column::restParticles, Column::restShape,
-        Column::tetrahedronBatches, Column::tetrahedronColorEnds, Column::embedding, Column::skin}) {
+  for (const Column column : {Column::vertices, Column::triangles, Column::colorEnds, Column::restParticles,
+                              Column::restShape, Column::patches, Column::patchTree, Column::tetrahedronBatches,
+                              Column::tetrahedronColorEnds, Column::embedding, Column::skin}) {
     std::ranges::copy(built.all<std::byte>(systemIndex, column), store.at<std::byte>(systemIndex, column));
   }
   const auto* builtBatch = built.at<particles::DistanceBatch>(systemIndex, Column::distanceBatches);
@@ -162,16 +162,13 @@ bool Checks::checkCloth(Id systemIndex) {
                            [](const Vec3d& each) { return isBounded(each); })) {
     return false;
   }
-  const particles::ClothSettings saved = std::exchange(system.cloth, built.system(systemIndex)->cloth);
-  system.cloth.tracer = saved.tracer;
-  system.cloth.tracerDrift = saved.tracerDrift;
+  system.cloth = built.system(systemIndex)->cloth;
 
   const std::span<particles::Pin> pins = store.all<particles::Pin>(systemIndex, Column::pins);
   const std::span<particles::Tether> tethers = store.all<particles::Tether>(systemIndex, Column::tethers);
   const int pinCount = int(pins.size());
   const int tetherBytes = store.sizeOf(systemIndex, Column::tethers);
-  return isIndex(saved.tracer, system.count) &&
-         (tetherBytes == 0 || tetherBytes == particles::paddedCount(system.count) * int(sizeof(particles::Tether))) &&
+  return (tetherBytes == 0 || tetherBytes == particles::paddedCount(system.count) * int(sizeof(particles::Tether))) &&
          std::ranges::all_of(pins,
                              [&](const particles::Pin& pin) {
                                return isIndex(pin.particle, system.count) && isIndexOrNone(pin.body, bodyLimit()) &&

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "particles/rows.h"
+#include "tools/cloth/patches.h"
 #include "tools/cloth/pinning.h"
 #include "tools/soft_body/cage.h"
 
@@ -132,7 +133,8 @@ class Builder {
     if (fill(Column::triangles, std::as_bytes(cage_.triangles.span())) &&
         fill(Column::tetrahedronBatches, std::as_bytes(batches_.span())) &&
         fill(Column::tetrahedronColorEnds, std::as_bytes(colorEnds_.span())) &&
-        fill(Column::embedding, std::as_bytes(embedding)) && setPins(store, systemIndex, {})) {
+        fill(Column::embedding, std::as_bytes(embedding)) && addSurface(store, systemIndex, false) &&
+        setPins(store, systemIndex, {})) {
       return systemIndex;
     }
     store.remove(systemIndex);
