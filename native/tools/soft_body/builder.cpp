@@ -226,7 +226,7 @@ bool embed(const Cage& cage, std::span<const Vec3d> points, const Vec3* normals,
       bounds[i] = merge(bounds[i], {positions[corner], positions[corner]});
   }
   StaticTree tree;
-  Surface boundary(cage.positions.span(), cage.triangles.span());
+  TriangleSoup boundary(cage.positions.span(), cage.triangles.span());
   if (!tree.build(bounds.span()) || !boundary.build()) return false;
 
   for (const Vec3d& worldPoint : points) {
@@ -245,7 +245,7 @@ bool embed(const Cage& cage, std::span<const Vec3d> points, const Vec3* normals,
       return !isInside;
     });
     if (!isInside) {
-      const Surface::Closest closest = boundary.closestTo(point);
+      const TriangleSoup::Closest closest = boundary.closestTo(point);
       for (int i = 0; i < 4; ++i) vertex.particles[i] = closest.corners[i % 3];
       vertex.weights = pack(closest.weights);
       vertex.offset = (point - closest.point) * float(cage.scale);

@@ -52,7 +52,7 @@ struct Quadratic {
 /// Makes a cage in the lattice's units, in which a cell is a unit cube.
 class Fitter {
  public:
-  Fitter(Cage& cage, const Surface& surface) : cage_(cage), positions_(cage.positions), surface_(surface) {}
+  Fitter(Cage& cage, const TriangleSoup& surface) : cage_(cage), positions_(cage.positions), surface_(surface) {}
 
   bool fit(const Lattice& lattice) {
     gridSize_ = Vec3(lattice.size());
@@ -261,7 +261,7 @@ class Fitter {
 
   Cage& cage_;
   Array<Vec3>& positions_;
-  const Surface& surface_;
+  const TriangleSoup& surface_;
   Vec3 gridSize_{};
   Array<Element> elements_;
   Array<Node> nodes_;
@@ -303,7 +303,7 @@ bool Cage::build(std::span<const Vec3d> points, std::span<const Id> indices, int
   const Vec3 size(lattice.size()), cell = Vec3(box.size / scale) / size;
   spacing = minComponent(cell);
   inset = insetShare * spacing;
-  Surface surface(inCells.span(), indices);
+  TriangleSoup surface(inCells.span(), indices);
   Fitter fitter(*this, surface);
   if (!surface.build() || !fitter.fit(lattice) || !fitter.finish(cell)) return false;
   for (Vec3& position : positions) position = Vec3(box.axes * Vec3d((position - size / 2) * cell));

@@ -70,7 +70,7 @@ OrientedBox fitBox(std::span<const Vec3d> points, std::span<const Id> triangles)
   return best;
 }
 
-bool Surface::build() {
+bool TriangleSoup::build() {
   Array<Aabb> bounds;
   if (!bounds.extend(int(triangles_.size() / 3), Aabb::empty())) return false;
   for (size_t i = 0; i < triangles_.size(); ++i) {
@@ -80,7 +80,7 @@ bool Surface::build() {
   return tree_.build(bounds.span());
 }
 
-Surface::Closest Surface::closestTo(const Vec3& point) const {
+TriangleSoup::Closest TriangleSoup::closestTo(const Vec3& point) const {
   Closest closest{point, triangles_.data(), {1, 0, 0}};
   float least = infinity;
   const auto visit = [&](Id triangle) {

@@ -19,7 +19,7 @@ struct OrientedBox {
 OrientedBox fitBox(std::span<const Vec3d> points, std::span<const Id> triangles);
 
 /// Finds the closest points on a list of triangles, which must outlive it.
-class Surface {
+class TriangleSoup {
  public:
   struct Closest {
     Vec3 point;
@@ -28,7 +28,7 @@ class Surface {
     Vec3 weights;
   };
 
-  Surface(std::span<const Vec3> points, std::span<const Id> triangles) : points_(points), triangles_(triangles) {}
+  TriangleSoup(std::span<const Vec3> points, std::span<const Id> triangles) : points_(points), triangles_(triangles) {}
 
   /// There must be a triangle. Returns false if memory runs out.
   [[nodiscard]] bool build();
