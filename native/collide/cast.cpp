@@ -114,6 +114,11 @@ class ConservativeAdvancement {
       normal = spinA_.turn(axis, turns.sin[0], turns.cos[0]);
       inB = spinB_.turn(normal, turns.sin[1], turns.cos[1]);
     }
+    // The sine and cosine of a large angle are only approximate.
+    if (spinA_.angle > pi) {
+      normal = normalize(normal);
+      inB = normalize(inB);
+    }
     const Vec3d up(inB);
     const double center = dot(Vec3d(normal), Vec3d(b_.center) - Vec3d(a_.center) + Vec3d(velocity_) * double(t));
     return {float(center), float(center + dot(up, coreB_.support(-up) - Vec3d(b_.center)))};
