@@ -84,7 +84,7 @@ bool Cloth::prepare() {
   for (int i = 0; i < attachments_.size(); ++i) {
     attachments_[i].proxy = &obstacles_.proxies[obstacles_.proxyOf(pins[size_t(i)].body)];
     pullsBodies_ |= attachments_[i].proxy->isMovable;
-    isAnchored_ |= attachments_[i].proxy->body == noId;
+    isAnchored_ |= attachments_[i].proxy->body == noId && context_.attributes[pins[size_t(i)].particle].pin != noId;
   }
 
   const ClothSettings& cloth = context_.system->cloth;

@@ -32,7 +32,7 @@ class Cloth {
   void dampBodies();
   /// Returns the number of substeps that would bear the load of the step just taken.
   float requiredSubsteps() const;
-  /// Returns the number of substeps that would bear the bodies which may land in this step, once it is prepared.
+  /// Returns the number of substeps that would bear the bodies which may land in this step.
   float substepsForImpacts() const;
 
  private:

@@ -30,8 +30,7 @@ float dragFactor(float kinematicViscosity, float radius) {
 bool Flotation::select(const Proxy& proxy) {
   const Body& body = model_.bodies[proxy.body];
   if (!body.isDynamic() || !body.enabled || !isFinite(body.mass)) return false;
-  const CollisionSettings& collision = context_.system->collision;
-  const Collider particle{.filter = {collision.groups, collision.collidesWith}, .material = {}};
+  const Collider particle = context_.system->collision.asCollider();
   const Mat3 rotation = toMatrix(body.rotation);
   Aabb bounds = Aabb::empty();
   bool isSolid = true;

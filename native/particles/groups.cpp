@@ -39,7 +39,8 @@ bool SystemGroups::collect(Store& store, Id systemIndex) {
       const Id other = surfaces_[item];
       if (!layersMatch(system.collision.asCollider(), store.system(other)->collision.asCollider())) return;
       if (places_[other] == noId) add(other);
-      if (places_[other] > place) pairs.push({place, places_[other]});
+      if (places_[other] > place && places_[other] < members.size() && members[places_[other]] == other)
+        pairs.push({place, places_[other]});
     });
   }
   return true;

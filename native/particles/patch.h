@@ -15,6 +15,7 @@ struct Patch {
   static constexpr int maxParticles = maxFaces + 2;
   /// A patch in a regular mesh has about twelve.
   static constexpr int maxNeighbors = 24;
+  static constexpr int maxOutskirts = 32;
 
   int faceCount;
   int particleCount;
@@ -27,6 +28,8 @@ struct Patch {
   Id particles[maxParticles];
   /// The patches within two edges of this one, itself included, in ascending order. The unused entries are noId.
   Id neighbors[maxNeighbors];
+  /// The neighbours of those neighbours, as far as there is room.
+  Id outskirts[maxOutskirts];
 
   static constexpr int vertexBit(int corner) { return 1 << corner; }
   /// An edge has the number of the corner that it starts at.
@@ -43,6 +46,14 @@ struct Patch {
     return gather([&](int i) { return rows[corners[corner][laneCount * batch + i]]; });
   }
 };
+
+/// Returns whether a list of patches holds an index.
+template <int Count>
+ENGINE_INLINE bool contains(const Id (&list)[Count], Id index) {
+  Mask4 found{};
+  for (int i = 0; i < Count; i += laneCount) found = found | Mask4{Int4::load(&list[i]).raw == Int4(index).raw};
+  return any(found);
+}
 
 constexpr int nextCorner(int corner) { return corner == 2 ? 0 : corner + 1; }
 

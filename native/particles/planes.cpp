@@ -109,6 +109,8 @@ bool Obstacles::isHidden(Candidate& candidate, const Candidate& nearer, float to
 
 ENGINE_PARTICLE_KERNEL int Obstacles::findPlanes(const Vec3& point, float maxDistance, float tolerance, int worker,
                                                  Plane* planes) {
+  // The tree is left as it was while there are no obstacles.
+  if (empty()) return 0;
   Array<Candidate>& candidates = scratch_[worker].candidates;
   candidates.clear();
   tree_.query(Aabb::around(point, uniform(maxDistance)), [&](Id index) {

@@ -30,6 +30,13 @@ Proxy Proxy::of(const Model& model, Id body, const Vec3d& origin, float substep)
   return proxy;
 }
 
+void Proxy::copyPushesFrom(const Proxy& other) {
+  linearCorrection = other.linearCorrection;
+  angularCorrection = other.angularCorrection;
+  linearImpulse = other.linearImpulse;
+  angularImpulse = other.angularImpulse;
+}
+
 void Proxy::advance() {
   translation += linearCorrection + fallDelta;
   rotationDelta += angularCorrection;

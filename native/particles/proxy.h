@@ -39,8 +39,13 @@ struct Proxy {
   /// The sums of those two at the start of each substep, which tell how early in the step the impulses came.
   Vec3 linearHistory{}, angularHistory{};
 
+  /// Systems that step side by side each have a proxy for a body, in their own frames. The pushes on the body are kept
+  /// in the first of those, which the others point to.
+  Proxy* first = nullptr;
+
   static Proxy of(const Model& model, Id body, const Vec3d& origin, float substep);
 
+  void copyPushesFrom(const Proxy& other);
   /// Begins a substep.
   void advance();
   /// Returns the farthest that a point of the body moves in this substep, as the impulses so far have left it.

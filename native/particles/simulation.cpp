@@ -33,42 +33,80 @@ void Simulation::step() {
   }
 }
 
-void Simulation::stepGroup(float bodyTravel) {
-  const auto forEachMember = [&](auto&& visit) {
-    for (const Id systemIndex : groups_.members) visit(*steppers_[systemIndex], *store_.system(systemIndex));
-  };
+template <class Visit>
+void Simulation::forEachMember(Visit&& visit) {
+  for (const Id systemIndex : groups_.members) visit(*steppers_[systemIndex], *store_.system(systemIndex));
+}
+
+bool Simulation::linkProxies() {
+  movableProxies_.clear();
+  for (int member = 0; member < groups_.members.size() && groups_.members.size() > 1; ++member) {
+    for (Proxy& proxy : steppers_[groups_.members[member]]->proxies()) {
+      if (proxy.isMovable && !movableProxies_.push({&proxy, member})) return false;
+    }
+  }
+  sortBy(movableProxies_.span(), [](const MemberProxy& each) { return int64_t(each.proxy->body) << 32 | each.member; });
+  Proxy* first = nullptr;
+  for (const MemberProxy& each : movableProxies_) {
+    if (first != nullptr && first->body == each.proxy->body) {
+      each.proxy->first = first;
+    } else {
+      first = each.proxy;
+    }
+  }
+  return true;
+}
+
+int Simulation::prepareGroup(float bodyTravel) {
   forEachMember([](Stepper& stepper, System& system) {
     if (std::exchange(system.isAsleep, false)) stepper.beginStep();
   });
-  // What a system finds as it prepares may call for more substeps, and then all prepare again.
+  // The obstacles that a system finds may call for more substeps, and then all gather theirs again.
   int substeps = 0;
-  bool isPrepared = true;
-  for (int attempt = 0; attempt < 2 && isPrepared; ++attempt) {
+  bool isReady = true;
+  for (int attempt = 0; attempt < 2; ++attempt) {
     const int before = substeps;
     forEachMember([&](Stepper&, const System& system) { substeps = max(substeps, system.substeps); });
-    if (substeps == before) break;
-    forEachMember([&](Stepper& stepper, System&) {
-      isPrepared &= stepper.prepare(substeps, bodyTravel);
-      if (isPrepared) stepper.foreseeImpacts();
-    });
+    if (substeps > before)
+      forEachMember([&](Stepper& stepper, System&) { isReady &= stepper.gather(substeps, bodyTravel); });
   }
-  bool hasObstacles = false;
+
   const bool hasSurfaceContacts =
       groups_.members.size() > 1 || store_.sizeOf(groups_.members[0], Column::restShape) > 0;
+  bool hasObstacles = false;
   surfaceCollisions_.clear();
   forEachMember([&](Stepper& stepper, System&) {
-    isPrepared &= !hasSurfaceContacts || surfaceCollisions_.add(stepper.context());
+    isReady = isReady && stepper.prepare() && (!hasSurfaceContacts || surfaceCollisions_.add(stepper.context()));
     hasObstacles |= stepper.hasObstacles();
   });
-  if (!isPrepared || !surfaceCollisions_.prepare(groups_.pairs.span(), hasObstacles)) return;
+  return isReady && linkProxies() && surfaceCollisions_.prepare(groups_.pairs.span(), hasObstacles) ? substeps : 0;
+}
 
-  const auto collideWithBodies = [&] { forEachMember([](Stepper& stepper, System&) { stepper.collide(); }); };
+void Simulation::inTurn(void (Stepper::*stage)()) {
+  forEachMember([&](Stepper& stepper, System&) {
+    for (Proxy& proxy : stepper.proxies()) {
+      if (proxy.first != nullptr) proxy.copyPushesFrom(*proxy.first);
+    }
+    (stepper.*stage)();
+    for (const Proxy& proxy : stepper.proxies()) {
+      if (proxy.first != nullptr) proxy.first->copyPushesFrom(proxy);
+    }
+  });
+}
+
+void Simulation::stepGroup(float bodyTravel) {
+  const int substeps = prepareGroup(bodyTravel);
+  if (substeps == 0) return;
   for (int i = 0; i < substeps; ++i) {
-    forEachMember([](Stepper& stepper, System&) { stepper.beginSubstep(); });
-    collideWithBodies();
+    forEachMember([](Stepper& stepper, System&) { stepper.advanceProxies(); });
+    inTurn(&Stepper::beginSubstep);
+    inTurn(&Stepper::collide);
     // Bodies have the last word, since a particle that ends inside one may come out on its far side.
-    for (int pass = 0; surfaceCollisions_.solve(pass); ++pass) collideWithBodies();
-    forEachMember([](Stepper& stepper, System&) { stepper.endSubstep(); });
+    for (int pass = 0; surfaceCollisions_.solve(pass); ++pass) inTurn(&Stepper::collide);
+    inTurn(&Stepper::endSubstep);
+    for (const MemberProxy& each : movableProxies_) {
+      if (each.proxy->first != nullptr) each.proxy->copyPushesFrom(*each.proxy->first);
+    }
   }
   forEachMember([&](Stepper& stepper, System&) { stepper.endStep(model_.awake.bodies, islands_); });
 }

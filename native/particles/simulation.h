@@ -20,7 +20,14 @@ class Simulation {
  private:
   /// Gives each system that has particles a stepper, and frees the others. Returns false if memory runs out.
   [[nodiscard]] bool fitSteppers();
-  /// Steps the systems that `groups_` has just collected.
+  template <class Visit>
+  void forEachMember(Visit&& visit);
+  /// Prepares the systems that `groups_` has just collected. Returns their substeps, or zero if memory runs out.
+  int prepareGroup(float bodyTravel);
+  /// Points the members' proxies for each body to the first of them. Returns false if memory runs out.
+  [[nodiscard]] bool linkProxies();
+  /// Has each member run a stage, against the bodies as the members before it have left them.
+  void inTurn(void (Stepper::*stage)());
   void stepGroup(float bodyTravel);
   /// Returns the farthest that any body will move in this step.
   float farthestBodyTravel() const;
@@ -33,6 +40,11 @@ class Simulation {
   /// These are by system index, and null for an index with no particles.
   Array<Stepper*> steppers_;
   SystemGroups groups_;
+  struct MemberProxy {
+    Proxy* proxy;
+    int member;
+  };
+  Array<MemberProxy> movableProxies_;
   SurfaceCollisions surfaceCollisions_;
 };
 

@@ -44,14 +44,20 @@ bool Stepper::maySleep() {
   return true;
 }
 
-bool Stepper::prepare(int substeps, float bodyTravel) {
+bool Stepper::gather(int substeps, float bodyTravel) {
   const System& system = *context_.system;
   context_.substeps = substeps;
   context_.substep = context_.timestep / float(substeps);
   context_.substepsDone = 0;
   const int failures = memory::failureCount();
   obstacles_.gather(context_, inflate({system.lower, system.upper}, extraTravel + bodyTravel));
-  return memory::failureCount() == failures && context_.starts.resize(system.count) && skin_.prepare() &&
+  if (!system.isFluid) demandSubsteps(cloth_.substepsForImpacts());
+  return memory::failureCount() == failures;
+}
+
+bool Stepper::prepare() {
+  const System& system = *context_.system;
+  return context_.starts.resize(system.count) && skin_.prepare() &&
          collisions_.reserve(obstacles_.empty() ? 0 : system.count) &&
          (system.isFluid ? fluid_.prepare() : cloth_.prepare() && faceCollisions_.prepare());
 }
@@ -62,13 +68,12 @@ void Stepper::demandSubsteps(float demand) {
   system.substeps = max(system.substeps, int(__builtin_ceilf(system.substepDemand)));
 }
 
-void Stepper::foreseeImpacts() {
-  if (!context_.system->isFluid) demandSubsteps(cloth_.substepsForImpacts());
+void Stepper::advanceProxies() {
+  if (context_.system->isFluid && context_.substepsDone == 0) flotation_.beginStep();
+  for (Proxy& proxy : obstacles_.proxies) proxy.advance();
 }
 
 void Stepper::beginSubstep() {
-  if (context_.system->isFluid && context_.substepsDone == 0) flotation_.beginStep();
-  for (Proxy& proxy : obstacles_.proxies) proxy.advance();
   context_.jobs.forEachRange({0, context_.count}, lightGrain, [&](Range range, int) { predict(range); });
   if (context_.system->isFluid) {
     fluid_.relax();
@@ -102,9 +107,10 @@ void Stepper::endStep(AwakeBodies& awake, Islands& islands) {
 
   if (system.isFluid) flotation_.endStep(awake, islands, rests);
   for (const Proxy& proxy : obstacles_.proxies) {
-    if (!proxy.isTouched || proxy.body == noId || !model_.bodies[proxy.body].isDynamic()) continue;
-    if (proxy.isMovable) proxy.pushBody(model_.settings, awake, context_.substeps, !system.isFluid);
-    if (!rests) islands.wake(proxy.body);
+    if (proxy.body == noId || !model_.bodies[proxy.body].isDynamic()) continue;
+    if (proxy.isMovable && proxy.first == nullptr && (proxy.isTouched || proxy.linearImpulse != Vec3{}))
+      proxy.pushBody(model_.settings, awake, context_.substeps, !system.isFluid);
+    if (proxy.isTouched && !rests) islands.wake(proxy.body);
   }
 
   // A system at rest keeps its substeps, because a sleeping body puts no load on it.

@@ -26,10 +26,12 @@ class Stepper {
   /// Clamps the velocities, computes the bounds and the mean velocity, recentres the origin and saves the previous
   /// positions.
   void beginStep();
-  /// Gathers the obstacles, of which none moves farther than `bodyTravel`. Returns false if memory runs out.
-  [[nodiscard]] bool prepare(int substeps, float bodyTravel);
-  /// Raises the system's substeps for the bodies that are about to land on it.
-  void foreseeImpacts();
+  /// Gathers the obstacles, of which none moves farther than `bodyTravel`, and raises the system's own substeps for
+  /// those that are about to land on it. It may be called again with more substeps. Returns false if memory runs out.
+  [[nodiscard]] bool gather(int substeps, float bodyTravel);
+  /// Returns false if memory runs out.
+  [[nodiscard]] bool prepare();
+  void advanceProxies();
   /// Predicts the positions, and corrects them by the system's own constraints.
   void beginSubstep();
   /// Resolves the collisions with bodies. It may be called more than once in a substep.
@@ -38,6 +40,7 @@ class Stepper {
   /// Updates the rest time, applies the proxies' impulses to their bodies, and chooses the substeps of the next step.
   void endStep(AwakeBodies& awake, Islands& islands);
 
+  std::span<Proxy> proxies() { return obstacles_.proxies.span(); }
   StepContext& context() { return context_; }
   bool hasObstacles() const { return !obstacles_.empty(); }
 

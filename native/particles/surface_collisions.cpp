@@ -22,6 +22,8 @@ constexpr int solvingPasses = 4, maxPasses = 24;
 constexpr float haltingDepth = 0.75F;
 /// The most steps of conservative advancement.
 constexpr int maxAdvances = 4;
+/// About this many pairs of features are found before they are measured, so that they stay in the cache.
+constexpr int pairsAtOnce = 512;
 /// The most pairs for each patch in the set. Cloth that is piled many layers deep has a tenth as many.
 constexpr int maxPairsPerPatch = 4096;
 
@@ -109,16 +111,22 @@ ENGINE_PARTICLE_KERNEL void SurfaceCollisions::keepNear(PairKind kind, Array<Fea
 
 void SurfaceCollisions::findPairs(const Surface& a, const Surface& b) {
   const int64_t maxBatches = int64_t(set_.patchCount) * (maxPairsPerPatch / laneCount);
-  for (Id patch = 0; patch < std::ssize(a.patches) && batches_.size() < maxBatches; ++patch) {
-    search_.search(a, patch, b);
-    if (!search_.vertexFaces.empty()) keepNear(PairKind::vertexFace, search_.vertexFaces, a, b);
-    if (!search_.edgeEdges.empty()) keepNear(PairKind::edgeEdge, search_.edgeEdges, a, b);
+  const auto keepFound = [&] {
+    keepNear(PairKind::vertexFace, search_.vertexFaces, a, b);
+    keepNear(PairKind::edgeEdge, search_.edgeEdges, a, b);
+  };
+  for (const SurfaceSearch::PatchPair patches : search_.findPatchPairs(a, b)) {
+    if (batches_.size() >= maxBatches) break;
+    search_.findFeaturePairs(a, b, patches);
+    if (search_.edgeEdges.size() + search_.vertexFaces.size() > pairsAtOnce) keepFound();
   }
+  keepFound();
 }
 
-void SurfaceCollisions::findPairs(bool isFirst) {
-  set_.forecast(isFirst);
-  search_.refit(isFirst);
+void SurfaceCollisions::findPairs(bool isForAll) {
+  if (isForAll) batches_.clear();
+  set_.forecast(isForAll);
+  search_.refit(isForAll);
   std::swap(batches_, oldBatches_);
   batches_.clear();
   open_[0].count = open_[1].count = laneCount;
@@ -210,10 +218,10 @@ ENGINE_PARTICLE_KERNEL void SurfaceCollisions::solve(const PairBatch& batch, int
 
 bool SurfaceCollisions::solve(int pass) {
   if (set_.surfaces.empty() || pass == maxPasses) return false;
-  const bool isFirst = pass == 0 && set_.surfaces[0].context->substepsDone == 0;
-  if (isFirst) findPairs(true);
-  // Smooth cloth that is left alone does not fold up within a step.
-  if (batches_.empty() && (isFirst || !isDisturbed_)) return false;
+  const bool hasExpired = set_.hasExpired();
+  if (hasExpired) findPairs(true);
+  // Smooth cloth that is left alone does not fold up before the horizon.
+  if (batches_.empty() && (hasExpired || !isDisturbed_)) return false;
 
   if (set_.load(pass, largeCorrection * leastDistance_)) findPairs(false);
   hasMoved_ = false;

@@ -35,8 +35,8 @@ class SurfaceCollisions {
     PairKind kind;
   };
 
-  /// Renews the forecasts, or after the first time in a step those that need it, and finds their pairs.
-  void findPairs(bool isFirst);
+  /// Renews all of the forecasts, or those that need it, and finds their pairs.
+  void findPairs(bool isForAll);
   void findPairs(const Surface& a, const Surface& b);
   /// Moves the pairs that the forecasts bring within their distance from a list to the batches.
   void keepNear(PairKind kind, Array<FeaturePair>& pairs, const Surface& a, const Surface& b);

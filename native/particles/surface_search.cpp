@@ -1,41 +1,33 @@
 #include "particles/surface_search.h"
 
-#include "tree/traverse.h"
-
 namespace engine::particles {
 namespace {
 
-/// Nearby faces cannot touch unless their directions differ by more than the angle of this cosine, which is 127°. A
-/// fold of that angle brings two points to 0.45 of their distance at rest.
-constexpr float foldCosine = -0.6F, foldSine = 0.8F;
-/// A patch whose particles move against each other by this share of its size may fold and open again within the step.
+/// Nearby faces cannot touch unless their directions differ by more than the angle of this cosine, which is 150°. Such
+/// a fold leaves half an edge between the points that are one edge from the crease.
+constexpr float foldCosine = -0.866F, foldSine = 0.5F;
+/// A patch whose particles move against each other by this share of its size may fold and open again before the
+/// horizon. Any bend of more than a right angle then counts as a fold.
 constexpr float whipShare = 0.35F;
-/// Nearby faces can touch only once the squared distance between their centres has shrunk by this share: of its value
-/// at rest, or of the square of a face's size if that is less.
-constexpr float approachShare = 0.36F;
+/// Nearby faces can touch only once the squared distance between their centres has shrunk by this share of its value at
+/// rest. That value counts for at most `approachWidths` squared widths, since two slivers may be far apart lengthwise.
+constexpr float approachShare = 0.36F, approachWidths = 16;
 /// The least number of patches that is worth giving to a thread.
 constexpr int patchGrain = 128;
-/// A patch is searched against at most this many others for each patch of its own surface that it could cover. That
-/// is over twenty layers, and bounds the time that cloth which is crushed to a point can take.
-constexpr int maxOverlaps = 128;
-
-bool isNeighbor(const Patch& patch, Id other) {
-  for (int i = 0; i < Patch::maxNeighbors; i += laneCount) {
-    if (any(toFloats(Int4::load(&patch.neighbors[i]) - other) == 0)) return true;
-  }
-  return false;
-}
+/// The most pairs of patches, for each patch. It is over twenty layers, and bounds the time that cloth which is crushed
+/// to a point can take.
+constexpr int maxOverlaps = 64;
 
 }  // namespace
 
 bool SurfaceSearch::reserve() {
-  return bounds_.resize(set_.patchCount) && nodes_.resize(set_.nodeCount) &&
+  return bounds_.extend(set_.patchCount, {}) && nodes_.resize(set_.nodeCount) &&
          faceSweeps_.reserve(int64_t(set_.patchCount) * (Patch::maxFaces / laneCount));
 }
 
 ENGINE_PARTICLE_KERNEL void SurfaceSearch::fitPatches(const Surface& surface, Range patches) {
   const Float4 *starts = &set_.starts[surface.firstParticle], *ends = &set_.ends[surface.firstParticle];
-  const Float4 drift = set_.drift, distance = surface.distance();
+  const Float4 drift = set_.drift, distance = surface.distance() * (set_.surfaces.size() > 1 ? 1 : 0.5F);
   PatchBounds* next = &bounds_[surface.firstPatch + patches.begin];
   for (const Patch& patch : partOf(surface.patches, patches)) {
     PatchBounds& bounds = *next++;
@@ -73,10 +65,10 @@ ENGINE_PARTICLE_KERNEL void SurfaceSearch::fitPatches(const Surface& surface, Ra
 ENGINE_INLINE bool SurfaceSearch::formFold(const PatchView& a, const PatchView& b) {
   // The widest angle between two directions is at most the angle between the axes plus both half angles.
   const PatchBounds &first = a.bounds, &second = b.bounds;
-  if (first.isWhipped || second.isWhipped) return true;
+  const bool isWhipped = first.isWhipped || second.isWhipped;
   const float cosine = first.cosine * second.cosine - first.sine * second.sine;
   const float sine = first.sine * second.cosine + first.cosine * second.sine;
-  if (sine >= 0 && cosine > foldCosine && first.cosine > 0 &&
+  if (!isWhipped && sine >= 0 && cosine > foldCosine && first.cosine > 0 &&
       dotRows(first.axis, second.axis) > foldCosine * cosine + foldSine * sine) {
     return false;
   }
@@ -88,7 +80,7 @@ ENGINE_INLINE bool SurfaceSearch::formFold(const PatchView& a, const PatchView& 
       own = {shuffle<1, 2, 3, 0>(own.x), shuffle<1, 2, 3, 0>(own.y), shuffle<1, 2, 3, 0>(own.z)};
     }
   }
-  return any(least < foldCosine);
+  return any(least < (isWhipped ? 0 : foldCosine));
 }
 
 ENGINE_PARTICLE_KERNEL void SurfaceSearch::findFolds(const Surface& surface) {
@@ -104,17 +96,17 @@ ENGINE_PARTICLE_KERNEL void SurfaceSearch::findFolds(const Surface& surface) {
   }
 }
 
-void SurfaceSearch::findRenewedFaces(const Surface& surface, bool isFirst) {
+void SurfaceSearch::findRenewedFaces(const Surface& surface, bool isForAll) {
   bool* const isRenewed = &set_.isRenewed[surface.firstParticle];
-  for (Id index = 0; !isFirst && index < std::ssize(surface.patches); ++index) {
+  for (Id index = 0; !isForAll && index < std::ssize(surface.patches); ++index) {
     const PatchView view = viewOf(surface, index);
     if (!view.bounds.isFolded || view.bounds.wasFolded) continue;
     for (const Id particle : view.patch.allParticles()) isRenewed[particle] = true;
   }
   for (Id index = 0; index < std::ssize(surface.patches); ++index) {
     const auto [_, patch, bounds] = viewOf(surface, index);
-    bounds.renewedFaces = isFirst ? -1 : 0;
-    for (int face = 0; !isFirst && face < patch.faceCount; ++face) {
+    bounds.renewedFaces = isForAll ? -1 : 0;
+    for (int face = 0; !isForAll && face < patch.faceCount; ++face) {
       for (const auto& corner : patch.corners) bounds.renewedFaces |= int(isRenewed[corner[face]]) << face;
     }
   }
@@ -136,13 +128,13 @@ void SurfaceSearch::refitTree(const Surface& surface) {
   }
 }
 
-void SurfaceSearch::refit(bool isFirst) {
+void SurfaceSearch::refit(bool isForAll) {
   faceSweeps_.clear();
   for (const Surface& surface : set_.surfaces) {
     surface.context->jobs.forEachRange({0, int(surface.patches.size())}, patchGrain,
                                        [&](Range patches, int) { fitPatches(surface, patches); });
     if (surface.restShape != nullptr) findFolds(surface);
-    findRenewedFaces(surface, isFirst);
+    findRenewedFaces(surface, isForAll);
     refitTree(surface);
   }
 }
@@ -203,7 +195,10 @@ void SurfaceSearch::addFeatures(const PatchView& a, int faceA, const PatchView& 
   }
 }
 
-ENGINE_PARTICLE_KERNEL void SurfaceSearch::searchFaces(const PatchView& a, const PatchView& b, bool areNeighbors) {
+ENGINE_PARTICLE_KERNEL void SurfaceSearch::findFeaturePairs(const Surface& surfaceA, const Surface& surfaceB,
+                                                            PatchPair patches) {
+  const PatchView a = viewOf(surfaceA, patches.a), b = viewOf(surfaceB, patches.b);
+  const bool areNeighbors = &surfaceA == &surfaceB && contains(a.patch.neighbors, patches.b);
   const Float4 distance = max(a.surface.distance(), b.surface.distance());
   const int batchCount = b.patch.batchCount();
   for (int face = 0; face < a.patch.faceCount; ++face) {
@@ -228,7 +223,7 @@ ENGINE_PARTICLE_KERNEL void SurfaceSearch::searchFaces(const PatchView& a, const
         const Vec3x4 move = theirs[i].center[1] - Vec3x4(laneAt(own.center[1], lane)) - offset;
         const Float4 least =
             lengthSquared(offset - move * clamp(dot(offset, move) / (lengthSquared(move) + tiny), -1, 0));
-        lanes &= bits(atRest - least > approachShare * min(atRest, 2 * laneAt(own.widthSquared, lane)));
+        lanes &= bits(atRest - least > approachShare * min(atRest, approachWidths * laneAt(own.widthSquared, lane)));
       }
       near |= lanes << (laneCount * i);
     }
@@ -236,20 +231,48 @@ ENGINE_PARTICLE_KERNEL void SurfaceSearch::searchFaces(const PatchView& a, const
   }
 }
 
-ENGINE_PARTICLE_KERNEL void SurfaceSearch::search(const Surface& a, Id patch, const Surface& b) {
-  const PatchView own = viewOf(a, patch);
-  const bool isSelf = &a == &b;
-  int overlapsLeft = maxOverlaps * (1 + int(b.patches.size() / a.patches.size()));
-  const auto visit = [&](Id index) {
-    if (isSelf && index > patch) return true;
-    const PatchView other = viewOf(b, index);
-    const bool areNeighbors = isSelf && isNeighbor(own.patch, index);
-    if (areNeighbors && !(own.bounds.isFolded && other.bounds.isFolded)) return true;
-    if ((own.bounds.renewedFaces | other.bounds.renewedFaces) != 0) searchFaces(own, other, areNeighbors);
-    return --overlapsLeft > 0;
+ENGINE_INLINE bool SurfaceSearch::mayTouch(const Surface& a, const Surface& b, PatchPair patches) {
+  const PatchView first = viewOf(a, patches.a), second = viewOf(b, patches.b);
+  if ((first.bounds.renewedFaces | second.bounds.renewedFaces) == 0) return false;
+  if (&a != &b || (first.bounds.isFolded && second.bounds.isFolded)) return true;
+  return !contains(first.patch.neighbors, patches.b) &&
+         (!contains(first.patch.outskirts, patches.b) || formFold(first, second));
+}
+
+// Both trees are descended at once. Within one tree, a node meets itself, and each two of its children meet once.
+void SurfaceSearch::descend(const Surface& a, int32_t childA, const Surface& b, int32_t childB) {
+  const auto meet = [&](int32_t first, int32_t second) {
+    if (first >= 0 || second >= 0) return descend(a, first, b, second);
+    if (mayTouch(a, b, {~first, ~second})) patchPairs_.push({~first, ~second});
   };
-  const TreeNode* const nodes = &nodes_[b.firstNode];
-  queryNodes(nodes, nodes, own.bounds.sweep.unpack(), visit);
+  if (patchPairs_.size() > maxOverlaps * int64_t(a.patches.size() + b.patches.size())) return;
+  if (childA < 0 || childB < 0) {
+    const TreeNode& node = nodes_[childA < 0 ? b.firstNode + childB : a.firstNode + childA];
+    const Aabb box = bounds_[childA < 0 ? a.firstPatch + ~childA : b.firstPatch + ~childB].sweep.unpack();
+    for (int lanes = node.overlappingLanes(Vec3x4(box.lower), Vec3x4(box.upper)); lanes != 0;) {
+      const int32_t child = node.children[popLane(lanes)];
+      meet(childA < 0 ? childA : child, childA < 0 ? child : childB);
+    }
+    return;
+  }
+  const TreeNode &nodeA = nodes_[a.firstNode + childA], &nodeB = nodes_[b.firstNode + childB];
+  int pairs = 0;
+  for (int i = 0; i < laneCount; ++i) {
+    const auto& sides = nodeA.sides;
+    pairs |= nodeB.overlappingLanes({sides[0][i], sides[1][i], sides[2][i]}, {sides[3][i], sides[4][i], sides[5][i]})
+             << (laneCount * i);
+  }
+  constexpr int lowerTriangle = 0b1111'0111'0011'0001;
+  for (pairs &= &nodeA == &nodeB ? lowerTriangle : -1; pairs != 0;) {
+    const int pair = popLane(pairs);
+    meet(nodeA.children[pair / laneCount], nodeB.children[pair % laneCount]);
+  }
+}
+
+std::span<const SurfaceSearch::PatchPair> SurfaceSearch::findPatchPairs(const Surface& a, const Surface& b) {
+  patchPairs_.clear();
+  descend(a, 0, b, 0);
+  return patchPairs_.span();
 }
 
 }  // namespace engine::particles

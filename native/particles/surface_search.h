@@ -1,4 +1,4 @@
-// Finds the features of a set of surfaces whose swept AABBs meet before the end of the step.
+// Finds the features of a set of surfaces whose swept AABBs meet before the horizon of their forecasts.
 //
 // A patch always overlaps its neighbours, but a surface can touch itself only where it has turned far enough to face
 // itself (Volino and Magnenat-Thalmann, "Efficient Self-Collision Detection on Smoothly Discretized Surface
@@ -29,13 +29,17 @@ class SurfaceSearch {
 
   /// Returns false if memory runs out.
   [[nodiscard]] bool reserve();
-  /// Fits the bounds to the set's forecasts. After the first time in a step, the particles of a patch that has just
+  /// Fits the bounds to the set's forecasts. Unless all of them are new, the particles of a patch that has just
   /// come into a fold count as renewed.
-  void refit(bool isFirst);
+  void refit(bool isForAll);
 
-  /// Finds the pairs between one patch of `a` and the patches of `b`, which may be the same surface. A pair of one
-  /// surface is found from only one of its patches. Those that have a renewed particle are added to the two lists.
-  void search(const Surface& a, Id patch, const Surface& b);
+  struct PatchPair {
+    Id a, b;
+  };
+  /// Returns the patches that may touch between two surfaces, or within one that is given twice.
+  std::span<const PatchPair> findPatchPairs(const Surface& a, const Surface& b);
+  /// Adds to the two lists the pairs of those patches' features that have a renewed particle.
+  void findFeaturePairs(const Surface& a, const Surface& b, PatchPair patches);
 
   Array<FeaturePair> vertexFaces, edgeEdges;
 
@@ -56,7 +60,7 @@ class SurfaceSearch {
     /// A cone round the faces' directions: its unit axis, and the cosine and the sine of its half angle.
     Float4 axis;
     float cosine, sine;
-    /// Whether a face of the patch is turned against a face of a neighbour.
+    /// Whether a face of the patch is turned right against a face of a neighbour.
     bool isFolded, wasFolded;
     /// Whether the patch changes so fast that its directions at the end tell nothing of the way there.
     bool isWhipped;
@@ -78,17 +82,20 @@ class SurfaceSearch {
   void fitPatches(const Surface& surface, Range patches);
   void findFolds(const Surface& surface);
   static bool formFold(const PatchView& a, const PatchView& b);
-  void findRenewedFaces(const Surface& surface, bool isFirst);
+  void findRenewedFaces(const Surface& surface, bool isForAll);
   void refitTree(const Surface& surface);
   PatchView viewOf(const Surface& surface, Id patch);
   const Sweeps* sweepsOf(const PatchView& view);
-  void searchFaces(const PatchView& a, const PatchView& b, bool areNeighbors);
+  /// Takes a child of a node in each tree, which is a node or a patch.
+  void descend(const Surface& a, int32_t childA, const Surface& b, int32_t childB);
+  bool mayTouch(const Surface& a, const Surface& b, PatchPair patches);
   void addFeatures(const PatchView& a, int faceA, const PatchView& b, int faceB);
 
   SurfaceSet& set_;
   Array<PatchBounds> bounds_;
   Array<TreeNode> nodes_;
   Array<Sweeps> faceSweeps_;
+  Array<PatchPair> patchPairs_;
 };
 
 }  // namespace engine::particles

@@ -9,6 +9,8 @@ namespace {
 /// fall from rest. A wider allowance finds more pairs, and a narrower one has to find them more often.
 constexpr float distanceShare = 0.15F, moveShare = 0.25F, fallShare = 2;
 
+/// The angle in radians, as a root mean square, through which patches may turn before the horizon.
+constexpr float maxTurn = 0.15F;
 /// When one particle strays, all that have used this share of their allowances get new forecasts with it.
 constexpr float renewalShare = 0.7F;
 
@@ -19,7 +21,7 @@ Float4 withLastLane(Float4 row, Float4 last) { return shuffle<0, 1, 2, 7>(row, l
 void SurfaceSet::clear() {
   surfaces.clear();
   starts.clear();
-  patchCount = nodeCount = 0;
+  patchCount = nodeCount = horizon_ = 0;
 }
 
 bool SurfaceSet::add(StepContext& context) {
@@ -39,9 +41,28 @@ bool SurfaceSet::add(StepContext& context) {
          strides_.resize(count) && isRenewed.resize(count) && duePasses.resize(count);
 }
 
-ENGINE_PARTICLE_KERNEL void SurfaceSet::forecast(bool isForAll) {
+// The horizon is the end of the step, unless the surfaces turn or crumple so fast that a straight line would soon be
+// far from the truth. Two particles of each patch are a sample of that rate.
+int SurfaceSet::chooseHorizon() const {
+  float sum = 0;
+  for (const Surface& surface : surfaces) {
+    const Float4 *from = surface.context->starts.data(), *to = surface.context->positions;
+    for (const Patch& patch : surface.patches) {
+      const Id a = patch.particles[0], b = patch.particles[patch.particleCount - 1];
+      const Float4 span = from[b] - from[a], change = to[b] - to[a] - span;
+      sum += min(dotRows(change, change) / (dotRows(span, span) + tiny), 1.0F);
+    }
+  }
   const StepContext& first = *surfaces[0].context;
-  const auto substepsLeft = float(first.substeps - first.substepsDone);
+  const auto left = float(first.substeps - first.substepsDone);
+  const float parts = __builtin_ceilf(clamp(left * sqrt(sum / float(patchCount)) / maxTurn, 1, left));
+  return first.substepsDone + int(__builtin_ceilf(left / parts));
+}
+
+ENGINE_PARTICLE_KERNEL void SurfaceSet::forecast(bool isForAll) {
+  if (isForAll) horizon_ = chooseHorizon();
+  const StepContext& first = *surfaces[0].context;
+  const auto substepsLeft = float(horizon_ - first.substepsDone);
   const float seconds = substepsLeft * first.substep;
   drift = first.meanVelocity * seconds;
   for (const Surface& surface : surfaces) {
@@ -68,7 +89,7 @@ ENGINE_PARTICLE_KERNEL bool SurfaceSet::load(int pass, float largeMove) {
   Float4 excess = 0;
   for (const Surface& surface : surfaces) {
     const StepContext& context = *surface.context;
-    const Float4 substepsAfter = float(context.substeps - context.substepsDone - 1), offset = surface.offset;
+    const Float4 substepsAfter = float(horizon_ - context.substepsDone - 1), offset = surface.offset;
     const Float4 *from = context.starts.data(), *to = context.positions;
     const Float4 *end = &ends[surface.firstParticle], *stride = &strides_[surface.firstParticle];
     Float4 *start = &starts[surface.firstParticle], *position = &positions[surface.firstParticle];

@@ -1,6 +1,6 @@
 // The surfaces that may touch in a step, with their particles numbered in one list and measured from one origin.
 //
-// Each particle has a forecast: it is expected to go on in a straight line to the end of the step, and to stay within
+// Each particle has a forecast: it is expected to go on in a straight line to a horizon, and to stay within
 // an allowance of that line. The pairs that may touch are found from the forecasts, and each stands until one of its
 // particles strays.
 #pragma once
@@ -29,6 +29,9 @@ class SurfaceSet {
   /// Returns false if memory runs out.
   [[nodiscard]] bool add(StepContext& context);
 
+  /// Returns whether the forecasts have reached their horizon, or there are none yet.
+  bool hasExpired() const { return surfaces[0].context->substepsDone >= horizon_; }
+
   /// Copies the particles into `starts` and `positions`, for one pass of a substep. Those that have moved farther than
   /// `largeMove` since the last pass are due in this one. Returns whether a particle is outside its allowance.
   bool load(int pass, float largeMove);
@@ -45,7 +48,7 @@ class SurfaceSet {
   Array<Float4> starts;
   /// Where each particle is going in this substep, with its inverse mass in the last lane.
   Array<Float4> positions;
-  /// Where each particle is expected at the end of the step, with its allowance in the last lane.
+  /// Where each particle is expected at the horizon, with its allowance in the last lane.
   Array<Float4> ends;
   /// Whether each particle's forecast is new, so that its pairs have to be found again.
   Array<bool> isRenewed;
@@ -55,6 +58,10 @@ class SurfaceSet {
   Float4 drift = 0;
 
  private:
+  int chooseHorizon() const;
+
+  /// The number of substeps that will be done at the horizon.
+  int horizon_ = 0;
   /// The expected move of each particle in a substep.
   Array<Float4> strides_;
 };

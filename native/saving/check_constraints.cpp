@@ -182,7 +182,7 @@ bool Checks::checkManifold(Id manifoldIndex, const Contact& contact) {
   if (!isIndex(manifold.constraint, model_.awake.constraints.size())) return false;
   Constraint& constraint = model_.awake.constraints[manifold.constraint];
   normalizeFlags(constraint.isUneven, constraint.isNew);
-  if (!isFinite(constraint.preload)) return false;
+  if (!isBounded(Float4(constraint.preload))) return false;
   return constraint.manifold == manifoldIndex && constraint.bodyA == manifold.bodyA &&
          constraint.bodyB == manifold.bodyB && isIndex(constraint.pointCount - 1, mostPoints) &&
          isColor(constraint.color, isTwoBody) && takeColor(manifold.bodyB, constraint.color) &&

@@ -117,7 +117,8 @@ bool Checks::checkSystem(Id systemIndex) {
   if (system.isFluid != built->isFluid || system.count != built->count || system.vertexCount != built->vertexCount ||
       system.minSubsteps != built->minSubsteps || system.maxSubsteps != built->maxSubsteps ||
       !isWithin(system.substeps, built->minSubsteps, built->maxSubsteps) ||
-      !isWithin(system.substepDemand, 0, built->maxSubsteps) || !isBounded(system.origin) || !isBounded(lastVelocity) ||
+      !isWithin(system.substepDemand, 0, built->maxSubsteps) || !isBounded(system.origin) || !isBounded(system.lower) ||
+      !isBounded(system.upper) || !isBounded(lastVelocity) ||
       !(system.isFluid ? checkFluid(systemIndex) : checkCloth(systemIndex))) {
     return false;
   }

@@ -214,6 +214,21 @@ describe('cloth does not pass', () => {
   });
 });
 
+test.each([2, 5])('a lamp that falls on %d ropes is stopped once, and comes to rest', async (count) => {
+  const world = await emptyWorld();
+  const lamp = world.addBody({ shape: sphere(0.1), mass: 5 });
+  for (let i = 0; i < count; i++) {
+    const [x, z] = [Math.cos, Math.sin].map((f) => f((2 * Math.PI * i) / count));
+    const points = line(10, [0.5 * x, 1, 0.5 * z]).map((point) => [point[0] + 0.13 * x, point[1], point[2] + 0.13 * z]);
+    addRope(world, points, { pinned: [10] }).pin(0, lamp);
+  }
+  lamp.setVelocity([0, -3, 0]);
+  // Coming back at the speed that it had, it would rise 0.46 m.
+  run(world, 4, () => expect(Math.abs(positionOf(lamp).y)).toBeLessThan(0.2));
+  expect(Math.abs(positionOf(lamp).y)).toBeLessThan(0.01);
+  expect(lamp.isSleeping).toBe(true);
+});
+
 test('cloth that is made through itself, or on top of other cloth, stays calm', async () => {
   const world = await emptyWorld(weightless);
   const parts = [new PlaneGeometry(1, 1, 7, 7), new PlaneGeometry(1, 1, 7, 7).rotateX(1).translate(0.03, 0.02, 0)];

@@ -31,6 +31,7 @@ class PatchBuilder {
       if (patchOf_[seed] == noId && !grow(seed)) return false;
     }
     for (Id patch = 0; patch < patches.size(); ++patch) findNeighbors(patch);
+    for (Patch& patch : patches) findOutskirts(patch);
     return true;
   }
 
@@ -135,8 +136,7 @@ class PatchBuilder {
     patch.neighbors[0] = index;
     int count = 1;
     const auto note = [&](Id face) {
-      const std::span<const Id> known(patch.neighbors, size_t(count));
-      if (count < Patch::maxNeighbors && std::ranges::find(known, patchOf_[face]) == known.end())
+      if (count < Patch::maxNeighbors && !contains(patch.neighbors, patchOf_[face]))
         patch.neighbors[count++] = patchOf_[face];
     };
     for (const Id particle : patch.allParticles()) {
@@ -146,6 +146,17 @@ class PatchBuilder {
       });
     }
     sortValues(std::span(patch.neighbors, size_t(count)));
+  }
+
+  void findOutskirts(Patch& patch) const {
+    std::ranges::fill(patch.outskirts, noId);
+    int count = 0;
+    for (const Id neighbor : patch.neighbors) {
+      for (int i = 0; neighbor != noId && i < Patch::maxNeighbors && count < Patch::maxOutskirts; ++i) {
+        const Id other = patches[neighbor].neighbors[i];
+        if (!contains(patch.neighbors, other) && !contains(patch.outskirts, other)) patch.outskirts[count++] = other;
+      }
+    }
   }
 
   std::span<const Float4> positions_;
