@@ -292,6 +292,7 @@ test('bad input is refused, and changes nothing', async () => {
     { positions: times(9, () => 1) },
   ])
     expectError(() => addSoftBody(world, flat), 'invalid-argument');
+  expectError(() => addSoftBody(world, new Mesh(new BoxGeometry(1e-8, 1e-8, 1e-8))), 'limit-exceeded');
   for (const options of [{ elasticity: 'firm' }, { resolution: 2.5 }, { pinned: [24] }])
     expectError(() => addSoftBody(world, cube, options), 'invalid-argument');
   expectError(() => addSoftBody(world, cube, { poissonRatio: 0.5 }), 'limit-exceeded');

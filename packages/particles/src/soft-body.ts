@@ -1,6 +1,8 @@
 import { type Body, EngineError, type Vec3, type WorldCommands } from '@engine/core';
 import {
   ArgumentRecord,
+  type Core,
+  checkNumber,
   checkOptions,
   checkVec3,
   invalid,
@@ -11,7 +13,7 @@ import {
   RenderFormat,
 } from '@engine/core/internal';
 import { worldMatrixOf } from '@engine/three/internal';
-import { BufferAttribute, BufferGeometry, Matrix3, Matrix4, type Mesh, Vector3 } from 'three';
+import { Box3, BufferAttribute, BufferGeometry, Matrix3, Matrix4, type Mesh, Vector3 } from 'three';
 import { pinVertices, readVertices, unpinVertices } from './pins.ts';
 import { parseSoftBody, type SoftBodyOptions, softBodyKeys } from './soft-body-options.ts';
 import { checkVertex, readCloth, restNormalOf, type Source, show } from './sources.ts';
@@ -159,6 +161,14 @@ function readNormals({ positions, indices, object }: Source): Float32Array {
   return normals;
 }
 
+/** Holds a source to the sizes that a collider may have. One with no extent is left for the engine to refuse as flat. */
+function checkSize(core: Core, call: string, { positions, indices }: Source): void {
+  const [bounds, point] = [new Box3(), new Vector3()];
+  for (const vertex of indices ?? []) bounds.expandByPoint(point.fromArray(positions, 3 * vertex));
+  const size = Math.max(...bounds.getSize(point).toArray()) * core.unitsPerMetre;
+  if (size > 0) checkNumber(call, 'the longest side of the mesh', size, core.limits.size);
+}
+
 /**
  * Makes an elastic solid of what a mesh encloses, at rest in the shape that it has in the world. The mesh may have
  * seams, flipped triangles and holes, and up to 1,000,000 vertices. A Mesh is drawn from then on: the engine writes its
@@ -172,6 +182,7 @@ export function addSoftBody(
   const call = 'addSoftBody';
   const core = checkWorld(call, world);
   const source = readCloth(core, call, mesh);
+  checkSize(core, call, source);
   checkOptions(call, 'options', options, softBodyKeys);
   const record = parseSoftBody(core, call, options);
   const { positions: points, indices, object } = source;
