@@ -33,6 +33,7 @@ bool SystemGroups::collect(Store& store, Id systemIndex) {
   add(systemIndex);
   if (surfaces_.size() < 2 || store.system(systemIndex)->isFluid) return true;
 
+  bool isWhole = true;
   for (int place = 0; place < members.size(); ++place) {
     const System& system = *store.system(members[place]);
     tree_.query(bounds_[int(std::ranges::lower_bound(surfaces_, members[place]) - surfaces_.begin())], [&](Id item) {
@@ -40,10 +41,10 @@ bool SystemGroups::collect(Store& store, Id systemIndex) {
       if (!layersMatch(system.collision.asCollider(), store.system(other)->collision.asCollider())) return;
       if (places_[other] == noId) add(other);
       if (places_[other] > place && places_[other] < members.size() && members[places_[other]] == other)
-        pairs.push({place, places_[other]});
+        isWhole &= pairs.push({place, places_[other]});
     });
   }
-  return true;
+  return isWhole;
 }
 
 }  // namespace engine::particles

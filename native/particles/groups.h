@@ -16,7 +16,7 @@ class SystemGroups {
  public:
   /// Begins a step, once the awake systems have their bounds. Returns false if memory runs out.
   [[nodiscard]] bool reset(Store& store);
-  /// Collects the group of a system, unless an earlier group has it. Returns whether it did.
+  /// Collects the group of a system, unless an earlier group has it. Returns false if one has, or if memory runs out.
   bool collect(Store& store, Id systemIndex);
 
   /// The indices of the systems in the last group, and those of them that may touch.

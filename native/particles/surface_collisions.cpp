@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/memory.h"
 #include "particles/contact.h"
 
 namespace engine::particles {
@@ -123,7 +124,8 @@ void SurfaceCollisions::findPairs(const Surface& a, const Surface& b) {
   keepFound();
 }
 
-void SurfaceCollisions::findPairs(bool isForAll) {
+bool SurfaceCollisions::findPairs(bool isForAll) {
+  const int failures = memory::failureCount();
   if (isForAll) batches_.clear();
   set_.forecast(isForAll);
   search_.refit(isForAll);
@@ -140,6 +142,9 @@ void SurfaceCollisions::findPairs(bool isForAll) {
     if (surface.restShape != nullptr) findPairs(surface, surface);
   }
   for (const auto [a, b] : surfacePairs_) findPairs(set_.surfaces[a], set_.surfaces[b]);
+  if (memory::failureCount() == failures) return true;
+  set_.haltAll();
+  return false;
 }
 
 void SurfaceCollisions::halt(const FeaturePair& pair, int pass) {
@@ -219,11 +224,11 @@ ENGINE_PARTICLE_KERNEL void SurfaceCollisions::solve(const PairBatch& batch, int
 bool SurfaceCollisions::solve(int pass) {
   if (set_.surfaces.empty() || pass == maxPasses) return false;
   const bool hasExpired = set_.hasExpired();
-  if (hasExpired) findPairs(true);
+  if (hasExpired && !findPairs(true)) return false;
   // Smooth cloth that is left alone does not fold up before the horizon.
   if (batches_.empty() && (hasExpired || !isDisturbed_)) return false;
 
-  if (set_.load(pass, largeCorrection * leastDistance_)) findPairs(false);
+  if (set_.load(pass, largeCorrection * leastDistance_) && !findPairs(false)) return false;
   hasMoved_ = false;
   const auto isDue = [&](const FeaturePair& pair) {
     return std::ranges::any_of(pair.particles, [&](Id particle) { return set_.duePasses[particle] >= pass; });

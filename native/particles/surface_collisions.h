@@ -35,8 +35,9 @@ class SurfaceCollisions {
     PairKind kind;
   };
 
-  /// Renews all of the forecasts, or those that need it, and finds their pairs.
-  void findPairs(bool isForAll);
+  /// Renews all of the forecasts, or those that need it, and finds their pairs. If memory runs out, it halts the
+  /// surfaces and returns false, since a pair that is missed may cross for good.
+  [[nodiscard]] bool findPairs(bool isForAll);
   void findPairs(const Surface& a, const Surface& b);
   /// Moves the pairs that the forecasts bring within their distance from a list to the batches.
   void keepNear(PairKind kind, Array<FeaturePair>& pairs, const Surface& a, const Surface& b);

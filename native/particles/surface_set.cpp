@@ -115,4 +115,14 @@ ENGINE_PARTICLE_KERNEL void SurfaceSet::store() const {
   }
 }
 
+void SurfaceSet::haltAll() {
+  horizon_ = 0;
+  for (const Surface& surface : surfaces) {
+    const StepContext& context = *surface.context;
+    for (Id i = 0; i < context.count; ++i) {
+      if (context.contactInverseMass(i) > 0) context.positions[i] = context.starts[i];
+    }
+  }
+}
+
 }  // namespace engine::particles

@@ -40,6 +40,8 @@ class SurfaceSet {
   void forecast(bool isForAll);
   /// Moves the systems' particles to `positions`.
   void store() const;
+  /// Returns the free particles to where they began the substep, and makes the forecasts expire.
+  void haltAll();
 
   Array<Surface> surfaces;
   int patchCount = 0, nodeCount = 0;
