@@ -87,6 +87,8 @@ bool Cloth::prepare() {
     isAnchored_ |= attachments_[i].proxy->body == noId && context_.attributes[pins[size_t(i)].particle].pin != noId;
   }
 
+  isRecoiling_ = isRecoiling();
+
   const ClothSettings& cloth = context_.system->cloth;
   // The accelerations hold the normals until computeAccelerations() replaces them.
   if (cloth.hasAir) sumNormals(context_.column<Id>(Column::triangles), context_.positions, accelerations_.span());
@@ -239,6 +241,7 @@ void Cloth::relax() {
     jobs.forEachRange({0, context_.count}, lightGrain,
                       [&](Range particles, int) { solveTethers(tethers.data(), particles); });
   }
+  if (isRecoiling_) limitRecoil();
 }
 
 }  // namespace engine::particles

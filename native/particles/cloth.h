@@ -32,8 +32,9 @@ class Cloth {
   void dampBodies();
   /// Returns the number of substeps that would bear the load of the step just taken.
   float requiredSubsteps() const;
-  /// Returns the number of substeps that would bear the bodies which may land in this step.
-  float substepsForImpacts() const;
+  /// Returns the number of substeps that would bear the bodies which may land in this step, and a further weight in
+  /// newtons.
+  float substepsForImpacts(float otherWeight) const;
 
  private:
   /// The working state of a pin during a step.
@@ -59,6 +60,9 @@ class Cloth {
   /// Copies the positions into the SoA blocks, or with `back` from the blocks into the positions.
   void transpose(Range blocks, bool back);
   void solveBodyPins();
+  /// Returns whether a pin has been released that held the cloth far beyond its length.
+  bool isRecoiling();
+  void limitRecoil() const;
   void solveTethers(const Tether* tethers, Range particles) const;
   void solveTethersOnBodies(const Tether* tethers);
 
@@ -73,6 +77,7 @@ class Cloth {
   bool pullsBodies_ = false;
   /// Whether any pin is on the world or on a static body.
   bool isAnchored_ = false;
+  bool isRecoiling_ = false;
 };
 
 }  // namespace engine::particles

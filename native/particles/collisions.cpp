@@ -1,5 +1,7 @@
 #include "particles/collisions.h"
 
+#include <algorithm>
+
 #include "math/gather.h"
 
 namespace engine::particles {
@@ -11,6 +13,9 @@ constexpr float bumpShare = 0.1F;
 constexpr float wedgeShare = 0.5F;
 /// A particle that is caught in a closing gap is driven out at this multiple of gravity.
 constexpr float squeezeGravities = 2;
+/// Scenery backs a particle that is within this share of its radius from touching it, against a push that is within the
+/// angle of this cosine.
+constexpr float backingGap = 0.1F, backingCosine = 0.8F;
 /// The square root of three, rounded up: the distance from the centre of a cube to a corner, in half sides.
 constexpr float cornerDistance = 1.7321F;
 /// A fluid in a plane ignores a surface if the squared length of the surface's normal within that plane is below this.
@@ -82,7 +87,12 @@ void Collisions::collide(Id particle) {
 
     const float normalMove = dotRows(normal, move);
     const float oldPenetration = max(normalMove - separation, 0.0F);
-    const float penetration = recoveryOf(oldPenetration, context_) - oldPenetration - separation;
+    const bool isSolid =
+        proxy != nullptr && proxy->isMovable && !context_.system->isFluid && isBacked(particle, xyz(normal));
+    if (proxy != nullptr && letsThrough(*proxy, particle, xyz(normal), collision.radius - oldPenetration)) continue;
+    const float inverseMass = isSolid ? 0 : attributes.inverseMass;
+    const float penetration =
+        recoveryOf(oldPenetration, context_) * (isSolid ? backedRecovery : 1) - oldPenetration - separation;
 
     // A fluid interacts with a surface from a distance, through a kernel like that between its particles. It presses on
     // the surface, and sticks to it by the stickiness of Clavet et al. (2005).
@@ -104,8 +114,8 @@ void Collisions::collide(Id particle) {
     if (proxy == nullptr) {
       position += normal * normalCorrection - slip * drag;
     } else {
-      position += pack(proxy->separate(anchor, xyz(normal), normalCorrection, attributes.inverseMass));
-      position += pack(proxy->separate(anchor, xyz(slip / slipLength), -drag * slipLength, attributes.inverseMass));
+      position += pack(proxy->separate(anchor, xyz(normal), normalCorrection, inverseMass));
+      position += pack(proxy->separate(anchor, xyz(slip / slipLength), -drag * slipLength, inverseMass));
       // A layer of particles between two flat faces has no reason of its own to leave when they close.
       if (proxy->hasGaps && oldPenetration > bumpShare * collision.radius) {
         const Vec3 outward = projectOnPlane(anchor, xyz(normal)) * context_.system->freeAxes;
@@ -138,10 +148,19 @@ ENGINE_PARTICLE_KERNEL void Collisions::collideRange(Range particles, int worker
   }
 }
 
-Vec3 Collisions::keepOutOfScenery(Id particle) {
+bool Collisions::isBacked(Id particle, const Vec3& push) const {
+  const float height = (1 + backingGap) * context_.system->collision.radius;
+  const std::span<const Plane> planes(planes_[particle].nearest, caches_[particle].planeCount);
+  return std::ranges::any_of(planes, [&](const Plane& plane) {
+    return plane.proxy == 0 && dot(plane.normal, push) < -backingCosine &&
+           dot(plane.normal, xyz(context_.starts[particle])) - plane.offset < height;
+  });
+}
+
+void Collisions::keepOutOfScenery(Id particle) {
   Float4& position = context_.positions[particle];
   const float radius = context_.system->collision.radius;
-  const Float4 before = position, move = position - pack(caches_[particle].position);
+  const Float4 move = position - pack(caches_[particle].position);
   if (any(abs(move) > context_.system->collision.margin)) refreshPlanes(particle, 0);
   for (const Plane& plane : std::span(planes_[particle].nearest, caches_[particle].planeCount)) {
     if (plane.proxy != 0) continue;
@@ -149,7 +168,6 @@ Vec3 Collisions::keepOutOfScenery(Id particle) {
     const float height = min(plane.offset + radius, dotRows(normal, context_.starts[particle]));
     position += normal * max(height - dotRows(normal, position), 0.0F);
   }
-  return xyz(position - before);
 }
 
 void Collisions::finishSubstep() {

@@ -1,5 +1,7 @@
 #include "particles/face_collisions.h"
 
+#include <algorithm>
+
 #include "collide/round_distance.h"
 #include "particles/contact.h"
 
@@ -17,8 +19,6 @@ constexpr int maxPasses = 8;
 /// Within this share of its distance, a contact recovers `quickRecovery` of the excess in each substep. That stops a
 /// heavy body from creeping through by the errors that its contacts leave for each other.
 constexpr float coreShare = 0.5F, quickRecovery = 0.25F;
-/// Cloth that is pressed flat keeps this share of its thickness.
-constexpr float flatShare = 0.5F;
 
 Convex segmentAt(const Vec3& a, const Vec3& b) {
   const Vec3 axis = a == b ? Vec3{0, 1, 0} : normalize(b - a), across = perpendicular(axis);
@@ -81,22 +81,27 @@ Vec3 FaceCollisions::pointOf(const Contact& contact, const Float4* rows) {
   return xyz(rows[a] * contact.weights.x + rows[b] * contact.weights.y + rows[c] * contact.weights.z);
 }
 
+float FaceCollisions::inverseMassOf(const Contact& contact, Id particle) const {
+  const Proxy& proxy = obstacles_.proxies[contact.obstacle->proxy];
+  return proxy.isMovable && collisions_.isBacked(particle, proxy.rotation * contact.normal)
+             ? 0
+             : context_.contactInverseMass(particle);
+}
+
 // The move is shared between the particles by their weights, and with the body by inverse mass.
-float FaceCollisions::separate(const Contact& contact, const Vec3& direction, float distance) {
+void FaceCollisions::separate(const Contact& contact, const Vec3& direction, float distance) {
   Proxy& proxy = obstacles_.proxies[contact.obstacle->proxy];
   ContactPoint<3> point;
-  for (int i = 0; i < 3; ++i) point.set(i, contact.weights[i], context_.contactInverseMass(contact.particles[i]));
-  if (point.inverseMass() == 0 && !proxy.isMovable) return 0;
+  for (int i = 0; i < 3; ++i) point.set(i, contact.weights[i], inverseMassOf(contact, contact.particles[i]));
+  if (point.inverseMass() == 0 && !proxy.isMovable) return;
   const Vec3 anchor = pointOf(contact, context_.positions) - proxy.center;
   const Vec3 impulse = proxy.impulseToSeparate(anchor, direction, distance, point.inverseMass());
   proxy.applyImpulse(anchor, -impulse);
-  float undone = 0;
   for (int i = 0; i < 3; ++i) {
     if (point.responses[i] == 0) continue;
     context_.positions[contact.particles[i]] += pack(impulse * point.responses[i]);
-    undone -= contact.weights[i] * dot(direction, collisions_.keepOutOfScenery(contact.particles[i]));
+    collisions_.keepOutOfScenery(contact.particles[i]);
   }
-  return undone;
 }
 
 // The closest point keeps its distance from the plane. If it began the substep nearer, it recovers only gradually.
@@ -126,20 +131,18 @@ float FaceCollisions::solveNormal(Contact& contact) {
     if (context_.contactInverseMass(contact.particles[i]) == 0) distance = min(distance, heightOf(to[i]));
   }
   const float startHeight = heightOf(proxy.startToLocal(pointOf(contact, context_.starts.data())));
-  const float recovery = recoveryOf(max(distance - startHeight, 0.0F), context_) +
-                         quickRecovery * max(coreShare * distance - max(startHeight, 0.0F), 0.0F);
+  const float slowRecovery = recoveryOf(max(distance - startHeight, 0.0F), context_);
+  const float recovery = inverseMassOf(contact, contact.particles[0]) == 0
+                             ? backedRecovery * slowRecovery
+                             : slowRecovery + quickRecovery * max(coreShare * distance - max(startHeight, 0.0F), 0.0F);
   const float target = min(distance, startHeight + recovery);
   const float depth = target - heightOf(proxy.toLocal(pointOf(contact, context_.positions)));
-  if (depth <= 0) return 0;
-  const Vec3 normal = proxy.rotation * contact.normal;
-  const float undone = separate(contact, normal, depth);
+  const auto isOpen = [&](Id particle) {
+    return collisions_.letsThrough(proxy, particle, proxy.rotation * contact.normal, startHeight);
+  };
+  if (depth <= 0 || std::ranges::any_of(contact.particles, isOpen)) return 0;
+  separate(contact, proxy.rotation * contact.normal, depth);
   contact.pushed += depth;
-
-  // A body may press flat the cloth that lies on a floor. One that is small enough to sink under it is then held by the
-  // floor through the cloth. See "a rug" in tests/particles/surface.test.js.
-  const float sunk = min(flatShare * distance, target) - (target - undone);
-  if (sunk > 0 && proxy.isMovable && innerBall(contact.obstacle->convex.shape).radius < 2 * distance)
-    proxy.separate(pointOf(contact, context_.positions) - proxy.center, normal, sunk, 0);
   return depth;
 }
 

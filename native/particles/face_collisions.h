@@ -70,8 +70,10 @@ class FaceCollisions {
   void solveFriction(Contact& contact);
   /// Returns a contact's closest point, given a row for each particle.
   static Vec3 pointOf(const Contact& contact, const Float4* rows);
-  /// Moves the closest point and the obstacle apart along a unit direction. Returns how much of the move scenery undid.
-  float separate(const Contact& contact, const Vec3& direction, float distance);
+  /// Moves the closest point and the obstacle apart along a unit direction.
+  void separate(const Contact& contact, const Vec3& direction, float distance);
+  /// Returns the inverse mass with which one of a contact's particles yields to its obstacle.
+  float inverseMassOf(const Contact& contact, Id particle) const;
 
   StepContext& context_;
   Obstacles& obstacles_;

@@ -73,6 +73,8 @@ struct ClothSettings {
   bool hasAir;
   /// Whether pins give the particles tethers, as they do in cloth that does not stretch.
   bool usesTethers;
+  /// Whether a pin has been released, and the cloth has not been found within its length since.
+  bool mayRecoil;
   Vec3 wind;
   /// Air that passes at a speed v gives an acceleration of drag v². The first drag acts along the normal, and the
   /// second, which is skin friction, acts in every direction.

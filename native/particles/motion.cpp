@@ -26,6 +26,7 @@ ENGINE_PARTICLE_KERNEL void Stepper::beginStep() {
     momentum += velocity * ownMass;
     mass += ownMass;
   }
+  context_.mass = mass[0];
   context_.meanVelocity = momentum / mass;
   context_.meanSpeed = sumAcross(speeds)[0] / float(system.count);
   context_.speedSpread = sqrt(dotRows(fastest - slowest, fastest - slowest));

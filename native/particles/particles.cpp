@@ -15,7 +15,7 @@ void Particles::runStage(Stage stage) {
 
 void Particles::step() {
   if (empty()) return destroy(simulation_);
-  if (simulation_ == nullptr) simulation_ = create<Simulation>(model_, broadphase_, islands_, store_, jobs_);
+  if (simulation_ == nullptr) simulation_ = create<Simulation>(model_, contacts_, broadphase_, islands_, store_, jobs_);
   if (simulation_ != nullptr) simulation_->step();
 }
 

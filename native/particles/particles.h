@@ -17,8 +17,8 @@ class Simulation;
 
 class Particles final : public Subsystem {
  public:
-  Particles(Model& model, Broadphase& broadphase, Islands& islands, const Jobs& jobs)
-      : model_(model), broadphase_(broadphase), islands_(islands), jobs_(jobs) {}
+  Particles(Model& model, const ContactSet& contacts, Broadphase& broadphase, Islands& islands, const Jobs& jobs)
+      : model_(model), contacts_(contacts), broadphase_(broadphase), islands_(islands), jobs_(jobs) {}
   Particles(const Particles&) = delete;
   Particles& operator=(const Particles&) = delete;
   ~Particles();
@@ -46,6 +46,7 @@ class Particles final : public Subsystem {
   [[gnu::noinline]] void step();
 
   Model& model_;
+  const ContactSet& contacts_;
   Broadphase& broadphase_;
   Islands& islands_;
   const Jobs& jobs_;

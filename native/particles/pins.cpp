@@ -14,6 +14,8 @@ constexpr float dampingSpeed = 3;
 constexpr float tautDamping = 3;
 /// The force that resists a body's motion on still cloth, as a share of the force that bears it.
 constexpr float dryFriction = 0.05F;
+/// Cloth that is released at more than this multiple of its length comes back at `recoilSpeed`, in m/s.
+constexpr float recoilStretch = 1.02F, recoilSpeed = 2;
 /// The force that a body is expected to land with, as a multiple of its weight.
 constexpr float impactFactor = 3;
 /// A fast body is expected to stop within this share of the cloth's radius.
@@ -116,6 +118,31 @@ void Cloth::solveTethersOnBodies(const Tether* tethers) {
   }
 }
 
+// A pin that is dragged beyond the cloth's reach pulls with no limit to its force. Once it lets go, the tethers of the
+// other pins would bring the cloth back in one substep, at hundreds of metres a second.
+bool Cloth::isRecoiling() {
+  bool& mayRecoil = context_.system->cloth.mayRecoil;
+  const std::span<const Tether> tethers = context_.column<Tether>(Column::tethers);
+  bool isOverstretched = false;
+  for (Id i = 0; mayRecoil && !tethers.empty() && i < context_.count; ++i) {
+    const auto [pin, tetherLength] = tethers[size_t(i)];
+    const Float4 offset = context_.positions[i] - attachments_[pin].point;
+    isOverstretched |=
+        context_.attributes[i].pin == noId && dotRows(offset, offset) > square(recoilStretch * tetherLength);
+  }
+  return mayRecoil = isOverstretched && !pullsBodies_;
+}
+
+void Cloth::limitRecoil() const {
+  const float limit = recoilSpeed * context_.substep;
+  for (Id i = 0; i < context_.count; ++i) {
+    const Float4 move = context_.positions[i] - context_.starts[i];
+    const float distance = sqrt(dotRows(move, move));
+    if (distance > limit && context_.attributes[i].pin == noId)
+      context_.positions[i] = context_.starts[i] + move * (limit / distance);
+  }
+}
+
 // Friction between real threads settles a body that bounces or rocks on cloth, but simulated cloth is far too light for
 // its own damping to do so. It is viscous while the cloth moves. On still cloth it is dry as well, and stops a ball as
 // rolling resistance does. The momentum that the body loses goes to the world, through a pin on something static or
@@ -152,8 +179,8 @@ float Cloth::requiredSubsteps() const {
              max(system.substepDemand, float(system.minSubsteps)) * (1 + context_.timestep));
 }
 
-float Cloth::substepsForImpacts() const {
-  float weights = 0, energies = 0;
+float Cloth::substepsForImpacts(float otherWeight) const {
+  float weights = otherWeight * square(context_.substep), energies = 0;
   for (const Proxy& proxy : obstacles_.proxies) {
     if (!proxy.isMovable) continue;
     const float mass = 1 / (maxComponent(proxy.inverseMass) + tiny);

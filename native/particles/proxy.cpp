@@ -30,6 +30,23 @@ Proxy Proxy::of(const Model& model, Id body, const Vec3d& origin, float substep)
   return proxy;
 }
 
+// Bodies that lie together in a hammock are not held up by each other. Taking them to be would have the cloth throw
+// their proxies up in every step.
+void Proxy::examineContacts(const Model& model, const ContactSet& contacts, float substep) {
+  if (!isMovable || fallDelta != Vec3{}) return;
+  const Body& record = model.bodies[body];
+  bool isHeldUp = isConstrained = model.joints.isJointed(body);
+  contacts.forEachOf(record, [&](Id contactIndex, Id other) {
+    contacts.forEachManifold(contacts[contactIndex], [&](Id manifoldIndex) {
+      if (!any(model.manifolds[manifoldIndex].normalForces > 0)) return;
+      isConstrained = true;
+      isHeldUp |= !model.bodies[other].isDynamic();
+    });
+  });
+  if (!isHeldUp && isFinite(record.mass))
+    fallDelta = model.gravityOf(record) * freeAxes(record.lockedPosition) * square(substep);
+}
+
 void Proxy::copyPushesFrom(const Proxy& other) {
   linearCorrection = other.linearCorrection;
   angularCorrection = other.angularCorrection;

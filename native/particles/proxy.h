@@ -3,6 +3,7 @@
 // body. Impulses here act on positions, so their unit is kg m.
 #pragma once
 
+#include "contacts/contact_set.h"
 #include "model/model.h"
 
 namespace engine::particles {
@@ -16,6 +17,8 @@ struct Proxy {
   bool isMovable = false;
   bool isTouched = false;
   bool hasPins = false;
+  /// Whether the body has a joint, or presses on another body. The rigid solver then has a say in where it goes.
+  bool isConstrained = false;
   /// Whether a fluid's particles pass through the body, and whether it is too near a solid for them to flow between.
   /// See flotation.h.
   bool isPermeable = false, hasGaps = false;
@@ -45,6 +48,8 @@ struct Proxy {
 
   static Proxy of(const Model& model, Id body, const Vec3d& origin, float substep);
 
+  /// Sets `isConstrained`, and expects a body to fall if nothing but dynamic bodies press on it.
+  void examineContacts(const Model& model, const ContactSet& contacts, float substep);
   void copyPushesFrom(const Proxy& other);
   /// Begins a substep.
   void advance();

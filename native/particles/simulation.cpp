@@ -61,6 +61,9 @@ int Simulation::prepareGroup(float bodyTravel) {
   forEachMember([](Stepper& stepper, System& system) {
     if (std::exchange(system.isAsleep, false)) stepper.beginStep();
   });
+  // A surface that is pinned may have to bear all those that are loose.
+  float looseWeight = 0;
+  forEachMember([&](Stepper& stepper, System&) { looseWeight += stepper.looseWeight(); });
   // The obstacles that a system finds may call for more substeps, and then all gather theirs again.
   int substeps = 0;
   bool isReady = true;
@@ -68,7 +71,7 @@ int Simulation::prepareGroup(float bodyTravel) {
     const int before = substeps;
     forEachMember([&](Stepper&, const System& system) { substeps = max(substeps, system.substeps); });
     if (substeps > before)
-      forEachMember([&](Stepper& stepper, System&) { isReady &= stepper.gather(substeps, bodyTravel); });
+      forEachMember([&](Stepper& stepper, System&) { isReady &= stepper.gather(substeps, bodyTravel, looseWeight); });
   }
 
   const bool hasSurfaceContacts =
@@ -118,7 +121,7 @@ bool Simulation::fitSteppers() {
     if (const System* system = store_.system(systemIndex); system == nullptr || system->count == 0) {
       destroy(stepper);
     } else if (stepper == nullptr) {
-      stepper = create<Stepper>(model_, broadphase_, store_, jobs_);
+      stepper = create<Stepper>(model_, contacts_, broadphase_, store_, jobs_);
       if (stepper == nullptr) return false;
     }
   }

@@ -9,8 +9,9 @@ namespace engine::particles {
 
 class Simulation {
  public:
-  Simulation(Model& model, Broadphase& broadphase, Islands& islands, Store& store, const Jobs& jobs)
-      : model_(model), broadphase_(broadphase), islands_(islands), store_(store), jobs_(jobs) {}
+  Simulation(Model& model, const ContactSet& contacts, Broadphase& broadphase, Islands& islands, Store& store,
+             const Jobs& jobs)
+      : model_(model), contacts_(contacts), broadphase_(broadphase), islands_(islands), store_(store), jobs_(jobs) {}
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation();
@@ -33,6 +34,7 @@ class Simulation {
   float farthestBodyTravel() const;
 
   Model& model_;
+  const ContactSet& contacts_;
   Broadphase& broadphase_;
   Islands& islands_;
   Store& store_;

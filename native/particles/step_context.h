@@ -36,6 +36,7 @@ struct StepContext {
   // These are measured as the step begins.
 
   Aabb bounds{};
+  float mass = 0;
   Float4 meanVelocity{};
   /// The mean speed of the particles, by the sum of its components.
   float meanSpeed = 0;

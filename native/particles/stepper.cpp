@@ -44,14 +44,17 @@ bool Stepper::maySleep() {
   return true;
 }
 
-bool Stepper::gather(int substeps, float bodyTravel) {
+bool Stepper::gather(int substeps, float bodyTravel, float looseWeight) {
   const System& system = *context_.system;
   context_.substeps = substeps;
   context_.substep = context_.timestep / float(substeps);
   context_.substepsDone = 0;
   const int failures = memory::failureCount();
   obstacles_.gather(context_, inflate({system.lower, system.upper}, extraTravel + bodyTravel));
-  if (!system.isFluid) demandSubsteps(cloth_.substepsForImpacts());
+  if (!system.isFluid) {
+    for (Proxy& proxy : obstacles_.proxies) proxy.examineContacts(model_, contacts_, context_.substep);
+    demandSubsteps(cloth_.substepsForImpacts(looseWeight));
+  }
   return memory::failureCount() == failures;
 }
 

@@ -16,8 +16,8 @@ namespace engine::particles {
 /// The methods are listed in the order in which a step calls them.
 class Stepper {
  public:
-  Stepper(const Model& model, const Broadphase& broadphase, Store& store, const Jobs& jobs)
-      : model_(model), context_{store, jobs}, obstacles_(model, broadphase) {}
+  Stepper(const Model& model, const ContactSet& contacts, const Broadphase& broadphase, Store& store, const Jobs& jobs)
+      : model_(model), contacts_(contacts), context_{store, jobs}, obstacles_(model, broadphase) {}
 
   /// Finds the system's columns, which may have moved, and the targets of its pins.
   void open(Id systemIndex);
@@ -27,8 +27,9 @@ class Stepper {
   /// positions.
   void beginStep();
   /// Gathers the obstacles, of which none moves farther than `bodyTravel`, and raises the system's own substeps for
-  /// those that are about to land on it. It may be called again with more substeps. Returns false if memory runs out.
-  [[nodiscard]] bool gather(int substeps, float bodyTravel);
+  /// those that are about to land on it and for `looseWeight`. It may be called again with more substeps. Returns false
+  /// if memory runs out.
+  [[nodiscard]] bool gather(int substeps, float bodyTravel, float looseWeight);
   /// Returns false if memory runs out.
   [[nodiscard]] bool prepare();
   void advanceProxies();
@@ -41,6 +42,10 @@ class Stepper {
   void endStep(AwakeBodies& awake, Islands& islands);
 
   std::span<Proxy> proxies() { return obstacles_.proxies.span(); }
+  /// Returns the weight of a system that has no pins, in newtons, and otherwise zero.
+  float looseWeight() const {
+    return context_.column<Pin>(Column::pins).empty() ? context_.mass * length(context_.gravity) : 0;
+  }
   StepContext& context() { return context_; }
   bool hasObstacles() const { return !obstacles_.empty(); }
 
@@ -53,6 +58,7 @@ class Stepper {
   float storeVelocities();
 
   const Model& model_;
+  const ContactSet& contacts_;
   StepContext context_;
   Obstacles obstacles_;
   Grid grid_;

@@ -108,7 +108,8 @@ bool Checks::checkSystem(Id systemIndex) {
   const particles::System* built = built_.particles.system(systemIndex);
   if (built == nullptr || store.sizeOf(systemIndex, Column::system) != int(sizeof(particles::System))) return false;
   particles::System& system = *store.system(systemIndex);
-  normalizeFlags(system.isFluid, system.canSleep, system.isAsleep, system.cloth.hasAir, system.cloth.usesTethers);
+  normalizeFlags(system.isFluid, system.canSleep, system.isAsleep, system.cloth.hasAir, system.cloth.usesTethers,
+                 system.cloth.mayRecoil);
   system.unitsPerMetre = built->unitsPerMetre;
   system.freeAxes = built->freeAxes;
   system.collision = built->collision;
@@ -163,7 +164,9 @@ bool Checks::checkCloth(Id systemIndex) {
                            [](const Vec3d& each) { return isBounded(each); })) {
     return false;
   }
+  const bool mayRecoil = system.cloth.mayRecoil;
   system.cloth = built.system(systemIndex)->cloth;
+  system.cloth.mayRecoil = mayRecoil;
 
   const std::span<particles::Pin> pins = store.all<particles::Pin>(systemIndex, Column::pins);
   const std::span<particles::Tether> tethers = store.all<particles::Tether>(systemIndex, Column::tethers);

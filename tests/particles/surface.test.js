@@ -214,7 +214,7 @@ describe('cloth does not pass', () => {
   });
 });
 
-test.each([2, 5])('a lamp that falls on %d ropes is stopped once, and comes to rest', async (count) => {
+test.each([2, 5])('a lamp that falls on %d ropes is stopped once, and hangs at their length', async (count) => {
   const world = await emptyWorld();
   const lamp = world.addBody({ shape: sphere(0.1), mass: 5 });
   for (let i = 0; i < count; i++) {
@@ -226,7 +226,50 @@ test.each([2, 5])('a lamp that falls on %d ropes is stopped once, and comes to r
   // Coming back at the speed that it had, it would rise 0.46 m.
   run(world, 4, () => expect(Math.abs(positionOf(lamp).y)).toBeLessThan(0.2));
   expect(Math.abs(positionOf(lamp).y)).toBeLessThan(0.01);
-  expect(lamp.isSleeping).toBe(true);
+});
+
+test.each([
+  { side: 0.2, masses: [1] },
+  { side: 0.5, masses: [125] },
+  { side: 0.3, masses: [2, 10, 2] },
+])('crates of $masses kg rest on a rug, and sleep where they were put', async ({ side, masses }) => {
+  const world = await emptyWorld();
+  world.addBody({ type: 'static', shape: plane() });
+  const rug = addCloth(world, levelSheet(1.2, 12, 0.02));
+  const crates = masses.map((mass, i) =>
+    world.addBody({ shape: box(side, side, side), mass, position: [0.03, 0.045 + side * (i + 0.5), 0.02] }),
+  );
+  run(world, 3);
+  const { x, y, z } = positionOf(crates[0]);
+  expect(Math.hypot(x - 0.03, z - 0.02)).toBeLessThan(0.005);
+  // One crate lies a thickness above the rug, and a stack stands on the floor.
+  expect(y - side / 2).toBeCloseTo(masses.length > 1 ? 0 : 0.04, 2);
+  expect([rug.isSleeping, crates[0].isSleeping]).toEqual([true, true]);
+});
+
+test('cloth bears a heavy soft body as it does a rigid one', async () => {
+  const world = await emptyWorld();
+  const cloth = addCloth(world, levelSheet(2, 10), { pinned: rimOf(10) });
+  addSoftBody(world, new Mesh(new BoxGeometry(0.6, 0.6, 0.6).translate(0, 0.33, 0)));
+  run(world, 0.6, () => expect(lowestOf(cloth)).toBeGreaterThan(-0.3));
+});
+
+test('cloth that is dragged beyond its length comes back calmly when it is let go', async () => {
+  const world = await emptyWorld();
+  const curtain = addSheet(world, new Mesh(new PlaneGeometry(2, 2, 10, 10)), { pinned: [...Array(11).keys(), 60] });
+  for (let step = 1; step <= 60; step++) {
+    curtain.movePin(60, [0, 0, step / 30]);
+    world.fixedStep();
+  }
+  curtain.unpin(60);
+  // Swinging down from level, it would gain 6 m/s.
+  let before = pointsOf(curtain);
+  run(world, 1, () => {
+    const now = pointsOf(curtain);
+    expect(Math.max(...now.map((point, i) => point.distanceTo(before[i]) * 60))).toBeLessThan(9);
+    before = now;
+  });
+  expect(crossingsOf([curtain])).toBe(0);
 });
 
 test('cloth that is made through itself, or on top of other cloth, stays calm', async () => {

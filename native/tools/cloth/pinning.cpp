@@ -142,7 +142,9 @@ bool unpinVertices(Store& store, Id systemIndex, std::span<const Id> vertices) {
   PinEdit edit(store, systemIndex);
   if (!edit.begin(0)) return false;
   for (const Id vertex : vertices) edit.release(edit.particleOf(vertex));
-  return edit.commit();
+  if (!edit.commit()) return false;
+  store.system(systemIndex)->cloth.mayRecoil = true;
+  return true;
 }
 
 bool movePin(Store& store, Id systemIndex, Id vertex, const Vec3d& point) {
