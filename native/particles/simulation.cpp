@@ -85,12 +85,13 @@ int Simulation::prepareGroup(float bodyTravel) {
   return isReady && linkProxies() && surfaceCollisions_.prepare(groups_.pairs.span(), hasObstacles) ? substeps : 0;
 }
 
-void Simulation::inTurn(void (Stepper::*stage)()) {
+template <void (Stepper::*Method)()>
+void Simulation::inTurn() {
   forEachMember([&](Stepper& stepper, System&) {
     for (Proxy& proxy : stepper.proxies()) {
       if (proxy.first != nullptr) proxy.copyPushesFrom(*proxy.first);
     }
-    (stepper.*stage)();
+    (stepper.*Method)();
     for (const Proxy& proxy : stepper.proxies()) {
       if (proxy.first != nullptr) proxy.first->copyPushesFrom(proxy);
     }
@@ -102,11 +103,11 @@ void Simulation::stepGroup(float bodyTravel) {
   if (substeps == 0) return;
   for (int i = 0; i < substeps; ++i) {
     forEachMember([](Stepper& stepper, System&) { stepper.advanceProxies(); });
-    inTurn(&Stepper::beginSubstep);
-    inTurn(&Stepper::collide);
+    inTurn<&Stepper::beginSubstep>();
+    inTurn<&Stepper::collide>();
     // Bodies have the last word, since a particle that ends inside one may come out on its far side.
-    for (int pass = 0; surfaceCollisions_.solve(pass); ++pass) inTurn(&Stepper::collide);
-    inTurn(&Stepper::endSubstep);
+    for (int pass = 0; surfaceCollisions_.solve(pass); ++pass) inTurn<&Stepper::collide>();
+    inTurn<&Stepper::endSubstep>();
     for (const MemberProxy& each : movableProxies_) {
       if (each.proxy->first != nullptr) each.proxy->copyPushesFrom(*each.proxy->first);
     }

@@ -28,7 +28,9 @@ class Simulation {
   /// Points the members' proxies for each body to the first of them. Returns false if memory runs out.
   [[nodiscard]] bool linkProxies();
   /// Has each member run a stage, against the bodies as the members before it have left them.
-  void inTurn(void (Stepper::*stage)());
+  /// A pointer to the method at run time would put it in the wasm's table, and so in the core module.
+  template <void (Stepper::*Method)()>
+  void inTurn();
   void stepGroup(float bodyTravel);
   /// Returns the farthest that any body will move in this step.
   float farthestBodyTravel() const;
