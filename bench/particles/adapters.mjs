@@ -4,15 +4,19 @@
 import { timestep } from '../scenes/parts.mjs';
 import { distanceIn } from './scenes.mjs';
 
-async function ours({ positions, indices, pinned, mass, bendStiffness, damping }, substeps) {
+async function ours({ positions, indices, pinned, mass, bendStiffness, damping, selfCollision }, substeps) {
   const [{ createWorld }, { addCloth }] = await Promise.all([import('@engine/core'), import('@engine/particles')]);
   const world = await createWorld({ timestep, sleep: false });
-  const cloth = addCloth(world, { positions, indices }, { pinned, mass, bendStiffness, damping, substeps });
+  const cloth = addCloth(
+    world,
+    { positions, indices },
+    { pinned, mass, bendStiffness, damping, substeps, selfCollision },
+  );
   return { positions: () => cloth.positions, step: () => world.fixedStep() };
 }
 
-/** It has no tethers. Without a surface it looks for no contacts, of which there are none. */
-async function rapier({ positions, edges, folds, pinned, mass, damping }) {
+/** It has no tethers. Unless it collides with itself, it is given no surface, and so looks for no contacts. */
+async function rapier({ positions, indices, edges, folds, pinned, mass, damping, selfCollision }) {
   const { default: RAPIER } = await import('@dimforge/rapier3d-simd-compat');
   const world = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
   world.timestep = timestep;
@@ -28,8 +32,9 @@ async function rapier({ positions, edges, folds, pinned, mass, damping }) {
     .setMass(mass)
     .setPinnedParticles(pinned)
     .setLinearDamping(damping)
-    .setCanSleep(false)
-    .setNoSurfaceCollider();
+    .setCanSleep(false);
+  if (selfCollision) description.setSurface(indices).setSelfContacts(true);
+  else description.setNoSurfaceCollider();
   const body = world.createSoftBody(description);
   return { positions: () => body.particlePositions(), step: () => world.step() };
 }

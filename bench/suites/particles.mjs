@@ -15,8 +15,8 @@ const mean = (values) => values.reduce((sum, value) => sum + value) / values.len
 const substepChoices = [1, 2, 3, 4, 5, 6, 7, 8];
 
 /** Over the first three seconds of its swing, ten steps at a time. A step costs the same throughout. */
-async function measureCloth(create) {
-  const scene = sheet();
+async function measureCloth(create, selfCollision = false) {
+  const scene = { ...sheet(), selfCollision };
   const cloth = await create(scene);
   const samples = times(18, () => [elapsedMs(cloth.step, 10) / 10, stretchOf(scene, cloth.positions())]);
   return { stepMs: Math.min(...samples.map(([ms]) => ms)), stretch: mean(samples.map(([, stretch]) => stretch)) };
@@ -55,6 +55,7 @@ export const measurements = Object.fromEntries([
   ]),
   ...Object.entries(softBodies).map(([name, create]) => [`soft-${name}`, () => measureSoftBody(create)]),
   ...substepChoices.map((substeps) => [`soft-in-${substeps}`, () => measureSoftBody(() => softBodies.ours(substeps))]),
+  ...['ours', 'rapier'].map((name) => [`cloth-self-${name}`, () => measureCloth(cloths[name], true)]),
   ['cloth-js', () => measureCloth(clothInJs.createCloth)],
   ...Object.entries(poolSides).flatMap(([count, sides]) => [
     [`fluid-${count}`, () => measureFluid(createFluid, sides)],
@@ -68,6 +69,8 @@ function runCloth(engines, runs) {
   const results = bestOf(runs, {
     ...Object.fromEntries(['ours', ...peers].map((engine) => [engine, [engine, `cloth-${engine}`]])),
     js: ['ours', 'cloth-js'],
+    oursSelf: ['ours', 'cloth-self-ours'],
+    ...(peers.includes('rapier') && { rapierSelf: ['rapier', 'cloth-self-rapier'] }),
     ...Object.fromEntries(substepChoices.map((substeps) => [substeps, ['ours', `cloth-in-${substeps}`]])),
   });
   const row = (title, result, over, goal = '') => [
@@ -83,6 +86,9 @@ function runCloth(engines, runs) {
     rows.push(row(engineTitles[peer], results[peer], results[substeps], 'at least 2x'));
     if (substeps) rows.push(row(`  ours at no more stretch, in ${substeps} substeps`, results[substeps]));
   }
+  // Jolt's cloth cannot collide with itself.
+  rows.push(row('Ours, colliding with itself', results.oursSelf, results.ours));
+  if (results.rapierSelf) rows.push(row('Rapier, likewise', results.rapierSelf, results.oursSelf, 'at least 2x'));
   const header = ['Cloth of 10,086 constraints', 'ms a step', 'Stretch', 'Over ours', 'Goal'];
   return { results, table: { title: `Cloth, best of ${runs}`, header, rows } };
 }
