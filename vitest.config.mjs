@@ -29,16 +29,6 @@ export default defineConfig({
         extends: true,
         test: { name: 'install', include: ['tests/install/*.test.js'], globalSetup: 'tests/install/tarballs.js' },
       },
-      {
-        extends: true,
-        // The first run installs each platform.
-        test: {
-          name: 'platforms',
-          include: ['tests/platforms/*.test.js'],
-          globalSetup: 'tests/install/tarballs.js',
-          testTimeout: 600_000,
-        },
-      },
       { extends: true, test: { name: 'git', include: ['tests/install/git/*.test.js'], testTimeout: 1_800_000 } },
     ],
   },

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { defineConfig } from 'vite';
-import { publicFolder } from '../scripts/lib/paths.mjs';
 import { sourceAliases } from '../scripts/lib/source-aliases.mjs';
 import { modelsPlugin } from './demo/models-plugin.mjs';
 
@@ -10,7 +9,6 @@ const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Emb
 export default defineConfig({
   base: './',
   appType: 'mpa',
-  publicDir: publicFolder,
   plugins: [modelsPlugin()],
   server: { headers },
   preview: { headers },

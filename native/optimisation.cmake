@@ -2,19 +2,17 @@
 # of a path under native/, and one that matches no file is an error.
 
 # These are near the top of a profile of the bench, and are compiled for speed. The solver's kernels inline what they
-# need by hand, and gain nothing more.
+# need by hand, and gain nothing more. The rest of the narrow phase would gain a few percent, but the budget has no room.
 set(hotSources
   abi/short_moves
-  collide/cast collide/convex_pair collide/core collide/distance collide/feature collide/simplex
-  contacts/manifold_update contacts/pair_motion contacts/pair_update
-  mesh/candidates mesh/edges mesh/face_clip mesh/mesh_ray
-  model/midphase model/placement
+  collide/core collide/distance collide/feature collide/simplex
+  contacts/manifold_update contacts/pair_update
+  mesh/mesh_ray
+  model/placement
   particles/cloth particles/fluid particles/grid particles/motion
-  particles/face_ particles/proximity particles/surface_ particles/tetrahedra
-  query/rays query/search
   render/matrices
-  saving/check_bodies saving/check_constraints saving/packing
-  solver/direct/assembly_solver solver/direct/block_matrix solver/direct/loose_chains
+  saving/packing
+  solver/direct/block_matrix
   tree/cast
   water/submerged)
 
@@ -27,19 +25,19 @@ set(coldSources
   character/characters character/mover character/solver_proxy character/squeeze
   collide/penetration
   contacts/contact_events contacts/crowds contacts/embedding contacts/ghost_collisions contacts/impact_events
-  contacts/one_way contacts/pair_depenetration contacts/pair_material contacts/proximity
+  contacts/look_ahead contacts/one_way contacts/pair_depenetration contacts/pair_material contacts/proximity
   contacts/shared_plane
   geometry/hull geometry/mass geometry/quickhull
   graph/islands
-  mesh/mesh_cache
+  mesh/edges mesh/mesh_cache
   model/geometry_store model/joint_set model/separation model/surface model/water_volume
   particles/material
   query/closest_point query/explosion query/immersion
   render/bindings render/debug_draw render/instance_pose render/mesh_mass render/riders
   solver/direct/assemblies solver/direct/assembly_ends solver/direct/choice solver/direct/direct_step
-  solver/direct/elimination solver/direct/footings solver/direct/passes
+  solver/direct/elimination solver/direct/footings solver/direct/loose_chains solver/direct/passes
   solver/partition/substeps solver/solver solver/tops
-  tools/cloth/ tools/soft_body/builder tools/soft_body/cage
+  tools/cloth/
   vehicle/
   world/)
 

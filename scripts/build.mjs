@@ -22,7 +22,7 @@ import { callShortMoves } from './lib/short-moves.mjs';
 import { split } from './lib/split.mjs';
 
 /** The most that each package's wasm may add to a page, in gzipped bytes. */
-const sizeBudgets = { core: 300_000, particles: 100_000, bvh: 50_000 };
+const sizeBudgets = { core: 300_000, particles: 80_000, bvh: 50_000 };
 
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
 

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { bundlePackage } from './lib/bundle.mjs';
 import { hashOf, holds, withLock, writeIfChanged } from './lib/files.mjs';
 import { packages } from './lib/packages.mjs';
-import { buildFolder, root, wasmFiles, wasmOutputs, wholeWasmFile } from './lib/paths.mjs';
+import { buildFolder, root, wasmFiles, wasmOutputs } from './lib/paths.mjs';
 import { announce, run, runPackage } from './lib/process.mjs';
 import { writeWorkerScript } from './lib/worker-script.mjs';
 
@@ -33,7 +33,6 @@ async function compile({ name, folder, manifest }) {
   if (name in wasmFiles && !isBare) {
     for (const file of wasmFiles[name]) copyFileSync(file, join(folder, 'dist', basename(file)));
   }
-  if (name === 'core' && !isBare) copyFileSync(wholeWasmFile, join(folder, 'dist/engine-whole.wasm'));
   if (name === 'worker') await writeWorkerScript();
 }
 

@@ -11,7 +11,6 @@ import { buildFolder, wasmOutputs } from './lib/paths.mjs';
 import { announce, Failure, run, runAll, runPackage } from './lib/process.mjs';
 import { useTool } from './lib/tools.mjs';
 import { embedWorkerScript } from './lib/worker-script.mjs';
-import { buildManual } from './manual.mjs';
 import { buildMultiplayer } from './multiplayer.mjs';
 import { buildPackages, neededBy, pack } from './packages.mjs';
 import { checkSnippets } from './snippets.mjs';
@@ -22,8 +21,7 @@ async function build(args = []) {
 }
 
 async function vite(args) {
-  await build();
-  await buildManual();
+  await buildWasm();
   await runPackage('vite', 'vite', args);
 }
 
@@ -44,7 +42,7 @@ const commands = {
   build,
   'build:wasm': buildWasm,
   'build:site': (args) => vite(['build', 'examples', ...args]),
-  'build:reference': withPackages(buildManual),
+  'build:reference': withPackages(() => run(process.execPath, ['scripts/api/reference.mjs'])),
   async pack([folder]) {
     await build();
     // npm runs a script at the root, wherever it was called.
@@ -79,7 +77,6 @@ const commands = {
         types: typecheck,
         snippets: checkSnippets,
         'API reports': testApi,
-        manual: buildManual,
         'Node tests': testNode,
         'install tests': testInstall,
         'Chromium tests': testBrowser,
@@ -101,11 +98,7 @@ const commands = {
   },
   fuzz,
   'test:browser': withAnyWasm(testBrowser),
-  'test:install': withPackages(async (args) => {
-    await buildManual();
-    await testInstall(args);
-  }),
-  'test:platforms': withPackages((args) => testInstall(args, 'platforms')),
+  'test:install': withPackages(testInstall),
   'test:git': (args) => testInstall(args, 'git'),
   'test:docs': withAnyWasm(checkSnippets),
   'test:api': withPackages(testApi),

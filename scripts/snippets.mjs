@@ -20,8 +20,6 @@ const blank = (text) => text.replace(/[^\n]/g, '');
 function declarationsOf(clause, source) {
   const module = `await import(${source})`;
   if (clause === undefined) return `${module};`;
-  // A relative path names a file that an earlier block of the page holds, so its names are in scope.
-  if (source.startsWith("'./")) return '';
   // The scope has it already, and with its types, which a constant would hide.
   if (clause === '* as THREE' && source === "'three'") return '';
   if (clause.startsWith('*')) return `const ${clause.split(' ').at(-1)} = ${module};`;

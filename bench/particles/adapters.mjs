@@ -4,19 +4,15 @@
 import { timestep } from '../scenes/parts.mjs';
 import { distanceIn } from './scenes.mjs';
 
-async function ours({ positions, indices, pinned, mass, bendStiffness, damping, selfCollision }, substeps) {
+async function ours({ positions, indices, pinned, mass, bendStiffness, damping }, substeps) {
   const [{ createWorld }, { addCloth }] = await Promise.all([import('@engine/core'), import('@engine/particles')]);
   const world = await createWorld({ timestep, sleep: false });
-  const cloth = addCloth(
-    world,
-    { positions, indices },
-    { pinned, mass, bendStiffness, damping, substeps, selfCollision },
-  );
+  const cloth = addCloth(world, { positions, indices }, { pinned, mass, bendStiffness, damping, substeps });
   return { positions: () => cloth.positions, step: () => world.fixedStep() };
 }
 
-/** It has no tethers. Unless it collides with itself, it is given no surface, and so looks for no contacts. */
-async function rapier({ positions, indices, edges, folds, pinned, mass, damping, selfCollision }) {
+/** It has no tethers. Without a surface it looks for no contacts, of which there are none. */
+async function rapier({ positions, edges, folds, pinned, mass, damping }) {
   const { default: RAPIER } = await import('@dimforge/rapier3d-simd-compat');
   const world = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
   world.timestep = timestep;
@@ -32,16 +28,14 @@ async function rapier({ positions, indices, edges, folds, pinned, mass, damping,
     .setMass(mass)
     .setPinnedParticles(pinned)
     .setLinearDamping(damping)
-    .setCanSleep(false);
-  if (selfCollision) description.setSurface(indices).setSelfContacts(true);
-  else description.setNoSurfaceCollider();
+    .setCanSleep(false)
+    .setNoSurfaceCollider();
   const body = world.createSoftBody(description);
   return { positions: () => body.particlePositions(), step: () => world.step() };
 }
 
-export function joltWorldOfOneLayer(Jolt) {
+function joltWorldOfOneLayer(Jolt) {
   const [pairs, trees] = [new Jolt.ObjectLayerPairFilterTable(1), new Jolt.BroadPhaseLayerInterfaceTable(1, 1)];
-  pairs.EnableCollision(0, 0);
   trees.MapObjectToBroadPhaseLayer(0, new Jolt.BroadPhaseLayer(0));
   return new Jolt.JoltInterface(
     Object.assign(new Jolt.JoltSettings(), {

@@ -8,7 +8,7 @@ const list = {
   steadiness: { about: 'the worst steps, growth with size, and what listening costs' },
   calls: { about: 'each public call, and the uses that are known to be hard' },
   instancing: { about: 'sleepers, creation, memory, sync and garbage', isOwn: true },
-  particles: { about: 'cloth, soft bodies and fluid' },
+  particles: { about: 'cloth and fluid' },
   scenery: { about: 'building meshes, their memory, rays and height edits' },
   characters: { about: 'four hundred characters on a mesh' },
   vehicles: { about: 'a hundred cars on a mesh' },

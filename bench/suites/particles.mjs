@@ -1,11 +1,10 @@
-// Cloth, soft bodies and fluid, beside the same methods in JavaScript and beside the peers.
+// Cloth and fluid, beside the same methods in JavaScript and beside the peers' cloth.
 
 import { engineTitles } from '../engines/index.mjs';
 import { cloths, createFluid } from '../particles/adapters.mjs';
 import * as clothInJs from '../particles/cloth-js.mjs';
 import * as fluidInJs from '../particles/fluid-js.mjs';
 import { pool, poolSides, sheet, stretchOf } from '../particles/scenes.mjs';
-import { softBodies } from '../particles/soft-bodies.mjs';
 import { bestOf } from '../sample.mjs';
 import { times, timestep } from '../scenes/parts.mjs';
 import { elapsedMs } from '../stage.mjs';
@@ -15,19 +14,11 @@ const mean = (values) => values.reduce((sum, value) => sum + value) / values.len
 const substepChoices = [1, 2, 3, 4, 5, 6, 7, 8];
 
 /** Over the first three seconds of its swing, ten steps at a time. A step costs the same throughout. */
-async function measureCloth(create, selfCollision = false) {
-  const scene = { ...sheet(), selfCollision };
+async function measureCloth(create) {
+  const scene = sheet();
   const cloth = await create(scene);
   const samples = times(18, () => [elapsedMs(cloth.step, 10) / 10, stretchOf(scene, cloth.positions())]);
   return { stepMs: Math.min(...samples.map(([ms]) => ms)), stretch: mean(samples.map(([, stretch]) => stretch)) };
-}
-
-/** The sag is the share of its height that the cube has lost, over its fourth and fifth seconds. */
-async function measureSoftBody(create) {
-  const body = await create();
-  const sagOf = (heights) => 1 - Math.max(...heights) + Math.min(...heights);
-  const samples = times(30, () => [elapsedMs(body.step, 10) / 10, sagOf(body.heights())]).slice(18);
-  return { stepMs: Math.min(...samples.map(([ms]) => ms)), sag: mean(samples.map(([, sag]) => sag)) };
 }
 
 /**
@@ -53,9 +44,6 @@ export const measurements = Object.fromEntries([
     `cloth-in-${substeps}`,
     () => measureCloth((scene) => cloths.ours(scene, substeps)),
   ]),
-  ...Object.entries(softBodies).map(([name, create]) => [`soft-${name}`, () => measureSoftBody(create)]),
-  ...substepChoices.map((substeps) => [`soft-in-${substeps}`, () => measureSoftBody(() => softBodies.ours(substeps))]),
-  ...['ours', 'rapier'].map((name) => [`cloth-self-${name}`, () => measureCloth(cloths[name], true)]),
   ['cloth-js', () => measureCloth(clothInJs.createCloth)],
   ...Object.entries(poolSides).flatMap(([count, sides]) => [
     [`fluid-${count}`, () => measureFluid(createFluid, sides)],
@@ -69,8 +57,6 @@ function runCloth(engines, runs) {
   const results = bestOf(runs, {
     ...Object.fromEntries(['ours', ...peers].map((engine) => [engine, [engine, `cloth-${engine}`]])),
     js: ['ours', 'cloth-js'],
-    oursSelf: ['ours', 'cloth-self-ours'],
-    ...(peers.includes('rapier') && { rapierSelf: ['rapier', 'cloth-self-rapier'] }),
     ...Object.fromEntries(substepChoices.map((substeps) => [substeps, ['ours', `cloth-in-${substeps}`]])),
   });
   const row = (title, result, over, goal = '') => [
@@ -86,33 +72,8 @@ function runCloth(engines, runs) {
     rows.push(row(engineTitles[peer], results[peer], results[substeps], 'at least 2x'));
     if (substeps) rows.push(row(`  ours at no more stretch, in ${substeps} substeps`, results[substeps]));
   }
-  // Jolt's cloth cannot collide with itself.
-  rows.push(row('Ours, colliding with itself', results.oursSelf, results.ours));
-  if (results.rapierSelf) rows.push(row('Rapier, likewise', results.rapierSelf, results.oursSelf, 'at least 2x'));
   const header = ['Cloth of 10,086 constraints', 'ms a step', 'Stretch', 'Over ours', 'Goal'];
   return { results, table: { title: `Cloth, best of ${runs}`, header, rows } };
-}
-
-function runSoftBodies(engines, runs) {
-  const peers = engines.filter((engine) => engine !== 'ours' && engine in softBodies);
-  const results = bestOf(runs, {
-    ...Object.fromEntries(['ours', ...peers].map((engine) => [engine, [engine, `soft-${engine}`]])),
-    ...Object.fromEntries(substepChoices.map((substeps) => [substeps, ['ours', `soft-in-${substeps}`]])),
-  });
-  const row = (title, result, over) => [
-    title,
-    cell(result, ({ stepMs }) => figure(stepMs)),
-    cell(result, ({ sag }) => `${figure(100 * sag)}%`),
-    over ? ratio(result.stepMs / over.stepMs) : '',
-  ];
-  const rows = [row('Ours', results.ours)];
-  for (const peer of peers) {
-    const substeps = substepChoices.find((choice) => results[choice].sag <= results[peer].sag);
-    rows.push(row(engineTitles[peer], results[peer], results[substeps ?? 'ours']));
-    if (substeps) rows.push(row(`  ours at no more sag, in ${substeps} substeps`, results[substeps]));
-  }
-  const header = ['Cube of 343 particles', 'ms a step', 'Sag', 'Over ours (at least 2x)'];
-  return { results, table: { title: `Soft body, best of ${runs}`, header, rows } };
 }
 
 function runFluid(runs) {
@@ -136,9 +97,6 @@ function runFluid(runs) {
 }
 
 export function run({ engines, runs }) {
-  const [cloth, soft, fluid] = [runCloth(engines, runs), runSoftBodies(engines, runs), runFluid(runs)];
-  return {
-    results: { cloth: cloth.results, soft: soft.results, fluid: fluid.results },
-    tables: [cloth.table, soft.table, fluid.table],
-  };
+  const [cloth, fluid] = [runCloth(engines, runs), runFluid(runs)];
+  return { results: { cloth: cloth.results, fluid: fluid.results }, tables: [cloth.table, fluid.table] };
 }

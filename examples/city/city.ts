@@ -1,4 +1,4 @@
-import { plane, type Ragdoll, type SceneWorld } from '@engine/three';
+import { addRagdoll, plane, type Ragdoll, type SceneWorld } from '@engine/three';
 import * as THREE from 'three';
 import { colors, instancedMesh, palette, solidMesh } from '../site/props.ts';
 import { blocks, crateMass, crateSize, crates } from './plan.mjs';
@@ -10,12 +10,7 @@ interface City {
   setWalkerCount(count: number): void;
 }
 
-/** `makeRagdoll` is called for each new walker. */
-export function buildCity(
-  world: SceneWorld,
-  scene: THREE.Scene,
-  makeRagdoll: (mesh: THREE.SkinnedMesh) => Ragdoll,
-): City {
+export function buildCity(world: SceneWorld, scene: THREE.Scene): City {
   world.addBody({ type: 'static', shape: plane() });
   for (const { x, z, house } of blocks) {
     const mesh = solidMesh(new THREE.BoxGeometry(...house), colors.plaster, [x, house[1] / 2, z]);
@@ -49,7 +44,7 @@ export function buildCity(
       const mesh = createWalker(palette[i % 4]);
       animateWalker(mesh, i, seconds());
       scene.add(mesh);
-      walkers.push({ mesh, ragdoll: makeRagdoll(mesh) });
+      walkers.push({ mesh, ragdoll: addRagdoll(world, mesh, { mass: 70, strength: 1, balance: 1 }) });
     }
   }
   return { crateMesh, walkers, setWalkerCount };

@@ -1,6 +1,8 @@
-// Loads any glTF file, and places it in the demo's scene as a level. The physics is in the example.
-import type { GLTFPhysics } from '@engine/gltf';
-import { PhysicsHelper } from '@engine/three';
+// Turns any glTF file into a level: one that plays the file's own physics, or else scenery of the size that the demo's
+// camera, shadows and props are made for.
+import { addScenery } from '@engine/bvh';
+import { addGLTF } from '@engine/gltf';
+import { PhysicsHelper, type SceneWorld } from '@engine/three';
 import * as THREE from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
@@ -37,7 +39,6 @@ function fileNameOf(uri: string): string {
 
 /** The buffers and images that the model names must be among `files`. */
 export async function parse(loader: GLTFLoader, model: Blob, files: File[] = []): Promise<GLTF> {
-  if (model.size === 0) throw new Error('it is empty');
   const urls = new Map(files.map((file) => [file.name.normalize(), URL.createObjectURL(file)]));
   let missing: string | undefined;
   loader.manager.setURLModifier((url) => {
@@ -51,33 +52,14 @@ export async function parse(loader: GLTFLoader, model: Blob, files: File[] = [])
     return await loader.parseAsync(await model.arrayBuffer(), '');
   } catch (error) {
     if (missing) throw new Error(`it needs ${missing}, so drop the two together`);
-    if (error instanceof SyntaxError) throw new Error('it is not a glTF file, or it is cut off');
-    // The loader throws this when a model's data ends too soon.
-    throw error instanceof RangeError ? new Error('it is cut off or damaged') : error;
+    throw error instanceof SyntaxError ? new Error('it is not a glTF file') : error;
   } finally {
     for (const url of urls.values()) URL.revokeObjectURL(url);
   }
 }
 
-/** The demo's light is so bright that a plain surface which reflects more than this is white on every side. */
-const brightestPlain = 0.36;
-
-/** Darkens the materials of a level that has no colours of its own, so that its shape shows. */
-export function shadePlainMaterials(scene: THREE.Object3D): void {
-  scene.traverse((object) => {
-    if (!(object instanceof THREE.Mesh)) return;
-    for (const material of [object.material].flat()) {
-      const darkest = Math.min(...(material.color ?? [0]));
-      if (material.map || material.vertexColors || darkest <= brightestPlain) continue;
-      material.color.multiplyScalar(brightestPlain / darkest);
-      // A mesh with no material is rough metal in glTF, which is lit almost evenly.
-      if (material.roughness === 1) material.metalness = 0;
-    }
-  });
-}
-
 /** Suits a scene to the demo's lighting, and returns the bounds of its meshes. */
-export function dress(scene: THREE.Object3D | undefined): THREE.Box3 {
+function dress(scene: THREE.Object3D | undefined): THREE.Box3 {
   const bounds = new THREE.Box3();
   const sky = createSky();
   scene?.updateMatrixWorld();
@@ -102,32 +84,49 @@ function place(scene: THREE.Object3D, bounds: THREE.Box3, scale: number): THREE.
   return object;
 }
 
-/** Places a scene at the size that the demo's camera, shadows and props are made for. */
-export function placeToFit(scene: THREE.Object3D, bounds: THREE.Box3): THREE.Object3D {
+const count = (amount: number, one: string, many = `${one}s`): string =>
+  `${amount.toLocaleString('en')} ${amount === 1 ? one : many}`;
+
+function addAsScenery(world: SceneWorld, scene: THREE.Object3D, bounds: THREE.Box3): Level {
   const scale = levelSize / Math.max(...bounds.getSize(new THREE.Vector3()));
   if (!(scale > 0 && scale < Infinity)) throw new Error('it has no triangles to stand on');
-  return place(scene, bounds, scale);
+  const object = place(scene, bounds, scale);
+  const { triangleCount, remove } = addScenery(world, object);
+  return { object, summary: count(triangleCount, 'triangle'), needsProps: true, remove };
 }
 
-/** Places a file that has physics of its own, which its author tuned to gravity at that size. */
-export function placeAtTrueSize(gltf: GLTF, bounds: THREE.Box3): THREE.Object3D {
+/** At its true size, since its author tuned it to gravity. Undefined if the file has no physics. */
+async function addAsAuthored(world: SceneWorld, gltf: GLTF, bounds: THREE.Box3): Promise<Level | undefined> {
   const object = place(gltf.scene, bounds, 1);
   // What hangs from a joint needs room to swing.
   const hasJoints = Object.values<object>(gltf.parser.json.extensions ?? {}).some(
     (each) => 'physicsJoints' in Object(each),
   );
   if (hasJoints) object.position.y += Math.min(bounds.getSize(new THREE.Vector3()).length(), 3);
-  return object;
-}
 
-export const count = (amount: number, one: string, many = `${one}s`): string =>
-  `${amount.toLocaleString('en')} ${amount === 1 ? one : many}`;
-
-export function summarise({ bodies, joints, approximations }: GLTFPhysics): string {
+  const { bodies, joints, approximations, remove } = await addGLTF(world, gltf);
+  if (bodies.length === 0) return undefined;
   for (const { node, reason } of approximations) console.info(`${node}: ${reason}`);
   const counts = [count(bodies.length, 'body', 'bodies'), count(joints.length, 'joint')];
   if (approximations.length > 0) counts.push(`${count(approximations.length, 'approximation')} (see the console)`);
-  return counts.join(', ');
+
+  const mixer = new THREE.AnimationMixer(gltf.scene);
+  for (const clip of gltf.animations) mixer.clipAction(clip).play();
+  return {
+    // A file may have colliders and nothing to draw.
+    object: bounds.isEmpty() ? new THREE.Group().add(object, new PhysicsHelper(world)) : object,
+    summary: counts.join(', '),
+    needsProps: bodies.every(({ type }) => type !== 'dynamic'),
+    mixer,
+    remove,
+  };
+}
+
+/** If it throws, it has added nothing. */
+export async function addLevel(world: SceneWorld, gltf: GLTF): Promise<Level> {
+  const bounds = dress(gltf.scene);
+  const authored = gltf.scene && (await addAsAuthored(world, gltf, bounds));
+  return authored ?? addAsScenery(world, gltf.scene, bounds);
 }
 
 export function disposeLevel(level: Level): void {

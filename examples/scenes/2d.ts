@@ -41,7 +41,6 @@ world.use({
   },
 });
 stage.pushOnClick(1.5);
-stage.onFrame((delta, seconds) => {
+stage.start((seconds) => {
   paddle.rotation.z = 0.8 * seconds;
-  world.update(delta);
 });

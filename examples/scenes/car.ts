@@ -95,8 +95,7 @@ chassis.addBehavior(() => {
 
 stage.scene.add(circuit, coneMesh, crateMesh, marks, model);
 const behind = new THREE.Vector3();
-stage.onFrame((delta) => {
-  world.update(delta);
+stage.start((_, delta) => {
   stage.follow(model);
   // The camera swings in behind a moving car.
   model.getWorldDirection(behind).setY(0).setLength(-11).add(model.position).setY(4.5);

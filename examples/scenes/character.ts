@@ -10,7 +10,7 @@ const [radius, height, walkSpeed, jumpSpeed] = [0.35, 1.7, 5, 5.5];
 
 export const world = await createWorld();
 const stage = createStage(world, { eye: [2, 7.5, 21], target: [0, 2, 7], radius: 22 });
-const outside = world.addBody({ type: 'static', shape: plane() });
+world.addBody({ type: 'static', shape: plane() });
 
 const { scene: level } = await new GLTFLoader().loadAsync('courtyard.glb');
 level.traverse((object) => Object.assign(object, { castShadow: true, receiveShadow: true }));
@@ -22,15 +22,10 @@ const model = new THREE.Group().add(
   solidMesh(new THREE.CapsuleGeometry(radius, height - 2 * radius, 8, 20), colors.blue, [0, height / 2, 0]),
   solidMesh(new THREE.BoxGeometry(0.45, 0.14, 0.25), colors.ink, [0, 1.35, 0.25]),
 );
-const start = new THREE.Vector3(0, 0.4, 7);
-model.position.copy(start);
+model.position.set(0, 0.4, 7);
 stage.scene.add(model);
 // The terraces rise by 0.4 m.
 export const hero = world.addCharacter({ object: model, radius, height, stepHeight: 0.45 });
-// The wall is too high to climb from the outside, so a character who jumps off it starts again.
-hero.body.addBehavior(() => {
-  if (hero.ground === outside) hero.setPosition(start);
-});
 
 for (let i = 0; i < 12; i++) {
   const position = [-4.5 + 0.75 * (i % 4), 0.75 + 0.7 * Math.floor(i / 4), 5.5];
@@ -51,7 +46,7 @@ world.add(beacon, { type: 'static', sensor: true }).on('sensorEnter', ({ body })
 
 const pad = addPad();
 const walk = new THREE.Vector3();
-stage.onFrame((delta, seconds) => {
+stage.start((seconds) => {
   lift.position.y = 2.1 - 1.6 * Math.cos(0.8 * seconds);
 
   // Forward is away from the camera.
@@ -59,6 +54,5 @@ stage.onFrame((delta, seconds) => {
   hero.setVelocity(walk);
   if (pad.jump()) hero.jump(jumpSpeed);
   if (walk.lengthSq() > 0) model.rotation.y = Math.atan2(walk.x, walk.z);
-  world.update(delta);
   stage.follow(model);
 });

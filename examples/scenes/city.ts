@@ -1,4 +1,4 @@
-import { addRagdoll, createWorld } from '@engine/three';
+import { createWorld } from '@engine/three';
 import { buildCity } from '../city/city.ts';
 import { dragWithPointer } from '../site/drag.ts';
 import { addButton, addToggle } from '../site/panel.ts';
@@ -7,24 +7,18 @@ import { createStage } from '../site/stage.ts';
 
 export const world = await createWorld();
 const stage = createStage(world, { eye: [7, 13, 45], target: [3, 0, 24], radius: 40 });
-
-// `strength` makes the joints follow the walk, and `balance` holds the walker up. At 0, it is limp.
-let vigour = 1;
-export const { crateMesh, walkers, setWalkerCount } = buildCity(world, stage.scene, (mesh) =>
-  addRagdoll(world, mesh, { mass: 70, strength: vigour, balance: vigour }),
-);
+export const { crateMesh, walkers, setWalkerCount } = buildCity(world, stage.scene);
 world.on('wake', ({ body }) => paint(crateMesh, body, colors.pink));
 world.on('sleep', ({ body }) => paint(crateMesh, body, colors.sky));
 
 setWalkerCount(50);
 for (const count of [25, 50, 100]) addButton(`${count} walkers`, () => setWalkerCount(count));
 addToggle('Faint', (faint) => {
-  vigour = faint ? 0 : 1;
   for (const { ragdoll } of walkers) {
-    ragdoll.strength = ragdoll.balance = vigour;
+    ragdoll.strength = ragdoll.balance = faint ? 0 : 1;
     if (!faint) ragdoll.reset();
   }
 });
 
 dragWithPointer(world, stage);
-stage.onFrame((delta) => world.update(delta));
+stage.start();

@@ -1,7 +1,6 @@
 import { addCloth, addRope } from '@engine/particles';
 import { createWorld, plane } from '@engine/three';
 import * as THREE from 'three';
-import { dragWithPointer } from '../site/drag.ts';
 import { colors, solidMesh } from '../site/props.ts';
 import { createStage } from '../site/stage.ts';
 
@@ -36,7 +35,7 @@ world.use({
 // A drape.
 const ball = solidMesh(new THREE.SphereGeometry(0.7, 48, 24), colors.yellow, [-0.9, 0.7, 0.8]);
 world.add(ball, { type: 'static' });
-addCloth(world, sheet(level(2.2, 40), colors.teal, [-0.9, 2.2, 0.8]));
+addCloth(world, sheet(level(2.2, 40), colors.teal, [-0.9, 2.2, 0.8]), { selfCollision: true });
 
 // A hammock with a crate in it, and a weight on a rope.
 for (const x of [1.4, 3.4]) for (const z of [-1, 1]) post(1.2, x, z);
@@ -53,5 +52,5 @@ const weight = solidMesh(new THREE.SphereGeometry(0.18), colors.pink, [2.38, 3.8
 addRope(world, line, { pinned: [0] }).pin(20, world.add(weight, { mass: 3 }));
 
 stage.scene.add(ball, crate, line, weight);
-dragWithPointer(world, stage);
-stage.onFrame((delta) => world.update(delta));
+stage.pushOnClick(0.5);
+stage.start();

@@ -79,4 +79,4 @@ addButton('Turn the crane', () => {
   slew.motor = { speed: slew.angle > 0 ? -0.3 : 0.3, maxForce: 3e5 };
 });
 dragWithPointer(world, stage);
-stage.onFrame((delta) => world.update(delta));
+stage.start();

@@ -1,21 +1,7 @@
-import { addScenery } from '@engine/bvh';
-import { addGLTF } from '@engine/gltf';
-import { createWorld, InstancedProp, PhysicsHelper, plane } from '@engine/three';
+import { createWorld, InstancedProp, plane } from '@engine/three';
 import * as THREE from 'three';
 import { RoundedBoxGeometry } from 'three/addons/geometries/RoundedBoxGeometry.js';
-import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
-import {
-  count,
-  createLoader,
-  disposeLevel,
-  dress,
-  type Level,
-  parse,
-  placeAtTrueSize,
-  placeToFit,
-  shadePlainMaterials,
-  summarise,
-} from '../demo/level.ts';
+import { addLevel, createLoader, disposeLevel, type Level, parse } from '../demo/level.ts';
 import { findSpouts, pour } from '../demo/pour.ts';
 import { addButton, onFiles, showMessage } from '../site/panel.ts';
 import { instancedMesh } from '../site/props.ts';
@@ -46,31 +32,6 @@ for (const mesh of barrels.children) mesh.castShadow = mesh.receiveShadow = true
 stage.scene.add(barrels);
 kinds.push(world.addInstances(barrels));
 
-/** Builds the bodies and joints that a file describes. It returns undefined if there are none. */
-async function addAsAuthored(gltf: GLTF, bounds: THREE.Box3): Promise<Level | undefined> {
-  const object = placeAtTrueSize(gltf, bounds);
-  const physics = await addGLTF(world, gltf);
-  if (physics.bodies.length === 0) return undefined;
-
-  const mixer = new THREE.AnimationMixer(gltf.scene);
-  for (const clip of gltf.animations) mixer.clipAction(clip).play();
-  return {
-    // A file may have colliders and nothing to draw.
-    object: bounds.isEmpty() ? new THREE.Group().add(object, new PhysicsHelper(world)) : object,
-    summary: summarise(physics),
-    needsProps: physics.bodies.every(({ type }) => type !== 'dynamic'),
-    mixer,
-    remove: physics.remove,
-  };
-}
-
-/** Makes every mesh of a file collide. */
-function addAsScenery(gltf: GLTF, bounds: THREE.Box3): Level {
-  const object = placeToFit(gltf.scene, bounds);
-  const { triangleCount, remove } = addScenery(world, object);
-  return { object, summary: count(triangleCount, 'triangle'), needsProps: true, remove };
-}
-
 let current: { level: Level; model: Blob; files: File[] } | undefined;
 let clearProps: (() => void) | undefined;
 
@@ -81,11 +42,7 @@ function pourAgain(): void {
 
 /** The present level goes only once the new one is known to be good. */
 async function setLevel(model: Blob, files: File[] = []): Promise<Level> {
-  const gltf = await parse(loader, model, files);
-  const bounds = dress(gltf.scene);
-  const level = (gltf.scene && (await addAsAuthored(gltf, bounds))) ?? addAsScenery(gltf, bounds);
-  // The courtyard's own colours were chosen for this light.
-  if (files.length > 0) shadePlainMaterials(level.object);
+  const level = await addLevel(world, await parse(loader, model, files));
   if (current) disposeLevel(current.level);
   current = { level, model, files };
   stage.scene.add(level.object);
@@ -96,7 +53,6 @@ async function setLevel(model: Blob, files: File[] = []): Promise<Level> {
 }
 
 const again = addButton('Pour again', () => {
-  showMessage('');
   if (current && !current.level.needsProps) setLevel(current.model, current.files);
   else pourAgain();
 });
@@ -115,7 +71,4 @@ onFiles('Open a .glb', async (files) => {
   }
 });
 stage.pushOnClick(2);
-stage.onFrame((delta) => {
-  current?.level.mixer?.update(delta);
-  world.update(delta);
-});
+stage.start((_seconds, delta) => current?.level.mixer?.update(delta));

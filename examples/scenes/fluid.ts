@@ -33,14 +33,4 @@ for (const [i, color] of [colors.orange, colors.yellow, colors.coral, colors.ink
   stage.scene.add(crate);
 }
 
-// A raft lies on the dry floor until the water lifts it, among corks that are smaller than a particle.
-const raft = solidMesh(new THREE.BoxGeometry(1, 0.12, 0.8), colors.yellow, [1.6, 0.06, 0]);
-world.add(raft, { density: 300 });
-stage.scene.add(raft);
-for (let i = 0; i < 12; i++) {
-  const cork = solidMesh(new THREE.SphereGeometry(0.045), colors.coral, [0.15 * i - 0.8, 0.045, 0.6 * Math.sin(2 * i)]);
-  world.add(cork, { density: 240 });
-  stage.scene.add(cork);
-}
-
-stage.onFrame((delta) => world.update(delta));
+stage.start();

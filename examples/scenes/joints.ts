@@ -80,8 +80,7 @@ dragWithPointer(world, stage);
 const helper = new PhysicsHelper(world);
 addToggle('Show joints', (shown) => (shown ? stage.scene.add(helper) : stage.scene.remove(helper)));
 
-stage.onFrame((delta) => {
-  world.update(delta);
+stage.start(() => {
   for (const [i, joint] of tethers.entries()) {
     joint.getAnchor(ends[2 * i]);
     joint.getBaseAnchor(ends[2 * i + 1]);

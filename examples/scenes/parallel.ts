@@ -38,9 +38,4 @@ const paddle = solidMesh(new THREE.BoxGeometry(2 * half - 2, 1, 0.5), colors.ink
 world.add(paddle, { type: 'kinematic' });
 stage.scene.add(mesh, paddle);
 
-stage.onFrame((delta, seconds) => {
-  paddle.rotation.y = 0.25 * seconds;
-  const before = performance.now();
-  world.update(delta);
-  record(performance.now() - before);
-});
+stage.start((seconds) => paddle.rotation.set(0, 0.25 * seconds, 0), record);

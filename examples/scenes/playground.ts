@@ -1,6 +1,6 @@
 import { type Body, type BodyOptions, createWorld } from '@engine/three';
 import * as THREE from 'three';
-import { addPad, isForGame } from '../site/pad.ts';
+import { addPad } from '../site/pad.ts';
 import { addButton } from '../site/panel.ts';
 import { colors, glassMesh, instancedMesh, solidMesh } from '../site/props.ts';
 import { createStage } from '../site/stage.ts';
@@ -131,11 +131,11 @@ for (const [label, key, act] of [
     act();
     button.blur();
   });
-  addEventListener('keydown', (event) => event.code === key && !event.repeat && isForGame(event) && act());
+  addEventListener('keydown', ({ code, repeat }) => code === key && !repeat && act());
 }
 
 const walk = new THREE.Vector3();
-stage.onFrame((delta, seconds) => {
+stage.start((seconds, delta) => {
   for (const [i, slat] of slats.entries()) slat.position.x = ((i + beltSpeed * seconds) % 11) - 5.5;
   flash.material.opacity = Math.max(flash.material.opacity - 3 * delta, 0);
   flash.scale.setScalar(4 * (1 - flash.material.opacity));
@@ -146,6 +146,5 @@ stage.onFrame((delta, seconds) => {
   hero.setVelocity(walk.setLength(walkSpeed / (1 + hero.waterDepth)));
   if (pad.jump()) hero.jump(jumpSpeed);
   if (walk.lengthSq() > 0) model.rotation.y = Math.atan2(walk.x, walk.z);
-  world.update(delta);
   stage.follow(model);
 });

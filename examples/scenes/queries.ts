@@ -37,8 +37,7 @@ stage.scene.add(beams, probe, bubble, ...obstacles.map(({ mesh }) => mesh));
 
 const origin = new THREE.Vector3();
 const point = new THREE.Vector3();
-stage.onFrame((delta, seconds) => {
-  world.update(delta);
+stage.start((seconds) => {
   origin.setFromCylindricalCoords(1.5, 0.5 * seconds, 0.6);
 
   // Every ray in one call.

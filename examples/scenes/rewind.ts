@@ -1,6 +1,6 @@
 import { createWorld, plane, type Snapshot } from '@engine/three';
 import * as THREE from 'three';
-import { addToggle, showMessage } from '../site/panel.ts';
+import { addToggle } from '../site/panel.ts';
 import { colors, instancedMesh, palette } from '../site/props.ts';
 import { createStage } from '../site/stage.ts';
 
@@ -43,16 +43,15 @@ function shoot(): void {
   });
 }
 
-// A snapshot is taken in every fourth step. Those of the first eight seconds are kept for good, so that the tower can
-// always be rebuilt, and the others cover the last four. One that is no longer needed lends its storage to the next.
-const [stepsBetweenSnapshots, keptSnapshots, mostSnapshots] = [4, 120, 180];
+// Every fourth step of the last ten seconds. A snapshot that is no longer needed lends its storage to the next.
+const [stepsBetweenSnapshots, mostSnapshots] = [4, 150];
 const past: Snapshot[] = [];
 const spare: Snapshot[] = [];
 let isRewinding = false;
 world.use({
   beforeStep() {
     if (!isRewinding && world.stepCount % stepsBetweenSnapshots === 0) {
-      past.push(world.snapshot(past.length === mostSnapshots ? past.splice(keptSnapshots, 1)[0] : spare.pop()));
+      past.push(world.snapshot(past.length === mostSnapshots ? past.shift() : spare.pop()));
     }
     shoot();
   },
@@ -60,13 +59,11 @@ world.use({
     if (!isRewinding || past.length === 0) return;
     world.restore(past[past.length - 1]);
     if (past.length > 1) spare.push(past.pop() as Snapshot);
-    else showMessage('This is the start. Press Rewind again to play.');
   },
 });
 
 addToggle('Rewind', (on) => {
   isRewinding = on;
-  showMessage('');
 });
 stage.pushOnClick(1.5);
-stage.onFrame((delta) => world.update(delta));
+stage.start();

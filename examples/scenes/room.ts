@@ -72,4 +72,4 @@ for (const [i, color] of palette.entries()) {
 }
 
 stage.pushOnClick(0.4);
-stage.onFrame((delta) => world.update(delta));
+stage.start();

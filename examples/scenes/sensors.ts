@@ -42,4 +42,4 @@ world.use({
     balls.spawn({ position: [-9, 5.5, THREE.MathUtils.randFloatSpread(3.2)], color: colors.plaster });
   },
 });
-stage.onFrame((delta) => world.update(delta));
+stage.start();

@@ -41,7 +41,4 @@ world.add(ballMesh, { mass: 5000, canSleep: false }).addBehavior((ball, timestep
   );
 });
 
-stage.onFrame((delta) => {
-  world.update(delta);
-  stage.follow(ballMesh);
-});
+stage.start(() => stage.follow(ballMesh));

@@ -39,4 +39,4 @@ addToggle('Show colliders', (on) => {
   else helper.removeFromParent();
 });
 stage.pushOnClick(1);
-stage.onFrame((delta) => world.update(delta));
+stage.start();

@@ -89,4 +89,4 @@ world.use({
 const start = world.snapshot();
 addButton('Set up again', () => world.restore(start));
 dragWithPointer(world, stage);
-stage.onFrame((delta) => world.update(delta));
+stage.start();

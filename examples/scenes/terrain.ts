@@ -48,4 +48,4 @@ scatter(world.addInstances(coneMesh, { mass: 3 }), 150, [colors.orange, colors.y
 scatter(world.addInstances(barrelMesh, { mass: 40 }), 200, [colors.coral, colors.blue, colors.plaster], true);
 
 stage.pushOnClick(3);
-stage.onFrame((delta) => world.update(delta));
+stage.start();

@@ -1,6 +1,5 @@
 // Buttons that run an example in one way or another, and a line for each that shows what its frames took.
-import { create } from './dom.ts';
-import { actions, addButton } from './panel.ts';
+import { addButton, element } from './panel.ts';
 
 /** Figures are means over this long. */
 const spanMilliseconds = 500;
@@ -11,13 +10,15 @@ export function compareFrameTimes<T>(ways: Record<string, T>): { choice: T; reco
   const names = Object.keys(ways);
   const chosen = names.find((name) => name === address.get('way')) ?? names[0];
 
-  const list = create('ul', { id: 'frame-times' });
+  const list = Object.assign(document.createElement('ul'), { id: 'frame-times' });
   const show = (): void => {
     const lineOf = (name: string) => `${name}: ${sessionStorage.getItem(`frame times of ${name}`) ?? 'not run yet'}`;
-    list.replaceChildren(...names.map((name) => create('li', {}, lineOf(name))));
+    list.replaceChildren(
+      ...names.map((name) => Object.assign(document.createElement('li'), { textContent: lineOf(name) })),
+    );
   };
   show();
-  actions.after(list);
+  element('actions').after(list);
   for (const name of names) {
     addButton(name, () => {
       address.set('way', name);

@@ -1,26 +1,23 @@
-// The ways from one example to the others: a tile for each under its subject, and links to its neighbours.
-import { catalogue, type Example, subjects } from './catalogue.ts';
-import { create, element } from './dom.ts';
+// The ways from one example to the others: a tile for each, and links to its neighbours.
+import { catalogue, type Example } from './catalogue.ts';
+import { element } from './panel.ts';
+
+const create = <Tag extends keyof HTMLElementTagNameMap>(tag: Tag, properties: Partial<HTMLElementTagNameMap[Tag]>) =>
+  Object.assign(document.createElement(tag), properties);
 
 function tileOf({ name, title, about }: Example, isCurrent: boolean): HTMLElement {
+  const play = create('a', { className: 'play', href: `?example=${name}`, ariaCurrent: isCurrent ? 'page' : null });
   const src = new URL(`./thumbnails/${name}.webp`, import.meta.url).href;
-  const picture = create('img', { loading: 'lazy', alt: '', src });
-  const ariaCurrent = isCurrent ? 'page' : null;
-  return create(
-    'li',
-    {},
-    create('a', { className: 'play', href: `?example=${name}`, ariaCurrent }, picture, title),
-    create('a', { className: 'source', href: `source.html?example=${name}` }, 'Source'),
-    // The sentences after the first say which keys to press.
-    create('p', {}, about.replace(/(?<=\.) .*/, '')),
-  );
+  play.append(create('img', { loading: 'lazy', alt: '', src }), title);
+  const source = create('a', { className: 'source', href: `source.html?example=${name}`, textContent: 'Source' });
+  const tile = document.createElement('li');
+  // The sentences after the first say which keys to press.
+  tile.append(play, source, create('p', { textContent: about.replace(/(?<=\.) .*/, '') }));
+  return tile;
 }
 
 export function fillGallery(current: Example): void {
-  for (const [subject, examples] of Object.entries(subjects)) {
-    const tiles = examples.map((example) => tileOf(example, example === current));
-    element('tiles').append(create('h3', {}, subject), create('ul', {}, ...tiles));
-  }
+  element('tiles').append(...catalogue.map((example) => tileOf(example, example === current)));
   const neighbour = (by: number) => catalogue[(catalogue.indexOf(current) + by + catalogue.length) % catalogue.length];
   const [previous, next] = [neighbour(-1), neighbour(1)];
   Object.assign(element('previous'), { href: `?example=${previous.name}`, textContent: `‹ ${previous.title}` });

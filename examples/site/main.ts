@@ -1,7 +1,6 @@
-import { catalogue, chosenExample, fileOf } from './catalogue.ts';
-import { element } from './dom.ts';
+import { chosenExample, fileOf } from './catalogue.ts';
 import { fillGallery } from './gallery.ts';
-import { panel, showMessage } from './panel.ts';
+import { element, showMessage } from './panel.ts';
 
 const scenes = import.meta.glob('../scenes/*');
 const example = chosenExample(location.search);
@@ -10,10 +9,6 @@ document.title = `${example.title} · Physics for three.js`;
 element('title').textContent = example.title;
 element('about').textContent = example.about;
 element('source').setAttribute('href', `source.html?example=${example.name}`);
-element('restart').onclick = () => location.reload();
-element('welcome').hidden = example !== catalogue[0];
-panel.prepend(element('heading'));
-showMessage('Loading…');
 
 // Not awaited: a bundled example may import this module's chunk, and would then wait for itself.
 scenes[`../scenes/${fileOf(example.name)}`]().then(

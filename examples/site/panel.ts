@@ -1,18 +1,15 @@
-// A card for an example's buttons and messages.
-import './panel.css';
-import { create } from './dom.ts';
+// The controls that an example can add to the page.
 
-export const actions = create('div', { id: 'actions' });
-const message = create('p', { id: 'message', role: 'status' });
-export const panel = create('header', { id: 'panel', className: 'card' }, actions, message);
-document.body.append(panel);
+export const element = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
 
 export function showMessage(text: string): void {
-  message.textContent = text;
+  element('message').textContent = text;
 }
 
 export function addButton(label: string, onClick: () => void): HTMLButtonElement {
-  return actions.appendChild(create('button', { onclick: onClick }, label));
+  const button = Object.assign(document.createElement('button'), { textContent: label, onclick: onClick });
+  element('actions').append(button);
+  return button;
 }
 
 export function addToggle(label: string, onChange: (on: boolean) => void): void {
@@ -34,7 +31,7 @@ export function onFiles(label: string, use: (files: File[]) => Promise<void>): v
     if (files.length > 0) queue = queue.then(() => use(files));
   };
 
-  const picker = create('input', {
+  const picker = Object.assign(document.createElement('input'), {
     type: 'file',
     accept: '.glb,.gltf,.bin,.ktx2,image/*',
     multiple: true,

@@ -22,16 +22,17 @@ let onWorld: (world: SceneWorld) => void;
 export function Readout(): null {
   const world = useWorld();
   const [record] = useState(() => createReadout(world));
-  const [frame] = useState({ milliseconds: 0 });
+  const [frame] = useState({ steps: 0, milliseconds: 0 });
   useBeforeStep(() => {
     frame.milliseconds -= performance.now();
   });
   useAfterStep(() => {
     frame.milliseconds += performance.now();
+    frame.steps++;
   });
   useFrame(() => {
-    record(performance.now(), frame.milliseconds);
-    frame.milliseconds = 0;
+    record(performance.now(), frame.steps, frame.milliseconds);
+    frame.steps = frame.milliseconds = 0;
   });
   useEffect(() => onWorld(world), [world]);
   return null;
@@ -49,10 +50,10 @@ function Controls({ target, radius }: View): null {
   return null;
 }
 
-/** Renders a scene that fills the page, and resolves to the world of its `<Readout>`. */
+/** Renders a scene in place of the page's canvas, and resolves to the world of its `<Readout>`. */
 export function renderStage(children: ReactNode, view: View): Promise<SceneWorld> {
   const container = document.createElement('div');
-  document.body.prepend(container);
+  document.querySelector('canvas')?.replaceWith(container);
   createRoot(container).render(
     <StrictMode>
       <Canvas

@@ -1,30 +1,24 @@
-// A card of figures about a world.
-import './panel.css';
 import type { SceneCommands } from '@engine/three';
-import { create } from './dom.ts';
+import { element } from './panel.ts';
 
 /** Figures that change every frame cannot be read. */
 const refreshMilliseconds = 250;
 
-const labels = { 'update-time': 'Update per frame', bodies: 'Bodies', awake: 'Awake', matrices: 'Matrices written' };
-const cells = Object.keys(labels).map((id) => create('dd', { id }, '–'));
-const rows = Object.values(labels).flatMap((label, i) => [create('dt', {}, label), cells[i]]);
-document.body.append(create('dl', { id: 'readout', className: 'card' }, ...rows));
-
-/** Returns a function to call in each frame, with the frame's time and the milliseconds that its update took. */
-export function createReadout(world: SceneCommands): (time: number, milliseconds: number) => void {
+/** Returns a function to call each frame, with its time, the steps it took and the milliseconds they cost. */
+export function createReadout(world: SceneCommands): (time: number, steps: number, milliseconds: number) => void {
   let shownAt = -Infinity;
-  let frames = 0;
+  let stepSum = 0;
   let millisecondSum = 0;
 
-  return (time, milliseconds) => {
-    frames++;
+  return (time, steps, milliseconds) => {
+    stepSum += steps;
     millisecondSum += milliseconds;
-    if (time - shownAt < refreshMilliseconds) return;
-    const counts = [world.bodyCount, world.awakeCount, world.stats.matricesWritten];
-    const texts = [`${(millisecondSum / frames).toFixed(2)} ms`, ...counts.map((count) => count.toLocaleString('en'))];
-    for (const [i, cell] of cells.entries()) cell.textContent = texts[i];
+    if (time - shownAt < refreshMilliseconds || stepSum === 0) return;
+    element('step-time').textContent = `${(millisecondSum / stepSum).toFixed(2)} ms`;
+    element('bodies').textContent = world.bodyCount.toLocaleString('en');
+    element('awake').textContent = world.awakeCount.toLocaleString('en');
+    element('matrices').textContent = world.stats.matricesWritten.toLocaleString('en');
     shownAt = time;
-    frames = millisecondSum = 0;
+    stepSum = millisecondSum = 0;
   };
 }

@@ -1,11 +1,9 @@
 // What every example needs around its physics: a renderer, a lit scene, orbit controls and the frame loop.
-import './panel.css';
-import type { SceneWorld } from '@engine/three';
+import { type SceneWorld, sphere } from '@engine/three';
 import type { WorkerWorld } from '@engine/worker';
 import * as THREE from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import { addLighting } from './lighting.ts';
-import { pushOnClick } from './push.ts';
 import { createReadout } from './readout.ts';
 
 interface View {
@@ -19,8 +17,8 @@ export interface Stage {
   scene: THREE.Scene;
   camera: THREE.Camera;
   renderer: THREE.WebGLRenderer;
-  /** Starts the loop. `update` runs before each frame is drawn, with the seconds since the last frame and in all. */
-  onFrame(update: (delta: number, seconds: number) => void): void;
+  /** Starts the loop. `animate` runs before each update, with the time so far and that since the last frame. */
+  start(animate?: (seconds: number, delta: number) => void, onUpdated?: (milliseconds: number) => void): void;
   /** Makes a click throw the bodies within `radius` of the point under the pointer. */
   pushOnClick(radius: number): void;
   /** Fills the view with an object, or with `room` times as much. */
@@ -30,11 +28,24 @@ export interface Stage {
 
 /** The vertical field of view of a landscape window, in degrees. */
 const fieldOfView = 40;
+/** A pointer that moves further than this many pixels is orbiting, not clicking. */
+const clickSlop = 4;
+const pushSpeed = 7;
+
+/** The queries are awaited, since a worker world answers them later. */
+async function push(world: SceneWorld | WorkerWorld, ray: THREE.Ray, radius: number): Promise<void> {
+  const hit = await world.castRay(ray.origin, ray.direction);
+  if (!hit) return;
+  for (const body of await world.overlap(sphere(radius), hit.point)) {
+    if (body.isRemoved || body.type !== 'dynamic') continue;
+    const direction = body.getPosition(new THREE.Vector3()).sub(hit.point).normalize().add(ray.direction);
+    body.applyImpulse(direction.setY(1).setLength(pushSpeed * body.mass));
+  }
+}
 
 export function createStage(world: SceneWorld | WorkerWorld, { eye, target, radius }: View): Stage {
-  const renderer = new THREE.WebGLRenderer({ antialias: true });
-  const canvas = renderer.domElement;
-  document.body.prepend(canvas);
+  const canvas = document.querySelector('canvas') as HTMLCanvasElement;
+  const renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
   renderer.shadowMap.enabled = true;
   renderer.toneMapping = THREE.NeutralToneMapping;
 
@@ -56,30 +67,41 @@ export function createStage(world: SceneWorld | WorkerWorld, { eye, target, radi
   resize();
   addEventListener('resize', resize);
 
-  const onFrame: Stage['onFrame'] = (update) => {
-    const record = createReadout(world);
-    let previous = 0;
-    let seconds = 0;
-    renderer.setAnimationLoop((time) => {
-      // A tab that was hidden comes back long after its last frame.
-      const delta = Math.min((time - previous) / 1000, 0.1);
-      previous = time;
-      seconds += delta;
-      const before = performance.now();
-      update(delta, seconds);
-      record(time, performance.now() - before);
-      controls.update();
-      renderer.render(scene, camera);
-    });
-  };
-
   const shift = new THREE.Vector3();
   return {
     scene,
     camera,
     renderer,
-    onFrame,
-    pushOnClick: (pushRadius) => pushOnClick(world, canvas, camera, pushRadius),
+
+    start(animate, onUpdated) {
+      const timer = new THREE.Timer();
+      const record = createReadout(world);
+      let seconds = 0;
+      renderer.setAnimationLoop((time) => {
+        // The first frame's time can lie before the timer was made, and a hidden tab's far after the last.
+        const delta = THREE.MathUtils.clamp(timer.update(time).getDelta(), 0, 0.1);
+        seconds += delta;
+        animate?.(seconds, delta);
+        const before = performance.now();
+        const steps = world.update(delta);
+        const milliseconds = performance.now() - before;
+        record(time, steps, milliseconds);
+        onUpdated?.(milliseconds);
+        controls.update();
+        renderer.render(scene, camera);
+      });
+    },
+
+    pushOnClick(pushRadius) {
+      const pressed = new THREE.Vector2();
+      canvas.addEventListener('pointerdown', ({ x, y }) => pressed.set(x, y));
+      canvas.addEventListener('click', ({ x, y }) => {
+        if (Math.hypot(x - pressed.x, y - pressed.y) > clickSlop) return;
+        const raycaster = new THREE.Raycaster();
+        raycaster.setFromCamera(new THREE.Vector2((2 * x) / innerWidth - 1, 1 - (2 * y) / innerHeight), camera);
+        push(world, raycaster.ray.clone(), pushRadius);
+      });
+    },
 
     frame(object, room = 1) {
       const bounds = new THREE.Box3().setFromObject(object).getBoundingSphere(new THREE.Sphere());

@@ -7,7 +7,6 @@
 #include "abi/export.h"
 #include "abi/records.h"
 #include "base/memory.h"
-#include "particles/ray_cast.h"
 #include "replication/replica.h"
 #include "world/world.h"
 
@@ -21,7 +20,6 @@ struct Instance {
   /// The colliders that the next bodies will be made with. See colliderStage().
   Array<Collider> staged{};
   Array<BodyContact> foundContacts{};
-  particles::RayCaster rayCaster{world.particles().store()};
 };
 
 /// worldCreate() makes the instance.
@@ -57,9 +55,6 @@ int fillBulk(const Array<Item>& items, int first, Describe&& describe) {
 
 /// Lists the render bindings, which say which row of which mesh draws each body, as state for snapshots.
 void registerBindings(StateRegistry& state);
-
-/// Returns all that a record says of a body, which is all but its placement.
-BodyDefinition bodyDefinitionFrom(const BodyRecord& record);
 
 /// These return the shape, without its hull, and the collider that a record describes, in metres.
 Shape shapeFrom(const ColliderRecord& record);

@@ -52,18 +52,6 @@ BodySettings bodySettingsFrom(const BodyRecord& record) {
 
 }  // namespace
 
-BodyDefinition bodyDefinitionFrom(const BodyRecord& record) {
-  BodyDefinition definition;
-  definition.type = BodyType(int(record.type));
-  definition.velocity = Vec3(toMetres(record.velocity));
-  definition.angularVelocity = Vec3(record.angularVelocity);
-  definition.mass = massFrom(record);
-  definition.settings = bodySettingsFrom(record);
-  definition.asleep = record.asleep != 0;
-  definition.enabled = record.enabled != 0;
-  return definition;
-}
-
 /// Reserves room for bodies like the argument buffer's. Returns a number that all their indices will be below, or -1
 /// without memory.
 ENGINE_COMMAND(reads::records)
@@ -77,7 +65,16 @@ int bodiesReserve(int count, int colliderCount) {
 /// were made, and leaves their indices at the start of the bulk area.
 ENGINE_COMMAND(reads::bulk<PlacementRecord>)
 int bodiesAdd(int count, int colliderCount) {
-  BodyDefinition definition = bodyDefinitionFrom(argumentBuffer.body);
+  const BodyRecord& record = argumentBuffer.body;
+  BodyDefinition definition;
+  definition.type = BodyType(int(record.type));
+  definition.velocity = Vec3(toMetres(record.velocity));
+  definition.angularVelocity = Vec3(record.angularVelocity);
+  definition.mass = massFrom(record);
+  definition.settings = bodySettingsFrom(record);
+  definition.asleep = record.asleep != 0;
+  definition.enabled = record.enabled != 0;
+
   for (int i = 0; i < count; ++i) {
     const PlacementRecord& placement = bulk<PlacementRecord>()[i];
     definition.position = toMetres(placement.position);

@@ -2,13 +2,10 @@
 // any other argument that says so.
 #include "abi/abi.h"
 #include "particles/emitter.h"
-#include "particles/enclosure.h"
 #include "particles/material.h"
-#include "particles/skin.h"
 #include "query/queries.h"
 #include "tools/cloth/builder.h"
 #include "tools/cloth/pinning.h"
-#include "tools/soft_body/builder.h"
 
 namespace engine::abi {
 
@@ -33,17 +30,6 @@ struct ClothRecord {
   double bendStiffness;
   double damping;
   double selfCollision;
-};
-
-/// See SoftBodyDefinition.
-struct SoftBodyRecord {
-  SystemRecord system;
-  double mass;
-  double density;
-  double elasticity;
-  double poissonRatio;
-  double dampingRatio;
-  double resolution;
 };
 
 /// See FluidDefinition.
@@ -89,10 +75,7 @@ particles::SystemDefinition definitionFrom(const SystemRecord& record) {
 // Every kind of system.
 
 ENGINE_COMMAND(reads::nothing)
-void particlesRemove(Id systemIndex) {
-  instance->rayCaster.forget(systemIndex);
-  store().remove(systemIndex);
-}
+void particlesRemove(Id systemIndex) { store().remove(systemIndex); }
 
 /// Wakes the bodies that a system may be holding up, before it is removed or after it has changed.
 ENGINE_COMMAND(reads::nothing)
@@ -205,43 +188,6 @@ bool clothMovePin(Id systemIndex, Id vertex) {
 ENGINE_COMMAND(reads::vectors)
 void clothSetWind(Id systemIndex) { particles::setWind(systemAt(systemIndex), Vec3(toMetres(argumentBuffer.vector))); }
 
-/// Gives a new cloth a skin, from a SkinnedVertex for each vertex and the indices that it was made with. Returns false
-/// if memory runs out, and the cloth must then be removed.
-ENGINE_COMMAND(reads::nothing)
-bool clothAddSkin(Id systemIndex, const particles::SkinnedVertex* vertices, const Id* indices, int indexCount,
-                  int boneCount) {
-  return particles::addSkin(store(), systemIndex, vertices, {indices, size_t(indexCount)}, boneCount);
-}
-
-ENGINE_COMMAND(reads::nothing)
-void clothQueuePose(Id systemIndex, const particles::Bone* pose) { particles::queuePose(store(), systemIndex, pose); }
-
-// Soft bodies. To the calls above, a soft body is a cloth whose vertices are the particles of its cage. Only its render
-// buffer has the vertices of its mesh.
-
-/// Takes a SoftBodyRecord from the bulk area, and points in metres and normals in world space. Returns the system
-/// index. It returns noId, and changes nothing, if memory runs out or the mesh is flat.
-ENGINE_COMMAND(reads::one<SoftBodyRecord>)
-Id softBodyCreate(const Vec3d* points, int pointCount, const Id* indices, int indexCount, const Vec3* normals) {
-  const SoftBodyRecord& record = bulk<SoftBodyRecord>()[0];
-  return particles::addSoftBody(store(), {points, size_t(pointCount)}, normals, {indices, size_t(indexCount)},
-                                {.system = definitionFrom(record.system),
-                                 .mass = record.mass,
-                                 .density = record.density,
-                                 .elasticity = record.elasticity,
-                                 .poissonRatio = record.poissonRatio,
-                                 .dampingRatio = record.dampingRatio,
-                                 .resolution = int(record.resolution)});
-}
-
-/// Returns one of the four particles that carry a vertex of the mesh, or noId if it has next to no part in that.
-ENGINE_QUERY(reads::nothing)
-Id softBodyCarrier(Id systemIndex, Id vertex, int corner) {
-  constexpr float minWeight = 0.02F;
-  const auto& embedded = store().at<particles::EmbeddedVertex>(systemIndex, Column::embedding)[vertex];
-  return laneAt(embedded.weights, corner) > minWeight ? embedded.particles[corner] : noId;
-}
-
 // Fluid.
 
 /// Takes a FluidRecord from the bulk area. Returns the system index, or noId if memory runs out.
@@ -266,28 +212,18 @@ ENGINE_COMMAND(reads::nothing)
 bool fluidReserve(Id systemIndex, int more) { return particles::reserveParticles(store(), systemIndex, more); }
 
 /// Adds particles at the points in the bulk area, with the argument buffer's vector as their velocity, until the fluid
-/// is full. fluidReserve() must have made room. Unless `clearance` is negative, the first two points are the corners of
-/// a box that is being filled, and it leaves out the points in a solid or within `clearance` of one. A replica tests
-/// the points against its own broad phase, and the next update corrects the result.
+/// is full. It leaves out the points within `clearance` of a solid, unless that is negative. fluidReserve() must have
+/// made room. A replica tests the points against its own broad phase, and the next update corrects the result.
 ENGINE_COMMAND(reads::bulk<Vec3d>)
 void fluidAdd(Id systemIndex, int count, double clearance) {
-  const particles::System& system = systemAt(systemIndex);
-  const std::span<const Vec3d> points = bulk<Vec3d>().first(size_t(count));
-  const auto add = [&](const Vec3d& point) {
-    if (system.count < system.fluid.capacity)
-      particles::addParticle(store(), systemIndex, toMetres(point), Vec3(toMetres(argumentBuffer.vector)));
-  };
   world().flushChanges();
-  if (clearance < 0) {
-    for (const Vec3d& point : points) add(point);
-    return;
-  }
+  const particles::System& system = systemAt(systemIndex);
   const QueryScope scope{world().model(), world().broadphase(), {system.collision.collidesWith, false, {}}};
-  const auto inBox = [&](const Vec3d& point) { return Vec3(toMetres(point - points[0])); };
-  const particles::Enclosures meshes(scope, toMetres(points[0]), {{}, inBox(points[1])}, system.collision.radius / 2);
-  for (const Vec3d& point : points.subspan(2)) {
-    if (!closestPoint(scope, toMetres(point), float(toMetres(clearance))) && !meshes.isInSolid(inBox(point)))
-      add(point);
+  for (const Vec3d& point : bulk<Vec3d>().first(size_t(count))) {
+    if (system.count == system.fluid.capacity) return;
+    const Vec3d position = toMetres(point);
+    if (clearance >= 0 && closestPoint(scope, position, float(toMetres(clearance)))) continue;
+    particles::addParticle(store(), systemIndex, position, Vec3(toMetres(argumentBuffer.vector)));
   }
 }
 

@@ -61,28 +61,14 @@ PlacedQueryShape placedShape() {
 }
 
 HitRecord hitRecordOf(const Hit& hit) {
-  return {double(hit.body),   double(hit.collider),          double(hit.triangle),
-          double(hit.vertex), toUnits(double(hit.distance)), toUnits(hit.point),
-          Vec3d(hit.normal)};
+  return {double(hit.body),   double(hit.collider), double(hit.triangle), toUnits(double(hit.distance)),
+          toUnits(hit.point), Vec3d(hit.normal)};
 }
 
 /// Leaves a hit in the argument buffer, and returns 1. Returns 0 for a miss.
 ENGINE_INLINE int reportHit(const Hit& hit) {
   if (hit) argumentBuffer.hit = hitRecordOf(hit);
   return hit ? 1 : 0;
-}
-
-/// Returns `hit`, or a nearer one on cloth. See RayCaster::cast() for the other arguments.
-ENGINE_INLINE Hit withCloth(Hit hit, const QueryScope& scope, const Ray& ray, float rounding = 0,
-                            Array<Hit>* hits = nullptr) {
-  if (!world().particles().empty()) instance->rayCaster.cast(scope.filter, ray, rounding, hit, hits);
-  return hit;
-}
-
-/// Returns 1 if the ray hits a collider or cloth. Unless it `takesAny`, the first hit is left in the argument buffer.
-int castOneRay(const QueryScope& scope, const Ray& ray, bool takesAny) {
-  if (takesAny && castRayAny(scope, ray)) return 1;
-  return reportHit(withCloth(takesAny ? Hit{} : castRay(scope, ray), scope, ray));
 }
 
 template <class Search>
@@ -113,36 +99,29 @@ bool queryExclude(int index, BodyIndex bodyIndex) {
 
 ENGINE_QUERY(reads::records | reads::contacts)
 int queryRay(int most) {
-  return run([&](const QueryScope& scope) {
-    const Ray path = ray();
-    if (most == 1) return castOneRay(scope, path, false);
-    castRayAll(scope, path, foundHits, most);
-    withCloth({}, scope, path, 0, &foundHits);
-    foundHits.truncate(min(most, foundHits.size()));
-    return foundHits.size();
-  });
+  return findHits(
+      most, [](const QueryScope& scope) { return castRay(scope, ray()); },
+      [&](const QueryScope& scope) { castRayAll(scope, ray(), foundHits, most); });
 }
 
 ENGINE_QUERY(reads::records | reads::contacts)
 int queryRayAny() {
-  return run([](const QueryScope& scope) { return castOneRay(scope, ray(), true); });
+  return run([](const QueryScope& scope) { return int(castRayAny(scope, ray())); });
 }
 
 /// The same as queryRay(1) or queryRayAny(), but takes only the layers from the argument buffer, and those only if it
-/// `hasLayers`. An `excludedBody` other than noId stands in for the list. It also returns -1 if the ray starts beyond
-/// `farthest` or has no direction.
+/// `hasLayers`. It also returns -1 if the ray starts beyond `farthest` or has no direction.
 ENGINE_QUERY(reads::records | reads::contacts)
 int queryPlainRay(double x, double y, double z, double dx, double dy, double dz, double maxDistance, double farthest,
-                  int excludedCount, Id excludedBody, int hasLayers, int takesAny) {
+                  int excludedCount, int hasLayers, int takesAny) {
   const RayRecord given{{x, y, z}, {dx, dy, dz}};
   if (!isRay(given.origin, given.direction, farthest)) return -1;
   const Ray path = rayFrom(given, maxDistance);
   const int failures = memory::failureCount();
   const uint64_t layers = hasLayers != 0 ? maskOf(argumentBuffer.query.collidesWith) : ~uint64_t(0);
-  QueryScope scope = scopeOf(layers, false, excludedCount);
-  if (excludedBody != noId) scope.filter.excluded = {&excludedBody, 1};
-  const int count = castOneRay(scope, path, takesAny != 0);
-  return memory::failureCount() == failures ? count : -1;
+  const QueryScope scope = scopeOf(layers, false, excludedCount);
+  if (memory::failureCount() != failures) return -1;
+  return takesAny != 0 ? int(castRayAny(scope, path)) : reportHit(castRay(scope, path));
 }
 
 ENGINE_QUERY(reads::records | reads::contacts)
@@ -206,19 +185,10 @@ bool queryRays(Vec3* rays, int count, Vec3d* points, Vec3* normals, float* dista
     // The colliders are of no use to the caller, so the generations take their place.
     castRays(scope, world().jobs(), {&rays->x, size_t(6 * count)}, maxDistance(),
              {points, normals, distances, bodies, generations, spare});
-    for (int i = 0; i < count && !world().particles().empty(); ++i) {
-      const Ray path{Vec3d(rays[2 * i]), unitDirection(Vec3d(rays[2 * i + 1])), maxDistance()};
-      const Hit hit = withCloth({.distance = distances[i]}, scope, path, maxComponent(abs(rays[2 * i])) * epsilon);
-      if (!hit) continue;
-      points[i] = hit.point;
-      normals[i] = hit.normal;
-      distances[i] = hit.distance;
-      bodies[i] = hit.body;
-    }
     for (int i = 0; i < count; ++i) {
       points[i] = toUnits(points[i]);
       distances[i] *= units;
-      if (bodies[i] > noId) generations[i] = scope.model.bodies[bodies[i]].generation;
+      if (bodies[i] != noId) generations[i] = scope.model.bodies[bodies[i]].generation;
     }
     return count;
   };

@@ -135,8 +135,6 @@ struct HitRecord {
   double collider;
   /// The index of the triangle, or -1 unless the collider is a mesh.
   double face;
-  /// The nearest vertex of a cloth, or else -1.
-  double vertex;
   double distance;
   Vec3d point;
   Vec3d normal;

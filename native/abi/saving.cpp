@@ -53,12 +53,6 @@ struct SavedJointRecord {
   double wasStretched;
 };
 
-/// The fields are as in ColliderRecord.
-struct SavedSizeRecord {
-  Vec3d size;
-  double halfHeight;
-};
-
 namespace {
 
 Array<uint32_t> savedCaches;
@@ -192,25 +186,6 @@ CacheFault loadCheck(const uint32_t* words, int count, int wordCount) {
       cacheReader ? cacheReader->check({words, size_t(count)}, size_t(wordCount)) : CacheFault::layout;
   cacheReader.reset();
   return fault;
-}
-
-/// Works as bodiesAdd() does with the argument buffer's collider, but gives each body's collider a size of its own.
-ENGINE_LOCAL(reads::nothing)
-int loadResizedBodies(const SavedSizeRecord* sizes, int count) {
-  BodyDefinition definition = bodyDefinitionFrom(argumentBuffer.body);
-  for (int i = 0; i < count; ++i) {
-    const PlacementRecord& placement = bulk<PlacementRecord>()[size_t(i)];
-    definition.position = toMetres(placement.position);
-    definition.rotation = Quat(placement.quaternion);
-    definition.scale = Vec3(placement.scale);
-    argumentBuffer.collider.size = sizes[i].size;
-    argumentBuffer.collider.halfHeight = sizes[i].halfHeight;
-    const Collider collider = colliderFrom(argumentBuffer.collider);
-    const BodyIndex bodyIndex = world().addBody(definition, {&collider, 1});
-    if (bodyIndex == noId) return i;
-    argumentBuffer.bulk[i] = bodyIndex;
-  }
-  return count;
 }
 
 /// Gives bodies the serials that they were saved with. Each pair of numbers in the bulk area is an index and a serial.

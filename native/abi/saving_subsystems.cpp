@@ -175,7 +175,7 @@ void loadSystem(Id systemIndex, const Vec3* positions, const Vec3* velocities) {
   system.origin = record.origin;
   system.cloth.hasAir = record.hasAir != 0;
   system.cloth.wind = Vec3(record.wind);
-  system.fluid.firstNew = system.isFluid ? system.count : 0;
+  system.fluid.bondedCount = system.isFluid ? system.count : 0;
   Aabb bounds = Aabb::empty();
   for (Id vertex = 0; vertex < system.vertexCount; ++vertex) {
     const Id particle = particleOfVertex(systemIndex, vertex);

@@ -79,7 +79,6 @@ bool snapshotBeginRestore() {
 ENGINE_LOCAL(reads::nothing)
 void snapshotEndRestore() {
   forEachGeometryUse([](Id id) { geometry().retain(id); });
-  instance->rayCaster.expireAll();
 }
 
 }  // namespace engine::abi

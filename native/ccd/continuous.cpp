@@ -27,6 +27,9 @@ Id lighterOf(const Model& model, Id a, Id b) {
 /// A pair has kept to its forecasts if it has left them by less than this share of the smaller inner radius.
 constexpr float deviationShare = 0.25F;
 
+/// Following the linked contacts of one body takes about as long as reading this many entries of the active list.
+constexpr int contactsPerListWalk = 100;
+
 constexpr auto isLater = [](const auto& a, const auto& b) { return a.order() > b.order(); };
 
 InverseMassProperties inverseMassOf(const Body& body) {
@@ -311,24 +314,23 @@ void Continuous::sweepFastBodies() {
   awake.forEachWith(bodyFlag::fast, [&](int awakeIndex) { fast_.push(awake.records[awakeIndex].body); });
   if (fast_.empty() || !paths_.reset()) return;
 
-  // A body that has strayed within its fat AABB can have met only its contacts. One that has left it searches the
-  // trees.
-  bool hasStrayed = false;
+  int strayedCount = 0;
   for (const Id body : fast_) {
     // A fat AABB must hold the end of its body's path, so that the bodies which crossed that path can find it.
-    if ((flagsOf(body) & bodyFlag::mayLeaveAabb) != 0 && broadphase_.enlargeAabb(body)) {
+    if ((flagsOf(body) & bodyFlag::mayLeaveAabb) != 0 && broadphase_.enlargeAabb(body))
       flagsOf(body) |= bodyFlag::leftAabb;
-    } else if (mayHaveStrayed(body)) {
-      flagsOf(body) |= bodyFlag::strayed;
-      hasStrayed = true;
-    }
+    if ((flagsOf(body) & bodyFlag::leftAabb) != 0 || !mayHaveStrayed(body)) continue;
+    flagsOf(body) |= bodyFlag::strayed;
+    ++strayedCount;
   }
   broadphase_.commit();
-  jobs_.forEachRange({0, hasStrayed ? contacts_.active().size() : 0}, 256,
+  const bool readsContacts = strayedCount > contacts_.active().size() / contactsPerListWalk;
+  jobs_.forEachRange({0, readsContacts ? contacts_.active().size() : 0}, 256,
                      [&](Range range, int worker) { findMeetingsOfContacts(range, worker); });
   jobs_.forEachRange({0, fast_.size()}, 32, [&](Range range, int worker) {
     for (const Id body : partOf(fast_.span(), range)) {
-      if ((flagsOf(body) & bodyFlag::leftAabb) != 0 && mayHaveStrayed(body)) findMeetings(body, worker);
+      const bool isDone = readsContacts && (flagsOf(body) & bodyFlag::strayed) != 0;
+      if (!isDone && mayHaveStrayed(body)) findMeetings(body, worker);
     }
   });
   resolveMeetings();

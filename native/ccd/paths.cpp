@@ -1,7 +1,5 @@
 #include "ccd/paths.h"
 
-#include "collide/cast.h"
-
 namespace engine {
 namespace {
 
@@ -32,7 +30,7 @@ Quat Paths::turnBack(Id body, float time) const {
   // The poses at the ends of a step say nothing of a turn beyond half a revolution, but a kinematic body's spin does.
   if (!model_.bodies[body].isDynamic()) {
     const Vec3 rotation = xyz(awake.velocities[awakeIndex].angular) * model_.settings.timestep;
-    return turnBy(rotation * (time - 1));
+    return normalize(fromRotationVector(rotation * (time - 1)));
   }
   const Quat whole = awake.records[awakeIndex].previousRotation * conjugate(model_.bodies[body].rotation);
   return nlerp(whole, Quat::identity(), time);

@@ -23,6 +23,7 @@ Float4 combine(const Float4* columns, Float4 v) {
 }
 /// Returns the first of three lanes that holds `value`.
 int laneOf(Float4 a, float value) { return __builtin_ctz(unsigned(bits(a == value) | 0b100)); }
+float maxOfThree(Float4 a) { return max(a, max(next(a), previous(a)))[0]; }
 
 /// A box, and the other box expressed in this box's frame.
 struct BoxFrame {

@@ -35,19 +35,9 @@ float safeShare(float first, float last, float sag) {
   return fall <= 0 || discriminant < 0 ? 1 : min(2 * first / (fall + sqrt(discriminant)), 1.0F);
 }
 
-/// A rotation vector as a unit axis and an angle, so that any share of it costs one sine and cosine.
-struct Spin {
-  explicit Spin(const Vec3& rotation) : angle(length(rotation)), axis(rotation / (angle + tiny)) {}
-
-  /// Rotates a vector about the axis, by Rodrigues' formula.
-  ENGINE_INLINE Vec3 turn(const Vec3& vector, float sine, float cosine) const {
-    const Vec3 across = cross(axis, vector);
-    return vector + across * sine + cross(axis, across) * (1 - cosine);
-  }
-
-  float angle;
-  Vec3 axis;
-};
+Vec3 turned(const Vec3& vector, const Vec3& rotation) {
+  return rotation == Vec3{} ? vector : rotate(turnBy(rotation), vector);
+}
 
 /// Finds a time of impact. It follows the gap along a normal that rotates with A, the larger shape, so that only B's
 /// support point changes.
@@ -57,15 +47,14 @@ class ConservativeAdvancement {
       : a_(a),
         b_(b),
         coreB_(b.start),
-        spinA_(a.rotation),
-        spinB_(b.rotation),
         radiusB_(radiusB),
         tolerance_(tolerance),
         velocity_(b.translation - a.translation) {
-    const float spinA = spinA_.angle;
-    const float spin = spinA + spinB_.angle;
+    const float spinA = length(a.rotation);
+    const float spin = spinA + length(b.rotation);
     const float speed = length(velocity_);
     const float apart = length(b.center - a.center) + speed;
+    turnsA_ = spinA > 0;
     longestSpan_ = longestTurn / max(spin, longestTurn);
     fastest_ = speed + spin * radiusB + spinA * apart;
     curvature_ = square(spin) * radiusB + spinA * (spinA * apart + 2 * speed);
@@ -75,11 +64,8 @@ class ConservativeAdvancement {
   CastHit firstHit(bool onB, Vec3 guess) {
     // A direction that separates the shapes for the whole sweep spares GJK altogether.
     if (guess != Vec3{} && a_.start.shape.type != ShapeType::plane && b_.start.shape.type != ShapeType::plane) {
-      const Heights start = heightsAt(0, guess);
-      const Core coreA(a_.start);
-      const double top = dot(Vec3d(guess), coreA.support(Vec3d(guess)) - Vec3d(a_.center));
-      const float gap = float(start.lowest - top) - coreA.radius - coreB_.radius;
-      if (gap > tolerance_ && !advance(guess, start, gap)) return {};
+      const float gap = float(gapAlong(Core(a_.start), coreB_, Vec3d(guess)));
+      if (gap > tolerance_ && !advance(guess, gap)) return {};
     }
     for (int round = 0;; ++round) {
       const Convex a = a_.at(t_);
@@ -90,10 +76,7 @@ class ConservativeAdvancement {
       if (nearest.distance <= tolerance_ || round == maxNormals || samples_ >= maxSamples) {
         return onB ? CastHit{t_, nearest.pointB, -nearest.normal} : CastHit{t_, nearest.pointA, nearest.normal};
       }
-      if (t_ >= 1) return {};
-      const SinCos<float> back = sinCos(spinA_.angle * -t_);
-      const Vec3 axis = spinA_.turn(nearest.normal, back.sin, back.cos);
-      if (!advance(axis, heightsAt(t_, axis), nearest.distance)) return {};
+      if (t_ >= 1 || !advance(turned(nearest.normal, a_.rotation * -t_), nearest.distance)) return {};
       guess = nearest.normal;
     }
   }
@@ -107,33 +90,23 @@ class ConservativeAdvancement {
   Heights heightsAt(float t, const Vec3& axis) {
     ++samples_;
     // Turning the normal back is far cheaper than turning B.
-    Vec3 normal = axis;
-    Vec3 inB = axis;
-    if (t > 0) {
-      const SinCos<Float4> turns = sinCos(Float4(spinA_.angle, -spinB_.angle, 0, 0) * t);
-      normal = spinA_.turn(axis, turns.sin[0], turns.cos[0]);
-      inB = spinB_.turn(normal, turns.sin[1], turns.cos[1]);
-    }
-    // The sine and cosine of a large angle are only approximate.
-    if (spinA_.angle > pi) {
-      normal = normalize(normal);
-      inB = normalize(inB);
-    }
-    const Vec3d up(inB);
+    const Vec3 normal = turned(axis, a_.rotation * t);
+    const Vec3d up(turned(normal, b_.rotation * -t));
     const double center = dot(Vec3d(normal), Vec3d(b_.center) - Vec3d(a_.center) + Vec3d(velocity_) * double(t));
     return {float(center), float(center + dot(up, coreB_.support(-up) - Vec3d(b_.center)))};
   }
 
   /// Advances t until the gap along `axis`, which is given at t = 0 and turns with A, has nearly closed. Returns false
-  /// if it never does. `start` and `gap` are for the present t.
-  bool advance(const Vec3& axis, Heights start, float gap) {
+  /// if it never does.
+  bool advance(const Vec3& axis, float gap) {
+    const Heights start = heightsAt(t_, axis);
     // `room` is how much the gap can shrink before it reaches half the tolerance.
     float room = gap - tolerance_ / 2;
     const float floor = start.lowest - room;
 
     // However B spins, it stays within its bounding sphere, so first advance until that sphere meets the plane.
     const float ballRoom = start.center - radiusB_ - floor;
-    if (spinA_.angle == 0 && ballRoom > 0) {
+    if (!turnsA_ && ballRoom > 0) {
       const float closing = -dot(axis, velocity_);
       if (ballRoom > closing * (1 - t_)) return false;
       t_ = min(t_ + ballRoom / closing, 1.0F);
@@ -162,10 +135,10 @@ class ConservativeAdvancement {
   const Sweep& b_;
   /// B as it starts.
   const Core coreB_;
-  const Spin spinA_, spinB_;
   float radiusB_;
   float tolerance_;
   Vec3 velocity_;
+  bool turnsA_;
   float longestSpan_;
   /// These bound the first and second derivatives of the height of any point of B.
   float fastest_, curvature_;

@@ -15,13 +15,6 @@ inline Vec3 planeNormal(const Convex& plane) { return plane.rotation.y * plane.s
 
 inline int largestAxis(const Vec3& v) { return v.y >= max(v.x, v.z) ? 1 : v.x >= v.z ? 0 : 2; }
 
-/// Returns the vector to `point` from the nearest point of a box about the origin, which is zero inside it. The core of
-/// a capsule or a sphere is a box with no width.
-template <class T>
-Vector3<T> offsetFromBox(const Vec3& halfSize, const Vector3<T>& point) {
-  return point - min(max(point, -Vector3<T>(halfSize)), Vector3<T>(halfSize));
-}
-
 /// Returns the index of the hull's corner that is farthest along a direction of any length.
 int farthestCorner(const Hull& hull, const Vec3& direction);
 

@@ -51,7 +51,7 @@ class Gjk {
     const double size = length(direction);
     if (!(size > tiny)) return;
     const Vec3d normal = direction / size;
-    const SimplexPoint point = supportPoint(direction);
+    const SimplexPoint point = supportPoint(normal);
     if (dot(normal, point.difference) <= gap_ + lead) return;
     normal_ = normal;
     gap_ = dot(normal, point.difference);
@@ -120,8 +120,7 @@ class Gjk {
       if (distance + shift - gap_ < tolerance_) return;
 
       const Vec3d normal = delta / distance;
-      // The support point has no need to wait for the square root and the division.
-      const SimplexPoint point = supportPoint(delta);
+      const SimplexPoint point = supportPoint(normal);
       const double gap = dot(normal, point.difference);
       const bool nearer = distance - dot(normal, point.difference - from) > tolerance_ / 16;
       if (nearer && !simplex_.full()) simplex_.add(point);
@@ -145,10 +144,10 @@ class Gjk {
   }
 
  private:
-  ENGINE_INLINE SimplexPoint supportPoint(const Vec3d& direction) const {
+  ENGINE_INLINE SimplexPoint supportPoint(const Vec3d& normal) const {
     SimplexPoint point;
-    point.onA = a_.support(direction, point.cornerOfA);
-    point.difference = b_.support(-direction, point.cornerOfB) - point.onA;
+    point.onA = a_.support(normal, point.cornerOfA);
+    point.difference = b_.support(-normal, point.cornerOfB) - point.onA;
     return point;
   }
 

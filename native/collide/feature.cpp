@@ -9,11 +9,8 @@ namespace {
 
 /// Below this cosine a face is too nearly edge on to measure heights from, so one of its edges stands for it.
 constexpr float leastAlignment = 0.2F;
-/// A cap's polygon does not turn to follow the deepest point while its rim dips by less than this, in metres, and it
-/// then misses that point by at most 15 µm. Points that went round with every slight tilt would keep a stack of coins
-/// trembling. The tilt that this allows is kept between the two angles, in radians.
-constexpr float flatDip = 2e-4F;
-constexpr float leastFlatTilt = 2e-4F, greatestFlatTilt = 0.01F;
+/// Below this tilt a cap's polygon does not turn to follow the deepest point, which it then misses by 15 µm a metre.
+constexpr float flatTilt = 2e-4F;
 /// A corner this near a side of a prism counts as on it, so that rounding does not clip shapes that are flush.
 constexpr float flushDistance = 2e-5F;
 /// A triangle narrower than this is treated as an edge. Its sides would stay flush with each other far beyond its tip.
@@ -70,7 +67,7 @@ void rimFeature(const Convex& convex, const Vec3& direction, const Vec3* focus, 
 
   // The spoke is a point of the unit circle, which the shape's size then scales.
   Vec3 spoke{1, 0, 0};
-  if (tilt > clamp(flatDip / abs(size.x), leastFlatTilt, greatestFlatTilt)) {
+  if (tilt > flatTilt) {
     spoke = normalize(Vec3{direction.x * size.x, 0, direction.z * size.z});
   } else if (focus != nullptr) {
     const Vec3 local = mulTransposed(convex.rotation, *focus - convex.position);

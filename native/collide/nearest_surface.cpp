@@ -13,7 +13,7 @@ NearestSurface onBox(const Vec3& halfSize, const Vec3& point) {
   const float inset = -max(beyond[(axis + 1) % 3], beyond[(axis + 2) % 3]);
   Vec3 normal{};
   normal[axis] = 1;
-  if (inset < -tiny) normal = normalize(offsetFromBox(halfSize, abs(point)));
+  if (inset < -tiny) normal = normalize(max(beyond, Vec3{}));
   return {{mulSign(normal.x, point.x), mulSign(normal.y, point.y), mulSign(normal.z, point.z)},
           dot(normal, beyond),
           max(inset, 0.0F)};
@@ -28,7 +28,7 @@ NearestSurface onCylinder(const Vec3& size, const Vec3& point) {
 }
 
 NearestSurface onCapsule(const Shape& shape, const Vec3& point) {
-  const Vec3 offset = offsetFromBox({0, shape.halfHeight, 0}, point);
+  const Vec3 offset{point.x, point.y - clamp(point.y, -shape.halfHeight, shape.halfHeight), point.z};
   const float distance = length(offset);
   return {distance > tiny ? offset / distance : Vec3{1, 0, 0}, distance - shape.size.x, 0};
 }

@@ -33,7 +33,8 @@ Vec3d offsetFromCore(const Shape& shape, const Vec3d& point) {
   if (shape.type == ShapeType::triangle) return offsetFromTriangle(shape.corners, point);
   if (shape.type == ShapeType::plane) return {0, point.y * shape.size.y > 0 ? point.y : 0, 0};
   if (shape.type != ShapeType::box && !isRound(shape)) return {};
-  return offsetFromBox(shape.type == ShapeType::box ? shape.size : Vec3{0, shape.halfHeight, 0}, point);
+  const Vec3d halfSize(shape.type == ShapeType::box ? shape.size : Vec3{0, shape.halfHeight, 0});
+  return point - min(max(point, -halfSize), halfSize);
 }
 
 }  // namespace

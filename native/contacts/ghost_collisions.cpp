@@ -230,12 +230,6 @@ void GhostCollisionFilter::forEachPiece(const ColliderPair& pair, Id colliderB, 
 }
 
 bool GhostCollisionFilter::isHeld(const ColliderPair& pair, const SharedPlane& plane) const {
-  if (pair.holders) {
-    return std::ranges::any_of(*pair.holders, [&](const PartsInTouch& parts) {
-      return parts.separation <= plane.farthestSupport && mayHold(parts, plane.normal, plane.mostTilt) &&
-             plane.isHeldBy(*parts.a, *parts.b);
-    });
-  }
   bool held = false;
   const auto tryPart = [&](Id partIndex, const Convex& part) {
     const Aabb bounds = boundsAround(part, max(plane.farthestSupport, 0.0F));

@@ -8,8 +8,6 @@
 // never other contacts, so the result does not depend on order, threads or the direction of gravity.
 #pragma once
 
-#include <optional>
-
 #include "broadphase/broadphase.h"
 #include "collide/patch.h"
 #include "contacts/contact_set.h"
@@ -28,14 +26,6 @@ inline bool differ(const Vec3& a, const Vec3& b) {
   return lengthSquared(a - b) > square(harmlessTilt);
 }
 
-/// Two convex colliders that have a patch, with its normal and their separation.
-struct PartsInTouch {
-  const Convex* a;
-  const Convex* b;
-  Vec3 normal;
-  float separation;
-};
-
 /// Two solid colliders that may touch, in the working frame about body B, which is dynamic.
 struct ColliderPair {
   Id bodyA, bodyB;
@@ -44,9 +34,6 @@ struct ColliderPair {
   Convex b;
   /// The speculative distance of the two bodies.
   float margin;
-  /// Between dynamic bodies, this may list every other pair of their colliders that is as near as this one. Only those
-  /// can hold the bodies in a plane, so nothing else need be tried.
-  std::optional<std::span<const PartsInTouch>> holders{};
 };
 
 struct SharedPlane;
@@ -62,7 +49,7 @@ class GhostCollisionFilter {
   float correct(const ColliderPair& pair, ContactPatch& patch, bool nearRim) const {
     const bool mayHaveSeams =
         !model_.bodies[pair.bodyA].isDynamic() || hasSeveralColliders(pair.bodyA) || hasSeveralColliders(pair.bodyB);
-    return nearRim && mayHaveSeams && !(pair.holders && pair.holders->empty()) ? correctAtSeam(pair, patch) : infinity;
+    return nearRim && mayHaveSeams ? correctAtSeam(pair, patch) : infinity;
   }
 
  private:

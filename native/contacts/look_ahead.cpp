@@ -16,10 +16,10 @@ constexpr float negligibleChange = slop / 50;
 }  // namespace
 
 // A body that is being pushed out of a penetration moves without having a velocity, so its last step counts too.
-float LookAhead::travelOf(int awakeIndex) const {
+float LookAhead::travelOf(Id bodyIndex) const {
   const AwakeBodies& awake = model_.awake.bodies;
+  const int awakeIndex = awake.indexOf(bodyIndex);
   if (awakeIndex == 0) return 0;
-  const Id bodyIndex = awake.records[awakeIndex].body;
   const Twist& velocity = awake.velocities[awakeIndex];
   const StepDelta& last = awake.deltas[awakeIndex];
   const float speed =
@@ -27,19 +27,12 @@ float LookAhead::travelOf(int awakeIndex) const {
   return max(speed * model_.settings.timestep, length(last.translation) + last.rotationalSweep);
 }
 
-bool LookAhead::findTravels() {
-  const int indexLimit = model_.awake.bodies.indexLimit();
-  if (!travels_.reserve(indexLimit)) return false;
-  while (travels_.size() < indexLimit) travels_.push(travelOf(travels_.size()));
-  return true;
-}
-
 void LookAhead::review(int awakeIndex, int worker) {
   const AwakeBody& record = model_.awake.bodies.records[awakeIndex];
   const Body& body = model_.bodies[record.body];
   const float acceleration = body.isDynamic() ? length(model_.gravityOf(body)) + length(record.force) / body.mass : 0;
   const float fall = acceleration * travelPerAcceleration(model_.settings);
-  float travel = travels_[awakeIndex];
+  float travel = travelOf(record.body);
   const auto reach = [&](float factor) {
     const float distance = fall + factor * travel;
     // A NaN, which the solver has yet to catch, fails the comparison and gives the limit.
@@ -48,8 +41,7 @@ void LookAhead::review(int awakeIndex, int worker) {
   // A neighbour may come at the body, or knock it into another within the step.
   if (toleranceScale(body) < 1 && reach(1) < speculativeDistance) {
     float fastest = 0;
-    contacts_.forEachOf(body,
-                        [&](Id, Id other) { fastest = max(fastest, travels_[model_.awake.bodies.indexOf(other)]); });
+    contacts_.forEachOf(body, [&](Id, Id other) { fastest = max(fastest, travelOf(other)); });
     travel += fastest;
   }
   if (record.lookAhead < reach(1) - negligibleChange || record.lookAhead > reach(square(headroom)) + negligibleChange)
@@ -58,8 +50,7 @@ void LookAhead::review(int awakeIndex, int worker) {
 
 void LookAhead::update(int firstAwakeIndex) {
   const AwakeBodies& awake = model_.awake.bodies;
-  if (firstAwakeIndex <= 1) travels_.clear();
-  if (awake.count() == 0 || !broadphase_.hasHadSmallBody() || !findTravels()) return;
+  if (awake.count() == 0 || !broadphase_.hasHadSmallBody()) return;
   jobs_.forEachRange({firstAwakeIndex, awake.indexLimit()}, 256, [&](Range range, int worker) {
     for (int awakeIndex = range.begin; awakeIndex < range.end; ++awakeIndex) review(awakeIndex, worker);
   });
@@ -68,7 +59,7 @@ void LookAhead::update(int firstAwakeIndex) {
 
 bool LookAhead::updateForNewPairs(std::span<const uint64_t> pairs) {
   const AwakeBodies& awake = model_.awake.bodies;
-  if (!broadphase_.hasHadSmallBody() || !findTravels()) return false;
+  if (!broadphase_.hasHadSmallBody()) return false;
   approached_.clear();
   for (const uint64_t key : pairs) {
     int slower = awake.indexOf(smallerOf(key));

@@ -31,9 +31,7 @@ class LookAhead {
   };
 
   /// Returns how far the body's surface is likely to move in this step.
-  float travelOf(int awakeIndex) const;
-  /// Extends `travels_` to every awake body. Returns false if memory runs out.
-  [[nodiscard]] bool findTravels();
+  float travelOf(Id bodyIndex) const;
   void review(int awakeIndex, int worker);
   /// Returns whether any AABB has changed.
   bool applyChanges();
@@ -43,8 +41,6 @@ class LookAhead {
   Broadphase& broadphase_;
   const Jobs& jobs_;
   PerThreadBuffer<Change> changes_;
-  /// The result of travelOf() in this step, for each awake index.
-  Array<float> travels_;
   /// Scratch for the awake indices that updateForNewPairs() reviews.
   Array<int> approached_;
 };

@@ -26,13 +26,6 @@ constexpr float greatestTip = 0.5F;
 
 /// A facet continues a curved surface if its normal is within 25 degrees of that under the body.
 constexpr float curveCosine = 0.9F;
-/// Such facets are looked for at this many places along a forecast. Its end will do for a ball with rolling resistance,
-/// which takes more energy than the other places would save.
-constexpr int curveSamples = 3;
-
-/// The surface under a body may bend its path towards an edge that its forecast just misses, such as the seam of a
-/// bowl. So that forecast is followed for this many steps.
-constexpr float bentPathSteps = 1.5F;
 
 /// A spin is about a normal if the sine of the angle between them is below this.
 constexpr float levelSine = 0.01F;
@@ -52,10 +45,10 @@ float PairUpdate::rotationalReach(const ColliderPair& pair) {
   return min(length(motion().rotation()), 1.0F) * min(radiusA, outerRadius(pair.b.shape));
 }
 
-/// Returns whether a patch that is still apart would get `depth` deep within so many `steps`, but only after the
-/// bodies have moved too far for its normal to hold. They may then meet at another angle, or not at all.
-bool PairUpdate::closesElsewhere(const ContactPatch& patch, float depth, float steps) {
-  return deepestOf(patch).separation > impactTolerance() && motion().timeToClose(patch, depth) <= steps &&
+/// Returns whether a patch that is still apart would get `depth` deep in this step, but only after the bodies have
+/// moved too far for its normal to hold. They may then meet at another angle, or not at all.
+bool PairUpdate::closesElsewhere(const ContactPatch& patch, float depth) {
+  return deepestOf(patch).separation > impactTolerance() && motion().timeToClose(patch, depth) <= 1 &&
          motion().timeToClose(patch, 0) * travel_ > aimShare * innerRadius();
 }
 
@@ -65,7 +58,7 @@ bool PairUpdate::predictConvexImpact(const ColliderPair& pair, const Convex& a, 
                                      float separation) {
   const float turning = max(relative_.rotationalSweep - turningShare * innerRadius(), 0.0F);
   const float mostClosing = turning - dot(relative_.translation, patch.normal);
-  if (!(separation <= margin_ ? closesElsewhere(patch, 0, 1) : mostClosing > separation)) return false;
+  if (!(separation <= margin_ ? closesElsewhere(patch, 0) : mostClosing > separation)) return false;
   recycleDistance = 0;
   collideAt(motion().timeOfImpact(a, pair.b, impactTolerance(), patch.normal), pair);
   return true;
@@ -93,8 +86,7 @@ float PairUpdate::predictMeshImpact(const ColliderPair& pair, const PlacedMesh& 
 
   const int count = patches.size();
   for (int i = count - 1; i >= 0; --i) {
-    const float steps = isExact && patches[i].isOnEdge && count > 1 ? bentPathSteps : 1;
-    if (patches[i].nearRim && closesElsewhere(patches[i], isExact ? 0 : 2 * depth, steps)) patches.swapRemove(i);
+    if (patches[i].nearRim && closesElsewhere(patches[i], isExact ? 0 : 2 * depth)) patches.swapRemove(i);
   }
   if (patches.size() < count) recycleDistance = 0;
   // A body that moves by less than half its thickness cannot get far into anything by turning, and the margin covers
@@ -111,7 +103,6 @@ void PairUpdate::collideAt(float time, ColliderPair pair) {
   recycleDistance = 0;
   const Vec3 start = centerOf(pair.b);
   pair.b = motion().seenFromA(pair.b, time);
-  pair.holders.reset();
   // A blow on one corner brings the others down in the rest of the step.
   const float radius = outerRadius(pair.b.shape);
   if (pair.b.shape.type != ShapeType::sphere) pair.margin += min(2 * (1 - time) * travel_, radius);
@@ -138,28 +129,22 @@ void PairUpdate::collideAt(float time, ColliderPair pair) {
 }
 
 /// A ball in a bowl crosses several facets in a step. It would sink into those after the first, and gain energy as it
-/// was lifted out. This adds the facets along the rest of its forecast that continue the surface with `normal`. The
-/// last alone would not do, since the energy that a turn takes goes as the square of its angle. See "a marble in a
-/// bowl" in tests/physics/fast-pairs.test.js.
-void PairUpdate::followCurve(ColliderPair pair, const PlacedMesh& mesh, const Vec3& normal, float impactTime) {
-  const Convex start = pair.b;
+/// was lifted out. This adds the facet on which its forecast ends, if that continues the surface with `normal`. See "a
+/// marble in a bowl" in tests/physics/fast-pairs.test.js.
+void PairUpdate::followCurve(ColliderPair pair, const PlacedMesh& mesh, const Vec3& normal) {
+  const Vec3 start = pair.b.position;
+  pair.b = motion().seenFromA(pair.b, 1);
   Array<MeshPatch>& patches = scratch_.patches;
   // The facet of the first impact has its manifold already.
-  Vec3 last = patches.empty() ? normal : patches[0].normal;
-  const bool rollsFreely = model_.colliders[pair.colliderB].material.rollingResistance == 0;
-  for (int left = rollsFreely ? curveSamples - 1 : 0; left >= 0; --left) {
-    const float time = 1 - (1 - impactTime) * float(left) / curveSamples;
-    pair.b = motion().seenFromA(start, time);
-    patches.clear();
-    collideMesh(mesh, pair.b, 0, scratch_.mesh, patches);
-    for (int i = patches.size() - 1; i >= 0; --i) {
-      const MeshPatch& patch = patches[i];
-      const bool continues = !patch.isOnEdge && !patch.nearRim && dot(patch.normal, normal) > curveCosine;
-      if (!continues || !differ(patch.normal, last) || heightAbove(patch, start.position) < 0) patches.swapRemove(i);
-    }
-    if (!patches.empty()) last = patches[0].normal;
-    updateManifolds(pair, mesh, time);
+  const Vec3 first = patches.empty() ? normal : patches[0].normal;
+  patches.clear();
+  collideMesh(mesh, pair.b, 0, scratch_.mesh, patches);
+  for (int i = patches.size() - 1; i >= 0; --i) {
+    const MeshPatch& patch = patches[i];
+    const bool continues = !patch.isOnEdge && !patch.nearRim && dot(patch.normal, normal) > curveCosine;
+    if (!continues || !differ(patch.normal, first) || heightAbove(patch, start) < 0) patches.swapRemove(i);
   }
+  updateManifolds(pair, mesh, 1);
 }
 
 /// Notes when a manifold that was found for `time` will have turned a body aside. It is null if its patch was empty.

@@ -54,7 +54,6 @@ PairUpdate::PairUpdate(Model& model, const GhostCollisionFilter& ghostFilter, Co
       margin_(speculativeDistanceOf(model, bodyIndexA_, bodyIndexB_, scale_)),
       drift_(min(recycleShare * innerRadius(), margin_)),
       cursor_(contact.firstManifold),
-      guessCursor_(contact.firstManifold),
       guess_(contact.axis) {
   const AwakeBodies& awake = model.awake.bodies;
   const StepDelta& forecastA = awake.forecasts[awake.indexOf(bodyIndexA_)];
@@ -99,8 +98,6 @@ void PairUpdate::run() {
   const Vec3 translation = isFast_ ? relative_.translation : Vec3{};
   const float margin = isFast_ ? margin_ + relative_.rotationalSweep : margin_;
   Midphase midphase(model_, a_, b_);
-  PartContacts parts;
-  if (a_.isDynamic()) parts_ = &parts;
   const auto collideWithA = [&](Id colliderIndexB, const Collider& colliderB) {
     midphase.sweep(colliderB, {}, translation, margin);
     midphase.forEachInSweep([&](Id colliderIndexA, const Collider&) {
@@ -119,30 +116,6 @@ void PairUpdate::run() {
         model_, b_, a_.position, [&] { return aroundA; }, collideWithA);
   }
   noteSeparation(midphase.leastGap());
-  usePartContacts();
-}
-
-void PairUpdate::usePartContacts() {
-  PartContacts* parts = std::exchange(parts_, nullptr);
-  if (parts == nullptr) return;
-  const std::span entries(parts->entries, size_t(min(parts->count, PartContacts::capacity)));
-  // Using a contact may correct its patch, so they are all noted first.
-  PartsInTouch all[PartContacts::capacity];
-  for (size_t i = 0; i < entries.size(); ++i) {
-    const ConvexContact& found = entries[i].found;
-    all[i] = {&found.nearA, &entries[i].b, found.patch.normal, found.separation};
-  }
-  for (size_t i = 0; i < entries.size(); ++i) {
-    PartsInTouch holders[PartContacts::capacity];
-    size_t holderCount = 0;
-    for (size_t j = 0; j < entries.size(); ++j) {
-      if (j != i && all[j].separation <= all[i].separation + flushHeight) holders[holderCount++] = all[j];
-    }
-    auto& [colliderA, colliderB, a, b, found] = entries[i];
-    ColliderPair pair{bodyIndexA_, bodyIndexB_, colliderA, colliderB, a, b, margin_};
-    if (parts->count <= PartContacts::capacity) pair.holders = {holders, holderCount};
-    useContact(pair, found);
-  }
 }
 
 void PairUpdate::testSensor(const Placed& a, const Placed& b, int sensorSide, bool isWater) {
@@ -191,21 +164,12 @@ void PairUpdate::collideColliders(Id colliderIndexA, Id colliderIndexB) {
 
 void PairUpdate::collideWithConvex(const ColliderPair& pair) {
   const float reach = isFast_ ? travel_ : 0;
-  ConvexContact found;
-  found.nearA = pair.a.asConvexNear({pair.b.position, outerRadius(pair.b.shape) + margin_ + reach});
+  const Convex a = pair.a.asConvexNear({pair.b.position, outerRadius(pair.b.shape) + margin_ + reach});
   const float margin =
       relative_.rotationalSweep > margin_ / 2 && contact_.hasManifolds() ? margin_ + rotationalReach(pair) : margin_;
+  ContactPatch patch;
   SimplexCache* simplexCache = hasCompound_ ? nullptr : &contact_.simplexCache;
-  found.separation = engine::collide(found.nearA, pair.b, margin, guess_, found.patch, simplexCache);
-  if (parts_ != nullptr && found.patch.count > 0 && ++parts_->count <= PartContacts::capacity) {
-    parts_->entries[parts_->count - 1] = {pair.colliderA, pair.colliderB, pair.a, pair.b, found};
-  } else {
-    useContact(pair, found);
-  }
-}
-
-void PairUpdate::useContact(const ColliderPair& pair, ConvexContact& found) {
-  auto& [a, patch, separation] = found;
+  const float separation = engine::collide(a, pair.b, margin, guess_, patch, simplexCache);
   if (!a_.isDynamic() && separation < -b_.innerRadius / 2) leaveOnSideOfCenter(pair, patch);
   contact_.axis = patch.normal;
   const bool isNear = patch.count > 0 && separation <= margin_;
@@ -238,7 +202,7 @@ void PairUpdate::collideWithMesh(const ColliderPair& pair) {
     const bool rolls = pair.b.shape.type == ShapeType::sphere && !scratch_.patches.empty();
     const Vec3 normal = rolls ? scratch_.patches[0].normal : Vec3{};
     collideAt(time, pair);
-    if (rolls) followCurve(pair, mesh, normal, time);
+    if (rolls) followCurve(pair, mesh, normal);
     return;
   }
   if (scale_ < 1 && isChip(pair.b.shape) && !scratch_.patches.empty())
@@ -311,8 +275,7 @@ Manifold* PairUpdate::updateManifold(const ColliderPair& pair, ContactPatch& pat
   const float separation = manifold->leastSeparation();
   // But a body that a blow has stopped would sink by the travel that it has left over, and so pass a one-way collider.
   const bool mayTravel = separation < drift_ && !isOneWay;
-  // A manifold that is well apart need not be true until the bodies are nearer.
-  recycleDistance = min(recycleDistance, mayTravel ? drift + travel_ : max(drift, isOneWay ? 0 : separation / 2));
+  recycleDistance = min(recycleDistance, mayTravel ? drift + travel_ : drift);
   if (a_.isDynamic()) return manifold;
   needsSweep |= separation < -deepPenetrationShare * max(b_.innerRadius, leastHalfThickness);
   if (!model_.hasSeveralColliders(b_) || separation > drift_) return manifold;
@@ -321,14 +284,12 @@ Manifold* PairUpdate::updateManifold(const ColliderPair& pair, ContactPatch& pat
   return manifold;
 }
 
-/// Returns an old manifold of two colliders if it is one of the next three in the list, as it nearly always is.
-const Manifold* PairUpdate::nextManifoldOf(Id colliderA, Id colliderB) {
-  Id index = guessCursor_;
-  for (int tries = 0; tries < 3 && index != noId; ++tries, index = model_.manifolds[index].next) {
+/// Returns an old manifold of two colliders if it is one of the next two in the list, as it nearly always is.
+const Manifold* PairUpdate::nextManifoldOf(Id colliderA, Id colliderB) const {
+  Id index = cursor_;
+  for (int tries = 0; tries < 2 && index != noId; ++tries, index = model_.manifolds[index].next) {
     const Manifold& old = model_.manifolds[index];
-    if (old.colliderA != colliderA || old.colliderB != colliderB) continue;
-    guessCursor_ = old.next != noId ? old.next : contact_.firstManifold;
-    return &old;
+    if (old.colliderA == colliderA && old.colliderB == colliderB) return &old;
   }
   return nullptr;
 }

@@ -16,35 +16,6 @@
 
 namespace engine {
 
-/// What collide() has found for two convex colliders.
-struct ConvexContact {
-  /// The part of collider A that is near collider B.
-  Convex nearA;
-  ContactPatch patch;
-  float separation;
-};
-
-/// The patches between the parts of two dynamic bodies. They wait for each other, since together they tell which could
-/// be ghosts.
-struct PartContacts {
-  static constexpr int capacity = 16;
-
-  struct Entry {
-    Id colliderA, colliderB;
-    Placed a;
-    Convex b;
-    ConvexContact found;
-  };
-
-  /// Entries are made only as they are needed.
-  PartContacts() {}
-  union {
-    Entry entries[capacity];
-  };
-  /// This also counts the patches that found no room, and so could not wait.
-  int count = 0;
-};
-
 /// The working memory of one thread.
 struct PairScratch {
   Array<Manifold> newManifolds;
@@ -82,12 +53,10 @@ class PairUpdate {
   void testSensor(const Placed& a, const Placed& b, int sensorSide, bool isWater);
   void noteSeparation(float separation);
   void noteSeparatingAxis(const Vec3& fromAToB) { separatingAxis = sideA_ == 0 ? fromAToB : -fromAToB; }
-  const Manifold* nextManifoldOf(Id colliderA, Id colliderB);
+  const Manifold* nextManifoldOf(Id colliderA, Id colliderB) const;
   void collideCompounds();
   void collideColliders(Id colliderIndexA, Id colliderIndexB);
   void collideWithConvex(const ColliderPair& pair);
-  void useContact(const ColliderPair& pair, ConvexContact& found);
-  void usePartContacts();
   void collideWithMesh(const ColliderPair& pair);
   void removeGhosts(const ColliderPair& pair, ContactPatch& patch, bool nearRim);
   bool dropIfPassing(const ColliderPair& pair, ContactPatch& patch, float time);
@@ -101,11 +70,11 @@ class PairUpdate {
   const PairMotion& motion();
   float impactTolerance() const;
   float rotationalReach(const ColliderPair& pair);
-  bool closesElsewhere(const ContactPatch& patch, float depth, float steps);
+  bool closesElsewhere(const ContactPatch& patch, float depth);
   bool predictConvexImpact(const ColliderPair& pair, const Convex& a, const ContactPatch& patch, float separation);
   float predictMeshImpact(const ColliderPair& pair, const PlacedMesh& mesh);
   void collideAt(float time, ColliderPair pair);
-  void followCurve(ColliderPair pair, const PlacedMesh& mesh, const Vec3& normal, float impactTime);
+  void followCurve(ColliderPair pair, const PlacedMesh& mesh, const Vec3& normal);
   void noteImpact(Manifold* manifold, float time, bool nearRim);
   void rewindSeparations(Manifold& manifold, float time);
   void followTurningSurface(Manifold& manifold, const Shape& shapeA) const;
@@ -145,10 +114,7 @@ class PairUpdate {
   /// For a compound against scenery: the range of its contact normals, and whether a part is half way in.
   Aabb normals_ = Aabb::empty();
   bool hasDeepPart_ = false;
-  /// This is set while a compound is collided with a dynamic body.
-  PartContacts* parts_ = nullptr;
-  /// The old manifolds at which manifoldFor() and nextManifoldOf() go on searching.
-  Id cursor_, guessCursor_;
+  Id cursor_;
   /// The likely normal of the pair of colliders at hand, or zero.
   Vec3 guess_;
 };

@@ -45,8 +45,7 @@ void forEachFaceSeen(const Convex& convex, const Vec3& from, float depth, Visit 
     } else {
       normal = cubeFaces[i] * shrink;
     }
-    const float below = max(offset - dot(normal, local), 0.0F);
-    if (square(below) <= square(depth) * lengthSquared(normal)) visit(convex.rotation * normalize(normal));
+    if (dot(normal, local) - offset >= -depth * length(normal)) visit(convex.rotation * normalize(normal));
   }
 }
 
@@ -88,22 +87,13 @@ Feature curvedSideOf(const Convex& convex, const Vec3& direction) {
 
 float sinkingOf(const Shape& shape) { return min(deepestSinking, sinkingShare * innerBall(shape).radius); }
 
-/// Returns the angle by which the normal of a round side may differ from that of a plane which it lies on.
-float rollingTiltOf(const Shape& shape) {
-  return rollingRadius(shape) > 0 ? min(slop / rollingRadius(shape), crackShare) : 0;
-}
-
-/// Finds the faces that separate `b` from the pieces. If there are `holders`, one must touch along the face.
 int findSeparatingFaces(std::span<const Convex> pieces, const Convex& b, const ContactPatch& patch, float sinking,
-                        std::span<const PartsInTouch> holders, SharedPlane* planes) {
-  const float widestTilt = max(levelTilt, max(rollingTiltOf(pieces[0].shape), rollingTiltOf(b.shape)));
+                        SharedPlane* planes) {
   const float step = min(flushHeight, stepShare * innerBall(b.shape).radius);
   const ContactPoint& deepest = deepestOf(patch);
   const Vec3 onA = pointOnA(patch, deepest);
   int count = 0;
   const auto offer = [&](const Vec3& normal, bool faceIsB) {
-    const auto isHolder = [&](const PartsInTouch& parts) { return mayHold(parts, normal, widestTilt); };
-    if (!holders.empty() && std::ranges::none_of(holders, isHolder)) return;
     const auto isSame = [&](const SharedPlane& plane) { return !differ(plane.normal, normal); };
     if (count == maxSharedPlanes || !differ(normal, patch.normal) || std::any_of(planes, planes + count, isSame))
       return;
@@ -115,7 +105,7 @@ int findSeparatingFaces(std::span<const Convex> pieces, const Convex& b, const C
     // A round side stays in the plane only while it is over a piece, or over a crack between two.
     const Convex& other = faceIsB ? pieces[0] : b;
     const bool rolls = curvedSideOf(other, faceIsB ? normal : -normal).polygon.count > 0;
-    const float mostTilt = rolls ? rollingTiltOf(other.shape) : levelTilt;
+    const float mostTilt = rolls ? min(slop / rollingRadius(other.shape), crackShare) : levelTilt;
     planes[count++] = {normal, patch.normal, gap, faceIsB, gap + step, mostTilt};
   };
   // A face can separate the shapes only if the other's point of contact is in front of it. A's faces come first, since
@@ -131,9 +121,7 @@ int findSeparatingFaces(std::span<const Convex> pieces, const Convex& b, const C
 int findSharedPlanes(const ColliderPair& pair, const ContactPatch& patch, float deepest, SharedPlane* planes) {
   const float sinking = min(deepest, sinkingOf(pair.b.shape));
   const TouchedPart touched(pair, pointOnA(patch, deepestOf(patch)), min(flushHeight, sinking));
-  return touched.pieces().empty() ? 0
-                                  : findSeparatingFaces(touched.pieces(), pair.b, patch, sinking,
-                                                        pair.holders.value_or(std::span<const PartsInTouch>()), planes);
+  return touched.pieces().empty() ? 0 : findSeparatingFaces(touched.pieces(), pair.b, patch, sinking, planes);
 }
 
 bool SharedPlane::isHeldBy(const Convex& under, const Convex& over) const {
@@ -155,7 +143,7 @@ bool SharedPlane::isHeldBy(const Convex& under, const Convex& over) const {
   if (isRival(patchNormal, float(gapAlong(lower, upper, Vec3d(patchNormal))))) return false;
   SharedPlane faces[maxSharedPlanes];
   const int count = findSeparatingFaces({&under, 1}, over, {found.normal, 1, {{found.pointB, found.distance}}},
-                                        sinkingOf(over.shape), {}, faces);
+                                        sinkingOf(over.shape), faces);
   return std::none_of(faces, faces + count, [&](const SharedPlane& face) { return isRival(face.normal, face.gap); });
 }
 

@@ -31,12 +31,6 @@ struct SharedPlane {
   void flatten(const ColliderPair& pair, ContactPatch& patch) const;
 };
 
-/// Returns whether two parts touch along about a normal. Their patch may have snapped to a face, so it is given slack.
-inline bool mayHold(const PartsInTouch& parts, const Vec3& normal, float mostTilt) {
-  constexpr float slack = 0.02F;
-  return lengthSquared(parts.normal - normal) <= square(mostTilt + slack);
-}
-
 /// A point of contact lies on a few faces of each shape. Any beyond this number are left out.
 constexpr int maxSharedPlanes = 6;
 

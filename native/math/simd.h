@@ -237,8 +237,6 @@ inline Float4 maxAcross(Float4 a) {
   a = max(a, shuffle<2, 3, 0, 1>(a));
   return max(a, shuffle<1, 0, 3, 2>(a));
 }
-/// Returns the greatest of the first three lanes.
-ENGINE_INLINE float maxOfThree(Float4 a) { return max(a, max(splat<1>(a), splat<2>(a)))[0]; }
 inline Float4 sumAcross(Float4 a) {
   a += shuffle<2, 3, 0, 1>(a);
   return a + shuffle<1, 0, 3, 2>(a);

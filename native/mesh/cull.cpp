@@ -33,9 +33,7 @@ void ContactCuller::begin(const MeshBody& body, MeshContacts& contacts) {
   contacts_ = &contacts;
   ranks_.clear();
   tolerance_ = body.tolerance;
-  // A ball with one normal for two facets would sink into the second, and gain energy as it was lifted out.
-  // Test: "a ball stops rocking in a shallow pit", in props.test.js.
-  groupCosine_ = body.curved || body.convex.shape.type == ShapeType::sphere ? cosSame : cosSmooth;
+  groupCosine_ = body.curved ? cosSame : cosSmooth;
 }
 
 void ContactCuller::add(Id contactIndex) {

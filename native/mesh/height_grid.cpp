@@ -8,9 +8,6 @@
 namespace engine {
 namespace {
 
-/// Edges are flagged in bands of this many columns, so that a row of flags fits on the stack.
-constexpr int bandWidth = 512;
-
 GridRange common(const GridRange& a, const GridRange& b) {
   return {max(a.column, b.column), min(a.columnEnd, b.columnEnd), max(a.row, b.row), min(a.rowEnd, b.rowEnd)};
 }
@@ -77,14 +74,6 @@ ENGINE_INLINE Float4 flagsBetween(const Slopes& a, const Slopes& b, Mask4 isConv
   return select(isShared & !isFolded, flags, float(edgeFlags::both));
 }
 
-/// Returns the tags of four triangles, as numbers, given the flags of their edges in turn.
-ENGINE_INLINE Float4 tagsOf(Float4 first, Float4 second, Float4 third) {
-  constexpr float gentle = edgeFlags::gentle;
-  const auto activeOf = [&](Float4 flags) { return keep(flags < gentle, flags); };
-  return activeOf(first) + activeOf(second) * 2 + activeOf(third) * 4 +
-         keep(max(first, max(second, third)) == gentle, gentle);
-}
-
 bool spaceEvenly(Array<float>& places, int count, double length) {
   if (!places.extend(count + laneCount, float(length / 2))) return false;
   for (int i = 0; i < count - 1; ++i) places[i] = float(i * (length / (count - 1)) - length / 2);
@@ -98,13 +87,11 @@ bool HeightGrid::reset(const GridLayout& layout, StaticTree& tree) {
   blockColumns_ = layout.columns / 2;
   Array<TreeNode>& nodes = tree.editNodes();
   if (!spaceEvenly(xs_, layout.columns, layout.width) || !spaceEvenly(zs_, layout.rows, layout.depth) ||
-      !heights_.resize(layout.columns * (layout.rows + 1) + laneCount) ||
-      !tags_.resize(blockColumns_ * allBlocks().rows() * leavesPerItem * laneCount) ||
+      !heights_.extend(layout.columns * (layout.rows + 1) + laneCount, 0) ||
+      !tags_.extend(blockColumns_ * allBlocks().rows() * leavesPerItem * laneCount, 0) ||
       !nodes.reserve(appendSubtree(nullptr, allBlocks()))) {
     return false;
   }
-  std::fill(heights_.begin() + ptrdiff_t(layout.columns) * layout.rows, heights_.end(), 0.0F);
-  std::memset(tags_.data(), 0, size_t(tags_.size()));
   appendSubtree(&nodes, allBlocks());
   const GridRange padded{0, 2 * blockColumns_, 0, 2 * allBlocks().rows()};
   for (const GridRange& padding : {GridRange{layout.columns - 1, padded.columnEnd, 0, padded.rowEnd},
@@ -128,16 +115,12 @@ int HeightGrid::appendSubtree(Array<TreeNode>* nodes, const GridRange& blocks) c
   if (nodes == nullptr && blocks.columns() == blocks.rows() && blocks.rows() > 1 &&
       std::has_single_bit(uint32_t(blocks.rows())))
     return (square(blocks.rows()) - 1) / 3;
-  TreeNode uncounted;
-  TreeNode& node = nodes != nullptr && nodes->resize(nodes->size() + 1) ? nodes->back() : uncounted;
+  TreeNode uncounted{};
+  if (nodes != nullptr) nodes->push(uncounted);
+  TreeNode& node = nodes != nullptr ? nodes->back() : uncounted;
   node.vacateAll();
   int count = 1;
   int32_t* child = node.children;
-  if (blocks.columns() == 2 && blocks.rows() == 2) {
-    for (int lane = 0; lane < laneCount; ++lane)
-      child[lane] = ~((blocks.row + lane / 2) * blockColumns_ + blocks.column + lane % 2);
-    return count;
-  }
   for (const GridRange& part : quartersOf(blocks)) {
     if (part.columns() * part.rows() == 1) {
       *child = ~(part.row * blockColumns_ + part.column);
@@ -150,33 +133,9 @@ int HeightGrid::appendSubtree(Array<TreeNode>* nodes, const GridRange& blocks) c
   return count;
 }
 
-/// Fits a node to the four by four cells from this one on, which are its two by two blocks. Most nodes are like that.
-void HeightGrid::fitSquare(TreeNode& node, int column, int row) const {
-  // These are the extremes of each cell's column, in the near blocks and in the far ones.
-  Float4 lowest[2] = {infinity, infinity}, highest[2] = {-infinity, -infinity};
-  for (int half = 0; half < 2; ++half) {
-    for (int line = 0; line <= 2; ++line) {
-      const float* heights = &heightAt(column, row + 2 * half + line);
-      lowest[half] = min(lowest[half], min(Float4::load(heights), Float4::load(heights + 1)));
-      highest[half] = max(highest[half], max(Float4::load(heights), Float4::load(heights + 1)));
-    }
-  }
-  const auto evens = [](const Float4* halves) { return shuffle<0, 2, 4, 6>(halves[0], halves[1]); };
-  const auto odds = [](const Float4* halves) { return shuffle<1, 3, 5, 7>(halves[0], halves[1]); };
-  const auto xsFrom = [&](int first) { return shuffle<0, 2, 0, 2>(Float4::load(&xs_[first])); };
-  const auto zsFrom = [&](int first) { return shuffle<0, 0, 2, 2>(Float4::load(&zs_[first])); };
-  node.setSides({xsFrom(column), min(evens(lowest), odds(lowest)), zsFrom(row)},
-                {xsFrom(column + 2), max(evens(highest), odds(highest)), zsFrom(row + 2)});
-}
-
 PackedAabb HeightGrid::refit(Array<TreeNode>& nodes, Id index, const GridRange& blocks,
                              const GridRange& changed) const {
   TreeNode& node = nodes[index];
-  if (blocks.columns() == 2 && blocks.rows() == 2 && 2 * blocks.columnEnd < layout_.columns &&
-      2 * blocks.rowEnd < layout_.rows) {
-    fitSquare(node, 2 * blocks.column, 2 * blocks.row);
-    return node.bounds();
-  }
   const auto parts = quartersOf(blocks);
   for (int lane = 0; lane < laneCount; ++lane) {
     const GridRange& part = parts[size_t(lane)];
@@ -225,33 +184,30 @@ void HeightGrid::flagEdges(const GridRange& cells) {
     const auto heights = [&](int x, int z) { return Float4::load(&heightAt(column + x, row + z)); };
     return Slopes((heights(1, half) - heights(0, half)) * perWidth, (heights(half, 1) - heights(half, 0)) * perDepth);
   };
-  // Each edge on the left was on the right of the cell before, and each near edge was far in the row before. So the
-  // work starts one cell and one row early.
-  Float4 farEdges[bandWidth / laneCount + 1];
-  std::fill_n(farEdges, cells.columns() / laneCount + 1, Float4(float(edgeFlags::both)));
-  for (int row = max(cells.row - 1, 0); row < cells.rowEnd; ++row) {
+  for (int row = cells.row; row < cells.rowEnd; ++row) {
+    // Each edge on the left was on the right of the cell before, so the work starts one cell early.
     Float4 before = float(edgeFlags::both);
-    Float4* edges = farEdges;
-    for (int column = max(cells.column - 1, 0); column < cells.columnEnd; column += laneCount, ++edges) {
+    for (int column = max(cells.column - 1, 0); column < cells.columnEnd; column += laneCount) {
       const Mask4 solid = solidLanes(column, row);
       const Slopes first = slopeOf(column, row, 0);
       const Slopes second = slopeOf(column, row, 1);
       const Slopes next = slopeOf(column + 1, row, 0);
+      const Slopes nearer = slopeOf(column, max(row - 1, 0), 1);
       const Slopes farther = slopeOf(column, row + 1, 0);
       const Float4 diagonal = flagsBetween(first, second, second.x < first.x, solid);
       const Float4 right = flagsBetween(second, next, next.x < second.x, solid & solidLanes(column + 1, row));
-      const Float4 far = flagsBetween(second, farther, farther.z < second.z, solid & solidLanes(column, row + 1));
-      const Float4 near = std::exchange(*edges, far);
-      if (row < cells.row) continue;
+      const Float4 near = flagsBetween(nearer, first, first.z < nearer.z, solidLanes(column, row - 1));
+      const Float4 far = flagsBetween(second, farther, farther.z < second.z, solidLanes(column, row + 1));
       const Float4 left = shuffle<3, 4, 5, 6>(std::exchange(before, right), right);
-      // The two tags of a cell are the low bytes of this.
-      int32_t pairs[laneCount];
-      bitsOf(tagsOf(left, diagonal, near) + tagsOf(far, right, diagonal) * 256 + 0x1p23F).store(pairs);
-      for (int lanes = bits(solid & (Float4(0, 1, 2, 3) >= float(cells.column - column))); lanes != 0;) {
+      const Float4 sums[] = {left + diagonal * 2 + near * 4, far + right * 2 + diagonal * 4};
+      for (int lanes = bits(solid); lanes != 0;) {
         const int lane = popLane(lanes);
+        if (column + lane < cells.column) continue;
         uint8_t* tags = &tags_[locationOf(column + lane, row)];
-        tags[0] = uint8_t(pairs[lane]);
-        tags[1] = uint8_t(pairs[lane] >> 8);
+        for (int half = 0; half < 2; ++half) {
+          const auto sum = uint32_t(int(laneAt(sums[half], lane)));
+          tags[half] = uint8_t(sum % edgeFlags::gentle + uint32_t(sum >= edgeFlags::gentle) * edgeFlags::gentle);
+        }
       }
     }
   }
@@ -286,9 +242,7 @@ void HeightGrid::write(const HeightPatch& patch, StaticTree& tree) {
               [&](int column, int row, int i) { tags_[locationOf(column, row)] = patch.holes[i] != 0 ? hole : 0; });
   }
   const GridRange cells = cellsAround(patch.samples);
-  const GridRange flagged = common(grown(cells), allCells());
-  for (int column = flagged.column; column < flagged.columnEnd; column += bandWidth)
-    flagEdges({column, min(column + bandWidth, flagged.columnEnd), flagged.row, flagged.rowEnd});
+  flagEdges(common(grown(cells), allCells()));
   refit(tree.editNodes(), 0, allBlocks(), cells);
 }
 

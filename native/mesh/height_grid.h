@@ -37,7 +37,8 @@ class HeightGrid {
  public:
   static constexpr int leavesPerItem = 2;
 
-  /// Makes a grid without holes, ready for a first write() of every sample. Returns false if an allocation fails.
+  /// Makes the grid flat and without holes, ready for a first write() of every sample. Returns false if an allocation
+  /// fails.
   [[nodiscard]] bool reset(const GridLayout& layout, StaticTree& tree);
   [[nodiscard]] bool copy(const HeightGrid& other);
 
@@ -98,7 +99,6 @@ class HeightGrid {
   Mask4 solidLanes(int column, int row) const;
   void flagEdges(const GridRange& cells);
   int appendSubtree(Array<TreeNode>* nodes, const GridRange& blocks) const;
-  void fitSquare(TreeNode& node, int column, int row) const;
   PackedAabb refit(Array<TreeNode>& nodes, Id index, const GridRange& blocks, const GridRange& changed) const;
 
   GridLayout layout_{};

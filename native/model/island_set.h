@@ -31,9 +31,6 @@ struct Constraint {
   uint8_t pointCount;
   /// Whether both bodies are dynamic and their masses are uneven, and whether the solver has yet to look at that pair.
   bool isUneven, isNew;
-  /// The sag that the load of a stack would cause and that the contact is wound up against, times (2π / h)². See
-  /// solver/partition/substeps.h.
-  float preload = 0;
 };
 
 /// At this ratio of masses, a cube sinks by 1.7 mm into a lighter one at the default number of substeps.

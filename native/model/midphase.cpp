@@ -8,6 +8,8 @@ namespace {
 /// A gap is reduced by this share of the lengths that went into it, which covers their rounding.
 constexpr float rounding = 16 * epsilon;
 
+ENGINE_INLINE float maxOfThree(Float4 a) { return max(a, max(splat<1>(a), splat<2>(a)))[0]; }
+
 }  // namespace
 
 Midphase::Columns Midphase::columnsOf(const Quat& rotation) {
@@ -23,14 +25,6 @@ Midphase::Midphase(const Model& model, const Body& a, const Body& b) : model_(mo
   spanInA_ = {abs(toA_.x), abs(toA_.y), abs(toA_.z)};
   spanInB_ = {abs(toB_.x), abs(toB_.y), abs(toB_.z)};
   offset_ = fromWorld_ * difference(&b.position.x, &a.position.x);
-  hasWhole_ = a.compound == noId && model.hasSeveralColliders(a) && model.hasSeveralColliders(b);
-  if (!hasWhole_) return;
-  PackedAabb whole;
-  model.forEachCollider(a, [&](Id, const Collider& collider) {
-    whole.add({collider.aabb.center() - collider.aabb.halfSize(), collider.aabb.center() + collider.aabb.halfSize()});
-  });
-  wholeCenter_ = (whole.lower + whole.upper) * 0.5F;
-  wholeHalfSize_ = (whole.upper - whole.lower) * 0.5F;
 }
 
 void Midphase::sweep(const Collider& ofB, const Vec3& from, const Vec3& to, float margin) {
@@ -43,9 +37,9 @@ void Midphase::sweep(const Collider& ofB, const Vec3& from, const Vec3& to, floa
   margin_ = margin;
 }
 
-bool Midphase::isInSweep(Float4 center, Float4 halfSize, float margin) {
-  halfSize *= 1 + rounding;
-  const Float4 deltaInA = center - center_;
+bool Midphase::isInSweep(const Collider& ofA) {
+  const Float4 halfSize = ofA.aabb.halfSize() * (1 + rounding);
+  const Float4 deltaInA = ofA.aabb.center() - center_;
   const Float4 deltaInB = toB_ * deltaInA;
   const Float4 reachInA = inA_.halfSize + halfSize;
   const Float4 reachInB = inB_.halfSize + spanInB_ * halfSize;
@@ -54,7 +48,7 @@ bool Midphase::isInSweep(Float4 center, Float4 halfSize, float margin) {
   deltaInA_ = deltaInA;
   gapsInA_ = abs(deltaInA) - reachInA;
   gapsInB_ = abs(deltaInB) - reachInB;
-  const bool isApart = (bits(gaps > margin) & 0b111) != 0;
+  const bool isApart = (bits(gaps > margin_) & 0b111) != 0;
   leastGap_ = min(leastGap_, isApart ? maxOfThree(max(gapsInA_, gapsInB_)) : infinity);
   return !isApart;
 }

@@ -22,10 +22,8 @@ class Midphase {
   template <class Visit>
   void forEachInSweep(Visit&& visit) {
     const auto visitIfNear = [&](Id index) {
-      if (isInSweep(model_.colliders[index].aabb.center(), model_.colliders[index].aabb.halfSize(), margin_))
-        visit(index, model_.colliders[index]);
+      if (isInSweep(model_.colliders[index])) visit(index, model_.colliders[index]);
     };
-    if (isFarFromAll()) return;
     if (a_.compound == noId) return model_.forEachCollider(a_, [&](Id index, const Collider&) { visitIfNear(index); });
     const Compound& compound = model_.geometry.compound(a_.compound);
     compound.tree.query(sweptAabb(), [&](Id item) { visitIfNear(compound.colliders[item]); });
@@ -52,10 +50,7 @@ class Midphase {
     Float4 halfSize, halfMove;
   };
 
-  /// Returns whether the sweep comes within `margin` of a box in A's frame.
-  bool isInSweep(Float4 center, Float4 halfSize, float margin);
-  /// Returns whether the sweep stays well away from the box around all of A's colliders.
-  bool isFarFromAll() { return hasWhole_ && !isInSweep(wholeCenter_, wholeHalfSize_, margin_ + speculativeDistance); }
+  bool isInSweep(const Collider& ofA);
   /// Returns the AABB of the sweep in A's frame, for a search of A's tree.
   Aabb sweptAabb();
 
@@ -70,9 +65,6 @@ class Midphase {
   SweptBox inA_, inB_;
   /// For the latest collider of A: its box's centre as seen from B's, and their gaps along the axes of each body.
   Float4 deltaInA_, gapsInA_, gapsInB_;
-  /// The box around all of A's colliders. It is worth having only if both bodies have several, and A has no tree.
-  Float4 wholeCenter_, wholeHalfSize_;
-  bool hasWhole_;
   float margin_ = 0;
   float leastGap_ = infinity;
 };

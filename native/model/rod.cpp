@@ -24,10 +24,6 @@ void alignWithRod(Manifold& manifold, const Body& rod, const Quat& turn) {
     manifold.bitangentJacobians.set(i, -dot(offset, manifold.tangent));
   }
   manifold.anchorB = rotate(yaw, manifold.anchorB);
-  // The anchor may still be above or below the axis. Friction that was found for another lever would spin the rod
-  // there, faster than a substep can undo.
-  manifold.frictionForce = {};
-  manifold.twistTorque = 0;
 }
 
 }  // namespace engine

@@ -46,7 +46,7 @@ float WaterVolume::distanceOutside(const Vec3& point) const {
 }
 
 Vec3 WaterVolume::velocityAt(const Model& model, const Vec3d& point) const {
-  if (body == noId || !model.isAwake(body)) return water.flow;
+  if (!model.isAwake(body)) return water.flow;
   return water.flow + model.velocityAt(body, Vec3(point - model.bodies[body].worldCenter()));
 }
 

@@ -8,15 +8,6 @@ namespace engine {
 
 struct WaterVolume {
   WaterVolume(const Model& model, Id bodyIndex, Id colliderIndex);
-  /// Makes a layer of water that has no sides and belongs to no body.
-  WaterVolume(const Vec3d& surface, const Mat3& frame, float depth, const Water& contents)
-      : body(noId),
-        collider(noId),
-        origin(surface),
-        axes(frame),
-        shape(planeAt({}, {0, 1, 0})),
-        bounds{{-farAway, -depth, -farAway}, {farAway, 0, farAway}},
-        water(contents) {}
 
   /// Returns a point of the world in the water's frame, where y is the height above the surface.
   Vec3 toLocal(const Vec3d& point) const {

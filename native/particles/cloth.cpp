@@ -6,13 +6,10 @@ namespace {
 
 /// The least number of constraint batches that is worth giving to a thread.
 constexpr int batchGrain = 512;
-
-/// Friction between threads acts once in this many substeps, on cloth whose mean speed is below `frictionSpeed` in m/s.
-/// It takes up to `frictionShare` of the difference in velocity across each constraint.
-constexpr int frictionInterval = 8;
-constexpr float frictionSpeed = 0.15F, frictionShare = 0.25F;
-/// In cloth with fewer particles, neighbours are so far apart that the whole share would slow its swing.
-constexpr float fineParticleCount = 256;
+/// Particles that are close in the rest shape collide only below this share of their distance at rest.
+constexpr float restDistanceShare = 0.8F;
+/// All of a particle's overlaps are resolved at once, so each is resolved by only this share.
+constexpr float selfCollisionRelaxation = 0.5F;
 
 /// The XPBD distance constraint, for both stretching and bending (Macklin et al. 2019). With d = xB - xA, rest length
 /// L, inverse masses w, compliance α and substep h:
@@ -44,7 +41,7 @@ ENGINE_PARTICLE_KERNEL void sumNormals(std::span<const Id> triangles, const Floa
     const Id* corners = &triangles[i];
     const Float4 u = positions[corners[1]] - positions[corners[0]];
     const Float4 v = positions[corners[2]] - positions[corners[0]];
-    const Float4 normal = crossRows(u, v);
+    const Float4 normal = shuffle<1, 2, 0, 3>(u * shuffle<1, 2, 0, 3>(v) - shuffle<1, 2, 0, 3>(u) * v);
     for (int corner = 0; corner < 3; ++corner) normals[size_t(corners[corner])] += normal;
   }
 }
@@ -76,25 +73,22 @@ ENGINE_PARTICLE_KERNEL void Cloth::computeAccelerations(Range particles) {
 
 bool Cloth::prepare() {
   const std::span<const Pin> pins = context_.column<Pin>(Column::pins);
-  if (attachments_.size() != int(pins.size()) || !accelerations_.resize(context_.count) || !tetrahedra_.prepare() ||
+  if (attachments_.size() != int(pins.size()) || !accelerations_.resize(context_.count) ||
       !soaBlocks_.resize((context_.count + laneCount - 1) / laneCount)) {
     return false;
   }
-  pullsBodies_ = isAnchored_ = false;
+  pullsBodies_ = false;
   for (int i = 0; i < attachments_.size(); ++i) {
     attachments_[i].proxy = &obstacles_.proxies[obstacles_.proxyOf(pins[size_t(i)].body)];
     pullsBodies_ |= attachments_[i].proxy->isMovable;
-    isAnchored_ |= attachments_[i].proxy->body == noId && context_.attributes[pins[size_t(i)].particle].pin != noId;
   }
-
-  isRecoiling_ = isRecoiling();
 
   const ClothSettings& cloth = context_.system->cloth;
   // The accelerations hold the normals until computeAccelerations() replaces them.
   if (cloth.hasAir) sumNormals(context_.column<Id>(Column::triangles), context_.positions, accelerations_.span());
   context_.jobs.forEachRange({0, context_.count}, lightGrain,
                              [&](Range particles, int) { computeAccelerations(particles); });
-  return true;
+  return cloth.selfDistance == 0 || grid_.prepare(context_);
 }
 
 // Solves batches of any four distance constraints. Only the lengths are computed across lanes. The corrections stay in
@@ -180,38 +174,42 @@ ENGINE_PARTICLE_KERNEL void Cloth::solveTethers(const Tether* tethers, Range par
   }
 }
 
-// Cloth that is taut enough to need more substeps flutters faster.
-float Cloth::stillness() const {
-  const float speed = frictionSpeed * sqrt(float(context_.substeps) / float(context_.system->minSubsteps));
-  return clamp(2 - 2 * context_.meanSpeed / speed, 0, 1);
-}
-
-// One pass over the constraints is not quite a conservative force, and it feeds a flutter of single particles in the
-// wrinkles of taut cloth. Real cloth loses such motion to dry friction between its threads, which is felt only when the
-// motion is small. This evens out the velocities of neighbours, so it keeps momentum and leaves equilibrium where it
-// is.
-void Cloth::applyThreadFriction() {
-  const float share = frictionShare * stillness() * min(float(context_.count) / fineParticleCount, 1.0F);
-  if (share <= 0 || context_.column<Id>(Column::triangles).empty()) return;
-  Float4 *const positions = context_.positions, *const starts = context_.starts.data();
-  for (const DistanceBatch& batch : context_.column<DistanceBatch>(Column::distanceBatches)) {
-    const Float4 scale = share / (batch.inverseMassA + batch.inverseMassB + tiny);
-    const auto rub = [&](int i, Float4 shareA, Float4 shareB) {
-      if (batch.restLength[i] == 0) return;
-      Float4 &a = rowAt(positions, batch.a[i]), &b = rowAt(positions, batch.b[i]);
-      const Float4 slip = (b - rowAt(starts, batch.b[i])) - (a - rowAt(starts, batch.a[i]));
-      a += slip * shareA;
-      b -= slip * shareB;
-    };
-    forEachLane(rub, scale * batch.inverseMassA, scale * batch.inverseMassB);
-  }
+// Keeps the particles of one cloth apart, with a Jacobi pass over the pairs of neighbours. With d = xA - xB, and D the
+// lesser of `distance` and a share of the pair's distance at rest:
+//
+//   if |d| < D:  xA += d (D / |d| - 1) wA / (wA + wB), and xB moves the other way by its own share
+void Cloth::solveSelfCollisions(float distance) {
+  if (context_.needsNeighborSearch(distance)) grid_.build(context_, 2 * distance);
+  grid_.copy(context_, context_.column<Float4>(Column::restShape).data());
+  const FixedPoint fixed(distance);
+  context_.jobs.forEachRange(grid_.blocks(), 1, [&](Range blocks, int worker) {
+    const Float4 *positions = grid_.positions(), *restShape = grid_.payloads();
+    Int4* const corrections = grid_.accumulator().bufferOf(worker);
+    grid_.forEachPair(blocks, [&](int a, int b) {
+      const Float4 delta = positions[a] - positions[b];
+      const float gapSquared = dotRows(delta, delta);
+      if (gapSquared >= square(distance)) return;
+      const Float4 restDelta = restShape[a] - restShape[b];
+      const float minDistance = min(distance, restDistanceShare * sqrt(dotRows(restDelta, restDelta)));
+      if (gapSquared >= square(minDistance)) return;
+      const float inverseMassA = context_.attributes[grid_.particleAt(a)].inverseMass;
+      const float inverseMassB = context_.attributes[grid_.particleAt(b)].inverseMass;
+      const Float4 correction = delta * (minDistance / (sqrt(gapSquared) + slop * distance) - 1);
+      corrections[a] += fixed(correction * (inverseMassA / (inverseMassA + inverseMassB + tiny)));
+      corrections[b] -= fixed(correction * (inverseMassB / (inverseMassA + inverseMassB + tiny)));
+    });
+  });
+  context_.jobs.forEachRange({0, context_.count}, lightGrain, [&](Range range, int) {
+    for (int sortedIndex = range.begin; sortedIndex < range.end; ++sortedIndex) {
+      context_.positions[grid_.particleAt(sortedIndex)] +=
+          grid_.accumulator().take(sortedIndex) * (fixed.step() * selfCollisionRelaxation);
+    }
+  });
 }
 
 void Cloth::relax() {
   const Jobs& jobs = context_.jobs;
   moveWorldPins();
-  if (context_.substepsDone % frictionInterval == 0) applyThreadFriction();
-  tetrahedra_.relax();
 
   const DistanceBatch* constraints = context_.column<DistanceBatch>(Column::distanceBatches).data();
   const ClothSettings& cloth = context_.system->cloth;
@@ -232,6 +230,8 @@ void Cloth::relax() {
     transposeAt(cloth.endSoaColor);
   }
 
+  if (cloth.selfDistance > 0) solveSelfCollisions(cloth.selfDistance);
+
   solveBodyPins();
   const std::span<const Tether> tethers = context_.column<Tether>(Column::tethers);
   if (tethers.empty()) return;
@@ -241,7 +241,6 @@ void Cloth::relax() {
     jobs.forEachRange({0, context_.count}, lightGrain,
                       [&](Range particles, int) { solveTethers(tethers.data(), particles); });
   }
-  if (isRecoiling_) limitRecoil();
 }
 
 }  // namespace engine::particles

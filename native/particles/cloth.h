@@ -4,8 +4,8 @@
 // the long-range attachments of Kim, Chentanez and Müller (2012). tools/cloth builds the constraints.
 #pragma once
 
+#include "particles/grid.h"
 #include "particles/obstacles.h"
-#include "particles/tetrahedra.h"
 
 namespace engine::particles {
 
@@ -14,8 +14,8 @@ void sumNormals(std::span<const Id> triangles, const Float4* positions, std::spa
 
 class Cloth {
  public:
-  Cloth(const Model& model, StepContext& context, Obstacles& obstacles)
-      : model_(model), context_(context), obstacles_(obstacles) {}
+  Cloth(const Model& model, StepContext& context, Obstacles& obstacles, Grid& grid)
+      : model_(model), context_(context), obstacles_(obstacles), grid_(grid) {}
 
   /// Releases the pins whose bodies are gone, and computes the targets of the others. Returns the greatest distance
   /// from a pinned particle to its target.
@@ -28,13 +28,10 @@ class Cloth {
   /// Solves every constraint once, which moves the predicted positions.
   void relax();
 
-  /// Damps the bodies that the cloth has pushed in this substep.
-  void dampBodies();
+  /// Damps the bodies that the cloth has pushed. It is called after the last substep.
+  void dampBodies(AwakeBodies& awake) const;
   /// Returns the number of substeps that would bear the load of the step just taken.
   float requiredSubsteps() const;
-  /// Returns the number of substeps that would bear the bodies which may land in this step, and a further weight in
-  /// newtons.
-  float substepsForImpacts(float otherWeight) const;
 
  private:
   /// The working state of a pin during a step.
@@ -48,36 +45,26 @@ class Cloth {
     Proxy* proxy;
   };
 
-  /// Takes a force in newtons.
-  float substepsToBear(float load) const;
   void computeAccelerations(Range particles);
   void moveWorldPins();
-  /// Returns one for cloth that is nearly still, and zero for cloth in plain motion.
-  float stillness() const;
-  void applyThreadFriction();
   void solveDistances(std::span<const DistanceBatch> constraints) const;
   void solveSoaDistances(std::span<const DistanceBatch> constraints);
   /// Copies the positions into the SoA blocks, or with `back` from the blocks into the positions.
   void transpose(Range blocks, bool back);
   void solveBodyPins();
-  /// Returns whether a pin has been released that held the cloth far beyond its length.
-  bool isRecoiling();
-  void limitRecoil() const;
   void solveTethers(const Tether* tethers, Range particles) const;
   void solveTethersOnBodies(const Tether* tethers);
+  void solveSelfCollisions(float distance);
 
   const Model& model_;
   StepContext& context_;
   Obstacles& obstacles_;
-  Tetrahedra tetrahedra_{context_};
+  Grid& grid_;
   Array<Attachment> attachments_;
   Array<Float4> accelerations_;
   Array<Vec3x4> soaBlocks_;
   /// Whether any pin is on a body that the cloth can move in this step.
   bool pullsBodies_ = false;
-  /// Whether any pin is on the world or on a static body.
-  bool isAnchored_ = false;
-  bool isRecoiling_ = false;
 };
 
 }  // namespace engine::particles

@@ -1,21 +1,16 @@
 #include "particles/collisions.h"
 
-#include <algorithm>
-
 #include "math/gather.h"
 
 namespace engine::particles {
 namespace {
 
+/// The greatest speed, in m/s, at which a particle is pushed out of a collider that it already penetrates.
+constexpr float maxRecoverySpeed = 1;
 /// Bumps lower than this share of a particle's radius are smoothed over, which prevents ghost collisions.
 constexpr float bumpShare = 0.1F;
 /// A particle may be wedged into a static corner by this share of its radius.
 constexpr float wedgeShare = 0.5F;
-/// A particle that is caught in a closing gap is driven out at this multiple of gravity.
-constexpr float squeezeGravities = 2;
-/// Scenery backs a particle that is within this share of its radius from touching it, against a push that is within the
-/// angle of this cosine.
-constexpr float backingGap = 0.1F, backingCosine = 0.8F;
 /// The square root of three, rounded up: the distance from the centre of a cube to a corner, in half sides.
 constexpr float cornerDistance = 1.7321F;
 /// A fluid in a plane ignores a surface if the squared length of the surface's normal within that plane is below this.
@@ -67,6 +62,7 @@ void Collisions::collide(Id particle) {
   Attributes& attributes = context_.attributes[particle];
   const Float4 start = context_.starts[particle];
   Float4 position = context_.positions[particle];
+  const float recoveryRate = recoveryShare / context_.timestep;
   const float perRange = 1 / (collision.range + tiny);
   float wallKernelSum = 0;
 
@@ -87,12 +83,8 @@ void Collisions::collide(Id particle) {
 
     const float normalMove = dotRows(normal, move);
     const float oldPenetration = max(normalMove - separation, 0.0F);
-    const bool isSolid =
-        proxy != nullptr && proxy->isMovable && !context_.system->isFluid && isBacked(particle, xyz(normal));
-    if (proxy != nullptr && letsThrough(*proxy, particle, xyz(normal), collision.radius - oldPenetration)) continue;
-    const float inverseMass = isSolid ? 0 : attributes.inverseMass;
     const float penetration =
-        recoveryOf(oldPenetration, context_) * (isSolid ? backedRecovery : 1) - oldPenetration - separation;
+        min(oldPenetration * recoveryRate, maxRecoverySpeed) * substep - oldPenetration - separation;
 
     // A fluid interacts with a surface from a distance, through a kernel like that between its particles. It presses on
     // the surface, and sticks to it by the stickiness of Clavet et al. (2005).
@@ -114,15 +106,8 @@ void Collisions::collide(Id particle) {
     if (proxy == nullptr) {
       position += normal * normalCorrection - slip * drag;
     } else {
-      position += pack(proxy->separate(anchor, xyz(normal), normalCorrection, inverseMass));
-      position += pack(proxy->separate(anchor, xyz(slip / slipLength), -drag * slipLength, inverseMass));
-      // A layer of particles between two flat faces has no reason of its own to leave when they close.
-      if (proxy->hasGaps && oldPenetration > bumpShare * collision.radius) {
-        const Vec3 outward = projectOnPlane(anchor, xyz(normal)) * context_.system->freeAxes;
-        const float push = squeezeGravities * length(context_.gravity) * square(substep);
-        if (const float size = length(outward); size > bumpShare * collision.radius)
-          position += pack(proxy->separate(anchor, outward / size, push, attributes.inverseMass));
-      }
+      position += pack(proxy->separate(anchor, xyz(normal), normalCorrection, attributes.inverseMass));
+      position += pack(proxy->separate(anchor, xyz(slip / slipLength), -drag * slipLength, attributes.inverseMass));
     }
   }
   attributes.wallDensity = wallKernelSum * collision.wallDensity;
@@ -145,28 +130,6 @@ ENGINE_PARTICLE_KERNEL void Collisions::collideRange(Range particles, int worker
     const Float4 from = keep(Float4(1, 1, 1, 0) > 0, loadRow(cache.position));
     if (now == 0 || now >= cache.expiry || any(abs(context_.positions[i] - from) > margin)) refreshPlanes(i, worker);
     if (cache.planeCount > 0 && !cache.hasProxyPlanes) collide(i);
-  }
-}
-
-bool Collisions::isBacked(Id particle, const Vec3& push) const {
-  const float height = (1 + backingGap) * context_.system->collision.radius;
-  const std::span<const Plane> planes(planes_[particle].nearest, caches_[particle].planeCount);
-  return std::ranges::any_of(planes, [&](const Plane& plane) {
-    return plane.proxy == 0 && dot(plane.normal, push) < -backingCosine &&
-           dot(plane.normal, xyz(context_.starts[particle])) - plane.offset < height;
-  });
-}
-
-void Collisions::keepOutOfScenery(Id particle) {
-  Float4& position = context_.positions[particle];
-  const float radius = context_.system->collision.radius;
-  const Float4 move = position - pack(caches_[particle].position);
-  if (any(abs(move) > context_.system->collision.margin)) refreshPlanes(particle, 0);
-  for (const Plane& plane : std::span(planes_[particle].nearest, caches_[particle].planeCount)) {
-    if (plane.proxy != 0) continue;
-    const Float4 normal = pack(plane.normal);
-    const float height = min(plane.offset + radius, dotRows(normal, context_.starts[particle]));
-    position += normal * max(height - dotRows(normal, position), 0.0F);
   }
 }
 

@@ -13,32 +13,12 @@ namespace engine::particles {
 /// did, and removing all of the difference at once would make the body bounce.
 constexpr float recoveryShare = 0.5F;
 
-/// Recovery from a particle that is backed by scenery is this much slower, since all of it goes to lift the body.
-constexpr float backedRecovery = 0.25F;
-
-/// Returns how much of an existing penetration is removed in a substep.
-inline float recoveryOf(float penetration, const StepContext& context) {
-  constexpr float maxSpeed = 1;
-  return min(penetration * (recoveryShare / context.timestep), maxSpeed) * context.substep;
-}
-
 class Collisions {
  public:
   Collisions(StepContext& context, Obstacles& obstacles) : context_(context), obstacles_(obstacles) {}
 
   [[nodiscard]] bool reserve(int count);
   void finishSubstep();
-  /// Moves a particle back out of the static colliders round it, once something else has moved it in this substep.
-  void keepOutOfScenery(Id particle);
-  /// Returns whether a particle of a surface lies on a static collider, which stops a push in the given direction. A
-  /// body on a rug is borne by the floor through such particles, so they act on it as if they had infinite mass. A
-  /// stack would rock on them, so they let a constrained body through to the floor, where the rigid solver holds it.
-  bool isBacked(Id particle, const Vec3& push) const;
-  /// Returns whether a body is let through a particle, which starts the substep `height` above the body's surface. One
-  /// that has already been let through stays so, from whichever side it pushes.
-  bool letsThrough(const Proxy& proxy, Id particle, const Vec3& push, float height) const {
-    return proxy.isConstrained && isBacked(particle, height < 0 ? normalize(context_.gravity) : push);
-  }
 
  private:
   /// Tells how long a particle's contact planes stay valid.

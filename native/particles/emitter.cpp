@@ -8,8 +8,7 @@ namespace {
 constexpr float jitterShare = 2e-4F;
 
 /// The bytes that a particle takes in each column, from `positions` on.
-constexpr int plainWidths[] = {sizeof(Float4),     sizeof(Float4), sizeof(Float4),
-                               sizeof(Attributes), sizeof(Vec3),   sizeof(float)};
+constexpr int plainWidths[] = {sizeof(Float4), sizeof(Float4), sizeof(Float4), sizeof(Attributes), sizeof(Vec3)};
 
 /// Calls `visit(Column, width)` for each column that has an element for every particle.
 template <class Visit>
@@ -51,7 +50,6 @@ void addParticle(Store& store, Id systemIndex, const Vec3d& position, const Vec3
   store.at<Float4>(systemIndex, Column::previous)[particle] = local;
   store.at<Float4>(systemIndex, Column::velocities)[particle] = pack(velocity) * free;
   store.at<Attributes>(systemIndex, Column::attributes)[particle] = {system.fluid.inverseMass, noId, 0, 0};
-  store.at<float>(systemIndex, Column::overlaps)[particle] = 0;
   store.at<Vec3>(systemIndex, Column::worldPositions)[particle] =
       xyz((pack(Vec3(system.origin)) + local) * system.unitsPerMetre);
   if (system.fluid.springStiffness > 0) store.at<Springs>(systemIndex, Column::springs)[particle].count = 0;
@@ -64,10 +62,10 @@ int drainParticles(Store& store, Id systemIndex, const Vec3d& lower, const Vec3d
   if (!newIds.resize(system.count)) return -1;
   const Float4 from = pack(Vec3(lower - system.origin)), to = pack(Vec3(upper - system.origin));
   const Float4* positions = store.at<Float4>(systemIndex, Column::positions);
-  int kept = 0, oldKept = 0;
+  int kept = 0, bonded = 0;
   for (Id i = 0; i < system.count; ++i) {
     newIds[i] = all((positions[i] >= from) & (positions[i] <= to)) == inside ? noId : kept++;
-    if (i < system.fluid.firstNew) oldKept = kept;
+    if (i < system.fluid.bondedCount) bonded = kept;
   }
   if (kept == system.count) return 0;
 
@@ -85,7 +83,7 @@ int drainParticles(Store& store, Id systemIndex, const Vec3d& lower, const Vec3d
       if (springs.partners[spring] == noId) dropSpring(springs, spring);
     }
   }
-  system.fluid.firstNew = oldKept;
+  system.fluid.bondedCount = bonded;
   system.wake();
   system.vertexCount = kept;
   return std::exchange(system.count, kept) - kept;

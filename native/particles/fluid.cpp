@@ -10,18 +10,9 @@ constexpr float unnoticedShare = 0.25F;
 /// would overshoot.
 constexpr float maxViscosity = 0.15F;
 
-/// A particle that a crash has pressed to this multiple of the rest density is taken to overlap the others.
-constexpr float crashShare = 1.6F;
-/// An excess of this share of the rest density is no more than a deep pool has. From there to twice as much, a particle
-/// comes to count as a part of a crowd.
-constexpr float slightExcess = 0.1F;
-/// Overlapping particles swell in volume at this rate, per second, if the kernel radius is a metre. The rate goes with
-/// the inverse root of the radius, as that of falling does, so it looks the same at any spacing.
-constexpr float swellRate = 1.5F;
-/// To swell, they press with up to this multiple of the target pressure, which is twice that at the bottom of a pool.
-constexpr float maxSwellPressure = 4;
-/// The viscosity of a crowd, as a share of the most that is stable.
-constexpr float crowdViscosity = 0.85F;
+/// A particle is overcrowded above this multiple of the rest density. Only particles that are emitted into each other
+/// get so dense.
+constexpr float crowdShare = 1.6F;
 /// The greatest displacement by one pair in a substep, as a share of the kernel radius. Only overcrowding or a crash
 /// comes near it.
 constexpr float maxCorrection = 0.25F;
@@ -29,8 +20,6 @@ constexpr float maxCorrection = 0.25F;
 /// Returns the factors by which the sums of kernels are too large. The inner loops compute R - r for 1 - r / R, which
 /// needs no constants, and the sums are scaled afterwards.
 Float4 kernelScales(float radius) { return square(radius) * Float4(1, radius, 1, radius); }
-/// Returns the factors that turn those sums, in fixed point, into densities.
-Float4 densityScales(float radius) { return FixedPoint(kernelScales(radius)).step() / kernelScales(radius); }
 
 }  // namespace
 
@@ -64,52 +53,26 @@ ENGINE_PARTICLE_KERNEL void Fluid::sumDensities(Range blocks, int worker) {
 
 // The equation of state of Clavet et al. (2005), with walls added and the pressure clamped. With h the substep:
 //
-//   P = k² clamp(stiffness (density + wall density - overlap - rest density), -cohesion h², maxPressure)
-//   Pnear = k³ nearStiffness h² near density
-//
-// The overlap is density that came from emitting and not from work. It must give no pressure, or the fluid would burst.
-// So the pressure of an overlapping particle follows only the change of density that motion causes, as in the
-// continuity equation, with a source that makes the fluid swell at a gentle rate λ:
-//
-//   ΔP = k² stiffness (density (1 + λ h) - density before the substep)
-//
-// The overlap is whatever excess that leaves unexplained, until there is none. For such a particle k is the rest
-// density over the density, since its many pairs would be too stiff for the substep. For any other it is one.
+//   P = clamp(stiffness (density + wall density - rest density), -cohesion h², maxPressure)
+//   Pnear = nearStiffness h² near density
 ENGINE_PARTICLE_KERNEL void Fluid::computePressures(Range range) {
   const FluidSettings fluid = context_.system->fluid;
   Float4 *const positions = grid_.positions(), *const velocities = grid_.payloads();
-  float* const overlaps = context_.column<float>(Column::overlaps).data();
-  const Float4 scales = densityScales(fluid.kernelRadius);
-  const float substep = context_.substep, radius = fluid.kernelRadius;
+  const Float4 scales = FixedPoint(kernelScales(fluid.kernelRadius)).step() / kernelScales(fluid.kernelRadius);
+  const float substepSquared = square(context_.substep);
   // Tension is capped, because tension as stiff as pressure would make every pool a rubber ball.
-  const float tension = -fluid.cohesion * square(substep);
-  const float nearStiffness = fluid.nearStiffness * square(substep) / radius;
-  const float viscosityLimit = maxViscosity * substep * radius;
-  const float viscosity = min(fluid.viscosity * square(substep) * radius, viscosityLimit);
-  const float swell = 1 + swellRate * substep / sqrt(radius);
+  const float tension = -fluid.cohesion * substepSquared;
+  const float crowded = crowdShare * fluid.restDensity;
+  const float nearStiffness = fluid.nearStiffness * substepSquared / fluid.kernelRadius;
   for (int sortedIndex = range.begin; sortedIndex < range.end; ++sortedIndex) {
     const Float4 sums = grid_.accumulator().take(sortedIndex) * scales;
-    const Id particle = grid_.particleAt(sortedIndex);
-    Attributes& attributes = context_.attributes[particle];
-    const float density = sums[0], excess = density + attributes.wallDensity - fluid.restDensity;
-    float pressure = excess * fluid.stiffness, k = 1;
-    Viscosity own{viscosity, viscosityLimit};
-    if (float& overlap = overlaps[particle]; overlap > 0 || density > crashShare * fluid.restDensity) [[unlikely]] {
-      k = fluid.restDensity / max(density, fluid.restDensity);
-      const float growth = overlap > 0 ? density * swell - startDensities_[sortedIndex] : 0;
-      const float earned =
-          clamp(attributes.pressure + k * fluid.stiffness * growth, 0, maxSwellPressure * fluid.targetPressure);
-      overlap = max(excess - earned / (k * fluid.stiffness), 0.0F);
-      pressure = min(k * pressure, earned);
-      const float crowding = clamp(excess / (slightExcess * fluid.restDensity) - 1, 0, 1);
-      own = {k * max(viscosity, crowding * crowdViscosity * viscosityLimit), k * viscosityLimit};
-    }
-    // A wall stands for as many particles as are in front of it, so it takes the pressure with one factor k less.
-    const Float4 clamped = clamp(Float4(pressure), tension, fluid.maxPressure);
-    attributes.pressure = max(clamped, 0)[0];
-    positions[sortedIndex].set(3, k * clamped[0]);
-    velocities[sortedIndex].set(3, k * k * k * nearStiffness * sums[1]);
-    viscosities_[sortedIndex] = own;
+    Attributes& attributes = context_.attributes[grid_.particleAt(sortedIndex)];
+    const Float4 pressure =
+        clamp((sums + (attributes.wallDensity - fluid.restDensity)) * fluid.stiffness, tension, fluid.maxPressure);
+    attributes.pressure = max(pressure, 0)[0];
+    positions[sortedIndex].set(3, pressure[0]);
+    velocities[sortedIndex].set(3, sums[1] * nearStiffness);
+    crowdScales_[sortedIndex] = square(crowded / max(sums, crowded)[0]);
   }
 }
 
@@ -128,8 +91,9 @@ ENGINE_PARTICLE_KERNEL void Fluid::sumDisplacements(Range blocks, int worker) {
   const Float4 radius = fluid.kernelRadius;
   const Float4 perRadius = 1 / radius;
   const Float4 minDistance = radius * 1e-9F;
-  const Viscosity* const viscosities = viscosities_.data();
+  const Float4 linear = fluid.viscosity * square(substep) * radius;
   const Float4 quadratic = fluid.quadraticViscosity * square(substep * radius);
+  const Float4 viscosityLimit = maxViscosity * substep * radius;
   const Float4 limit = maxCorrection * radius;
   const FixedPoint fixed(limit);
   // The owner's row times these signs, added to a partner's row, gives the difference of the vectors and the sum of the
@@ -153,13 +117,11 @@ ENGINE_PARTICLE_KERNEL void Fluid::sumDisplacements(Range blocks, int worker) {
     pairs.deltaRate = dot(velocity, delta);
     pairs.nearPressure = nearPressure;
   };
-  const auto solve = [&](const NeighborBatch& batch, Pairs& pairs) {
-    const Viscosity& own = viscosities[uint32_t(batch.owner) / rowSize];
-    const Float4 linear = own.linear;
+  const auto solve = [&](const NeighborBatch&, Pairs& pairs) {
     const Float4 perDistance = perRadius / (pairs.distance + minDistance);
     const Float4 kernel = radius - min(pairs.distance, radius);
     const Float4 normalSpeed = pairs.deltaRate * perDistance;
-    const Float4 viscosity = clamp(linear - quadratic * normalSpeed, linear, own.limit);
+    const Float4 viscosity = clamp(linear - quadratic * normalSpeed, linear, viscosityLimit);
     const Float4 displacement = viscosity * normalSpeed - (pairs.pressure + pairs.nearPressure * kernel);
     pairs.displacement = clamp(displacement, -limit, limit) * (kernel * perDistance);
   };
@@ -179,30 +141,9 @@ ENGINE_PARTICLE_KERNEL void Fluid::sumDisplacements(Range blocks, int worker) {
 ENGINE_PARTICLE_KERNEL void Fluid::displace(Range range) {
   const Float4 step = FixedPoint(maxCorrection * context_.system->fluid.kernelRadius).step() * Float4(1, 1, 1, 0);
   for (int sortedIndex = range.begin; sortedIndex < range.end; ++sortedIndex) {
-    context_.positions[grid_.particleAt(sortedIndex)] += grid_.accumulator().take(sortedIndex) * step;
+    context_.positions[grid_.particleAt(sortedIndex)] +=
+        grid_.accumulator().take(sortedIndex) * step * crowdScales_[sortedIndex];
   }
-}
-
-// A new particle raises the density of its neighbours at a stroke. So may a particle in a crowd, where a search finds
-// only some of the pairs. They and their neighbours are given the least overlap, for computePressures() to enlarge.
-void Fluid::prepareOverlaps() {
-  const FluidSettings& fluid = context_.system->fluid;
-  const std::span<float> overlaps = context_.column<float>(Column::overlaps).first(size_t(context_.count));
-  const float greatest = std::ranges::max(overlaps), crowded = slightExcess * fluid.restDensity;
-  if (greatest == 0 && fluid.firstNew == context_.count) return;
-
-  if (greatest > crowded || fluid.firstNew < context_.count) {
-    grid_.forEachPair(grid_.blocks(), [&](int sortedA, int sortedB) {
-      const Id a = grid_.particleAt(sortedA), b = grid_.particleAt(sortedB);
-      if (max(a, b) < fluid.firstNew && max(overlaps[a], overlaps[b]) <= crowded) return;
-      overlaps[a] = max(overlaps[a], tiny);
-      overlaps[b] = max(overlaps[b], tiny);
-    });
-  }
-  for (int i = 0; i < context_.count; ++i) grid_.positions()[i] = context_.starts[grid_.particleAt(i)];
-  context_.jobs.forEachRange(grid_.blocks(), 1, [&](Range blocks, int worker) { sumDensities(blocks, worker); });
-  const float scale = densityScales(fluid.kernelRadius)[0];
-  for (int i = 0; i < context_.count; ++i) startDensities_[i] = grid_.accumulator().take(i)[0] * scale;
 }
 
 void Fluid::relax() {
@@ -210,18 +151,17 @@ void Fluid::relax() {
   const Range all{0, context_.count};
   const FluidSettings& fluid = context_.system->fluid;
   if (context_.needsNeighborSearch(unnoticedShare * fluid.kernelRadius)) grid_.build(context_, fluid.kernelRadius);
-  prepareOverlaps();
   grid_.copy(context_, context_.velocities);
+
   jobs.forEachRange(grid_.blocks(), 1, [&](Range blocks, int worker) { sumDensities(blocks, worker); });
   jobs.forEachRange(all, lightGrain, [&](Range range, int) { computePressures(range); });
   jobs.forEachRange(grid_.blocks(), 1, [&](Range blocks, int worker) { sumDisplacements(blocks, worker); });
   jobs.forEachRange(all, lightGrain, [&](Range range, int) { displace(range); });
   if (fluid.springStiffness > 0) relaxSprings();
-  context_.system->fluid.firstNew = context_.count;
 }
 
 // Compression goes with the inverse square of the substeps. The count is capped at what the fluid's own weight needs,
-// because other compression, as in a crash, would only rebound harder in a stiffer fluid.
+// because other compression, as when particles are emitted into each other, would only burst harder in a stiffer fluid.
 float Fluid::requiredSubsteps() const {
   const FluidSettings& fluid = context_.system->fluid;
   float pressure = 0;

@@ -4,7 +4,7 @@
 //
 // The paper moves a particle and its neighbours at once, so its result depends on their order. Here the displacements
 // of all pairs are summed first, four pairs at a time. The two particles of a pair get opposite displacements, which
-// conserves momentum.
+// conserves momentum except where particles are overcrowded.
 #pragma once
 
 #include "particles/grid.h"
@@ -16,9 +16,7 @@ class Fluid {
   Fluid(StepContext& context, Grid& grid) : context_(context), grid_(grid) {}
 
   /// Prepares a step. Returns false if memory runs out.
-  [[nodiscard]] bool prepare() {
-    return grid_.prepare(context_) && viscosities_.resize(context_.count) && startDensities_.resize(context_.count);
-  }
+  [[nodiscard]] bool prepare() { return grid_.prepare(context_) && crowdScales_.resize(context_.count); }
   /// Applies pressure, viscosity and springs once, which moves the predicted positions.
   void relax();
 
@@ -26,13 +24,6 @@ class Fluid {
   float requiredSubsteps() const;
 
  private:
-  /// The linear viscosity of the pairs that a particle owns, and the most that their whole viscosity may be.
-  struct Viscosity {
-    float linear, limit;
-  };
-
-  /// Marks the particles that may overlap, and if there are any, finds the densities before this substep.
-  void prepareOverlaps();
   void sumDensities(Range blocks, int worker);
   /// Stores each particle's pressure in the last lane of the grid's position, and its near pressure over the kernel
   /// radius in the last lane of the grid's velocity.
@@ -47,10 +38,9 @@ class Fluid {
 
   StepContext& context_;
   Grid& grid_;
-  /// These are by sorted index. A crowd is as viscous as the substep allows, which keeps it calm.
-  Array<Viscosity> viscosities_;
-  /// These are by sorted index too, and are valid only while some particle has an overlap.
-  Array<float> startDensities_;
+  /// The share of its displacement that each particle takes, by sorted index. It is below one for an overcrowded
+  /// particle, whose many pairs would otherwise throw it ever faster.
+  Array<float> crowdScales_;
 };
 
 }  // namespace engine::particles

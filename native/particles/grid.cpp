@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "geometry/tolerances.h"
 #include "math/lane_order.h"
 
 namespace engine::particles {
@@ -19,6 +20,8 @@ ENGINE_INLINE void append(RowOffset*& next, Int4 offsets, int set) {
   shuffle(offsets, packingOrder(set)).store(next);
   next += std::popcount(unsigned(set));
 }
+
+uint32_t cellOf(float coordinate) { return uint32_t(int32_t(__builtin_floorf(coordinate))); }
 
 }  // namespace
 
@@ -42,11 +45,10 @@ bool Grid::prepare(const StepContext& context) {
 }
 
 ENGINE_PARTICLE_KERNEL void Grid::sort(const StepContext& context, float radius) {
-  perCell_ = 1 / radius;
   std::memset(starts_.data(), 0, starts_.span().size_bytes());
   for (Id i = 0; i < context.count; ++i) {
     const Float4 cell = clamp(context.positions[i] * (1 / radius), -farAway, farAway);
-    buckets_[i] = bucketOf(cellOf(cell[0]), cellOf(cell[1]), cellOf(cell[2]));
+    buckets_[i] = (cellOf(cell[0]) + cellOf(cell[1]) * strideY_ + cellOf(cell[2]) * strideZ_) & mask_;
     ++starts_[int(buckets_[i])];
   }
   int total = 0;

@@ -3,7 +3,6 @@
 // row are one run of sorted indices, and the runs around a cell never overlap.
 #pragma once
 
-#include "geometry/tolerances.h"
 #include "particles/accumulator.h"
 #include "particles/step_context.h"
 
@@ -19,33 +18,6 @@ class Grid {
  public:
   /// Sizes the arrays for a step. Returns false if memory runs out.
   [[nodiscard]] bool prepare(const StepContext& context);
-
-  /// Orders the particles by their cells, whose side is `radius`.
-  void sort(const StepContext& context, float radius);
-  /// Calls `visit(Id, const Vec3& position)` for each particle in a box, as of the last sort.
-  template <class Visit>
-  void forEachIn(const Aabb& box, Visit&& visit) const {
-    const auto visitRun = [&](int begin, int end, auto isWanted) {
-      for (int i = begin; i < end; ++i) {
-        const Vec3 position{coordinates_[0][i], coordinates_[1][i], coordinates_[2][i]};
-        if (overlap(box, {position, position}) && isWanted(position * perCell_)) visit(order_[i], position);
-      }
-    };
-    const Vec3 lower = box.lower * perCell_, upper = box.upper * perCell_, sides = upper - lower + uniform(2.0F);
-    if (sides.x * sides.y * sides.z > float(order_.size()) || maxComponent(max(-lower, upper)) > farAway) {
-      return visitRun(0, order_.size(), [](const Vec3&) { return true; });
-    }
-    for (uint32_t z = cellOf(lower.z); z != cellOf(upper.z) + 1; ++z) {
-      for (uint32_t y = cellOf(lower.y); y != cellOf(upper.y) + 1; ++y) {
-        for (uint32_t x = cellOf(lower.x); x != cellOf(upper.x) + 1; ++x) {
-          // Two cells of the box may share a bucket, but not if they are in one row.
-          const int bucket = int(bucketOf(x, y, z));
-          visitRun(starts_[bucket], starts_[bucket + 1],
-                   [&](const Vec3& cell) { return cellOf(cell.y) == y && cellOf(cell.z) == z; });
-        }
-      }
-    }
-  }
 
   /// Finds the pairs that are within `radius`. Where particles are overcrowded it finds only some of them.
   void build(const StepContext& context, float radius);
@@ -96,14 +68,12 @@ class Grid {
   };
 
   RowOffset sentinel() const { return order_.size() * rowSize; }
-  static uint32_t cellOf(float coordinate) { return uint32_t(int32_t(__builtin_floorf(coordinate))); }
-  uint32_t bucketOf(uint32_t x, uint32_t y, uint32_t z) const { return (x + y * strideY_ + z * strideZ_) & mask_; }
+  void sort(const StepContext& context, float radius);
   /// Writes the particles of `range`, which share a bucket, and then all others that they may own a pair with. Returns
   /// the end of the output.
   RowOffset* findCandidates(Range range, const Vec3& freeAxes, float radius, RowOffset* next) const;
   void findPairs(int block, const Vec3& freeAxes, float radius);
 
-  float perCell_ = 0;
   uint32_t mask_ = 0;
   /// The amounts that a step of one cell along y and along z adds to a bucket's index.
   uint32_t strideY_ = 0, strideZ_ = 0;

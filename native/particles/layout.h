@@ -4,10 +4,7 @@
 #pragma once
 
 #include "base/id.h"
-#include "math/aabb.h"
-#include "model/collider.h"
-#include "particles/skin_layout.h"
-#include "particles/soft_layout.h"
+#include "math/vector.h"
 
 namespace engine::particles {
 
@@ -18,26 +15,15 @@ enum class Column : uint8_t {
   previous,         ///< The positions before the last step.
   attributes,       ///< An Attributes for each particle.
   worldPositions,   ///< A Vec3 for each vertex, in world space and in the user's units.
-  overlaps,         ///< A float for each particle of a fluid: the density that it has from being emitted into others.
   vertices,         ///< The particle of each vertex. It is empty in a fluid, whose vertices are its particles.
   triangles,        ///< Three particles for each triangle. It is empty in a rope.
   distanceBatches,  ///< Every DistanceBatch, colour by colour.
   colorEnds,        ///< The index in the batches at which each colour ends.
   restParticles,    ///< A RestParticle for each particle of a cloth.
   restShape,        ///< The rest positions as a Float4 each, in a cloth that collides with itself.
-  patches,          ///< Every Patch of the surface.
-  patchTree,        ///< The TreeNodes of a tree over the patches, whose AABBs are those at rest.
   pins,             ///< Every Pin, oldest first.
   tethers,          ///< A Tether for each particle, in a cloth that has pins and does not stretch.
   springs,          ///< A Springs for each particle of an elastic fluid.
-
-  tetrahedronBatches,    ///< Every TetrahedronBatch of a soft body, colour by colour.
-  tetrahedronColorEnds,  ///< The index in those batches at which each colour ends.
-  embedding,             ///< An EmbeddedVertex for each vertex of a soft body's mesh.
-
-  skin,       ///< A SkinnedVertex for each particle of a cloth that follows bones.
-  poses,      ///< Room for `maxPoses` poses of those bones.
-  unskinned,  ///< An UnskinnedParticle for each of its particles.
   count
 };
 
@@ -63,9 +49,6 @@ struct CollisionSettings {
   float slipDamping;
   /// The attraction of a surface, as an acceleration.
   float stickiness;
-
-  /// Returns a collider with the same layers, for the collision filter.
-  Collider asCollider() const { return {.filter = {groups, collidesWith}, .material = {}}; }
 };
 
 struct ClothSettings {
@@ -73,8 +56,6 @@ struct ClothSettings {
   bool hasAir;
   /// Whether pins give the particles tethers, as they do in cloth that does not stretch.
   bool usesTethers;
-  /// Whether a pin has been released, and the cloth has not been found within its length since.
-  bool mayRecoil;
   Vec3 wind;
   /// Air that passes at a speed v gives an acceleration of drag v². The first drag acts along the normal, and the
   /// second, which is skin friction, acts in every direction.
@@ -82,13 +63,16 @@ struct ClothSettings {
   float skinDrag;
   /// The share of its velocity relative to the mean that a particle loses in a second.
   float damping;
-  /// The distance that the surface keeps from itself and from other surfaces.
-  float surfaceDistance;
+  /// The distance that self-collision keeps between particles, or zero without self-collision.
+  float selfDistance;
   /// The force on bodies, in newtons, that the cloth can bear with its minimum of substeps.
   float ratedLoad;
   /// The range of colours whose batches join SoA blocks. See DistanceBatch.
   int firstSoaColor;
   int endSoaColor;
+  /// The particle that was fastest when the cloth began to rest, and its displacement since then.
+  Id tracer;
+  Vec3 tracerDrift;
 };
 
 /// A density is a sum of kernels, and a pressure is the distance that it moves a particle in a substep.
@@ -96,9 +80,6 @@ struct FluidSettings {
   int capacity;
   /// The inverse mass of one particle.
   float inverseMass;
-  /// The material's density in kg/m³, and its viscosity in m²/s.
-  float density;
-  float kinematicViscosity;
   /// Particles closer than this interact.
   float kernelRadius;
   float restDensity;
@@ -122,8 +103,8 @@ struct FluidSettings {
   float yieldRatio;
   /// Springs form between particles closer than this.
   float bondRadius;
-  /// The particles from this index on are new: they have yet to form springs, and to measure their overlaps.
-  int firstNew;
+  /// The particles from this index on are new, and have yet to form springs.
+  int bondedCount;
 };
 
 struct System {
@@ -156,13 +137,6 @@ struct System {
   CollisionSettings collision;
   ClothSettings cloth;
   FluidSettings fluid;
-  SoftBodySettings softBody;
-  SkinSettings skin;
-
-  bool isSoftBody() const { return softBody.size > 0; }
-
-  /// Returns `lower` and `upper` in world space.
-  Aabb bounds() const { return toWorld({lower, upper}, origin); }
 
   void wake() {
     restTime = 0;

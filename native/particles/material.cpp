@@ -97,8 +97,6 @@ System fluidSystem(const FluidDefinition& definition) {
   FluidSettings& fluid = system.fluid;
   fluid.capacity = definition.capacity;
   fluid.inverseMass = float(1 / (density * s * s * (isPlanar ? definition.thickness : s)));
-  fluid.density = float(density);
-  fluid.kinematicViscosity = float(definition.viscosity / density);
   fluid.kernelRadius = float(kernelRadius * s);
   fluid.restDensity = float((definition.elasticity > 0 ? 1 : flowedDensityShare) * sums.density);
   fluid.stiffness = float(stiffness);

@@ -16,11 +16,12 @@ std::span<const Id> Obstacles::bodiesIn(const Aabb& region, TreeKind first, Tree
 
 void Obstacles::add(const StepContext& context, const Aabb& region, const Proxy& proxy, const Collider& collider) {
   const CollisionSettings& collision = context.system->collision;
-  if (interactionOf(collider, collision.asCollider()) != Interaction::solid) return;
+  const Collider particle{.filter = {collision.groups, collision.collidesWith}, .material = {}};
+  if (interactionOf(collider, particle) != Interaction::solid) return;
   const Body& body = model_.bodies[proxy.body];
   const Placed placed = place(model_, body, collider, context.system->origin);
   // A body that particles can push may move in any direction.
-  const Aabb bounds = inflate(placed.bounds(), proxy.travel * float(context.substeps) +
+  const Aabb bounds = inflate(placed.bounds(), proxy.travel * float(context.system->substeps) +
                                                    (proxy.isMovable ? speculativeDistance + collision.radius : 0));
   if (!overlap(bounds, region) || !bounds_.reserveMore(1) || !meshes_.reserveMore(1)) return;
 
@@ -31,7 +32,6 @@ void Obstacles::add(const StepContext& context, const Aabb& region, const Proxy&
   bounds_.push(bounds);
   if (placed.isMesh() && meshes_.resize(obstacle.mesh + 1)) new (&meshes_.back()) PlacedMesh(placed.asMesh());
   travel_ = max(travel_, proxy.travel);
-  hasScenery_ |= obstacle.proxy == 0;
 }
 
 void Obstacles::gather(const StepContext& context, const Aabb& region) {
@@ -48,7 +48,6 @@ void Obstacles::gather(const StepContext& context, const Aabb& region) {
   meshes_.clear();
   bounds_.clear();
   travel_ = 0;
-  hasScenery_ = false;
   if (!proxies.reserve(bodies_.size() + 1)) return;
   proxies.push({});
   Id last = noId;

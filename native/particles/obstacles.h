@@ -24,15 +24,6 @@ struct Plane {
 /// Four planes are enough for the corner of a tank and something that floats in it.
 constexpr int maxPlanes = 4;
 
-/// A collider in its pose at the start of the step.
-struct Obstacle {
-  Convex convex;
-  /// The index of a mesh, or noId for a convex shape.
-  Id mesh;
-  int proxy;
-  float friction;
-};
-
 class Obstacles {
  public:
   Obstacles(const Model& model, const Broadphase& broadphase) : model_(model), broadphase_(broadphase) {}
@@ -48,26 +39,24 @@ class Obstacles {
   void gather(const StepContext& context, const Aabb& region);
 
   bool empty() const { return obstacles_.empty(); }
-  /// Returns whether any obstacle is static.
-  bool hasScenery() const { return hasScenery_; }
   /// Returns the farthest that any obstacle moves in a substep.
   float travel() const { return travel_; }
   /// Returns the index of a body's proxy, which is 0 for a static body or for noId.
   int proxyOf(Id body) const;
-
-  const PlacedMesh& meshOf(const Obstacle& obstacle) const { return meshes_[obstacle.mesh]; }
-
-  /// Calls `visit(const Obstacle&)` for each obstacle that may overlap `region` in this step.
-  template <class Visit>
-  void forEachNear(const Aabb& region, Visit&& visit) const {
-    tree_.query(region, [&](Id index) { visit(obstacles_[index]); });
-  }
 
   /// Writes the planes of the nearest surfaces within `maxDistance` of a point, and returns how many. Both the point
   /// and the surfaces are taken as they were before this substep.
   int findPlanes(const Vec3& point, float maxDistance, float tolerance, int worker, Plane* planes);
 
  private:
+  struct Obstacle {
+    Convex convex;
+    /// The index in `meshes_`, or noId for a convex shape.
+    Id mesh;
+    int proxy;
+    float friction;
+  };
+
   /// A convex obstacle or a triangle, with its closest point to the particle.
   struct Candidate {
     const Obstacle* obstacle;
@@ -95,7 +84,6 @@ class Obstacles {
   Array<Aabb> bounds_;
   StaticTree tree_;
   float travel_ = 0;
-  bool hasScenery_ = false;
 
   struct alignas(64) Scratch {
     Array<Candidate> candidates;

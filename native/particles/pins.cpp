@@ -9,17 +9,8 @@ namespace {
 
 /// A body loses its speed by a factor of e in the time that the cloth's pushes take to add up to this many m/s.
 constexpr float dampingSpeed = 3;
-/// The rated load makes still cloth this many times more viscous again. A heavy body would otherwise rock for ever on
-/// tethers. See "a hammock" in tests/particles/cloth.test.js.
-constexpr float tautDamping = 3;
-/// The force that resists a body's motion on still cloth, as a share of the force that bears it.
-constexpr float dryFriction = 0.05F;
-/// Cloth that is released at more than this multiple of its length comes back at `recoilSpeed`, in m/s.
-constexpr float recoilStretch = 1.02F, recoilSpeed = 2;
 /// The force that a body is expected to land with, as a multiple of its weight.
 constexpr float impactFactor = 3;
-/// A fast body is expected to stop within this share of the cloth's radius.
-constexpr float stoppingShare = 0.25F;
 
 }  // namespace
 
@@ -51,7 +42,7 @@ float Cloth::updatePinTargets() {
 
 // Each substep covers an equal part of the way to the target.
 void Cloth::moveWorldPins() {
-  const float share = 1 / float(context_.substeps - context_.substepsDone);
+  const float share = 1 / float(context_.system->substeps - context_.substepsDone);
   Attachment* attachment = attachments_.data();
   for (const Pin& pin : context_.column<Pin>(Column::pins)) {
     if (context_.attributes[pin.particle].inverseMass == 0) {
@@ -118,80 +109,40 @@ void Cloth::solveTethersOnBodies(const Tether* tethers) {
   }
 }
 
-// A pin that is dragged beyond the cloth's reach pulls with no limit to its force. Once it lets go, the tethers of the
-// other pins would bring the cloth back in one substep, at hundreds of metres a second.
-bool Cloth::isRecoiling() {
-  bool& mayRecoil = context_.system->cloth.mayRecoil;
-  const std::span<const Tether> tethers = context_.column<Tether>(Column::tethers);
-  bool isOverstretched = false;
-  for (Id i = 0; mayRecoil && !tethers.empty() && i < context_.count; ++i) {
-    const auto [pin, tetherLength] = tethers[size_t(i)];
-    const Float4 offset = context_.positions[i] - attachments_[pin].point;
-    isOverstretched |=
-        context_.attributes[i].pin == noId && dotRows(offset, offset) > square(recoilStretch * tetherLength);
-  }
-  return mayRecoil = isOverstretched && !pullsBodies_;
-}
-
-void Cloth::limitRecoil() const {
-  const float limit = recoilSpeed * context_.substep;
-  for (Id i = 0; i < context_.count; ++i) {
-    const Float4 move = context_.positions[i] - context_.starts[i];
-    const float distance = sqrt(dotRows(move, move));
-    if (distance > limit && context_.attributes[i].pin == noId)
-      context_.positions[i] = context_.starts[i] + move * (limit / distance);
-  }
-}
-
 // Friction between real threads settles a body that bounces or rocks on cloth, but simulated cloth is far too light for
-// its own damping to do so. It is viscous while the cloth moves. On still cloth it is dry as well, and stops a ball as
-// rolling resistance does. The momentum that the body loses goes to the world, through a pin on something static or
-// through what the cloth lies on, so loose cloth damps nothing.
-void Cloth::dampBodies() {
-  const float viscous = isAnchored_ ? 1 / dampingSpeed : 0;
-  const float tautness = tautDamping * stillness() / sqrt(context_.system->cloth.ratedLoad);
-  const float dry =
-      (isAnchored_ || obstacles_.hasScenery()) && !context_.system->isSoftBody() ? dryFriction * stillness() : 0;
-  for (Proxy& proxy : obstacles_.proxies) {
-    if (!proxy.isMovable || !proxy.isTouched || proxy.hasPins) continue;
-    const float push = length(proxy.linearCorrection);
-    const float load = push / (maxComponent(proxy.inverseMass) * square(context_.substep) + tiny);
-    const float rate = viscous * (1 + tautness * sqrt(load)) * push / context_.substep;
-    const float move = length(proxy.translation + proxy.linearCorrection) +
-                       length(proxy.rotationDelta + proxy.angularCorrection) * proxy.boundingRadius;
-    proxy.slowDown(min(rate / (1 + rate) + dry * push / (move + tiny), 1.0F));
+// its own damping to do so. The momentum that the body loses goes to the world through the pins, so cloth with no pin
+// on anything static damps nothing.
+void Cloth::dampBodies(AwakeBodies& awake) const {
+  if (std::all_of(attachments_.begin(), attachments_.end(),
+                  [](const Attachment& attachment) { return attachment.proxy->body != noId; }))
+    return;
+  for (const Proxy& proxy : obstacles_.proxies) {
+    if (!proxy.isMovable || proxy.hasPins) continue;
+    const float speedChange = length(proxy.linearImpulse * proxy.inverseMass) / context_.substep;
+    const float share = speedChange / ((speedChange + dampingSpeed) * context_.substep);
+    Twist& velocity = awake.velocities[awake.indexOf(proxy.body)];
+    velocity.linear -= pack(proxy.translation + proxy.linearCorrection) * share;
+    velocity.angular -= pack(proxy.rotationDelta + proxy.angularCorrection) * share;
   }
 }
 
 // With one iteration, a constraint is no stiffer than its particles' mass over the square of the substep, so the
 // substeps go with the square root of the load. Stiffening cloth that is already stretched would make a catapult of it.
 // So the count anticipates the bodies that are falling nearby, and follows any other load only slowly.
-float Cloth::substepsToBear(float load) const {
-  const System& system = *context_.system;
-  return attachments_.empty() ? 0 : float(system.minSubsteps) * sqrt(load / system.cloth.ratedLoad);
-}
-
 float Cloth::requiredSubsteps() const {
+  if (attachments_.empty()) return 0;
   const System& system = *context_.system;
-  float impulses = 0;
-  for (const Proxy& proxy : obstacles_.proxies) impulses += proxy.isMovable ? length(proxy.linearImpulse) : 0;
-  return min(substepsToBear(impulses / (context_.substep * context_.timestep)),
-             max(system.substepDemand, float(system.minSubsteps)) * (1 + context_.timestep));
-}
-
-float Cloth::substepsForImpacts(float otherWeight) const {
-  float weights = otherWeight * square(context_.substep), energies = 0;
+  float impulses = 0, weights = 0;
   for (const Proxy& proxy : obstacles_.proxies) {
     if (!proxy.isMovable) continue;
-    const float mass = 1 / (maxComponent(proxy.inverseMass) + tiny);
-    weights += mass * length(proxy.fallDelta);
-    const Aabb path = stretch(Aabb::around(proxy.center, uniform(proxy.boundingRadius)),
-                              proxy.translation * float(context_.substeps));
-    if (overlap(path, context_.bounds))
-      energies += mass * lengthSquared(proxy.translation - xyz(context_.meanVelocity) * context_.substep) / 2;
+    impulses += length(proxy.linearImpulse);
+    weights += length(proxy.fallDelta) / (maxComponent(proxy.inverseMass) + tiny);
   }
-  const float stoppingDistance = stoppingShare * length(context_.bounds.halfSize()) + tiny;
-  return substepsToBear(max(impactFactor * weights, energies / stoppingDistance) / square(context_.substep));
+  const auto minSubsteps = float(system.minSubsteps);
+  const float perLoad = minSubsteps * minSubsteps / (system.cloth.ratedLoad * context_.substep);
+  const float forLoad = min(sqrt(perLoad * impulses / context_.timestep),
+                            max(system.substepDemand, minSubsteps) * (1 + context_.timestep));
+  return max(forLoad, sqrt(perLoad * impactFactor * weights / context_.substep));
 }
 
 }  // namespace engine::particles

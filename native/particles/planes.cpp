@@ -1,10 +1,12 @@
 // Finds the contact planes around a particle, from the closest points of the shapes near it.
 #include "collide/core.h"
-#include "particles/contact.h"
 #include "particles/obstacles.h"
 
 namespace engine::particles {
 namespace {
+
+/// A particle within this many metres of a surface is on it, and the offset between them has no usable direction.
+constexpr float onSurface = 1e-6F;
 
 float heightOver(const Vec3& normal, const Vec3& base, const Vec3& point) { return dot(normal, point - base); }
 
@@ -109,8 +111,6 @@ bool Obstacles::isHidden(Candidate& candidate, const Candidate& nearer, float to
 
 ENGINE_PARTICLE_KERNEL int Obstacles::findPlanes(const Vec3& point, float maxDistance, float tolerance, int worker,
                                                  Plane* planes) {
-  // The tree is left as it was while there are no obstacles.
-  if (empty()) return 0;
   Array<Candidate>& candidates = scratch_[worker].candidates;
   candidates.clear();
   tree_.query(Aabb::around(point, uniform(maxDistance)), [&](Id index) {
@@ -118,7 +118,6 @@ ENGINE_PARTICLE_KERNEL int Obstacles::findPlanes(const Vec3& point, float maxDis
     Vec3 local = point;
     if (obstacle.proxy != 0) {
       const Proxy& proxy = proxies[obstacle.proxy];
-      if (proxy.isPermeable) return;
       const Vec3 anchor = point - proxy.center + proxy.translation;
       local = proxy.startCenter + mulTransposed(proxy.rotation, anchor + cross(proxy.rotationDelta, anchor));
     }

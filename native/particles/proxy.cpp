@@ -15,8 +15,7 @@ Proxy Proxy::of(const Model& model, Id body, const Vec3d& origin, float substep)
 
   proxy.translation = xyz(model.velocityOf(body).linear * substep);
   proxy.rotationDelta = xyz(model.velocityOf(body).angular * substep);
-  proxy.boundingRadius = record.boundingRadius;
-  proxy.travel = proxy.currentTravel();
+  proxy.travel = length(proxy.translation) + length(proxy.rotationDelta) * record.boundingRadius;
   if (!record.isDynamic()) return proxy;
 
   const Vec3 free = freeAxes(record.lockedPosition);
@@ -30,30 +29,6 @@ Proxy Proxy::of(const Model& model, Id body, const Vec3d& origin, float substep)
   return proxy;
 }
 
-// Bodies that lie together in a hammock are not held up by each other. Taking them to be would have the cloth throw
-// their proxies up in every step.
-void Proxy::examineContacts(const Model& model, const ContactSet& contacts, float substep) {
-  if (!isMovable || fallDelta != Vec3{}) return;
-  const Body& record = model.bodies[body];
-  bool isHeldUp = isConstrained = model.joints.isJointed(body);
-  contacts.forEachOf(record, [&](Id contactIndex, Id other) {
-    contacts.forEachManifold(contacts[contactIndex], [&](Id manifoldIndex) {
-      if (!any(model.manifolds[manifoldIndex].normalForces > 0)) return;
-      isConstrained = true;
-      isHeldUp |= !model.bodies[other].isDynamic();
-    });
-  });
-  if (!isHeldUp && isFinite(record.mass))
-    fallDelta = model.gravityOf(record) * freeAxes(record.lockedPosition) * square(substep);
-}
-
-void Proxy::copyPushesFrom(const Proxy& other) {
-  linearCorrection = other.linearCorrection;
-  angularCorrection = other.angularCorrection;
-  linearImpulse = other.linearImpulse;
-  angularImpulse = other.angularImpulse;
-}
-
 void Proxy::advance() {
   translation += linearCorrection + fallDelta;
   rotationDelta += angularCorrection;
@@ -62,8 +37,6 @@ void Proxy::advance() {
   orientation = normalize(Quat{half.x, half.y, half.z, 1} * orientation);
   rotation = toMatrix(orientation);
   linearCorrection = angularCorrection = {};
-  linearHistory += linearImpulse;
-  angularHistory += angularImpulse;
 }
 
 Vec3 Proxy::correctionAt(const Vec3& anchor) const { return linearCorrection + cross(angularCorrection, anchor); }
@@ -88,49 +61,10 @@ void Proxy::applyImpulse(const Vec3& anchor, const Vec3& impulse) {
   isTouched = true;
 }
 
-Vec3 Proxy::impulseToSeparate(const Vec3& anchor, const Vec3& direction, float distance,
-                              float particleInverseMass) const {
-  return direction * (distance / (particleInverseMass + inverseMassAt(anchor, direction) + tiny));
-}
-
 Vec3 Proxy::separate(const Vec3& anchor, const Vec3& direction, float distance, float particleInverseMass) {
-  const Vec3 impulse = impulseToSeparate(anchor, direction, distance, particleInverseMass);
+  const Vec3 impulse = direction * (distance / (particleInverseMass + inverseMassAt(anchor, direction)));
   applyImpulse(anchor, -impulse);
   return impulse * particleInverseMass;
-}
-
-void Proxy::slowDown(float share) {
-  const Vec3 velocity = translation + linearCorrection, spin = rotationDelta + angularCorrection;
-  const Vec3 axis = normalize(spin);
-  applyImpulse({}, velocity * (-share / (maxComponent(inverseMass) + tiny)));
-  const Vec3 moment = spin * (-share / (dot(axis, inverseInertia * axis) + tiny));
-  angularCorrection += inverseInertia * moment;
-  angularImpulse += moment;
-}
-
-// A force is spread evenly over the step. A ball that cloth stopped early in the step would run on under it, and end on
-// the far side. So a part K of the whole impulse J is a kick at the start, which makes the body end where its proxy
-// did. With G the impulse of its fall and H the history, the proxy has deviated in N substeps by
-//
-//   J + H + G (N + 1) / 2.
-//
-// In n substeps of its own the body deviates by N (K + c (J + G - K)), where c = (n + 1) / 2n.
-void Proxy::pushBody(const Settings& settings, AwakeBodies& awake, int substeps, bool followsPath) const {
-  const auto count = float(substeps);
-  const float c = 0.5F + 0.5F / float(max(settings.substeps, 2));
-  const auto kickOf = [&](const Vec3& impulse, const Vec3& history, const Vec3& fall) {
-    const Vec3 deviation = (impulse + history) / count + fall * ((count + 1) / (2 * count));
-    return followsPath ? (deviation - (impulse + fall) * c) / (1 - c) : Vec3{};
-  };
-  const Vec3 linearKick =
-      kickOf(linearImpulse, linearHistory, fallDelta * (count / (maxComponent(inverseMass) + tiny)));
-  const Vec3 angularKick = kickOf(angularImpulse, angularHistory, {});
-  const float substep = settings.timestep / count, toForce = 1 / (substep * settings.timestep);
-  const int awakeIndex = awake.indexOf(body);
-  awake.velocities[awakeIndex].linear += pack(inverseMass * linearKick / substep);
-  awake.velocities[awakeIndex].angular += pack(inverseInertia * angularKick / substep);
-  awake.records[awakeIndex].force += (linearImpulse - linearKick) * toForce;
-  awake.records[awakeIndex].torque += (angularImpulse - angularKick) * toForce;
 }
 
 }  // namespace engine::particles

@@ -1,16 +1,14 @@
 #include "particles/render_buffer.h"
 
 #include "particles/cloth.h"
-#include "particles/embedding.h"
 
 namespace engine::particles {
 
 const float* RenderBuffer::write(Store& store, Id systemIndex, RenderFormat format, float alpha,
                                  const Float4* transform) {
   const System& system = *store.system(systemIndex);
-  const int count =
-      system.isSoftBody() ? int(store.all<EmbeddedVertex>(systemIndex, Column::embedding).size()) : system.vertexCount;
-  const int width = format == RenderFormat::matrices ? 16 : format == RenderFormat::points ? 3 : 6;
+  const int count = system.vertexCount;
+  const int width = format == RenderFormat::matrices ? 16 : format == RenderFormat::surface ? 6 : 3;
   // Each vector is stored as four floats, so the last one writes one float past the end.
   if (!points_.resize(system.count) || !floats_.resize(width * count + 1)) return nullptr;
 
@@ -26,26 +24,9 @@ const float* RenderBuffer::write(Store& store, Id systemIndex, RenderFormat form
     upper = max(upper, point);
   }
   bounds = {xyz(lower), xyz(upper)};
-  if (system.isSoftBody()) {
-    const bool hasNormals = format == RenderFormat::surface;
-    const bool isMirrored = dotRows(transform[0], crossRows(transform[1], transform[2])) < 0;
-    const bool isWritten =
-        writeEmbedded(store, systemIndex, points_.data(), hasNormals, isMirrored, floats_.data(), bounds);
-    return isWritten ? floats_.data() : nullptr;
-  }
 
   const Id* particles = system.isFluid ? nullptr : store.at<Id>(systemIndex, Column::vertices);
   float* next = floats_.data();
-  if (format == RenderFormat::skinned) {
-    const SkinnedVertex* skin = store.at<SkinnedVertex>(systemIndex, Column::skin);
-    const UnskinnedParticle* unskinned = store.at<UnskinnedParticle>(systemIndex, Column::unskinned);
-    for (const Id i : std::span(particles, size_t(count))) {
-      const Float4 offset = unskinned[i].offset + (unskinned[i].previousOffset - unskinned[i].offset) * lag;
-      (pack(skin[i].bindPosition) + offset).store(std::exchange(next, next + 3));
-    }
-    for (const Id i : std::span(particles, size_t(count))) unskinned[i].normal.store(std::exchange(next, next + 3));
-    return floats_.data();
-  }
   for (int i = 0; i < count; ++i) {
     const Float4 point = points_[particles != nullptr ? particles[i] : i];
     if (format == RenderFormat::matrices) {

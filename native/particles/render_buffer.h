@@ -10,7 +10,6 @@ namespace engine::particles {
 enum class RenderFormat : uint8_t {
   points,   ///< A position for each vertex.
   surface,  ///< The positions, followed by a normal for each vertex.
-  skinned,  ///< The same in the bind space of a cloth's skin. Only the bounds are transformed.
   matrices  ///< A translation matrix of sixteen floats for each vertex.
 };
 

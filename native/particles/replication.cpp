@@ -13,11 +13,9 @@ struct Header {
   System system;
 };
 
-constexpr Column columns[] = {Column::positions, Column::velocities, Column::previous, Column::worldPositions,
-                              Column::unskinned};
+constexpr Column columns[] = {Column::positions, Column::velocities, Column::previous, Column::worldPositions};
 
 size_t bytesOf(const System& system, Column column) {
-  if (column == Column::unskinned) return system.skin.boneCount > 0 ? system.count * sizeof(UnskinnedParticle) : 0;
   return column == Column::worldPositions ? system.vertexCount * sizeof(Vec3) : system.count * sizeof(Float4);
 }
 

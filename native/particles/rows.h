@@ -25,11 +25,6 @@ ENGINE_INLINE Row& rowAt(Row* rows, RowOffset offset) {
 /// Returns the dot product of two rows whose last lanes are zero.
 inline float dotRows(Float4 a, Float4 b) { return sumAcross(a * b)[0]; }
 
-/// Returns the cross product of two rows. Its last lane is zero.
-ENGINE_INLINE Float4 crossRows(Float4 a, Float4 b) {
-  return shuffle<1, 2, 0, 3>(a * shuffle<1, 2, 0, 3>(b) - shuffle<1, 2, 0, 3>(a) * b);
-}
-
 /// Returns a row that holds the sum of the lanes of each argument.
 ENGINE_INLINE Float4 sumEach(Float4 a, Float4 b, Float4 c, Float4 d) {
   const Float4 ab = shuffle<0, 4, 1, 5>(a, b) + shuffle<2, 6, 3, 7>(a, b);

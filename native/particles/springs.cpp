@@ -12,8 +12,6 @@ constexpr float maxRestLength = 1.1F;
 constexpr float maxLength = 2.5F;
 /// Particles closer than this share of the bond radius were emitted into each other, and form no spring.
 constexpr float minRestLength = 0.3F;
-/// Nor do particles whose overlap is above this share of the rest density.
-constexpr float maxOverlap = 0.6F;
 /// The greatest share of its error that a spring removes in a substep. With more, the sum over a particle's springs
 /// would overshoot.
 constexpr float maxStiffness = 0.12F;
@@ -63,17 +61,17 @@ void Fluid::yieldSprings(Springs* springs, Range range) {
 }
 
 void Fluid::formSprings(Springs* springs) {
-  const FluidSettings& fluid = context_.system->fluid;
-  const float* const overlaps = context_.column<float>(Column::overlaps).data();
+  FluidSettings& fluid = context_.system->fluid;
   // Without plasticity only new particles form springs, because nothing would undo a spring that formed while the solid
   // was squeezed.
-  const Id firstBonding = fluid.plasticity > 0 ? 0 : fluid.firstNew;
+  const Id firstBonding = fluid.plasticity > 0 ? 0 : fluid.bondedCount;
+  fluid.bondedCount = context_.count;
   if (firstBonding == context_.count) return;
   grid_.forEachPair(grid_.blocks(), [&](int sortedA, int sortedB) {
     const float distance = distanceBetween(grid_, sortedA, sortedB);
-    if (distance < minRestLength * fluid.bondRadius || distance >= fluid.bondRadius) return;
+    const bool isCrowded = min(crowdScales_[sortedA], crowdScales_[sortedB]) < 1;
+    if (distance < minRestLength * fluid.bondRadius || distance >= fluid.bondRadius || isCrowded) return;
     const Id a = grid_.particleAt(sortedA), b = grid_.particleAt(sortedB);
-    if (max(overlaps[a], overlaps[b]) > maxOverlap * fluid.restDensity) return;
     if (max(a, b) < firstBonding || max(springs[a].count, springs[b].count) == maxSprings || hasSpringTo(springs[a], b))
       return;
     addSpring(springs[a], b, distance);

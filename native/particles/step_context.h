@@ -27,30 +27,20 @@ struct StepContext {
 
   Vec3 gravity{};
   float timestep = 0;
-  /// The length of a substep in seconds, the number of substeps, and the number that are done. A system takes more
-  /// substeps than its own while it touches one that needs them.
+  /// The length of a substep in seconds, and the number of substeps that are done.
   float substep = 0;
-  int substeps = 0;
   int substepsDone = 0;
 
   // These are measured as the step begins.
 
   Aabb bounds{};
-  float mass = 0;
   Float4 meanVelocity{};
-  /// The mean speed of the particles, by the sum of its components.
-  float meanSpeed = 0;
   /// No two particles approach each other faster than this.
   float speedSpread = 0;
 
   template <class T>
   std::span<T> column(Column which) const {
     return store.all<T>(systemIndex, which);
-  }
-
-  /// Returns the inverse mass with which a particle yields to a contact. One that is pinned does not.
-  float contactInverseMass(Id particle) const {
-    return attributes[particle].pin == noId ? attributes[particle].inverseMass : 0;
   }
 
   /// Returns whether this substep must search for neighbours, if no pair may close by more than `tolerance` between

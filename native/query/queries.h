@@ -39,8 +39,6 @@ struct Hit {
   Id collider = noId;
   /// For a mesh, this is the triangle's index in the source.
   int triangle = noId;
-  /// For cloth, this is the nearest vertex. See particles/ray_cast.h.
-  Id vertex = noId;
 
   explicit operator bool() const { return body != noId; }
 };

@@ -7,11 +7,15 @@ constexpr int floatsPerRay = 6;
 /// A job of this many rays is some tens of microseconds of work.
 constexpr int raysPerGrain = 128;
 
+/// A ray that starts within this many metres of a mesh starts on it. That covers a point that was computed as origin +
+/// direction × distance, with a distance of a few metres in float.
+constexpr float onSurface = 2e-6F;
+
 class RaySearch final : public Search {
  public:
   /// `rounding` is how far along each axis the origin may have been moved by storing it.
   RaySearch(const QueryScope& scope, const Ray& ray, const Vec3& rounding = {})
-      : Search(scope, ray, {}), originError_(rounding + uniform(onMeshDistance)) {}
+      : Search(scope, ray, {}), originError_(rounding + uniform(onSurface)) {}
 
  private:
   Hit measure(const Placed& placed, float limit) const override {

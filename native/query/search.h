@@ -11,10 +11,6 @@ namespace engine {
 /// Returns a little more than `limit`. All pruning uses this, so that rounding cannot hide one side of a tie.
 inline float withEpsilon(float limit) { return limit * (1 + 2e-6F) + 2e-5F; }
 
-/// A ray that starts within this many metres of a mesh starts on it. That covers a point that was computed as origin +
-/// direction × distance, with a distance of a few metres in float.
-constexpr float onMeshDistance = 2e-6F;
-
 /// A collider in a frame that is shifted by what its position lost in rounding to float. Collision subtracts positions
 /// in double, so a box whose centre is kilometres away is still exactly where it should be.
 struct Target {

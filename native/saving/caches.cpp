@@ -67,29 +67,13 @@ bool follow(particles::Store& store, const Plan& plan) {
   return next == plan.order.size();
 }
 
-StateRegistry sectionsOf(World& world, saving::Remnants& remnants) {
+/// Lists the world's state, with the fat AABBs in place of the trees that hold them.
+StateRegistry sectionsOf(World& world, Array<Aabb>& fatAabbs) {
   StateRegistry state;
   state.includesLookups = false;
   world.registerState(state);
-  state.add(remnants.fatAabbs);
-  state.add(remnants.freeColliders);
-  state.add(remnants.capsules);
+  state.add(fatAabbs);
   return state;
-}
-
-bool gatherRemnants(World& world, saving::Remnants& remnants) {
-  Model& model = world.model();
-  if (!remnants.fatAabbs.extend(model.bodies.idLimit(), {})) return false;
-  for (Id bodyIndex = 0; bodyIndex < model.bodies.idLimit(); ++bodyIndex) {
-    const Body& body = model.bodies[bodyIndex];
-    if (!body.inUse) continue;
-    if (body.enabled) remnants.fatAabbs[bodyIndex] = world.broadphase().boundsOf(bodyIndex);
-    if (StateAccess::characters(world).has(bodyIndex) && body.firstCollider != noId)
-      remnants.capsules.push(model.colliders[body.firstCollider]);
-  }
-  for (Id index = StateAccess::firstFree(model.colliders); index != noId; index = model.colliders[index].next)
-    remnants.freeColliders.push(index);
-  return true;
 }
 
 }  // namespace
@@ -109,13 +93,12 @@ bool writeCaches(World& world, std::span<const Id> bodies, std::span<const Id> j
     }
   });
 
-  saving::Remnants remnants;
-  if (!gatherRemnants(world, remnants)) return false;
-  // The scene describes the colliders, so their pool is written empty.
-  Pool<Collider> colliders = std::exchange(world.model().colliders, {});
-  const bool isPacked = packSections(sectionsOf(world, remnants), words);
-  world.model().colliders = std::move(colliders);
-  return isPacked && memory::failureCount() == failures;
+  Array<Aabb> fatAabbs;
+  if (!fatAabbs.extend(model.bodies.idLimit(), {})) return false;
+  for (const Id body : bodies) {
+    if (model.bodies[body].enabled) fatAabbs[body] = world.broadphase().boundsOf(body);
+  }
+  return packSections(sectionsOf(world, fatAabbs), words) && memory::failureCount() == failures;
 }
 
 CacheFault planIndices(World& world, std::span<const uint32_t> words, size_t wordCount) {
@@ -129,24 +112,21 @@ CacheFault planIndices(World& world, std::span<const uint32_t> words, size_t wor
 }
 
 CacheReader::CacheReader(World& world, size_t wordCount)
-    : world_(world), checks_(world), state_(sectionsOf(world, remnants_)), sections_(state_, wordCount) {}
+    : world_(world), checks_(world), state_(sectionsOf(world, fatAabbs_)), sections_(state_, wordCount) {}
 
 CacheFault CacheReader::check(std::span<const uint32_t> words, size_t wordCount) {
   Plans plans;
   if (!readPlans(words, wordCount, plans) || !sections_.isDone()) return CacheFault::layout;
 
   // Each check may rely on those before it.
-  if (!checks_.checkBodies() || !checks_.checkColliders(remnants_)) return CacheFault::bodies;
-  if (!checks_.checkMotion() || !checks_.rebuildTrees(remnants_.fatAabbs.span())) return CacheFault::motion;
+  if (!checks_.checkBodies()) return CacheFault::bodies;
+  if (!checks_.checkMotion() || !checks_.rebuildTrees(fatAabbs_.span())) return CacheFault::motion;
   if (!checks_.checkJoints()) return CacheFault::joints;
   if (!checks_.checkContacts()) return CacheFault::contacts;
   if (!checks_.checkCharacters()) return CacheFault::characters;
   if (!checks_.checkVehicles()) return CacheFault::vehicles;
   if (!checks_.checkParticles(plans.systems.order)) return CacheFault::particles;
-  if (!checks_.checkIslands()) return CacheFault::islands;
-  world_.flushChanges();
-  ENGINE_ASSERT(world_.isValid());
-  return CacheFault::none;
+  return checks_.checkIslands() && world_.isValid() ? CacheFault::none : CacheFault::islands;
 }
 
 }  // namespace engine

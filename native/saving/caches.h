@@ -1,6 +1,5 @@
-// The caches of a save: what World::registerState() lists and the scene cannot rebuild, with which a loaded world goes
-// on to the bit. Only the build that wrote them can read them. docs/save-format.md describes the rest of the file,
-// which is the scene.
+// The caches of a save: everything that World::registerState() lists, with which a loaded world goes on to the bit.
+// Only the build that wrote them can read them. docs/save-format.md describes the rest of the file, which is the scene.
 //
 // Loading takes three steps. planIndices() makes a new world hand out the indices that the saved one had. The host then
 // builds the scene by the usual calls, which check it. Last, a CacheReader lays the saved state over that world, and
@@ -49,7 +48,7 @@ class CacheReader {
  private:
   World& world_;
   saving::Checks checks_;
-  saving::Remnants remnants_;
+  Array<Aabb> fatAabbs_;
   StateRegistry state_;
   SectionReader sections_;
 };

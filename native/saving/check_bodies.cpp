@@ -10,9 +10,6 @@ constexpr int mostSubsteps = 1024;
 /// A position crosses to the user's units and back, which may round it.
 constexpr double positionRounding = 1e-12;
 
-/// Steps keep the square of a body's quaternion this near to 1.
-constexpr float bodyRotationRounding = 1e-4F;
-
 /// No step leaves a body faster than this, in m/s or rad/s, or moves it farther. A sweep along far more would overflow.
 constexpr float greatestMotion = 1e7F;
 
@@ -21,15 +18,22 @@ bool isBounded(const StepDelta& delta) {
   return all(abs(pack(delta.translation)) <= greatestMotion) && abs(delta.rotationalSweep) <= greatestValue;
 }
 
-/// Gives a character's capsule what follows from its height, which is all that the scene may not say of it.
-bool takeHeight(Collider& capsule, const Collider& saved) {
-  if (capsule.type > ShapeType::ellipsoid) return true;
-  capsule.type = saved.type;
-  capsule.halfHeight = saved.halfHeight;
-  capsule.offset = saved.offset;
-  capsule.aabb = saved.aabb;
-  return saved.type <= ShapeType::ellipsoid && isWithin(saved.halfHeight, 0, greatestValue) &&
-         saving::isBounded(saved.offset);
+/// Gives a character's capsule all that the scene says of it, which is all but its height.
+void keepDescription(Collider& collider, const Collider& built) {
+  collider.sensor = built.sensor;
+  collider.isConveyor = built.isConveyor;
+  collider.isOneWay = built.isOneWay;
+  collider.isWater = built.isWater;
+  collider.hasSurfaces = built.hasSurfaces;
+  collider.size = built.size;
+  collider.geometry = built.geometry;
+  collider.rotation = built.rotation;
+  collider.density = built.density;
+  collider.filter = built.filter;
+  collider.material = built.material;
+  collider.extras = built.extras;
+  collider.previous = built.previous;
+  collider.next = built.next;
 }
 
 }  // namespace
@@ -65,11 +69,11 @@ bool Checks::checkBodies() {
   for (Id bodyIndex = 0; bodyIndex < bodyLimit(); ++bodyIndex) {
     Body& body = model_.bodies[bodyIndex];
     if (body.inUse != live.has(bodyIndex) || body.inUse != built_.bodies[bodyIndex].inUse) return false;
-    body.edited = body.isTransformDirty = body.visited = body.inMovingIsland = false;
+    body.edited = body.isTransformDirty = false;
     if (!body.inUse || !body.enabled) body.inMoveBuffer = body.isCrowded = false;
     if (body.inUse && !checkBody(bodyIndex)) return false;
   }
-  return true;
+  return checkColliders();
 }
 
 bool Checks::checkBody(Id bodyIndex) {
@@ -93,36 +97,36 @@ bool Checks::checkBody(Id bodyIndex) {
   const Float4 radii{body.boundingRadius, body.rotationRadius, body.innerRadius, 0};
   const bool hasGravity = !body.hasOwnGravity || (bodyIndex < model_.ownGravities.size() &&
                                                   saving::isBounded(model_.ownGravities[bodyIndex].acceleration));
-  return isAsBuilt && hasGravity && isUnit(body.rotation, bodyRotationRounding) && isUnit(body.inertiaRotation) &&
+  return isAsBuilt && hasGravity && isUnit(body.rotation) && isUnit(body.inertiaRotation) &&
          saving::isBounded(body.center) && saving::isBounded(radii) && all(radii >= 0) &&
          all(pack(body.inertia, body.mass) > 0);
 }
 
-bool Checks::checkColliders(const Remnants& remnants) {
-  Pool<Collider>& colliders = model_.colliders = std::move(built_.colliders);
-  IndexSet unused;
-  if (!unused.fill(colliders.idLimit()) || !owners_.extend(colliders.idLimit(), noId)) return false;
-  std::span<const Collider> capsules = remnants.capsules.span();
+// Steps change no collider but a character's capsule, so the others are used as they were built.
+bool Checks::checkColliders() {
+  IndexSet live;
+  if (model_.colliders.idLimit() != built_.colliders.idLimit() || !live.fillFrom(model_.colliders) ||
+      !owners_.extend(model_.colliders.idLimit(), noId)) {
+    return false;
+  }
   for (Id bodyIndex = 0; bodyIndex < bodyLimit(); ++bodyIndex) {
     const Body& body = model_.bodies[bodyIndex];
-    if (!body.inUse) continue;
-    for (Id index = body.firstCollider; index != noId; index = colliders[index].next) {
-      unused.take(index);
+    for (Id index = body.inUse ? body.firstCollider : noId; index != noId; index = built_.colliders[index].next) {
+      if (!live.has(index)) return false;
       owners_[index] = bodyIndex;
+      Collider& collider = model_.colliders[index];
+      const Collider saved = std::exchange(collider, built_.colliders[index]);
+      if (index != body.firstCollider || !built_.characters.has(bodyIndex) || collider.type > ShapeType::ellipsoid)
+        continue;
+      if (saved.type > ShapeType::ellipsoid || !isWithin(saved.halfHeight, 0, greatestValue) ||
+          !saving::isBounded(saved.offset)) {
+        return false;
+      }
+      const Collider built = std::exchange(collider, saved);
+      keepDescription(collider, built);
     }
-    if (!built_.characters.has(bodyIndex) || body.firstCollider == noId) continue;
-    if (capsules.empty() || !takeHeight(colliders[body.firstCollider], capsules.front())) return false;
-    capsules = capsules.subspan(1);
   }
-
-  Id& firstFree = StateAccess::firstFree(colliders);
-  firstFree = noId;
-  for (int i = remnants.freeColliders.size(); i-- > 0;) {
-    const Id index = remnants.freeColliders[i];
-    if (!unused.take(index)) return false;
-    colliders[index].next = std::exchange(firstFree, index);
-  }
-  return capsules.empty() && colliders.count() + remnants.freeColliders.size() == colliders.idLimit();
+  return true;
 }
 
 bool Checks::checkMotion() {
@@ -139,11 +143,7 @@ bool Checks::checkMotion() {
     if (awakeIndex != 0 && !(isIndex(awakeIndex, limit) && awake.records[awakeIndex].body == bodyIndex)) return false;
   }
   if (limit == 0) return bodyLimit() == 0;
-  if (!colors_.extend(limit, 0)) return false;
 
-  const auto canMove = [&](Id index) {
-    return isBody(index) && model_.bodies[index].enabled && model_.bodies[index].type != BodyType::staticBody;
-  };
   // Index 0 stands for the bodies that never move.
   awake.records[0].body = noId;
   awake.velocities[0] = {0, 0};
@@ -151,7 +151,7 @@ bool Checks::checkMotion() {
   for (int i = 0; i < limit; ++i) {
     AwakeBody& record = awake.records[i];
     normalizeFlags(record.needsSweep);
-    if (i > 0 && !(canMove(record.body) && indices[record.body] == i && isUnit(record.previousRotation))) return false;
+    if (i > 0 && !(isBody(record.body) && indices[record.body] == i && isUnit(record.previousRotation))) return false;
     if (!isBounded(awake.velocities[i]) || !isBounded(awake.deltas[i]) || !isBounded(awake.forecasts[i]) ||
         !isWithin(record.lookAhead, 0, greatestValue) || !isWithin(record.addedMassRatio, 0, infinity) ||
         !all(abs(pack(record.force)) + abs(pack(record.torque)) <= infinity) || record.substeps > mostSubsteps) {
@@ -165,12 +165,7 @@ bool Checks::checkMotion() {
 bool Checks::rebuildTrees(std::span<const Aabb> fatAabbs) {
   if (int(fatAabbs.size()) != bodyLimit()) return false;
   const std::span<DynamicTree> trees = StateAccess::trees(world_);
-  // Most bodies were built in the tree that they belong in.
-  for (DynamicTree& tree : trees) {
-    const int count = tree.count();
-    tree = {};
-    if (count > 0 && !tree.reserve(count, bodyLimit())) return false;
-  }
+  for (DynamicTree& tree : trees) tree = {};
   for (Id bodyIndex = 0; bodyIndex < bodyLimit(); ++bodyIndex) {
     const Body& body = model_.bodies[bodyIndex];
     if (!body.inUse || !body.enabled) continue;
@@ -189,9 +184,6 @@ bool Checks::checkIslands() {
   islands.assemblyVersion = islands.bodies.topologyVersion = UINT64_MAX;
   normalizeFlags(islands.hasExtraSubsteps, StateAccess::bounds(world_).exists);
 
-  for (int i = 0; i < colors_.size(); ++i) {
-    if (colors_[i] != islands.bodies.records[i].colors) return false;
-  }
   const auto isBodyIndex = [&](Id index) { return isIndex(index, bodyLimit()); };
   return std::ranges::all_of(StateAccess::moveBuffer(world_), isBodyIndex) &&
          std::ranges::all_of(StateAccess::sleepCandidates(world_), isBodyIndex) &&

@@ -1,4 +1,4 @@
-// Checks joints, contacts and manifolds.
+// Checks joints, contacts and manifolds. World::isValid() checks their colours afterwards.
 #include <tuple>
 
 #include "saving/checks.h"
@@ -60,12 +60,6 @@ bool Checks::checkJoint(Id jointIndex, IndexSet& rows) {
   const Array<JointConstraint>& constraints = model_.awake.joints;
   const bool isListed =
       isIndex(joint.constraint, constraints.size()) && constraints[joint.constraint].joint == jointIndex;
-  for (int side = 0; side < 2; ++side) {
-    const Id body = joint.ends[side].body, other = joint.ends[1 - side].body;
-    if (body == noId || !model_.bodies[body].isDynamic()) continue;
-    if (isListed != (model_.isAwake(body) && (other == noId || model_.bodies[other].enabled))) return false;
-    if (isListed && !takeColor(body, constraints[joint.constraint].color)) return false;
-  }
   return rowIndex == noId && joint.batchKey == built.batchKey && (joint.constraint == noId || isListed) &&
          isBounded(joint.worldAnchor) && isUnit(joint.translationFrame) && isUnit(joint.target);
 }
@@ -102,30 +96,17 @@ bool Checks::checkContacts() {
       !constraints.reserve(model_.manifolds.count())) {
     return false;
   }
-  // Each contact and manifold must point at its own entry, and the counts show that there are no others.
-  for (Id index = 0; index < contacts.idLimit(); ++index) {
-    if (live.has(index) && !checkContact(index, manifolds)) return false;
-  }
-  if (counts_.active != active.size() || counts_.touching != StateAccess::contactSet(world_).touchingCount() ||
-      counts_.manifolds != model_.manifolds.count() || counts_.constraints != constraints.size()) {
-    return false;
-  }
-  // This loop does nothing else, so that the processor waits for several of the table's cache misses at once.
-  PairMap& pairs = StateAccess::pairs(world_);
+  // Each contact and manifold must point at its own entry, and World::isValid() counts that there are no others.
+  int disabledCount = 0;
   for (Id index = 0; index < contacts.idLimit(); ++index) {
     if (!live.has(index)) continue;
-    const uint64_t key = pairKey(contacts[index].edges[0].body, contacts[index].edges[1].body);
-    if (pairs.find(key) != noId) return false;
-    pairs.insert(key, index);
+    if (!checkContact(index, manifolds)) return false;
+    disabledCount += int(contacts[index].isDisabled);
   }
-  int edgeCount = 0;
   const auto edgeAt = [&](Id edge) { return live.has(edge >> 1) ? &contacts[edge >> 1].edges[edge & 1] : nullptr; };
   for (Id body = 0; body < bodyLimit(); ++body) {
-    const int length = isBody(body) ? lengthOfEdgeList(body, model_.bodies[body].firstEdge, edgeAt) : 0;
-    if (length < 0) return false;
-    edgeCount += length;
+    if (isBody(body) && lengthOfEdgeList(body, model_.bodies[body].firstEdge, edgeAt) < 0) return false;
   }
-  if (edgeCount != 2 * contacts.count()) return false;
 
   // A blow only leads to an event, so one that makes no sense is dropped.
   auto& blows = StateAccess::blows(world_);
@@ -134,7 +115,7 @@ bool Checks::checkContacts() {
     return !isColliderOf(blow.info.colliderA, blow.bodyA) || !isColliderOf(blow.info.colliderB, blow.bodyB);
   };
   blows.truncate(int(std::remove_if(blows.begin(), blows.end(), isUnknown) - blows.begin()));
-  return checkDisabledPairs(counts_.disabled);
+  return checkDisabledPairs(disabledCount);
 }
 
 bool Checks::checkContact(Id contactIndex, IndexSet& manifolds) {
@@ -142,19 +123,15 @@ bool Checks::checkContact(Id contactIndex, IndexSet& manifolds) {
   Contact& contact = contacts[contactIndex];
   normalizeFlags(contact.isEmbedded, contact.needsSweep, contact.touchReported, contact.isDisabled);
   const Id a = contact.edges[0].body, b = contact.edges[1].body;
-  if (!isBody(a) || !isBody(b) || a == b) return false;
+  if (!isBody(a) || !isBody(b) || a == b || contacts.find(a, b) != noId) return false;
+  StateAccess::pairs(world_).insert(pairKey(a, b), contactIndex);
   dropUnknownNames(contactIndex);
-  counts_.disabled += int(contact.isDisabled);
-  counts_.active += int(contact.active != noId);
-  counts_.touching += int(contact.hasManifolds());
 
   if (contact.isDisabled) return contact.active == noId && !contact.hasManifolds();
   if (contact.active != noId) {
     if (!isIndex(contact.active, contacts.active().size())) return false;
     const ActiveContact& active = contacts.active()[contact.active];
     if (active.contact != contactIndex || active.bodyA != a || active.bodyB != b) return false;
-  } else if (model_.isAwake(a) || model_.isAwake(b)) {
-    return false;
   }
   for (Id index = contact.firstManifold; index != noId; index = model_.manifolds[index].next) {
     if (!manifolds.take(index) || !checkManifold(index, contact)) return false;
@@ -173,27 +150,13 @@ bool Checks::checkManifold(Id manifoldIndex, const Contact& contact) {
       !isBounded(manifold.anchorA) || !isBounded(manifold.anchorB)) {
     return false;
   }
-  const bool isTwoBody = model_.bodies[manifold.bodyA].isDynamic();
-  const bool isAwake = model_.isAwake(manifold.bodyB) && (!isTwoBody || model_.isAwake(manifold.bodyA));
-  if (!model_.bodies[manifold.bodyB].isDynamic() || isAwake != (manifold.constraint != noId)) return false;
-  ++counts_.manifolds;
-  if (!isAwake) return true;
-  ++counts_.constraints;
+  if (manifold.constraint == noId) return true;
   if (!isIndex(manifold.constraint, model_.awake.constraints.size())) return false;
   Constraint& constraint = model_.awake.constraints[manifold.constraint];
   normalizeFlags(constraint.isUneven, constraint.isNew);
-  if (!isBounded(Float4(constraint.preload))) return false;
   return constraint.manifold == manifoldIndex && constraint.bodyA == manifold.bodyA &&
          constraint.bodyB == manifold.bodyB && isIndex(constraint.pointCount - 1, mostPoints) &&
-         isColor(constraint.color, isTwoBody) && takeColor(manifold.bodyB, constraint.color) &&
-         (!isTwoBody || takeColor(manifold.bodyA, constraint.color));
-}
-
-/// Returns false if an awake body has another constraint of this colour, or if there is no such colour.
-bool Checks::takeColor(Id bodyIndex, int index) {
-  if (index >= color::count || color::isOverflow(index)) return index < color::count;
-  uint32_t& colors = colors_[model_.awake.bodies.indexOf(bodyIndex)];
-  return (std::exchange(colors, colors | 1U << index) >> index & 1) == 0;
+         isColor(constraint.color, model_.bodies[manifold.bodyA].isDynamic());
 }
 
 /// Forgets a touch or an overlap whose end event would name a collider of some other body.

@@ -98,8 +98,6 @@ bool Checks::checkParticles(std::span<const Id> systems) {
       if (store.sizeOf(index, Column(column)) != 0) return false;
     }
   }
-  // A world whose systems have all been removed is loaded without their code, so it must look as if it never had any.
-  if (count == 0) store = {};
   return count == std::ssize(systems) && std::ranges::all_of(systems, [&](Id index) { return checkSystem(index); });
 }
 
@@ -108,18 +106,14 @@ bool Checks::checkSystem(Id systemIndex) {
   const particles::System* built = built_.particles.system(systemIndex);
   if (built == nullptr || store.sizeOf(systemIndex, Column::system) != int(sizeof(particles::System))) return false;
   particles::System& system = *store.system(systemIndex);
-  normalizeFlags(system.isFluid, system.canSleep, system.isAsleep, system.cloth.hasAir, system.cloth.usesTethers,
-                 system.cloth.mayRecoil);
+  normalizeFlags(system.isFluid, system.canSleep, system.isAsleep, system.cloth.hasAir, system.cloth.usesTethers);
   system.unitsPerMetre = built->unitsPerMetre;
   system.freeAxes = built->freeAxes;
   system.collision = built->collision;
-  const Vec3 lastVelocity = std::exchange(system.softBody, built->softBody).lastVelocity;
-  system.softBody.lastVelocity = lastVelocity;
   if (system.isFluid != built->isFluid || system.count != built->count || system.vertexCount != built->vertexCount ||
       system.minSubsteps != built->minSubsteps || system.maxSubsteps != built->maxSubsteps ||
       !isWithin(system.substeps, built->minSubsteps, built->maxSubsteps) ||
-      !isWithin(system.substepDemand, 0, built->maxSubsteps) || !isBounded(system.origin) || !isBounded(system.lower) ||
-      !isBounded(system.upper) || !isBounded(lastVelocity) ||
+      !isWithin(system.substepDemand, 0, built->maxSubsteps) || !isBounded(system.origin) ||
       !(system.isFluid ? checkFluid(systemIndex) : checkCloth(systemIndex))) {
     return false;
   }
@@ -141,9 +135,8 @@ bool Checks::checkCloth(Id systemIndex) {
     const bool followsPins = column == Column::pins || column == Column::tethers;
     if (!followsPins && store.sizeOf(systemIndex, column) != built.sizeOf(systemIndex, column)) return false;
   }
-  for (const Column column : {Column::vertices, Column::triangles, Column::colorEnds, Column::restParticles,
-                              Column::restShape, Column::patches, Column::patchTree, Column::tetrahedronBatches,
-                              Column::tetrahedronColorEnds, Column::embedding, Column::skin}) {
+  for (const Column column :
+       {Column::vertices, Column::triangles, Column::colorEnds, Column::restParticles, Column::restShape}) {
     std::ranges::copy(built.all<std::byte>(systemIndex, column), store.at<std::byte>(systemIndex, column));
   }
   const auto* builtBatch = built.at<particles::DistanceBatch>(systemIndex, Column::distanceBatches);
@@ -155,24 +148,16 @@ bool Checks::checkCloth(Id systemIndex) {
   }
 
   particles::System& system = *store.system(systemIndex);
-  const particles::SkinSettings skin = std::exchange(system.skin, built.system(systemIndex)->skin);
-  system.skin.poseCount = skin.poseCount;
-  system.skin.jumpCount = skin.jumpCount;
-  if (!isWithin(skin.poseCount, 0, system.skin.boneCount > 0 ? particles::maxPoses : 0) || skin.poseCount == 1 ||
-      !isIndex(skin.jumpCount, 3) ||
-      !std::ranges::all_of(store.all<Vec3d>(systemIndex, Column::poses),
-                           [](const Vec3d& each) { return isBounded(each); })) {
-    return false;
-  }
-  const bool mayRecoil = system.cloth.mayRecoil;
-  system.cloth = built.system(systemIndex)->cloth;
-  system.cloth.mayRecoil = mayRecoil;
+  const particles::ClothSettings saved = std::exchange(system.cloth, built.system(systemIndex)->cloth);
+  system.cloth.tracer = saved.tracer;
+  system.cloth.tracerDrift = saved.tracerDrift;
 
   const std::span<particles::Pin> pins = store.all<particles::Pin>(systemIndex, Column::pins);
   const std::span<particles::Tether> tethers = store.all<particles::Tether>(systemIndex, Column::tethers);
   const int pinCount = int(pins.size());
   const int tetherBytes = store.sizeOf(systemIndex, Column::tethers);
-  return (tetherBytes == 0 || tetherBytes == particles::paddedCount(system.count) * int(sizeof(particles::Tether))) &&
+  return isIndex(saved.tracer, system.count) &&
+         (tetherBytes == 0 || tetherBytes == particles::paddedCount(system.count) * int(sizeof(particles::Tether))) &&
          std::ranges::all_of(pins,
                              [&](const particles::Pin& pin) {
                                return isIndex(pin.particle, system.count) && isIndexOrNone(pin.body, bodyLimit()) &&
@@ -189,9 +174,8 @@ bool Checks::checkFluid(Id systemIndex) {
   particles::System& system = *store.system(systemIndex);
   const particles::System& built = *built_.particles.system(systemIndex);
   system.cloth = built.cloth;
-  system.skin = built.skin;
-  const int firstNew = std::exchange(system.fluid, built.fluid).firstNew;
-  system.fluid.firstNew = firstNew;
+  const int bondedCount = std::exchange(system.fluid, built.fluid).bondedCount;
+  system.fluid.bondedCount = bondedCount;
 
   // The built fluid has room for just its particles, and the saved one may have more.
   for (int i = 0; i < int(Column::count); ++i) {
@@ -203,9 +187,6 @@ bool Checks::checkFluid(Id systemIndex) {
   for (const auto& each : store.all<particles::Attributes>(systemIndex, Column::attributes).first(count)) {
     if (each.pin != noId || each.inverseMass != system.fluid.inverseMass) return false;
   }
-  for (const float overlap : store.all<float>(systemIndex, Column::overlaps).first(count)) {
-    if (!isWithin(overlap, 0, greatestValue)) return false;
-  }
   const bool hasSprings = system.fluid.springStiffness > 0;
   for (const auto& springs :
        store.all<particles::Springs>(systemIndex, Column::springs).first(hasSprings ? count : 0)) {
@@ -215,7 +196,7 @@ bool Checks::checkFluid(Id systemIndex) {
         return false;
     }
   }
-  return isIndex(firstNew, system.count + 1);
+  return isIndex(bondedCount, system.count + 1);
 }
 
 }  // namespace engine::saving

@@ -5,9 +5,6 @@
 // have made. Numbers that reach an AABB or a loop's bound must be in range. Forces are left alone, since a step already
 // stops a body whose motion is not finite.
 //
-// Together the checks imply World::isValid(). They do not call it, since it follows each body's lists and looks up each
-// pair twice, where one pass over each array will do.
-//
 // tests/saving/fuzz.test.js tries to get past these checks, and fails when the size of a registered struct changes.
 #pragma once
 
@@ -27,7 +24,7 @@ inline bool isWithin(double value, double low, double high) { return value >= lo
 inline bool isBounded(Float4 value) { return all(abs(value) <= greatestValue); }
 inline bool isBounded(const Vec3& value) { return isBounded(pack(value)); }
 inline bool isBounded(const Vec3d& value) { return isBounded(Vec3(value)); }
-inline bool isUnit(const Quat& rotation, float rounding = 1e-3F) { return abs(dot(rotation, rotation) - 1) < rounding; }
+inline bool isUnit(const Quat& rotation) { return abs(dot(rotation, rotation) - 1) < 1e-3F; }
 
 inline bool isIndex(Id index, int limit) { return uint32_t(index) < uint32_t(limit); }
 inline bool isIndexOrNone(Id index, int limit) { return index == noId || isIndex(index, limit); }
@@ -77,16 +74,6 @@ int lengthOfEdgeList(Id body, Id firstEdge, EdgeAt&& edgeAt) {
   return length;
 }
 
-/// What the caches keep of the trees and the colliders, which are otherwise built again from the scene.
-struct Remnants {
-  /// Indexed by body index.
-  Array<Aabb> fatAabbs;
-  /// The free list of the colliders, which decides the indices of later ones.
-  Array<Id> freeColliders;
-  /// The first collider of each character, in the order of the bodies. Steps change no other collider.
-  Array<Collider> capsules;
-};
-
 class Checks {
  public:
   /// Takes what was built out of the world, whose state must then be read from the caches.
@@ -94,7 +81,6 @@ class Checks {
 
   // In check_bodies.cpp.
   bool checkBodies();
-  bool checkColliders(const Remnants& remnants);
   bool checkMotion();
   bool rebuildTrees(std::span<const Aabb> fatAabbs);
   bool checkIslands();
@@ -116,11 +102,11 @@ class Checks {
   Id bodyLimit() const { return model_.bodies.idLimit(); }
 
   bool checkBody(Id bodyIndex);
+  bool checkColliders();
   bool checkJoint(Id jointIndex, IndexSet& rows);
   bool checkJointConstraints(const IndexSet& joints);
   bool checkContact(Id contactIndex, IndexSet& manifolds);
   bool checkManifold(Id manifoldIndex, const Contact& contact);
-  bool takeColor(Id bodyIndex, int index);
   bool checkDisabledPairs(int count);
   void dropUnknownNames(Id contactIndex);
   bool checkSystem(Id systemIndex);
@@ -131,12 +117,6 @@ class Checks {
   Model& model_;
   /// The body of each collider, or noId.
   Array<Id> owners_;
-  /// The colours of the constraints that have been checked so far, by awake index.
-  Array<uint32_t> colors_;
-  /// How many of the contacts and manifolds so far are of each kind. The world's own counts must agree.
-  struct {
-    int disabled = 0, active = 0, touching = 0, manifolds = 0, constraints = 0;
-  } counts_;
 
   struct {
     Settings settings;

@@ -1,7 +1,6 @@
 #include "solver/group_solver.h"
 
 #include "solver/contact/impact.h"
-#include "solver/contact/parts.h"
 #include "solver/contact/prepare.h"
 #include "solver/contact/store.h"
 #include "solver/joint/prepare.h"
@@ -25,14 +24,10 @@ bool GroupSolver::reserve(const SolverStep& step, const Group& group) {
 }
 
 void GroupSolver::batchContacts(std::span<const int> constraints) {
-  // This is a counting sort. Manifolds with the most points come first, so that a batch seldom mixes point counts. In
-  // a demanding group, those that bear no load come after all others, so that whole batches are idle.
-  constexpr int buckets = 8;
+  // This is a counting sort. Manifolds with the most points come first, so that a batch seldom mixes point counts.
+  constexpr int buckets = 4;
   const Constraint* const all = step_->islands.constraints.data();
-  const auto bucketOf = [&](int i) {
-    const bool isIdle = isDemanding_ && !any(step_->model.manifolds[all[i].manifold].normalForces > 0);
-    return all[i].color * buckets + (isIdle ? buckets : buckets / 2) - all[i].pointCount;
-  };
+  const auto bucketOf = [&](int i) { return all[i].color * buckets + buckets - all[i].pointCount; };
   int ends[color::count * buckets] = {};
   for (const int i : constraints) ++ends[bucketOf(i)];
 
@@ -59,12 +54,8 @@ void GroupSolver::fillBatches(Range batches) {
     const int first = run.sorted.begin + (index - run.contacts.begin) * width;
     const int count = min(width, run.sorted.end - first);
     ContactBatch& batch = contacts_[index];
-    batch.pointCount = 0;
-    for (int i = 0; i < laneCount; ++i) {
-      const Sorted& entry = sorted_[first + (i < count ? i : 0)];
-      batch.manifolds[i] = entry.manifold;
-      batch.pointCount = max(batch.pointCount, entry.pointCount);
-    }
+    batch.pointCount = sorted_[first].pointCount;
+    for (int i = 0; i < laneCount; ++i) batch.manifolds[i] = sorted_[first + (i < count ? i : 0)].manifold;
   }
 }
 
@@ -99,8 +90,7 @@ ContactPass GroupSolver::contactPass() {
           settings.timestep,
           pushOutShare,
           substepsDone_ == substeps_,
-          isDemanding_,
-          isDemanding_ && (isUneven_ || hasJoints())};
+          isDemanding_};
 }
 
 JointPass GroupSolver::jointPass() {
@@ -115,7 +105,6 @@ void GroupSolver::begin(const Jobs& jobs, SolverStep& step, const Group& group) 
   step_ = &step;
   substeps_ = max(group.substeps, step.model.settings.substeps);
   isDemanding_ = group.substeps > 0;
-  isUneven_ = group.isUneven;
   impactIterations_ = group.impactIterations;
   substep_ = step.model.settings.timestep / float(substeps_);
   substepsDone_ = 0;
@@ -163,29 +152,6 @@ void GroupSolver::integratePositions() {
   forBodies([&](Range solverIndices) { integrator.integratePositions(substep_, solverIndices); });
   forJointed(
       [&](std::span<const int> solverIndices) { integrator.integrateJointedRotations(substep_, solverIndices); });
-}
-
-bool GroupSolver::isStill() const {
-  // The speed of a still body is under this share of what gravity and applied forces add in a substep. That is some
-  // micrometres a second.
-  constexpr float stillShare = 2e-3F;
-  const Integrator& integrator = step_->integrator;
-  for (int solverIndex = solverIndices_.begin; solverIndex < solverIndices_.end; ++solverIndex) {
-    const Body& body = step_->model.bodies[step_->islands.bodies.records[step_->groups.awakeIndices[solverIndex]].body];
-    const auto sizeOf = [&](const Twist& twist) {
-      return length(xyz(twist.linear)) + length(xyz(twist.angular)) * body.boundingRadius;
-    };
-    const float meanSpeed = sizeOf(integrator.displacements[solverIndex]) / (float(substepsDone_) * substep_);
-    const float speed = max(sizeOf(integrator.velocities[solverIndex]), meanSpeed);
-    if (!(speed <= stillShare * length(xyz(integrator.externalDeltas[solverIndex].linear)))) return false;
-  }
-  return true;
-}
-
-void GroupSolver::skipSubsteps() {
-  const auto skipped = float(substeps_ - std::exchange(substepsDone_, substeps_));
-  for (ContactBatch& batch : partOf(contacts_.span(), {0, batchCount_}))
-    batch.stepImpulse += totalsOf(batch).impulse * skipped;
 }
 
 void GroupSolver::solveImpacts(Colors colors) {

@@ -40,7 +40,6 @@ class alignas(memory::cacheLine) GroupSolver {
   void begin(const Jobs& jobs, SolverStep& step, const Group& group);
 
   int substeps() const { return substeps_; }
-  bool hasSubstepsLeft() const { return substepsDone_ < substeps_; }
   int impactIterations() const { return impactIterations_; }
 
   // The rest of a step is pairs of passes. The first of a pair covers some colours of constraints, and may move the
@@ -79,17 +78,6 @@ class alignas(memory::cacheLine) GroupSolver {
 
   /// Solves the constraints again without the bias. integrateVelocities() is the pass that follows.
   void relax(Colors colors);
-
-  /// These may come between relax() and integrateVelocities(), to sum the soft step's warm start afresh. The group must
-  /// have no constraints but contacts.
-  void clearWarmStart();
-  void sumWarmStart(Colors colors);
-
-  bool hasJoints() const { return !jointed_.empty(); }
-  /// Returns whether the substeps so far have left every body where it was, and with no velocity.
-  bool isStill() const;
-  /// Lets the substep whose positions have just been integrated stand for all that are left.
-  void skipSubsteps();
 
   /// Removes XPBD's residual contact velocities after the last substep. No pass over the bodies follows.
   void finalRelax(Colors colors);
@@ -196,7 +184,7 @@ class alignas(memory::cacheLine) GroupSolver {
   SolverStep* step_ = nullptr;
   int group_ = 0;
   int substeps_ = 0;
-  bool isDemanding_ = false, isUneven_ = false;
+  bool isDemanding_ = false;
   bool isWarmStartFrozen_ = false;
   int impactIterations_ = 0;
   float substep_ = 0;
@@ -216,7 +204,7 @@ class alignas(memory::cacheLine) GroupSolver {
   Array<BatchExtras> extras_;
   Array<HeavyImpactState> heavyImpacts_;
   int batchCount_ = 0;
-  /// The manifolds, sorted by colour, and within that as batchContacts() says.
+  /// The manifolds, sorted by colour and then by their number of points.
   Array<Sorted> sorted_;
 };
 

@@ -22,11 +22,6 @@ constexpr int mostLandingIterations = 32;
 /// A heavy impact is solved once a pass changes the speeds by less than this, in m/s.
 constexpr float heavyTolerance = 1e-3F;
 
-/// An island with more than this many substeps has its warm start summed afresh at this interval. See
-/// soft/soft_step.cpp.
-constexpr int leastDriftingSubsteps = 32;
-constexpr int warmStartInterval = 4;
-
 int heavyIterations(int substeps, const Settings& settings) {
   return int(min(float(heavyIterationsPerSubstep * substeps) * timestepsPerFrame(settings), float(UINT16_MAX)));
 }
@@ -214,14 +209,6 @@ void Solver::solveImpacts(GroupSet set, int& budget) const {
   runPass(set, &GroupSolver::finishHeavyImpact, nullptr);
 }
 
-// A stack needs its substeps to be short, since that makes its springs stiff. But once it is in equilibrium, each of
-// them only repeats the last. Whatever disturbs it shows in the first few, and it then takes them all.
-void Solver::skipIfStill(GroupSet set) const {
-  bool isStill = true;
-  set.forEach([&](const GroupSolver& group) { isStill = isStill && group.isStill(); });
-  if (isStill) set.forEach([](GroupSolver& group) { group.skipSubsteps(); });
-}
-
 void Solver::takeSubsteps(GroupSet set) const {
   const Settings& settings = step_.model.settings;
   int budget =
@@ -232,25 +219,15 @@ void Solver::takeSubsteps(GroupSet set) const {
   runPass(set, nullptr, &GroupSolver::integrateVelocities);
   if (hook_ != nullptr) hook_->warmStart(set.common.substepPass());
   set.common.predictAssemblies();
-  bool hasOnlyContacts = settings.method == Method::softStep && hook_ == nullptr;
-  set.forEach([&](const GroupSolver& group) { hasOnlyContacts &= !group.hasJoints(); });
-  for (int substep = 1; set.common.hasSubstepsLeft(); ++substep) {
+  for (int substep = 0; substep < set.common.substeps(); ++substep) {
     if (hook_ != nullptr) {
-      if (substep > 1 && settings.method == Method::xpbd) hook_->warmStart(set.common.substepPass());
+      if (substep > 0 && settings.method == Method::xpbd) hook_->warmStart(set.common.substepPass());
       hook_->solve(set.common.substepPass());
     }
     runPass(set, &GroupSolver::solveBiased, &GroupSolver::solveAssemblies, &GroupSolver::integratePositions);
     set.common.advanceAssemblies();
-    const bool isOnExtraSubsteps = hasOnlyContacts && substep >= settings.substeps && set.common.hasSubstepsLeft();
-    if (isOnExtraSubsteps && substep == settings.substeps) skipIfStill(set);
     solveImpacts(set, budget);
-    if (isOnExtraSubsteps && substep % warmStartInterval == 0 && set.common.substeps() > leastDriftingSubsteps &&
-        set.common.hasSubstepsLeft()) {
-      runPass(set, &GroupSolver::relax, &GroupSolver::clearWarmStart);
-      runPass(set, &GroupSolver::sumWarmStart, &GroupSolver::integrateVelocities);
-    } else {
-      runPass(set, &GroupSolver::relax, &GroupSolver::relaxAssemblies, &GroupSolver::integrateVelocities);
-    }
+    runPass(set, &GroupSolver::relax, &GroupSolver::relaxAssemblies, &GroupSolver::integrateVelocities);
   }
   if (settings.method == Method::xpbd) runPass(set, &GroupSolver::finalRelax, nullptr);
   set.common.finishAssemblies();

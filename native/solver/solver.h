@@ -52,8 +52,6 @@ class Solver {
   void solveImpacts(GroupSet set, int& budget) const;
   /// Runs a stage of contact/heavy_impact.h that has been begun, and returns the number of iterations that it took.
   int iterateHeavyImpact(GroupSet set, int mostIterations) const;
-  /// Leaves out the rest of the substeps, if no body of the set has moved in those so far.
-  void skipIfStill(GroupSet set) const;
   void takeSubsteps(GroupSet set) const;
 
   const Jobs& jobs_;

@@ -10,8 +10,6 @@ constexpr int smallRange = 32;
 /// The SAH split of a large range is chosen from about this many of its items. The range of the centroids still comes
 /// from all of them, so an outlier is never missed.
 constexpr int sampleSize = 64;
-/// Triangles are planned once and queried for ever, so their sample is larger.
-constexpr int triangleSampleSize = 512;
 /// From this depth on, ranges are halved without the SAH. That ends within 14 more levels for any items that fit in
 /// memory.
 constexpr int blindDepth = 16;
@@ -124,7 +122,7 @@ void fillBins(std::span<const TreeItem> items, uint32_t stride, const CentroidRa
 }
 
 /// Sorts the items into two sides, neither empty, and returns the size of the first.
-int split(std::span<TreeItem> items, int depth, int samples) {
+int split(std::span<TreeItem> items, int depth, bool isSampled) {
   const int count = int(items.size());
   if (count <= laneCount) return 1;
   const CentroidRange centroids(items);
@@ -132,7 +130,7 @@ int split(std::span<TreeItem> items, int depth, int samples) {
 
   if (count > smallRange) {
     Bin bins[binCount];
-    fillBins(items, uint32_t(max(count / samples, 1)), centroids, bins);
+    fillBins(items, isSampled ? uint32_t(max(count / sampleSize, 1)) : 1, centroids, bins);
     const float cut = float(bestSahSplit(bins, binCount)) / centroids.scaleFor(binCount);
     return partition(items, [&](const TreeItem& item) { return centroids.offsetOf(item) < cut; });
   }
@@ -151,13 +149,11 @@ int writeNode(NodeStore& store, int32_t index, TreeItem*& cursor, int32_t* locat
   int leafCount = 0;
   --cursor->opens;
   int lane = 0;
-  int height = 0;
   do {
     if (cursor->opens > 0) {
       const int32_t child = store.add(locationAt(index, lane));
       leafCount += writeNode(store, child, cursor, locations);
       node.set(lane, child, store.nodes[child].bounds());
-      height = max(height, int(store.nodes[child].height));
     } else {
       const Id id = cursor->id;
       PackedAabb bounds;
@@ -169,8 +165,6 @@ int writeNode(NodeStore& store, int32_t index, TreeItem*& cursor, int32_t* locat
     ++lane;
   } while (cursor[-1].closes == 0);
   --cursor[-1].closes;
-  node.height = uint8_t(height + 1);
-  node.itemCount = uint16_t(min(leafCount, int(UINT16_MAX)));
   node.budget = budgetFor(leafCount);
   node.builtArea = node.bounds().area();
   return leafCount;
@@ -195,7 +189,9 @@ int planTree(std::span<TreeItem> items, int leafSize, int depth) {
       }
     }
     if (chosen == noId) break;
-    const auto cut = size_t(split(parts[chosen], depth, leafSize == 1 ? sampleSize : triangleSampleSize));
+    // Triangles, which share leaves, are planned once and queried for ever, so their splits use every item and not a
+    // sample.
+    const auto cut = size_t(split(parts[chosen], depth, leafSize == 1));
     parts[partCount] = parts[chosen].subspan(cut);
     parts[chosen] = parts[chosen].first(cut);
   }
@@ -226,8 +222,7 @@ int32_t NodeStore::add(int32_t parent) {
   TreeNode& node = nodes[index];
   node.vacateAll();
   node.parent = parent;
-  node.dirtyLanes = node.height = 0;
-  node.itemCount = 0;
+  node.dirtyLanes = 0;
   node.budget = budgetFor(0);
   node.builtArea = 0;
   return index;

@@ -16,14 +16,6 @@ constexpr float outlierGrowth = 3;
 constexpr int itemsAlwaysRebuilt = 2048;
 constexpr int itemsRebuiltPerChange = 8;
 
-/// Once a commit has rebuilt that many items in all, a subtree larger than a branch waits for a later one, unless it is
-/// this many changes over its budget. Subtrees that lie along the edge of a streamed level are all spent at once.
-constexpr float mostOverspent = 128;
-
-/// Changes leave the nodes less full than the builder does. A new tree has room for a quarter more, since to move a
-/// large one later would stall a step.
-constexpr int spareDivisor = 4;
-
 /// The limits of a branch that regroup() keeps whole.
 constexpr int mostBranchItems = 256;
 constexpr int mostBranchHeight = 8;
@@ -141,11 +133,11 @@ void DynamicTree::applyChanges() {
     // Items that come in a row make a chain, which may get too deep before the last of them is in.
     for (int before = INT32_MAX; !pending_.empty() && pending_.size() < before; insertPending()) {
       before = pending_.size();
-      rebuildSpent(0, 0, INT64_MAX);
+      rebuildSpent(0, 0);
     }
   }
   if (worthKeeping && pending_.empty()) {
-    rebuildSpent(0, 0, count_ > mostRebuilt_ ? work_ + mostRebuilt_ : INT64_MAX);
+    rebuildSpent(0, 0);
   } else {
     rebuild(0, 0);
   }
@@ -180,7 +172,6 @@ void DynamicTree::chargePath(int32_t location) {
     TreeNode& node = store_.nodes[nodeOf(location)];
     node.dirtyLanes |= 1 << laneOf(location);
     node.budget -= 1;
-    node.height = 0;
     location = node.parent;
   }
 }
@@ -201,8 +192,7 @@ float DynamicTree::refit(int32_t index, PackedAabb& bounds) {
     const TreeNode& below = store_.nodes[child];
     spent |= int(below.dirtyLanes != 0 || below.budget < 0) << lane;
   }
-  node.dirtyLanes = uint8_t(spent);
-  node.height = 0;
+  node.dirtyLanes = spent;
   ++work_;
 
   const float formerArea = bounds.area();
@@ -265,37 +255,31 @@ bool DynamicTree::insertItem(const TreeItem& item) {
   return false;
 }
 
-/// Rebuilds the highest spent subtrees along the dirty lanes, and marks those lanes clean. Some are put off once
-/// `work_` has passed `workLimit`.
-void DynamicTree::rebuildSpent(int32_t index, int depth, int64_t workLimit) {
-  const float budget = store_.nodes[index].budget;
-  const bool isSpent =
-      budget < 0 && depth <= deepestSubtree &&
-      !(work_ > workLimit && budget > -mostOverspent && countItems(index, mostBranchItems) > mostBranchItems);
+/// Rebuilds the highest spent subtrees along the dirty lanes, and marks those lanes clean.
+void DynamicTree::rebuildSpent(int32_t index, int depth) {
+  const bool isSpent = store_.nodes[index].budget < 0 && depth <= deepestSubtree;
   const bool isLarge = isSpent && count_ > mostRebuilt_ && depth + mostBranchHeight <= deepestSubtree &&
                        countItems(index, mostRebuilt_) > mostRebuilt_;
   if (isSpent && !isLarge && rebuild(index, depth)) return;
-  store_.nodes[index].height = 0;
   for (int lanes = std::exchange(store_.nodes[index].dirtyLanes, 0); lanes != 0;) {
     const int32_t child = store_.nodes[index].children[popLane(lanes)];
-    if (child > 0) rebuildSpent(child, depth + 1, workLimit);
+    if (child > 0) rebuildSpent(child, depth + 1);
   }
   if (isLarge && !regroup(index, depth)) rebuild(index, depth);
 }
 
 /// Counts a subtree's items, and may stop once they are more than `limit`.
 int DynamicTree::countItems(int32_t index, int limit) const {
-  const TreeNode& node = store_.nodes[index];
-  if (node.height != 0 && node.itemCount < UINT16_MAX) return node.itemCount;
   int count = 0;
-  for (const int32_t child : node.children) {
+  for (const int32_t child : store_.nodes[index].children) {
     if (count <= limit) count += child > 0 ? countItems(child, limit - count) : int(child < 0);
   }
   return count;
 }
 
 /// Rebuilds the top of a clean subtree, with its branches for items. Returns false if they overlap too much, or an
-/// allocation fails. Meanwhile, a branch is marked by its `dirtyLanes`, and its entry in `pending_` has the id ~index.
+/// allocation fails. Meanwhile, a branch has its number of items in `dirtyLanes`, and its entry in `pending_` has the
+/// id ~index.
 bool DynamicTree::regroup(int32_t index, int depth) {
   const int first = pending_.size();
   bool hasFailed = false;
@@ -319,11 +303,7 @@ bool DynamicTree::regroup(int32_t index, int depth) {
 
 /// Appends a subtree's largest branches, and the items that are in none, to `pending_`.
 DynamicTree::Branch DynamicTree::collectBranches(int32_t index, bool& hasFailed) {
-  const auto isKept = [](const Branch& branch) {
-    return branch.itemCount <= mostBranchItems && branch.height <= mostBranchHeight;
-  };
-  TreeNode& node = store_.nodes[index];
-  if (const Branch known{node.itemCount, node.height}; known.height != 0 && isKept(known)) return known;
+  const TreeNode& node = store_.nodes[index];
   Branch parts[laneCount];
   Branch whole;
   for (int lane = 0; lane < laneCount; ++lane) {
@@ -331,13 +311,14 @@ DynamicTree::Branch DynamicTree::collectBranches(int32_t index, bool& hasFailed)
     parts[lane] = child > 0 ? collectBranches(child, hasFailed) : Branch{int(child < 0), 0};
     whole = {whole.itemCount + parts[lane].itemCount, max(whole.height, parts[lane].height + 1)};
   }
-  node.height = uint8_t(whole.height);
-  node.itemCount = uint16_t(min(whole.itemCount, int(UINT16_MAX)));
+  const auto isKept = [](const Branch& branch) {
+    return branch.itemCount <= mostBranchItems && branch.height <= mostBranchHeight;
+  };
   for (int lane = 0; lane < laneCount && !isKept(whole); ++lane) {
     if (parts[lane].itemCount == 0 || !isKept(parts[lane])) continue;
     const int32_t child = node.children[lane];
     hasFailed = hasFailed || !pending_.push(treeItem(~child, node.boundsAt(lane).unpack()));
-    if (child > 0 && !hasFailed) store_.nodes[child].dirtyLanes = 1;
+    if (child > 0 && !hasFailed) store_.nodes[child].dirtyLanes = parts[lane].itemCount;
   }
   return whole;
 }
@@ -345,8 +326,7 @@ DynamicTree::Branch DynamicTree::collectBranches(int32_t index, bool& hasFailed)
 /// Links the branches and items to the new nodes above them, and returns the number of items under `index`.
 int DynamicTree::adoptBranches(int32_t index) {
   TreeNode& node = store_.nodes[index];
-  if (std::exchange(node.dirtyLanes, 0) != 0) return node.itemCount;
-  node.height = 0;
+  if (node.dirtyLanes != 0) return std::exchange(node.dirtyLanes, 0);
   int count = 0;
   for (int lane = 0; lane < laneCount; ++lane) {
     const int32_t child = node.children[lane];
@@ -364,8 +344,7 @@ bool DynamicTree::rebuild(int32_t index, int depth) {
   const int first = index == 0 ? 0 : pending_.size();
   const int oldNodes = store_.nodes.empty() ? 0 : collect(index);
   const std::span<TreeItem> items = pending_.span().subspan(size_t(first));
-  const int newNodes = oldNodes < 0 ? 0 : planTree(items, 1, depth);
-  if (oldNodes < 0 || !store_.reserveMore(newNodes + (index == 0 ? newNodes / spareDivisor : 0) - oldNodes)) {
+  if (oldNodes < 0 || !store_.reserveMore(planTree(items, 1, depth) - oldNodes)) {
     // The old subtree stays. Only the items that were pending before remain pending.
     const std::span<const TreeItem> collected = pending_.span();
     pending_.clear();

@@ -107,7 +107,7 @@ class DynamicTree {
   float refit(int32_t index, PackedAabb& bounds);
   int evictItems(int32_t index);
   bool insertItem(const TreeItem& item);
-  void rebuildSpent(int32_t index, int depth, int64_t workLimit);
+  void rebuildSpent(int32_t index, int depth);
   bool rebuild(int32_t index, int depth);
   int collect(int32_t index);
   void release(int32_t index, bool keepsBranches);

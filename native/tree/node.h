@@ -42,11 +42,7 @@ struct alignas(16) TreeNode {
   /// The location that holds this node, or noId. In a free node, it is the index of the next free one.
   int32_t parent;
   /// This has a bit for each lane under which there is refitting or rebuilding to do.
-  uint8_t dirtyLanes;
-  /// Bounds on the subtree's height in nodes and on its number of items, which spare a walk through it. The height is
-  /// zero if they are not known.
-  uint8_t height;
-  uint16_t itemCount;
+  int32_t dirtyLanes;
   /// How much more change the subtree takes before it is rebuilt.
   float budget;
   /// The node's area when its items were chosen.

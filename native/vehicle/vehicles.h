@@ -16,7 +16,7 @@ namespace engine {
 /// disabled or not dynamic, the vehicle does nothing.
 class Vehicles final : public Subsystem, SubstepHook {
  public:
-  Vehicles(Model& model, ContactSet& contacts, Broadphase& broadphase, Islands& islands, Solver& solver,
+  Vehicles(Model& model, const ContactSet& contacts, Broadphase& broadphase, Islands& islands, Solver& solver,
            const Jobs& jobs)
       : model_(model), contacts_(contacts), broadphase_(broadphase), islands_(islands), solver_(solver), jobs_(jobs) {}
 
@@ -83,15 +83,13 @@ class Vehicles final : public Subsystem, SubstepHook {
   bool isPropped(Id body, const Vec3& up) const;
   /// Wakes the bodies that a vehicle stands on, and the vehicle itself unless it is at rest.
   void keepAwake(const Vehicle& vehicle);
-  /// Takes the friction from the light props that a fast chassis is about to pinch against the ground.
-  void unjamProps(const VehicleStep& step);
   void updateCouplings();
   void runPass(const SubstepPass& pass, bool isWarmStart);
   void warmStart(const SubstepPass& pass) override { runPass(pass, true); }
   void solve(const SubstepPass& pass) override { runPass(pass, false); }
 
   Model& model_;
-  ContactSet& contacts_;
+  const ContactSet& contacts_;
   Broadphase& broadphase_;
   Islands& islands_;
   Solver& solver_;

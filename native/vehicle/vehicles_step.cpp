@@ -17,11 +17,6 @@ constexpr float overtravel = 1 / 3.0F;
 /// The slip angle of a vehicle that is slower than this, in m/s, counts for less.
 constexpr float leastSlipSpeed = 2;
 
-/// To ride up on a prop at less than this speed, in m/s, lifts a vehicle by little more than the prop's height.
-constexpr float leastVaultingSpeed = 2;
-/// A chassis bears down on a prop if the normal points below its level by an angle with this sine.
-constexpr float leastWedgeSine = 0.05F;
-
 }  // namespace
 
 bool Vehicles::isPropped(Id body, const Vec3& up) const {
@@ -176,32 +171,6 @@ void Vehicles::keepAwake(const Vehicle& vehicle) {
   if (isBusy) islands_.wake(vehicle.body);
 }
 
-// Friction locks a rigid wedge, so a traffic cone under a bumper would bear 40 times the car's weight, and the car
-// would vault over it. A real one gives way long before. Without friction the prop can resist only by its inertia, and
-// slips out. See "a row of cones" in tests/vehicles/loads.test.js.
-void Vehicles::unjamProps(const VehicleStep& step) {
-  const Vehicle& vehicle = *step.vehicle;
-  const Body& chassis = model_.bodies[vehicle.body];
-  const WheelSet& wheels = sets_[vehicle.sets.begin];
-  if (!any(abs(wheels.treadSpeed + wheels.forwardSlip) + abs(wheels.sideSlip) > leastVaultingSpeed)) return;
-  contacts_.forEachOf(chassis, [&](Id contact, Id propIndex) {
-    const Body& prop = model_.bodies[propIndex];
-    if (!isFlimsy(prop, chassis)) return;
-    bool isUnder = false, isBacked = false;
-    contacts_.forEachManifold(contacts_[contact], [&](Id index) {
-      const Manifold& manifold = model_.manifolds[index];
-      isUnder |= dot(manifold.normal, manifold.bodyB == propIndex ? -step.axes.y : step.axes.y) > leastWedgeSine;
-    });
-    contacts_.forEachOf(prop, [&](Id each, Id) { isBacked |= each != contact && contacts_[each].hasManifolds(); });
-    if (!isUnder || !isBacked) return;
-    contacts_.forEachOf(prop, [&](Id each, Id) {
-      contacts_.forEachManifold(contacts_[each], [&](Id index) { model_.manifolds[index].friction = 0; });
-    });
-    // The next narrow phase gives the friction back.
-    contacts_.makeStale(prop);
-  });
-}
-
 void Vehicles::updateCouplings() {
   couplingKeys_.clear();
   const auto add = [&](Id body, Id other) { couplingKeys_.push(uint64_t(body) << 32 | uint32_t(other)); };
@@ -278,7 +247,6 @@ void Vehicles::beginStep() {
     for (const VehicleStep& step : partOf(steps_.span(), {done, steps_.size()})) keepAwake(*step.vehicle);
     broadphase_.commit();
   }
-  for (const VehicleStep& step : steps_) unjamProps(step);
   updateCouplings();
   // Without all of its couplings, a wheel might push a body that another thread is solving.
   if (memory::failureCount() != failures) steps_.clear();

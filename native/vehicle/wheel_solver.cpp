@@ -11,9 +11,6 @@ using enum WheelSet::Row;
 /// only as stiff as it is heavy, so a lorry would otherwise press a tin can through the road. A body that hangs
 /// from joints keeps its true mass, so that they bear the whole load.
 constexpr float leastGroundMass = 1 / 30.0F;
-/// A loose and flimsy body bears at most this many times a wheel's load at rest, and beyond that the wheel sinks into
-/// it. A rigid one that is taller than the strut's travel would be a ramp.
-constexpr float flimsyStrength = 5;
 
 /// The ground is believed to rise or fall under a wheel by this much faster than has been seen, in m/s, less the
 /// error of the last normal. The ridges of a rumble strip would otherwise alias into a swell that rocks the vehicle.
@@ -118,7 +115,6 @@ void WheelSolver::beginGround(const SubstepPass& pass, const Model& model, const
   BodyLanes& ground = sides_[1];
   Float4 offsets[laneCount] = {}, scale = 1;
   sideCount_ = 1;
-  groundStrength_ = infinity;
   for (int i = 0; i < laneCount; ++i) {
     const Id bodyIndex = wheels.grounds[i].body;
     ground.solverIndices[i] = bodyIndex == noId ? 0 : pass.integrator.solverIndexOf(model.awake.bodies, bodyIndex);
@@ -126,9 +122,7 @@ void WheelSolver::beginGround(const SubstepPass& pass, const Model& model, const
     const Body& body = model.bodies[bodyIndex];
     sideCount_ = 2;
     offsets[i] = pack(Vec3(chassis.worldCenter() - body.worldCenter()));
-    if (laneAt(isLoose, i) == 0) continue;
-    scale.set(i, min(1.0F, body.mass / (leastGroundMass * laneAt(mass_, i))));
-    if (isFlimsy(body, chassis)) groundStrength_.set(i, flimsyStrength);
+    if (laneAt(isLoose, i) != 0) scale.set(i, min(1.0F, body.mass / (leastGroundMass * laneAt(mass_, i))));
   }
   if (sideCount_ == 1) return;
   fromGround_ = gather([&](int i) { return offsets[i]; }).xyz;
@@ -149,9 +143,7 @@ void WheelSolver::filterNormals(const VehicleStep& step, const Vec3x4& velocity,
   const Float4 foretold = std::exchange(wheels.closingSpeed, closing);
   const Float4 seen = min(mulSign(foretold, closing), mulSign(castRate, closing));
   const Float4 excess = abs(closing) - max(seen, 0) - max(trustedRate - abs(foretold - castRate), 0);
-  // A last normal that is steeper still, such as one from a prop that has rolled away, is no better a guess.
-  const Float4 relief = mulSign(closing - closingOnLast, closing);
-  const Float4 doubt = keep(relief > 0, clamp(excess / relief, 0, 1));
+  const Float4 doubt = clamp(excess / max(mulSign(closing - closingOnLast, closing), tiny), 0, 1);
   wheels.normal = select(isGrounded_, normalize(castNormal + (last - castNormal) * doubt), up);
 }
 
@@ -228,7 +220,6 @@ void WheelSolver::solveStruts(const SubstepPass& pass, const VehicleStep& step, 
   const Float4 spring = h * mass_ * (springs.gravity + springs.stiffness * (min(x, springs.travel) + bar));
   const Float4 damper = h * mass_ * (springs.damping + h * springs.stiffness);
   const Float4 allowedRate = max((springs.travel + overstatement - x) / h, -pushOutSpeed);
-  const Float4 greatest = select(isFinite(groundStrength_), h * mass_ * springs.gravity * groundStrength_, infinity);
   const Float4 splitInverseMass = row.inverseMass * max(sumAcross(keep(isGrounded_, 1)), 1);
 
   bool hasBottomed = false;
@@ -239,7 +230,7 @@ void WheelSolver::solveStruts(const SubstepPass& pass, const VehicleStep& step, 
     const Float4 soft = keep(wheels.compression > -springs.droop, max(sprung, 0));
     const Float4 stopped = row.impulse + (rate - allowedRate) / splitInverseMass;
     hasBottomed = any(isGrounded_ & (stopped > soft));
-    setImpulse(row, keep(isGrounded_, min(max(soft, stopped), greatest)), velocities);
+    setImpulse(row, keep(isGrounded_, max(soft, stopped)), velocities);
   }
 }
 

@@ -18,11 +18,6 @@ namespace engine {
 /// The inertia of the wheels and the drivetrain, as a mass at the treads, is this share of the chassis's mass.
 constexpr float wheelMassShare = 0.04F;
 
-/// Returns whether a body is so light that a vehicle at speed would crush it, and must not vault over it.
-inline bool isFlimsy(const Body& prop, const Body& chassis) {
-  return prop.isDynamic() && 30 * prop.mass < chassis.mass;
-}
-
 /// What all the wheels of a vehicle have in common in a step.
 struct VehicleStep {
   Vehicle* vehicle;
@@ -94,8 +89,6 @@ class WheelSolver {
   Mask4 isGrounded_;
   /// The mass that each wheel carries at rest.
   Float4 mass_;
-  /// The greatest force that each ground can bear, as a multiple of the wheel's load at rest.
-  Float4 groundStrength_;
   /// The force of the ground along its normal, for each unit of the strut's.
   Float4 loadPerStrut_;
   /// The angle by which the chassis has turned since the middle of the step, and its rate.

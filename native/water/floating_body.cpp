@@ -7,7 +7,8 @@
 namespace engine {
 namespace {
 
-/// This is ζ. It is chosen together with `linearDragFactor`.
+/// These are β sqrt(g) and ζ. They are chosen so that a dropped crate bobs a few times.
+constexpr float linearDragFactor = 1.25F;
 constexpr float waveDampingRatio = 0.2F;
 /// Form drag slows a spin ω at this share of the rate ω μ / m.
 constexpr float spinDragShare = 0.15F;
@@ -136,7 +137,7 @@ void FloatingBody::applyTo(AwakeBody& record) const {
   record.force += dragForce_ * dragScale - gravity_ * displaced_ - up_ * (heaveSpeed_ * bobRate * body_.mass);
   record.torque += torque_ - axes_ * (mulTransposed(axes_, damping) * xyz(keep(isFinite(inertia), inertia)));
   const float dragRate = (linearDrag_ + formDragSlope * max(formDrag_, spinDrag_)) * dragScale * inverseMass + waveRate;
-  record.addedMassRatio += stiffSpring + stiffPart(dragRate * timestep);
+  record.addedMassRatio = stiffSpring + stiffPart(dragRate * timestep);
   // The test for rest would take a small bob for jitter, and a slow current for none.
   if (isBobbing_ || (isInCurrent_ && record.colors == 0)) record.restTime = 0;
 }

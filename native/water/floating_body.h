@@ -15,9 +15,6 @@ namespace engine {
 
 class FloatingBody {
  public:
-  /// This is β sqrt(g). It is chosen so that a dropped crate bobs a few times.
-  static constexpr float linearDragFactor = 1.25F;
-
   FloatingBody(const Model& model, Id bodyIndex);
 
   /// Begins one of the body's colliders, for which immerse() is then called with each water nearby.
@@ -26,7 +23,6 @@ class FloatingBody {
 
   /// Adds the force, the torque and the added mass to the body's record.
   void applyTo(AwakeBody& record) const;
-  float displacedMass() const { return displaced_; }
 
  private:
   const Model& model_;

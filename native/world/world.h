@@ -262,7 +262,7 @@ class World {
   Continuous continuous_{model_, contacts_, broadphase_, islands_, contactEvents_, jobs_};
 
   Characters characters_{model_, contacts_, broadphase_, islands_};
-  Particles particles_{model_, contacts_, broadphase_, islands_, jobs_};
+  Particles particles_{model_, broadphase_, islands_, jobs_};
   Vehicles vehicles_{model_, contacts_, broadphase_, islands_, solver_, jobs_};
   /// Within a stage, the subsystems run in this order.
   const std::array<Subsystem*, 3> subsystems_{&vehicles_, &characters_, &particles_};

@@ -5,13 +5,11 @@ import { packages } from '../lib/packages.mjs';
 import { buildFolder } from '../lib/paths.mjs';
 
 const constructorLines = /^(?: {4}\/\*\*(?:(?!\*\/)[\s\S])*\*\/\n)? {4}constructor\([\s\S]*?\);\n/gm;
-const constructorParameters = /(?<=^declare const \w+: new \().*(?=\) =>)/gm;
 const classBody = /^export declare (?:abstract )?class (\w+)[\s\S]*?^}/gm;
 
 /**
  * Copies a package's declarations as a user can reach them. A class that is exported only as a type loses its
- * constructor, and a base class that is not exported loses its parameters. They would bring the engine's whole inside
- * with them.
+ * constructor, whose parameters would bring the engine's whole inside with them.
  */
 async function reachableCopy({ name, folder, manifest }) {
   const copy = join(buildFolder, 'api', name);
@@ -22,7 +20,7 @@ async function reachableCopy({ name, folder, manifest }) {
     const text = readFileSync(join(folder, 'dist', file), 'utf8').replace(classBody, (body, className) =>
       className in values ? body : body.replace(constructorLines, ''),
     );
-    writeIfChanged(join(copy, 'dist', file), text.replace(constructorParameters, ''));
+    writeIfChanged(join(copy, 'dist', file), text);
   }
   copyFileSync(join(folder, 'package.json'), join(copy, 'package.json'));
   return copy;

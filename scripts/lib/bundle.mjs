@@ -7,11 +7,10 @@ export async function bundlePackage({ folder, manifest }) {
   // This is imported late, since the build scripts are loaded before anything is installed.
   const { build } = await import('rolldown');
   const entries = Object.values(manifest.exports).filter(({ types }) => types);
-  const files = entries.flatMap((entry) => [entry.default, entry.workerd ?? []].flat());
   await build({
     cwd: folder,
-    input: files.map((file) => file.replace(/^\.\/dist\/(.*)\.js$/, './src/$1.ts')),
-    external: (specifier) => !/^[./]/.test(specifier) || specifier.endsWith('.wasm'),
+    input: entries.map((entry) => entry.default.replace(/^\.\/dist\/(.*)\.js$/, './src/$1.ts')),
+    external: (specifier) => !/^[./]/.test(specifier),
     platform: 'neutral',
     preserveEntrySignatures: 'strict',
     // An entry point keeps its 'use client', which the test in Next.js relies on.

@@ -44,12 +44,6 @@ export async function fromCondaForge(name, packages) {
   return attempt(installOnce(name, create));
 }
 
-/** Returns the path of the program `name`, from its makers' npm package of that name. */
-export async function fromNpm(name, version) {
-  const install = (prefix) => run('npm', ['install', '--prefix', prefix, `${name}@${version}`], { quiet: true });
-  return join(await installOnce(`${name}-${version}`, install), 'node_modules/.bin', name);
-}
-
 /** Installs Debian packages when running as root, as in a container. Resolves to whether it did. */
 export async function fromApt(packages) {
   if (process.getuid?.() !== 0 || !which('apt-get')) return false;

@@ -3,7 +3,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runBinaryen } from './binaryen.mjs';
-import { renumberLocals } from './renumber-locals.mjs';
 import { functionBodiesOf, functionNamesOf, stripped, withFunctionNames } from './wasm-binary.mjs';
 
 const gzipWindow = 32_768;
@@ -54,12 +53,9 @@ export function orderByLikeness(bodies) {
   });
 }
 
-/**
- * Reorders a module that imports no functions, working in `folder`, and renumbers its locals. It keeps the functions'
- * names, if it has them.
- */
+/** Reorders a module that imports no functions, working in `folder`. It keeps the functions' names, if it has them. */
 export function orderFunctions(wasm, folder) {
-  const order = orderByLikeness(functionBodiesOf(renumberLocals(wasm)));
+  const order = orderByLikeness(functionBodiesOf(wasm));
   // Binaryen renumbers the calls. It can sort only by name, so each function is named for its new place.
   const places = [];
   for (const [place, index] of order.entries()) places[index] = String(place).padStart(6, '0');
@@ -67,7 +63,7 @@ export function orderFunctions(wasm, folder) {
   writeFileSync(file, withFunctionNames(wasm, places));
   // At this level Binaryen keeps values on the stack as it did in the link, which wasm-split has undone.
   runBinaryen('wasm-opt', file, ['--reorder-functions-by-name', '--optimize-level=3', '-o', file]);
-  const [ordered, names] = [renumberLocals(stripped(readFileSync(file))), functionNamesOf(wasm)];
+  const [ordered, names] = [stripped(readFileSync(file)), functionNamesOf(wasm)];
   if (names.length === 0) return ordered;
   return withFunctionNames(
     ordered,

@@ -5,9 +5,6 @@ import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const buildFolder = join(root, 'build');
-/** The gallery serves the files in this folder as they are. */
-export const publicFolder = join(buildFolder, 'public');
-export const manualFolder = join(publicFolder, 'manual');
 export const generatedFolder = join(root, 'packages/core/src/generated');
 export const wasmFile = join(generatedFolder, 'engine.wasm');
 export const threadsWasmFile = join(generatedFolder, 'engine-threads.wasm');

@@ -23,8 +23,8 @@ const splitPrefix = '_split_';
 const secondaries = {
   particles: {
     abi: 'particles',
-    cuts: ['engine::Particles::step', 'engine::particles::RayCaster::cast'],
-    pointedTo: /engine::Jobs::forEachRange<engine::particles::/,
+    cuts: ['engine::Particles::step'],
+    pointedTo: /engine::Jobs::forEachRange<engine::(particles|Particles)::/,
   },
   replication: { abi: 'replica', pointedTo: /::(writeUpdate|applyUpdate)\\28/ },
   saving: { abi: 'saving' },

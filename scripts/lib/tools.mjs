@@ -35,9 +35,6 @@ const findFuzzingClang = () =>
     return runtimes && existsSync(runtimes) && readdirSync(runtimes).some((file) => file.includes('fuzzer'));
   });
 
-const findWebKit = () =>
-  which('xvfb-run') && outputOf('find', ['/usr/lib', '-maxdepth', '3', '-name', 'MiniBrowser'])?.split('\n')[0];
-
 const clangTool = (name) => ({
   title: `${name} ${clangMajor}`,
   find: () => findClangTool(name),
@@ -74,12 +71,6 @@ const tools = {
   'clang-format': clangTool('clang-format'),
   'clang-tidy': clangTool('clang-tidy'),
   redis: { title: 'Redis', find: () => which('redis-server'), apt: ['redis-server'] },
-  firefox: { title: 'Firefox', find: () => which('firefox-esr', 'firefox'), apt: ['firefox-esr'] },
-  webkit: {
-    title: "WebKitGTK's MiniBrowser, with Xvfb",
-    find: findWebKit,
-    apt: ['webkit2gtk-driver', 'xvfb', 'xauth'],
-  },
   // conda-forge has no Chromium.
   chromium: { title: 'Chromium or Chrome (or its path in CHROMIUM)', find: findChromium, apt: ['chromium'] },
 };

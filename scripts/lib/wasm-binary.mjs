@@ -1,7 +1,7 @@
 // As much of the binary format of WebAssembly as the build's rewrites need.
 
 export const headerLength = 8;
-export const sectionIds = { custom: 0, type: 1, import: 2, function: 3, memory: 5, export: 7, code: 10 };
+export const sectionIds = { custom: 0, type: 1, import: 2, memory: 5, export: 7, code: 10 };
 
 /** Reads the unsigned LEB128 number at `cursor.at`, and moves past it. */
 export function readNumber(bytes, cursor) {
@@ -94,24 +94,6 @@ function readSized(bytes, cursor) {
 export function functionBodiesOf(wasm) {
   const [code, cursor] = [bodyOf(wasm, sectionIds.code), { at: 0 }];
   return Array.from({ length: readNumber(code, cursor) }, () => readSized(code, cursor));
-}
-
-export function withFunctionBodies(wasm, bodies) {
-  return withSection(wasm, sectionIds.code, () => [...number(bodies.length), ...bodies.flatMap(sized)]);
-}
-
-/** Returns the types of the parameters of each function that has a body. */
-export function parameterTypesOf(wasm) {
-  const listIn = (id, readItem) => {
-    const [body, cursor] = [bodyOf(wasm, id), { at: 0 }];
-    return Array.from({ length: readNumber(body, cursor) }, () => readItem(body, cursor));
-  };
-  const signatures = listIn(sectionIds.type, (body, cursor) => {
-    // A signature is a tag, the parameters and the results.
-    cursor.at++;
-    return [readSized(body, cursor), readSized(body, cursor)];
-  });
-  return listIn(sectionIds.function, readNumber).map((index) => signatures[index][0]);
 }
 
 /** The part of the custom section "name" that names functions. */

@@ -18,17 +18,7 @@ test.each(catalogue.slice(1).map(({ name }) => name))('the %s example draws with
   expect(errors).toEqual([]);
   // The bare stage has no vivid pixel.
   expect(picture.vivid).toBeGreaterThan(0.001);
-  expect(await page.textContent('#update-time')).toMatch(/^\d+\.\d+ ms$/);
-});
-
-test('walkers who join the city while the others have fainted are limp too', async () => {
-  const { page, errors } = await open('city');
-  for (const name of ['Faint', '100 walkers']) await page.getByRole('button', { name }).dispatchEvent('click');
-  const strengths = await page.evaluate(
-    `import('/scenes/city.ts').then(({ walkers }) => walkers.map(({ ragdoll }) => ragdoll.strength + ragdoll.balance))`,
-  );
-  expect(strengths).toEqual(Array(100).fill(0));
-  expect(errors).toEqual([]);
+  expect(await page.textContent('#step-time')).toMatch(/^\d+\.\d+ ms$/);
 });
 
 test('on the tabletop, every domino falls, the tower and the coins stand, and all can be set up again', async () => {

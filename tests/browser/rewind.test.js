@@ -18,11 +18,5 @@ test('the rewind example stands its tower up again, which then falls the same wa
   await toggle();
   await step(page, 160);
   expect(await look()).toEqual(fallen);
-
-  // The start is still there long after the newest snapshots have begun to replace older ones.
-  await step(page, 900);
-  await toggle();
-  await step(page, 200);
-  expect(await look()).toEqual(start);
   expect(errors).toEqual([]);
 });

@@ -22,9 +22,8 @@ for (let i = 0; i < 5; i++) barrels.setMatrixAt(i, new THREE.Matrix4().setPositi
 scene.add(barrels);
 export const bodies = world.addInstances(barrels, { mass: 20 });
 
-let previous = 0;
-renderer.setAnimationLoop((milliseconds) => {
-  world.update((milliseconds - previous) / 1000);
-  previous = milliseconds;
+const timer = new THREE.Timer();
+renderer.setAnimationLoop(() => {
+  world.update(timer.update().getDelta());
   renderer.render(scene, camera);
 });

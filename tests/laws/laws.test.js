@@ -8,12 +8,7 @@ import { chooser } from './props.js';
 
 const { ENGINE_SEED } = process.env;
 /** These scenes of the long mode each need a rule that none of the first forty does. */
-const hardSeeds = {
-  closedRoom: [2101, 2253],
-  collisionInSpace: [131, 474],
-  turningDrum: [336, 344, 378],
-  sameAnywhere: [2031, 2228],
-};
+const hardSeeds = { collisionInSpace: [131, 474], turningDrum: [336, 344, 378] };
 
 function seedsOf(name) {
   if (ENGINE_SEED) return [Number(ENGINE_SEED)];

@@ -227,6 +227,19 @@ describe('emitting and draining', () => {
     expect(most([...before.keys()], (i) => pointOf(fluid, i).distanceTo(before[i]))).toBeLessThan(0.005);
   });
 
+  test.each(['water', 'jelly'])(
+    '300 particles of %s emitted at one point part, at a bounded speed',
+    async (material) => {
+      const world = await emptyWorld(weightless);
+      const fluid = addFluid(world, { spacing: 0.05, material });
+      for (let i = 0; i < 300; i++) fluid.emit({ position: origin });
+      run(world, 0.5);
+      // Sound crosses about a spacing in a substep, which for jelly is 14 m/s.
+      expect(most(pointsOf(fluid), (point) => point.length()) / 0.5).toBeLessThan(3 * 14);
+      expect(boundsOf(fluid).getSize(new Vector3()).x).toBeGreaterThan(0.1);
+    },
+  );
+
   test('the grid has no bounds: drops a kilometre apart each hold together', async () => {
     const world = await emptyWorld(weightless);
     const fluid = addFluid(world, { spacing: 0.1, material: 'honey' });

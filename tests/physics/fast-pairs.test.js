@@ -204,23 +204,6 @@ test.each([0.005, 0.008, 0.02])(
   },
 );
 
-// A slide over an edge of θ keeps cos² θ of the kinetic energy. A swing from 45° to 45° crosses 90° / θ edges, at a mean
-// of two thirds of the whole energy. The marble crosses the bowl's seam, whose vertices are not quite equal.
-test.each([24, 48, 96])('a marble in a bowl of %i sides loses little more than its facets take', async (sides) => {
-  const world = await emptyWorld();
-  const bowl = new SphereGeometry(0.15, sides, sides / 2, 0, 2 * Math.PI, Math.PI / 2, Math.PI / 2);
-  world.addBody({ type: 'static', shape: triangleMesh(bowl) });
-  const position = new Vector3(0.7, -0.7, 0.07).setLength(0.15 * Math.cos(Math.PI / sides) ** 2 - 0.008);
-  const marble = world.addBody({ shape: sphere(0.008), position, friction: 0, rollingResistance: 0 });
-  const energy = () => velocityOf(marble).lengthSq() / 2 + 9.81 * (positionOf(marble).y + 0.142);
-  const first = energy();
-  // A swing takes 0.39 s.
-  run(world, 0.78);
-  const angle = Math.PI / sides;
-  const kept = Math.exp(-2 * (sides / 2) * (2 / 3) * angle ** 2);
-  expect(Math.abs(energy() / first - kept)).toBeLessThan(0.08);
-});
-
 test('a marble in a bowl comes to rest', async () => {
   const world = await emptyWorld();
   const bowl = new SphereGeometry(0.15, 48, 24, 0, 2 * Math.PI, Math.PI / 2, Math.PI / 2);

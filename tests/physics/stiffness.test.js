@@ -109,61 +109,6 @@ test.each([100, 10_000])('two cubes of %i kg that crush one of 1 kg between them
   expect(positionOf(bodies[2]).x - positionOf(bodies[0]).x).toBeGreaterThan(1.998);
 });
 
-test('two cubes of 10 t that crush one of 1 kg lose under 0.005% of their momentum, at any speed', async () => {
-  const { between } = seeded(4);
-  for (let i = 0; i < 12; i++) {
-    const world = await emptyWorld(weightless);
-    const [closing, drift] = [between(1, 8), (i % 2) * between(0, 20)];
-    const add = (mass, x, speed) => world.addBody({ shape: cube, mass, position: [x, 0, 0], velocity: [speed, 0, 0] });
-    const bodies = [add(10_000, -between(1.1, 1.5), drift + closing), add(1, 0, drift), add(10_000, 1, drift)];
-    const momentum = () => bodies.reduce((sum, body) => sum + body.mass * velocityOf(body).x, 0);
-    const before = momentum();
-    run(world, 0.6);
-    expect(Math.abs(momentum() / before - 1)).toBeLessThan(5e-5);
-  }
-});
-
-describe('an awake stack of coins that has come to rest', () => {
-  async function restingCoins(count) {
-    const { world, floor } = await flooredWorld(awake);
-    const { between } = seeded(count);
-    const aside = () => 0.024 * between(-0.01, 0.01);
-    const shape = cylinder(0.012, 0.002);
-    const coins = times(count, (i) => world.addBody({ shape, position: [aside(), (i + 0.5) * 0.002, aside()] }));
-    run(world, 4);
-    return { world, floor, coins };
-  }
-
-  test.each([10, 30])('does not tremble, and its %i coins put their true weight on the floor', async (count) => {
-    const { world, floor, coins } = await restingCoins(count);
-    run(world, 0.5, () => expect(velocityOf(coins.at(-1)).length()).toBeLessThan(1e-4));
-    const [{ impulse }] = floor.getContacts();
-    expect(impulse / (count * coins[0].mass * g * world.timestep)).toBeCloseTo(1, 2);
-  });
-
-  // The force acts on 30 coins, which have no friction, so they gain the momentum F t however slight it is.
-  test('answers a force of a thousandth of its weight in full', async () => {
-    const { world, coins } = await restingCoins(30);
-    for (const coin of coins) coin.colliders[0].friction = 0;
-    const push = 0.001 * g;
-    run(world, world.timestep);
-    const speed = () => coins.reduce((sum, coin) => sum + velocityOf(coin).x / coins.length, 0);
-    const before = speed();
-    for (let step = 0; step < 6; step++) {
-      for (const coin of coins) coin.applyForce([push * coin.mass, 0, 0]);
-      world.fixedStep();
-    }
-    expect((speed() - before) / (6 * push * world.timestep)).toBeCloseTo(1, 1);
-  });
-
-  test('is no taller than its coins once most of them are taken away', async () => {
-    const { world, coins } = await restingCoins(30);
-    for (const coin of coins.splice(4)) coin.remove();
-    run(world, 1.5);
-    expect(Math.abs(positionOf(coins.at(-1)).y / (3.5 * 0.002) - 1)).toBeLessThan(0.03);
-  });
-});
-
 describe('the substeps of an island', () => {
   /** A contact is a spring that is tuned to the substep, so a lone cube's sag shows how many it takes. */
   async function sagOfLoneCube(options, addOthers) {

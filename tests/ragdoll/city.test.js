@@ -1,4 +1,4 @@
-import { addRagdoll, createWorld } from '@engine/three';
+import { createWorld } from '@engine/three';
 import { Scene } from 'three';
 import { expect, onTestFinished, test } from 'vitest';
 import { buildCity } from '../../examples/city/city.ts';
@@ -11,9 +11,7 @@ test.each([
 ])("under %s the city's joints open by at most %i mm", async (solver, millimetres) => {
   const world = await createWorld({ solver });
   onTestFinished(() => world.dispose());
-  const { crateMesh, walkers, setWalkerCount } = buildCity(world, new Scene(), (mesh) =>
-    addRagdoll(world, mesh, { mass: 70, strength: 1, balance: 1 }),
-  );
+  const { crateMesh, walkers, setWalkerCount } = buildCity(world, new Scene());
   setWalkerCount(100);
   const joints = walkers.flatMap(({ ragdoll }) => ragdoll.joints);
   expect(joints).toHaveLength(1000);

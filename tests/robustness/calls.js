@@ -277,9 +277,7 @@ export const worldCalls = [
 
   ['addCloth', (s) => [s.world, valid.sheet(s), valid.cloth(s)]],
   ['addCloth', (s) => [s.world, { positions: valid.tetrahedron(), indices: [0, 1, 2, 1, 2, 3] }]],
-  ['addCloth', (s) => [s.world, valid.cape(s), { ...valid.cloth(s), maxDistance: s.number(0.1, 1) }]],
-  ['addCloth', (s) => [s.world, valid.cape(s), { maxDistance: s.list(9, (_, i) => (i < 3 ? 0 : s.number(0, 1))) }]],
-  ['addRope', (s) => [s.world, valid.line(s), { ...valid.cloth(s), maxDistance: undefined }]],
+  ['addRope', (s) => [s.world, valid.line(s), valid.cloth(s)]],
   ['addRope', (s) => [s.world, valid.path(s).map((point) => point.toArray()), { pinned: Uint8Array.of(0) }]],
   ['cloth.pin', (s) => [[0, s.pick([1, 2, 3])]]],
   ['cloth.pin', (s) => [s.pick([1, 3]), s.body]],
@@ -290,23 +288,6 @@ export const worldCalls = [
   ['clothsOf', (s) => [s.world]],
   ['fluidsOf', (s) => [s.world]],
   ['cloth.remove', () => []],
-
-  ['addSoftBody', (s) => [s.world, valid.cube(s), valid.softBody(s)]],
-  [
-    'addSoftBody',
-    (s) => [
-      s.world,
-      { positions: valid.tetrahedron(), indices: [0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3] },
-      { resolution: 2 },
-    ],
-  ],
-  ['softBody.pin', (s) => [[0, s.pick([1, 2, 3])]]],
-  ['softBody.pin', (s) => [s.pick([1, 3]), s.body]],
-  ['softBody.unpin', (s) => [[s.pick([1, 2, 3])]]],
-  ['softBody.movePin', (s) => [0, s.place()]],
-  ['softBody.show', (s) => [valid.cube(s)]],
-  ['softBodiesOf', (s) => [s.world]],
-  ['softBody.remove', () => []],
 
   ['addFluid', (s) => [s.world, valid.fluid(s)]],
   ['fluid.emit', (s) => [{ position: s.place(), velocity: s.vector(5) }]],

@@ -30,16 +30,14 @@ const reports = packages
 
 const matches = (text, pattern) => Array.from(text.matchAll(pattern), ([, name]) => name);
 
-/** These interfaces list the methods of a class under other types. */
-const implementers = { InheritedMembers: 'World', Deformable: 'Cloth' };
-
 /** Every method, setter and writable field, as calls.js names them. An interface's fields are options or results. */
 function reportedMembers() {
   return [...reports.matchAll(/^(?:export )?(class|interface) ([A-Za-z]+).*\{$([\s\S]*?)^\}/gm)].flatMap(
     ([, kind, owner, text]) => {
       const writable = kind === 'class' ? matches(text, /^ {4}(?:set (?=\w+\()|(?=\w+: ))(\w+)/gm) : [];
       const members = [...matches(text, /^ {4}(?!constructor)(\w+)[<(]/gm), ...writable.map((name) => `${name}=`)];
-      return members.map((member) => `${implementers[owner] ?? owner}.${member}`);
+      // A WorkerWorld's InheritedMembers are World's methods under other types.
+      return members.map((member) => `${owner === 'InheritedMembers' ? 'World' : owner}.${member}`);
     },
   );
 }

@@ -8,7 +8,7 @@ import { jointTypes } from './valid.js';
 
 const required = new Set([
   ...'type shape body anchor baseAnchor axis suspensionAxis radius height position'.split(' '),
-  ...'positions indices spacing capacity resolution min max wheels'.split(' '),
+  ...'positions indices spacing capacity min max wheels'.split(' '),
 ]);
 /** The pool for what each of these calls makes. */
 const makers = {
@@ -20,11 +20,9 @@ const makers = {
   addGLTF: 'gltfPhysics',
   addCloth: 'cloth',
   addRope: 'cloth',
-  addSoftBody: 'softBody',
   addFluid: 'fluid',
   PhysicsHelper: 'helper',
 };
-const systemKinds = ['cloth', 'softBody', 'fluid'];
 const poolNames = new Set([
   'body',
   'collider',
@@ -38,14 +36,14 @@ const poolNames = new Set([
 
 /** Above this many bodies, they are removed as fast as they are made. */
 const crowd = 60;
-/** Likewise for systems of particles. */
+/** Likewise for cloths and fluids. */
 const mostSystems = 5;
 
 /** Which calls are chosen from, by the roll of 0 to 100 that each lies below. */
 const families = [
   [28, /^world\.(update|fixedStep)/],
   [40, /^(world\.)?add(?!GLTF)/],
-  [48, /^(cloth|softBody|fluid|vehicle)\.(?!remove)/],
+  [48, /^(cloth|fluid|vehicle)\.(?!remove)/],
   [100, /./],
 ];
 
@@ -65,7 +63,7 @@ export class Player extends Dice {
   #pools = Object.fromEntries(Array.from(poolNames, (name) => [name, []]));
   /** The model. Joints and colliders stay in it when they go with their bodies. */
   #live = new Set();
-  /** The systems of particles that are there, each with its count. */
+  /** The cloths and fluids that are there, each with its number of particles. */
   #systems = new Map();
   #moments = [];
   #joints = [];
@@ -129,7 +127,7 @@ export class Player extends Dice {
       if (roll < 7) return this.stop();
       if (roll < 10) return this.#moveObject();
       if (this.world.bodyCount > crowd) return this.#call('body.remove', () => []);
-      if (this.#systems.size > mostSystems) return this.#call(`${this.pick(systemKinds)}.remove`, () => []);
+      if (this.#systems.size > mostSystems) return this.#call(this.pick(['cloth.remove', 'fluid.remove']), () => []);
       const [, family] = families.find(([below]) => roll < below);
       const [name, argsOf] = this.pick(worldCalls.filter(([name]) => family.test(name)));
       if (/addJoint|addRagdoll/.test(name) && !this.hasJoints) return false;
@@ -260,8 +258,8 @@ export class Player extends Dice {
   }
 
   #checkParticles() {
-    for (const system of systemKinds.flatMap((kind) => this.#pools[kind])) {
-      check(system.isRemoved !== this.#systems.has(system), 'systems go only when they are removed');
+    for (const system of [...this.#pools.cloth, ...this.#pools.fluid]) {
+      check(system.isRemoved !== this.#systems.has(system), 'cloths and fluids go only when they are removed');
     }
     for (const [system, count] of this.#systems) {
       check(system.count === count && system.positions.length === 3 * count, 'every particle is counted');

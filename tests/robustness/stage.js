@@ -3,14 +3,14 @@ import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { addScenery, bake, heightfield } from '@engine/bvh';
 import { addGLTF } from '@engine/gltf';
-import { addCloth, addFluid, addSoftBody } from '@engine/particles';
+import { addCloth, addFluid } from '@engine/particles';
 import { addRagdoll, box, createWorld, PhysicsHelper, plane } from '@engine/three';
 import { data, gltf, scratchFolders } from '../../packages/gltf/test/fixtures.js';
 import { boxOf, load } from '../../packages/gltf/test/support.js';
 import { source } from '../../packages/worker/src/generated/source.ts';
 import { wasmFile } from '../../scripts/lib/paths.mjs';
 import { Dice } from './support.js';
-import { creature, cube, hills, instancedMesh, jointOptions, jointTypes, mesh, prop, sheet, wheels } from './valid.js';
+import { creature, hills, instancedMesh, jointOptions, jointTypes, mesh, prop, sheet, wheels } from './valid.js';
 
 /** Things of the right kinds that no call may take, since they are gone or belong to another world. */
 export async function strangersTo(world) {
@@ -78,7 +78,6 @@ export async function stage(world) {
   s.fluid = addFluid(world, { spacing: 0.25, capacity: 40 });
   s.fluid.fill({ min: [1, 0, 1], max: [1.5, 0.5, 1.5] });
   s.prop = prop(s);
-  s.softBody = addSoftBody(world, cube(s), { pinned: [0], resolution: 1 });
   s.helper = new PhysicsHelper(world);
   s.rayHits = await world.castRays(Float32Array.of(0, 9, 0, 0, -1, 0));
   for (let i = 0; i < 3; i++) await world.fixedStep();

@@ -53,7 +53,7 @@ export function fingerprintOf(world) {
 
 export const isFiniteVector = (vector) => Object.values(vector).every(Number.isFinite);
 
-/** False for a body or a system of particles that has a number which is not finite. */
+/** False for a body, a cloth or a fluid that has a number which is not finite. */
 export function isWhole(thing) {
   if (thing?.isRemoved !== false) return true;
   if (!thing.getContacts) return thing.positions?.every(Number.isFinite) ?? true;

@@ -28,7 +28,7 @@ const steps = (world, count) => {
 /** Resolves to what is wrong after a call that was not refused. */
 async function tryOut(s, result) {
   const { world } = s;
-  const things = [s.body, s.other, s.character.body, s.cloth, s.softBody, s.fluid, result];
+  const things = [s.body, s.other, s.character.body, s.cloth, s.fluid, result];
   if (result?.kind) things.push(world.addBody({ shape: result, type: 'static' }));
   if (result?.emit) result.fill({ min: [-1, 0, -1], max: [0, 1, 0] });
   steps(world, 2);

@@ -200,18 +200,6 @@ export const creature = () =>
 export const skeletonOf = (model) => model.getObjectByProperty('isSkinnedMesh', true)?.skeleton;
 
 export const sheet = (s) => mesh(s, new THREE.PlaneGeometry(1, 1, 2, 2));
-/** A sheet that follows one bone. */
-export function cape(s) {
-  const geometry = new THREE.PlaneGeometry(1, 1, 2, 2);
-  const weights = s.list(4 * 9, (_, i) => Number(i % 4 === 0));
-  geometry.setAttribute('skinIndex', new THREE.Uint16BufferAttribute(weights.length, 4));
-  geometry.setAttribute('skinWeight', new THREE.Float32BufferAttribute(weights, 4));
-  const [made, bone] = [new THREE.SkinnedMesh(geometry), new THREE.Bone()];
-  made.position.fromArray(s.place());
-  made.add(bone).bind(new THREE.Skeleton([bone]));
-  return made;
-}
-export const cube = (s) => mesh(s, new THREE.BoxGeometry());
 export const path = (s) => {
   const [x, y, z] = s.place();
   return s.list(4, (_, i) => new THREE.Vector3(x + 0.3 * i, y, z));
@@ -221,11 +209,6 @@ export const line = (s) => new THREE.Line(new THREE.BufferGeometry().setFromPoin
 export const cloth = (s) => ({
   ...{ pinned: [0, 2], thickness: 0.05, mass: s.number(0.1, 5), stretchStiffness: s.pick([500, Infinity]) },
   ...{ bendStiffness: s.number(0, 5), friction: 0.5, damping: 1, wind: s.vector(9), selfCollision: s.chance(0.5) },
-  ...{ substeps: 4, canSleep: s.chance(0.8), ...layers(s) },
-});
-export const softBody = (s) => ({
-  ...{ pinned: [0, 2], mass: s.number(1, 50), density: s.number(100, 2000), elasticity: s.pick([1e4, 1e6]) },
-  ...{ poissonRatio: s.number(0.3, 0.49), dampingRatio: s.number(0, 1), friction: 0.5, resolution: 2 },
   ...{ substeps: 4, canSleep: s.chance(0.8), ...layers(s) },
 });
 export const fluid = (s) => ({

@@ -38,6 +38,6 @@ test('a damaged file with a right checksum is refused, or gives a world that wor
 test('the caches hold no state that their checks have not been written for', () => {
   const sizes = sectionsOf(chunksOf(files[0]).cach).flatMap(({ elementSize }) => elementSize ?? []);
   expect(sizes.join(' ')).toBe(
-    '48 144 4 4 112 4 4 192 4 4 72 32 16 16 64 4 1 4 8 20 240 4 4 36 4 4 8 4 16 8 1 8 1 4 24 4 72 4 4 4 4 4 4 1 1 84 4 4 32 24 4 20 88 4 336 480 4 4 4 240 4 8 16 4 8 56 24 4 112',
+    '48 144 4 4 112 4 4 192 4 4 72 32 16 16 64 4 1 4 8 16 240 4 4 36 4 4 8 4 16 8 1 8 1 4 24 4 72 4 4 4 4 4 4 1 1 84 4 4 32 24 4 20 88 4 336 480 4 4 4 240 4 8 16 4 8 56 24',
   );
 });

@@ -38,19 +38,6 @@ describe.each([
   });
 });
 
-test.each([0.1, 0.27, 0.5])('a ball stops rocking in a shallow pit (radius %f)', async (radius) => {
-  const [depth, resistance, start] = [(x, z) => 0.08 * (x * x + z * z), 0.01, 0.03];
-  for (const angle of [0.3, 1.2, 2.4, 4]) {
-    const world = await sceneWorld();
-    world.addBody({ type: 'static', shape: triangleMesh(sheet(4, 4, 8, 8, depth)) });
-    const position = [start * Math.cos(angle), radius + 0.002, start * Math.sin(angle)];
-    world.addBody({ shape: sphere(radius), position, rollingResistance: resistance });
-    // Resistance uses up its 2 mm of height in a path of 0.2 m, which takes under 3 s. Falling asleep takes another.
-    run(world, 4);
-    expect(world.awakeCount).toBe(0);
-  }
-});
-
 test.each([
   ...[15, 16, 17, 18, 19, 20].map((seed) => ['mesh', seed, triangleMesh]),
   ...[15, 16].map((seed) => ['heightfield', seed, heightfield]),

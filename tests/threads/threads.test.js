@@ -6,7 +6,7 @@ import '@engine/core/threads';
 import { createWorld } from '@engine/core';
 import { coreOf, Stage } from '@engine/core/internal';
 import * as THREE from 'three';
-import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
 import { threadsWasmFile, wasmFile } from '../../scripts/lib/paths.mjs';
 import { hashAll, scenes } from '../determinism/scenes.js';
 import { expectDrawnAtPose, instanced, openGround, openWorld } from '../instancing/support.js';
@@ -130,25 +130,4 @@ test('in a bundled program, idle threads sleep, and end with their world', async
   `);
   const { stdout } = await promisify(execFile)(process.execPath, ['--expose-gc', entry], { timeout: 100_000 });
   expect(stdout).toBe('2\ninvalid-argument\n');
-});
-
-test.each([
-  ['gives less shared memory, the threads make do with it', 4096, 2],
-  ['gives no shared memory, the world runs on one thread', 0, 1],
-])('where the host %s', async (_, mostPages, threads) => {
-  const { Memory } = WebAssembly;
-  const spies = [
-    vi.spyOn(console, 'warn').mockImplementation(() => {}),
-    vi.spyOn(WebAssembly, 'Memory').mockImplementation(function refuse(limits) {
-      if (limits.maximum > mostPages) throw new RangeError('Out of memory');
-      return new Memory(limits);
-    }),
-  ];
-  onTestFinished(() => spies.map((spy) => spy.mockRestore()));
-  const world = await openWorld({ threads: 2 });
-  scenes.joints.build(world);
-  for (let step = 0; step < scenes.joints.steps; step++) world.fixedStep();
-  expect(world.threads).toBe(threads);
-  expect(golden).toContain(world.hash());
-  expect((await world.save()).length).toBeGreaterThan(1000);
 });

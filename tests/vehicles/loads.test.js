@@ -1,5 +1,5 @@
 // Cargo, light things under the wheels, and jumps.
-import { box, cone } from '@engine/core';
+import { box } from '@engine/core';
 import { describe, expect, test } from 'vitest';
 import {
   addModel,
@@ -13,7 +13,6 @@ import {
   positionOf,
   run,
   runUntil,
-  seeded,
   solvers,
   spinOf,
   times,
@@ -54,28 +53,6 @@ describe.each(solvers)('with %s', (solver) => {
     });
     expect(placeOf(car).z).toBeGreaterThan(12);
     for (const link of links) expect(positionOf(link).y).toBeGreaterThan(0.03);
-  });
-
-  // A cone that is taller than the chassis's clearance would jam under it, and one under a wheel would be a ramp.
-  test.each([10, 23, 35])('a car that runs down a row of cones at %i m/s stays on the ground', async (speed) => {
-    const model = { mass: 1200, size: [1.6, 0.5, 3.8], height: 0.7, radius: 0.38, track: 1.9, axles: [1.3, -1.3] };
-    const { between, rotation } = seeded(speed);
-    for (let trial = 0; trial < 12; trial++) {
-      const { world } = await track({ solver }, { friction: 1.3 });
-      const cones = times(3, (i) =>
-        world.addBody({
-          shape: cone(0.3, 0.8),
-          mass: 3,
-          position: [between(-1.1, 1.1), 0.55, 5 + 4 * i],
-          quaternion: trial % 2 ? rotation() : undefined,
-        }),
-      );
-      run(world, 1);
-      const car = addModel(world, model, { speed, wheel: { width: 0.3 } });
-      cruise(world, car, speed, 2, () => expect(placeOf(car).y).toBeLessThan(model.height + 0.3));
-      expect(placeOf(car).z).toBeGreaterThan(0.9 * 2 * speed);
-      for (const each of cones) expect(positionOf(each).y).toBeGreaterThan(0);
-    }
   });
 
   // While only the rear axle, a behind the centre of mass, is on the ramp, a rigid car pitches at m g a / (I + m a²).

@@ -1,13 +1,12 @@
 // Stepped by hand, a worker world must do to the last bit what a plain one does.
 import { addScenery, convexParts, heightfield, setHeights } from '@engine/bvh';
-import { addCloth, addFluid, addSoftBody } from '@engine/particles';
+import { addCloth, addFluid } from '@engine/particles';
 import { addRagdoll, box, convexHull, createWorld, PhysicsHelper, sphere } from '@engine/three';
 import { BoxGeometry, Group, Mesh, PlaneGeometry, TorusGeometry } from 'three';
 import { describe, expect, test } from 'vitest';
 import { addFloor, ball, corners, cube, down } from '../../packages/core/test/support.js';
 import { seeded } from '../instancing/support.js';
 import { alongZ } from '../joints/support.js';
-import { cape, collar } from '../particles/cape.js';
 import { person, turn } from '../ragdoll/rigs.js';
 import { cubes, open, steps, transports } from './support.js';
 
@@ -191,36 +190,6 @@ describe.each(transports)('with %s', (transport) => {
         note(flag.geometry.attributes.position.array.join(), rug.geometry.attributes.position.array.join());
       }
       expect([cloths[0].isSleeping, cloths[1].isSleeping]).toEqual([false, true]);
-    });
-  });
-
-  test('a cape follows its bones', async () => {
-    await compare(async (world, note) => {
-      const { rig, mesh } = cape();
-      const cloth = addCloth(world, mesh, { pinned: collar, maxDistance: 0.3 });
-      for (let step = 0; step < 20; step++) {
-        rig.position.z += step === 10 ? 50 : 0.05;
-        await world.fixedStep();
-        world.sync();
-        note(cloth.positions.join(), mesh.geometry.attributes.position.array.join());
-      }
-      expect(cloth.positions[2]).toBeCloseTo(rig.position.z - 0.2, 3);
-    });
-  });
-
-  test('a soft body is stepped, pinned and drawn', async () => {
-    await compare(async (world, note) => {
-      addFloor(world);
-      const mesh = new Mesh(new BoxGeometry().translate(0, 0.6, 0));
-      const body = addSoftBody(world, mesh, { pinned: [0], resolution: 3 });
-      for (let step = 0; step < 20; step++) {
-        if (step === 5) body.movePin(0, [0.5, 1.15, 0.5]);
-        if (step === 10) body.unpin(0);
-        await world.fixedStep();
-        world.sync();
-        note(body.positions.join(), mesh.geometry.attributes.normal.array.join());
-      }
-      expect(body.positions[1]).toBeLessThan(1.1);
     });
   });
 

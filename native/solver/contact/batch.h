@@ -80,16 +80,12 @@ struct ContactBatch {
   bool isConveyed;
   /// Whether the points are solved together with no sweep before. See solvePoints().
   bool skipsSweep;
-  /// Whether no lane has had an impulse so far, in a demanding group. See staysIdle().
-  bool isIdle;
 
   Vec3x4 normal, tangent, bitangent;
   /// The sum of the normal impulses over the step so far.
   Float4 stepImpulse;
   /// A pass that changes the normal impulse by more than this solves the points together. See block.h.
   Float4 blockThreshold;
-  /// The solver takes the points to be this much deeper than they are. See partition/substeps.h.
-  Float4 preload;
   BatchFriction friction;
   BatchSide b;
   BatchPoint points[4];
@@ -147,8 +143,6 @@ struct ContactPass {
   bool isLastSubstep;
   /// Whether the group holds tall stacks or heavy loads, for which every manifold's points are solved together.
   bool isDemanding;
-  /// Whether it is demanding and has uneven masses or joints, so that any blow may have a great mass behind it.
-  bool isUneven;
 };
 
 /// How many of a batch's two sides are dynamic. Only the busiest kernels are worth compiling for each case.
@@ -199,38 +193,57 @@ struct BatchMotion {
     return batch.isConveyed ? ofBodies + batch.conveyedSlide : ofBodies;
   }
 
-  // These three take an optional array, to which they then write the bodies. That is quicker than a call of write(),
-  // since to finish one side before reading the other's masses keeps the values in registers.
-
-  ENGINE_INLINE void applyFriction(const Vec3x4& impulse, auto... twists) {
-    apply(batch.tangent * impulse.x + batch.bitangent * impulse.y, batch.normal * impulse.z, twists...);
+  ENGINE_INLINE void applyFriction(const Vec3x4& impulse) {
+    apply(batch.tangent * impulse.x + batch.bitangent * impulse.y, batch.normal * impulse.z);
   }
 
-  ENGINE_INLINE void applyNormal(const Vec3x4& netImpulse, auto... twists) {
-    const Vec3x4 linear = batch.normal * netImpulse.x;
+  ENGINE_INLINE void applyNormal(const Vec3x4& netImpulse) {
     const Vec3x4 tilt = batch.tangent * netImpulse.y + batch.bitangent * netImpulse.z;
-    applyToSide<1>(batch.b, b, linear, batch.b.angularJacobian * netImpulse.x + tilt, twists...);
-    if (isTwoBody()) applyToSide<-1>(batch.a, a, linear, batch.a.angularJacobian * netImpulse.x + tilt, twists...);
+    applyLinear(batch.normal * netImpulse.x);
+    b.angular += batch.b.inverseInertia * (batch.b.angularJacobian * netImpulse.x + tilt);
+    if (isTwoBody()) a.angular -= batch.a.inverseInertia * (batch.a.angularJacobian * netImpulse.x + tilt);
   }
 
   /// Applies an impulse P at the centre and an angular impulse L to B, and their opposites to A:
   ///
   ///   vB' = vB + P / mB,   ωB' = ωB + IB⁻¹ (rB × P + L).
-  ENGINE_INLINE void apply(const Vec3x4& linear, const Vec3x4& angular, auto... twists) {
-    applyToSide<1>(batch.b, b, linear, cross(batch.b.anchor, linear) + angular, twists...);
-    if (isTwoBody()) applyToSide<-1>(batch.a, a, linear, cross(batch.a.anchor, linear) + angular, twists...);
+  ENGINE_INLINE void apply(const Vec3x4& linear, const Vec3x4& angular) {
+    applyLinear(linear);
+    b.angular += batch.b.inverseInertia * (cross(batch.b.anchor, linear) + angular);
+    if (isTwoBody()) a.angular -= batch.a.inverseInertia * (cross(batch.a.anchor, linear) + angular);
+  }
+
+  /// Each finish function does what its apply function and write() would. Finishing one side before reading the other's
+  /// masses keeps the values in registers.
+  ENGINE_INLINE void finishNormal(const Vec3x4& netImpulse, Twist* twists) {
+    const Vec3x4 linear = batch.normal * netImpulse.x;
+    const Vec3x4 tilt = batch.tangent * netImpulse.y + batch.bitangent * netImpulse.z;
+    finishSide<1>(batch.b, b, linear, batch.b.angularJacobian * netImpulse.x + tilt, twists);
+    if (isTwoBody()) finishSide<-1>(batch.a, a, linear, batch.a.angularJacobian * netImpulse.x + tilt, twists);
+  }
+
+  ENGINE_INLINE void finishFriction(const Vec3x4& impulse, Twist* twists) {
+    finish(batch.tangent * impulse.x + batch.bitangent * impulse.y, batch.normal * impulse.z, twists);
+  }
+
+  ENGINE_INLINE void finish(const Vec3x4& linear, const Vec3x4& angular, Twist* twists) {
+    finishSide<1>(batch.b, b, linear, cross(batch.b.anchor, linear) + angular, twists);
+    if (isTwoBody()) finishSide<-1>(batch.a, a, linear, cross(batch.a.anchor, linear) + angular, twists);
   }
 
   template <int Sign>
-  ENGINE_INLINE static void applyToSide(const BatchSide& side, Twistx4& twist, const Vec3x4& linear,
-                                        const Vec3x4& angular, auto... twists) {
+  ENGINE_INLINE static void finishSide(const BatchSide& side, const Twistx4& twist, const Vec3x4& linear,
+                                       const Vec3x4& angular, Twist* twists) {
     const auto sum = [](const Vec3x4& value, const Vec3x4& change) {
       return Sign > 0 ? value + change : value - change;
     };
-    twist.angular = sum(twist.angular, side.inverseInertia * angular);
-    (side.write(twists, &Twist::angular, twist.angular), ...);
-    twist.linear = sum(twist.linear, side.inverseMass * linear);
-    (side.write(twists, &Twist::linear, twist.linear), ...);
+    side.write(twists, &Twist::angular, sum(twist.angular, side.inverseInertia * angular));
+    side.write(twists, &Twist::linear, sum(twist.linear, side.inverseMass * linear));
+  }
+
+  ENGINE_INLINE void applyLinear(const Vec3x4& impulse) {
+    b.linear += batch.b.inverseMass * impulse;
+    if (isTwoBody()) a.linear -= batch.a.inverseMass * impulse;
   }
 
   ENGINE_INLINE void applyAngular(const Vec3x4& impulse) {

@@ -84,7 +84,7 @@ ENGINE_INLINE Mask4 solvePivoting(const ContactBatch& batch, Mask4 lanes, PointU
     return lanes;
   }
   if (batch.pointCount == 2) return solvePivoting<2>(batch, lanes, updates);
-  if (batch.pointCount == 3) updates[3] = {0, -farAway * batch.points[2].effectiveMass};
+  if (batch.pointCount == 3) updates[3] = {0, -farAway};
   return solvePivoting<4>(batch, lanes, updates);
 }
 

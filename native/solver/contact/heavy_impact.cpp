@@ -96,7 +96,7 @@ void relaxHeavyImpact(const ContactPass& pass, HeavyImpactState* states, ImpactS
         solveFriction(batch.friction, impulses.friction, motion.slide(), totals.impulse, totals.moment).impulse *
         keep(hasBounced | !bounces, 1);
     change.friction = friction - std::exchange(impulses.friction, friction);
-    motion.applyFriction(change.friction, pass.velocities);
+    motion.finishFriction(change.friction, pass.velocities);
     const Float4 slip = abs(change.friction.x) + abs(change.friction.y);
     squaredSpeeds += squaredSpeedOf(slip, totals.impulse, batch.friction.slideMass);
     residual = sumAcross(squaredSpeeds)[0];

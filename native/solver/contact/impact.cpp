@@ -142,7 +142,6 @@ void noteLandings(const ContactPass& pass, const ContactBatch& batch, Mask4 lane
 void prepareImpacts(const ContactPass& pass, ContactBatch& batch, BatchExtras& extras, Float4 restitution) {
   const Float4 load = totalsOf(batch).impulse;
   batch.blockThreshold = blockThresholdOf(pass, batch, load);
-  batch.isIdle = pass.isDemanding && all(load == 0);
   batch.skipsSweep = all(batch.blockThreshold < 0);
 
   batch.mayHaveImpacts = any(restitution > 0);
@@ -176,8 +175,8 @@ void applyImpact(const ContactBatch& batch, Twist* twists, const Vec3x4& normalI
   const auto [normal, tiltU, tiltV] = normalImpulse;
   const auto [slideU, slideV, twist] = frictionImpulse;
   BatchMotion<>(batch, twists)
-      .apply(batch.normal * normal + batch.tangent * slideU + batch.bitangent * slideV,
-             batch.normal * twist + batch.tangent * tiltU + batch.bitangent * tiltV, twists);
+      .finish(batch.normal * normal + batch.tangent * slideU + batch.bitangent * slideV,
+              batch.normal * twist + batch.tangent * tiltU + batch.bitangent * tiltV, twists);
 }
 
 void recordImpact(const ContactPass& pass, ContactBatch& batch, Float4 delay, const Vec3x4& normal,
@@ -230,8 +229,7 @@ int solveImpacts(const ContactPass& pass, Twist* unconstrained, Range range) {
     const Mask4 anyHit = findImpacts(pass, batch, extras, true, impacts);
     if (!any(anyHit)) continue;
     if (any(anyHit & (extras.restitution > 0))) flags |= impactFlag::bounce;
-    if ((pass.isUneven && batch.isTwoBody) || (pass.isDemanding && any(anyHit & isFlush(batch))))
-      flags |= impactFlag::heavy;
+    if (pass.isDemanding && (batch.isTwoBody || any(anyHit & isFlush(batch)))) flags |= impactFlag::heavy;
 
     BatchMotion<> motion(batch, pass.velocities);
     const auto [normal, friction] = reachTargets(motion, impacts.targets);

@@ -32,7 +32,7 @@ Mask4 findImpacts(const ContactPass& pass, ContactBatch& batch, const BatchExtra
 /// Flags for what solveImpacts() has met.
 namespace impactFlag {
 constexpr int bounce = 1;
-/// The group is a demanding one, and the blow is flush or may have a great mass behind it. See heavy_impact.h.
+/// The two bodies are dynamic, and their group is a demanding one. See heavy_impact.h.
 constexpr int heavy = 2;
 /// A body lands squarely on several manifolds.
 constexpr int landing = 4;

@@ -92,16 +92,17 @@ ENGINE_INLINE Vec3x4 preparePoints(ContactBatch& batch, const Manifolds& manifol
   return netImpulse;
 }
 
-/// Computes the effective mass of rolling friction, and loads the stored rolling impulse. One mass serves every
+/// Computes the effective mass of rolling friction, and returns the stored rolling impulse. One mass serves every
 /// direction: the inverse of Gershgorin's bound on the greatest eigenvalue of K = IA⁻¹ + IB⁻¹.
-void prepareRolling(const ContactBatch& batch, BatchExtras& extras, const Manifolds& manifolds, Float4 resistance,
-                    float substep) {
+Vec3x4 prepareRolling(const ContactBatch& batch, BatchExtras& extras, const Manifolds& manifolds, Float4 resistance,
+                      float substep) {
   const Symmetric3<Float4> w =
       batch.isTwoBody ? batch.a.inverseInertia + batch.b.inverseInertia : batch.b.inverseInertia;
   const Vec3x4 rows{w.xx + abs(w.xy) + abs(w.xz), w.yy + abs(w.xy) + abs(w.yz), w.zz + abs(w.xz) + abs(w.yz)};
   extras.rollingMass = effectiveMassFrom(maxComponent(rows));
   extras.rollingResistance = resistance;
   extras.rollingImpulse = gatherRow(manifolds, &Manifold::rollingTorque).xyz * keep(resistance > 0, substep);
+  return extras.rollingImpulse;
 }
 
 [[gnu::noinline]] void prepareConveyors(ContactBatch& batch, const Model& model, const Manifolds& manifolds) {
@@ -109,23 +110,6 @@ void prepareRolling(const ContactBatch& batch, BatchExtras& extras, const Manifo
   if (!batch.isConveyed) return;
   const Vec3x4 slide = gather([&](int i) { return pack(conveyedSlideOf(model, *manifolds[i])); }).xyz;
   batch.conveyedSlide = {dot(slide, batch.tangent), dot(slide, batch.bitangent), 0};
-}
-
-[[gnu::noinline]] void preload(ContactBatch& batch, const Model& model, const Manifolds& manifolds, float substep) {
-  for (int i = 0; i < laneCount; ++i)
-    batch.preload.set(i, model.awake.constraints[manifolds[i]->constraint].preload * square(substep / (2 * pi)));
-  for (BatchPoint& point : std::span(batch.points, size_t(batch.pointCount)))
-    point.initialSeparation = point.separation -= batch.preload;
-}
-
-/// Adds M⁻¹ Jᵀ λ to `warmStarts`, for the normal, friction and rolling impulses of a batch.
-void addWarmStart(const ContactBatch& batch, const BatchExtras& extras, const Vec3x4& netImpulse, Twist* warmStarts) {
-  const Vec3x4& friction = batch.friction.impulse;
-  Vec3x4 angular = batch.normal * friction.z + batch.tangent * netImpulse.y + batch.bitangent * netImpulse.z;
-  if (batch.hasRollingFriction) angular += extras.rollingImpulse;
-  BatchMotion<>(batch, warmStarts)
-      .apply(batch.normal * netImpulse.x + batch.tangent * friction.x + batch.bitangent * friction.y, angular,
-             warmStarts);
 }
 
 }  // namespace
@@ -182,28 +166,24 @@ bool prepareContacts(const ContactPass& pass, const Model& model, const AwakeBod
 
     const auto [netImpulse, restitution, rollingResistance] =
         prepareBatch(batch, manifolds, inverseMasses, pass.substep);
-    batch.preload = 0;
-    if (pass.isDemanding && model.settings.method == Method::softStep) preload(batch, model, manifolds, pass.substep);
     if (model.conveyorBodyCount > 0) prepareConveyors(batch, model, manifolds);
     prepareImpacts(pass, batch, pass.extras[index], restitution);
 
     const Rows stored = gatherRow(manifolds, &Manifold::frictionForce);
-    batch.friction.impulse =
+    const Vec3x4 frictionImpulse =
         Vec3x4{dot(stored.xyz, batch.tangent), dot(stored.xyz, batch.bitangent), stored.w} * Float4(pass.substep);
-    if (batch.hasRollingFriction) prepareRolling(batch, pass.extras[index], manifolds, rollingResistance, pass.substep);
-    addWarmStart(batch, pass.extras[index], netImpulse, warmStarts);
+    batch.friction.impulse = frictionImpulse;
+
+    // The warm start is M⁻¹ Jᵀ λ, for the normal, friction and rolling impulses of the last step's final substep.
+    Vec3x4 angular = batch.normal * frictionImpulse.z + batch.tangent * netImpulse.y + batch.bitangent * netImpulse.z;
+    if (batch.hasRollingFriction)
+      angular += prepareRolling(batch, pass.extras[index], manifolds, rollingResistance, pass.substep);
+    BatchMotion<>(batch, warmStarts)
+        .finish(batch.normal * netImpulse.x + batch.tangent * frictionImpulse.x + batch.bitangent * frictionImpulse.y,
+                angular, warmStarts);
     mayHaveImpacts |= batch.mayHaveImpacts;
   }
   return mayHaveImpacts;
-}
-
-void sumWarmStarts(const ContactPass& pass, Twist* warmStarts, Range range) {
-  for (int index = range.begin; index < range.end; ++index) {
-    ContactBatch& batch = pass.batches[index];
-    Vec3x4 netImpulse{};
-    for (int i = 0; i < batch.pointCount; ++i) netImpulse += batch.points[i].atCenter(batch.points[i].impulse);
-    addWarmStart(batch, pass.extras[index], netImpulse, warmStarts);
-  }
 }
 
 }  // namespace engine

@@ -23,7 +23,4 @@ PreparedBatch prepareBatch(ContactBatch& batch, const Manifolds& manifolds, cons
 bool prepareContacts(const ContactPass& pass, const Model& model, const AwakeBodies& awake, Twist* warmStarts,
                      bool twoBody, Range range);
 
-/// Adds the effect of the batches' present impulses to `warmStarts`.
-void sumWarmStarts(const ContactPass& pass, Twist* warmStarts, Range range);
-
 }  // namespace engine

@@ -13,8 +13,7 @@ void storeContacts(const ContactPass& pass, Pool<Manifold>& manifolds, Range ran
       const auto at = [&](int i) { return i < batch.pointCount ? batch.points[i].*field : Float4(unused); };
       return {{batch.points[0].*field, at(1), at(2)}, at(3)};
     };
-    scatter(ofPoints(&BatchPoint::separation, unusedSeparation),
-            [&](int i, Float4 row) { to[i]->separations = row + laneAt(batch.preload, i); });
+    scatter(ofPoints(&BatchPoint::separation, unusedSeparation), [&](int i, Float4 row) { to[i]->separations = row; });
     scatter(ofPoints(&BatchPoint::impulse, 0), [&](int i, Float4 row) { to[i]->normalForces = row * toForce; });
 
     const Vec3x4& frictionImpulse = batch.friction.impulse;

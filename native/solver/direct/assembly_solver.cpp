@@ -26,8 +26,8 @@ constexpr double gyroscopicTolerance = 3e-6;
 constexpr double vibrationDamping = 0.3;
 
 /// Returns J v, for the velocities `field` of the nodes.
-ENGINE_INLINE double velocityAlong(const Equation& equation, const JointLane& joint, const JointPass& pass,
-                                   std::span<const AssemblyNode> nodes, Vec6 AssemblyNode::*field) {
+double velocityAlong(const Equation& equation, const JointLane& joint, const JointPass& pass,
+                     std::span<const AssemblyNode> nodes, Vec6 AssemblyNode::*field) {
   double sum = 0;
   for (int side = 0; side < 2; ++side) {
     if (joint.nodes[side] != noId) {

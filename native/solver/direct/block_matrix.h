@@ -38,16 +38,6 @@ struct Block {
 
   /// Adds scale a bᵀ.
   void addOuter(const Vec6& a, const Vec6& b, double scale);
-  /// Returns Mᵀ v.
-  ENGINE_INLINE Vec6 mulTransposed(const Vec6& v) const {
-    Vec6 even{}, odd{};
-    for (int i = 0; i < 3; ++i) {
-      even.addScaled(rows[2 * i], v.pairs[i][0]);
-      odd.addScaled(rows[2 * i + 1], v.pairs[i][1]);
-    }
-    even.addScaled(odd, 1);
-    return even;
-  }
 };
 
 /// Where the blocks on and above the diagonal are, including those that factoring fills in. Row i has the blocks from
@@ -71,8 +61,7 @@ struct BlockMatrix {
   Block* blocks;
 
   Block& diagonal(int row) const { return blocks[pattern.rowStarts[row]]; }
-  /// Replaces each diagonal block A by its U, with the reciprocals of D on the diagonal, and each block B to its right
-  /// by A⁻¹ B. A solve then passes from one row to the next by a single product, and the slow substitutions overlap.
+  /// Replaces the blocks by U, with the reciprocals of D on its diagonal.
   void factor() const;
   /// Replaces b by the solution x of A x = b. The matrix must have been factored.
   void solve(Vec6* b) const;

@@ -7,8 +7,6 @@ namespace {
 
 /// This many sweeps let a table that lands flat leave flat.
 constexpr int iterations = 32;
-/// The sweeps end sooner once one changes no impulse by more than this share of the greatest.
-constexpr double settledShare = 1e-6;
 /// A footing is pressed if it bears this many times its body's weight.
 constexpr float pressedRatio = 4;
 /// A body that is fixed to the scenery has no response at all. So each is given this share of a free body's.
@@ -88,7 +86,11 @@ bool listDirections(const ContactPass& pass, const Footing& footing, bool isImpa
   return bounces;
 }
 
-[[gnu::noinline]] Vec6 operator*(const Block& transposed, const Vec6& v) { return transposed.mulTransposed(v); }
+Vec6 operator*(const Block& transposed, const Vec6& v) {
+  Vec6 product{};
+  for (int i = 0; i < 6; ++i) product.addScaled(transposed.rows[i], v[i]);
+  return product;
+}
 
 double unclampedOf(const Direction& direction, const Vec6& velocity) {
   return direction.impulse + direction.mass * (direction.target - dot(direction.jacobian, velocity));
@@ -186,29 +188,20 @@ void Footings::solve(const ContactPass& pass, const BlockMatrix& matrix, Vec6* s
     own.friction[2].mass /= 2;
   }
 
-  double greatest = 0, greatestChange = 0;
   const auto setImpulse = [&](int from, Direction& direction, double impulse) {
-    const double added = impulse - std::exchange(direction.impulse, impulse);
-    if (added == 0) return;
-    greatest = max(greatest, abs(impulse));
-    greatestChange = max(greatestChange, abs(added));
     Vec6 change{};
-    change.addScaled(direction.jacobian, added);
+    change.addScaled(direction.jacobian, impulse - std::exchange(direction.impulse, impulse));
     for (int to = 0; to < count_; ++to) directions[to].velocity.addScaled(responses[from][to] * change, 1);
   };
   // Friction follows a bounce, as it does for a single body. Solved together, the two could add energy.
-  for (int stage = 0; stage < (bounces ? 2 : 1); ++stage) {
-    for (int iteration = 0; iteration < iterations; ++iteration) {
-      greatestChange = 0;
-      for (int from = 0; from < count_; ++from) {
-        Directions& own = directions[from];
-        for (int i = 0; i < own.pointCount && stage == 0; ++i)
-          setImpulse(from, own.points[i], max(unclampedOf(own.points[i], own.velocity), 0.0));
-        if (bounces && stage == 0) continue;
-        const Vec3d friction = frictionOf(footings_[from], own);
-        for (int i = 0; i < 3; ++i) setImpulse(from, own.friction[i], friction[i]);
-      }
-      if (greatestChange <= settledShare * greatest) break;
+  for (int iteration = 0; iteration < (bounces ? 2 : 1) * iterations; ++iteration) {
+    for (int from = 0; from < count_; ++from) {
+      Directions& own = directions[from];
+      for (int i = 0; i < own.pointCount && iteration < iterations; ++i)
+        setImpulse(from, own.points[i], max(unclampedOf(own.points[i], own.velocity), 0.0));
+      if (bounces && iteration < iterations) continue;
+      const Vec3d friction = frictionOf(footings_[from], own);
+      for (int i = 0; i < 3; ++i) setImpulse(from, own.friction[i], friction[i]);
     }
   }
   for (int i = 0; i < count_; ++i) footings_[i].impulse = addedImpulseOf(directions[i]);

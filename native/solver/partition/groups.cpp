@@ -141,7 +141,6 @@ bool Groups::packSmallIslands(const IslandSet& islands, int totalWeight, int lea
     }
     // A large pile of like masses has some blow in nearly every step, and none of them is heavy.
     if (substepsOf(awakeIndex) > 0 && (isUneven_[awakeIndex] || weights_[awakeIndex] <= smallIslandWeight)) {
-      groups[label].isUneven |= isUneven_[awakeIndex];
       int& iterations = groups[label].impactIterations;
       iterations = min(iterations > 0 ? iterations : greatestExtraWork, greatestExtraWork / weights_[awakeIndex]);
     }
@@ -219,7 +218,7 @@ bool Groups::update(const Model& model, IslandSet& islands) {
     cutLargeIslands(model, islands);
   }
   // The partitions take their substeps together with the common group.
-  if (!groups.extend(partitions.end, groups.empty() ? Group{} : Group(groups[common]))) return false;
+  if (!groups.extend(partitions.end, {{}, {}, {}, {}, groups.empty() ? 0 : groups[common].substeps, 0})) return false;
 
   const auto groupOfConstraint = [&](int i) {
     const Constraint& constraint = islands.constraints[i];

@@ -27,8 +27,6 @@ struct Group {
   int substeps;
   /// The most iterations that heavy impacts may take in a step.
   int impactIterations;
-  /// Whether an island that needs extra substeps has a contact between uneven masses.
-  bool isUneven = false;
 };
 
 class Groups {

@@ -30,8 +30,6 @@ constexpr float landingSteps = 4;
 /// The shares of its height that a layer of a stack may lose. A flat layer, such as a coin, may lose more.
 constexpr float sagShare = 0.008F;
 constexpr float flatSagShare = 0.025F;
-/// The share of its load with which a support is preloaded. The rest keeps it pressed shut as the load shifts.
-constexpr float preloadShare = 0.75F;
 /// The share of its inner radius by which a body may sink under its own weight. Only a hair or a sheet comes near it.
 constexpr float ownSagShare = 0.2F;
 /// XPBD starts each substep from no impulses, so its sag is always uneven. A sliding sheet that tilts by more than this
@@ -40,10 +38,6 @@ constexpr float xpbdOwnSagShare = 0.02F;
 /// How far a heavy body may sink into light ones, in metres, and at most as a share of their inner radius.
 constexpr float heavySag = 0.0012F;
 constexpr float heavySagShare = 0.1F;
-
-/// A substep h takes an energy of about (g h)² / 2 from each kilogram that rolls down a slope. Only a ball with no
-/// rolling resistance shows that, so its substep is at most this share of √(radius / g).
-constexpr float freeBallShare = 0.03F;
 
 /// A stack sways visibly from this share of the load at which it buckles. Its island then counts as demanding, even if
 /// the world's substeps are enough, so that the points of its manifolds are solved together.
@@ -185,17 +179,6 @@ float demandOfThinBody(const Model& model, const Body& body) {
   return substepsAt(length(model.gravityOf(body)) / (sag * square(oneBodyCyclesPerSubstep)), settings);
 }
 
-/// Returns the substeps that a ball needs as it meets another facet of a mesh, if it has no rolling resistance.
-float demandOfFreeBall(const Model& model, const Manifold& manifold) {
-  if (manifold.triangle == noId || manifold.rollingArm > 0) return 0;
-  const AwakeBodies& awake = model.awake.bodies;
-  const Body& body = model.bodies[manifold.bodyB];
-  if (model.colliders[manifold.colliderB].type != ShapeType::sphere || model.hasSeveralColliders(body) ||
-      std::has_single_bit(awake.records[awake.indexOf(manifold.bodyB)].colors))
-    return 0;
-  return model.settings.timestep * sqrt(length(model.gravityOf(body)) / body.innerRadius) / freeBallShare;
-}
-
 /// Returns the substeps that a body with contacts needs, whatever it touches.
 float demandOfBody(const Model& model, Id body) {
   return max(demandOfThinBody(model, model.bodies[body]), demandOfTop(model, body));
@@ -240,7 +223,7 @@ void SubstepPlanner::addSupport(const Model& model, const Candidate& candidate) 
   const Float4 stiffnesses = stiffnessesOf(model, manifold, gap + supportGapShare * body.innerRadius);
   const auto sum = [&](Float4 values) { return sumAcross(stiffnesses * values)[0]; };
   const int lowerIndex = model.bodies[lower].isDynamic() ? awake.indexOf(lower) : 0;
-  if (sum(1) == 0 || !supports_.push({lowerIndex, layer.firstSupport, manifold.constraint, sum(1)})) return;
+  if (sum(1) == 0 || !supports_.push({lowerIndex, layer.firstSupport, sum(1)})) return;
   if (std::exchange(layer.firstSupport, supports_.size() - 1) == noId) {
     order_.push({float(dot(body.worldCenter() - model.bodies[awake.records[1].body].position, Vec3d(up))),
                  awake.indexOf(upper)});
@@ -262,7 +245,7 @@ void SubstepPlanner::addSupport(const Model& model, const Candidate& candidate) 
   layer.rise += sum(dot(points, Vec3x4(up)));
 }
 
-void SubstepPlanner::passLoadDown(const Model& model, IslandSet& islands, int awakeIndex) {
+void SubstepPlanner::passLoadDown(const Model& model, int awakeIndex) {
   const AwakeBodies& awake = model.awake.bodies;
   const Body& body = model.bodies[awake.records[awakeIndex].body];
   Layer& layer = layers_[awakeIndex];
@@ -285,10 +268,9 @@ void SubstepPlanner::passLoadDown(const Model& model, IslandSet& islands, int aw
   const float heaviestMass = max(layer.heaviestMass, body.mass);
   const bool isFlat = square(4 * depth) < leastSpread;
   const float buckling = layer.buckling + max(layer.loadMoment + load * depth, 0.0F) / (layer.stiffness * leastSpread);
-  const bool isUnderHeavy = heaviestMass > unevenMassRatio * body.mass;
-  const float preload = isUnderHeavy ? 0 : preloadShare * load / layer.stiffness;
-  const float sag = layer.sag + load / layer.stiffness - preload;
+  const float sag = layer.sag + load / layer.stiffness;
   const float allowedSag = layer.allowedSag + 2 * max(depth, body.innerRadius) * (isFlat ? flatSagShare : sagShare);
+  const bool isUnderHeavy = heaviestMass > unevenMassRatio * body.mass;
   // A load that is off the middle rests on fewer points, so it sinks by Σ (f² / k) / Σ f.
   const float compliance = max(1 / layer.stiffness, layer.work / (square(layer.force) + tiny));
   const float sagUnderHeavy = layer.sagUnderHeavy + (isUnderHeavy ? min(load, heaviestMass) * compliance : 0);
@@ -296,14 +278,12 @@ void SubstepPlanner::passLoadDown(const Model& model, IslandSet& islands, int aw
   if (layer.load > 0) {
     layer.demand =
         substepsAt(gravity * max(buckling, max(sag / allowedSag, sagUnderHeavy / (heavySag / 2))), model.settings);
-    // Only a demanding island is preloaded.
-    const float unaided = max(buckling / swayShare, sag / ((1 - preloadShare) * allowedSag));
-    layer.demand = max(layer.demand, leastIfDemanding(substepsAt(gravity * unaided, model.settings), model.settings));
+    const float sway = substepsAt(gravity * buckling / swayShare, model.settings);
+    layer.demand = max(layer.demand, leastIfDemanding(sway, model.settings));
   }
 
   for (int next = layer.firstSupport; next != noId; next = supports_[next].next) {
     const Support& support = supports_[next];
-    islands.constraints[support.constraint].preload = gravity * preload;
     if (support.lower == 0) continue;
     Layer& lower = layers_[support.lower];
     const float share = support.stiffness / layer.stiffness;
@@ -328,7 +308,6 @@ bool SubstepPlanner::assessStacks(const Model& model, IslandSet& islands) {
   if (!layers_.extend(awake.indexLimit(), {})) return false;
 
   for (Constraint& constraint : islands.constraints) {
-    constraint.preload = 0;
     const bool isTwoBody = constraint.color < color::oneBodyOverflow;
     if (!isTwoBody && (awake.records[awake.indexOf(constraint.bodyB)].colors & color::twoBodyBits) == 0) continue;
     if (constraint.pointCount > 2) addCandidate(model, constraint.manifold);
@@ -344,7 +323,7 @@ bool SubstepPlanner::assessStacks(const Model& model, IslandSet& islands) {
   sortBy(order_.span(), [](const Height& item) { return std::pair(-item.height, item.awakeIndex); });
   for (const Height& item : order_) {
     const float demand = layers_[item.awakeIndex].demand;
-    passLoadDown(model, islands, item.awakeIndex);
+    passLoadDown(model, item.awakeIndex);
     layers_[item.awakeIndex].demand = max(layers_[item.awakeIndex].demand, demand);
   }
 
@@ -376,7 +355,6 @@ bool SubstepPlanner::update(const Model& model, IslandSet& islands, const Assemb
     const Manifold& manifold = model.manifolds[constraint.manifold];
     float demand = constraint.isUneven ? forStiffness(demandOfHeavyBody(model, manifold, isNew), model.settings) : 0;
     if (isNew) {
-      demand = max(demand, demandOfFreeBall(model, manifold));
       for (const Id body : {constraint.bodyA, constraint.bodyB}) demand = max(demand, demandOfBody(model, body));
     }
     // A blow from the scenery counts if the body carries another, which the blow must reach at once.

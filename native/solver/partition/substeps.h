@@ -7,14 +7,12 @@
 // - A tall stack buckles under its own weight, as Greenhill's column does, once Σ W H / J exceeds about one. The sum is
 //   over the supports along a path down the stack. W is the weight on a support, H the height of that weight's centre
 //   above it, and J the support's least stiffness against tilting.
-// - A stack of small bodies loses too large a share of its height, which is Σ W / k along such a path. Since W is
-//   known beforehand, each support is preloaded with most of it, like a spring that is wound up against a stop. That
-//   takes away sag without making the springs any stiffer, so it halves the substeps and cannot make a stack tremble.
+// - A stack of small bodies loses too large a share of its height, which is Σ W / k along such a path.
 // - A heavy body sinks into a light one by F / k, since the light body sets the effective mass.
 //   So does an assembly that stands on a light part, or that is pulled taut over an edge.
 //
 // A sheet or a hair would also sink by more than its thickness under its own weight, from its first manifold on. A
-// fast top needs short substeps to follow its nutation (see tops.h), and a marble in a bowl to keep its energy.
+// fast top needs short substeps to follow its nutation (see tops.h).
 //
 // Such an island is called demanding. It also has the points of each manifold solved together (contact/block.h), and
 // all its contacts solved together after an impact (contact/heavy_impact.h). An island that needs only those, as a
@@ -51,7 +49,6 @@ class SubstepPlanner {
     int lower;
     /// The next support of the same upper body.
     int next;
-    int constraint;
     float stiffness;
   };
 
@@ -85,7 +82,7 @@ class SubstepPlanner {
   [[nodiscard]] bool assessStacks(const Model& model, IslandSet& islands);
   void addCandidate(const Model& model, Id manifoldIndex);
   void addSupport(const Model& model, const Candidate& candidate);
-  void passLoadDown(const Model& model, IslandSet& islands, int awakeIndex);
+  void passLoadDown(const Model& model, int awakeIndex);
 
   /// Indexed by awakeIndex.
   Array<Layer> layers_;

@@ -4,18 +4,6 @@
 #include "solver/softness.h"
 
 namespace engine {
-namespace {
-
-/// Returns whether an idle batch has no point that closes its gap in the next substep, so that to solve it would change
-/// nothing. Most of the manifolds between small things in motion are such.
-ENGINE_INLINE bool staysIdle(ContactBatch& batch, const Vec3x4& velocity, float substep) {
-  Float4 least = infinity;
-  for (const BatchPoint& point : pointsOf(batch))
-    least = min(least, point.separation + min(point.atPoint(velocity), 0) * substep);
-  return batch.isIdle = all(least > 0);
-}
-
-}  // namespace
 
 template <bool TwoBody>
 void solveContacts(const ContactPass& pass, Range range) {
@@ -27,8 +15,6 @@ void solveContacts(const ContactPass& pass, Range range) {
   for (int index = range.begin; index < range.end; ++index) {
     ContactBatch& batch = pass.batches[index];
     BatchMotion<sidesOf(TwoBody)> motion(batch, velocities);
-    const Vec3x4 approach = motion.inNormalSpace();
-    if (batch.isIdle && staysIdle(batch, approach, pass.substep)) continue;
     const auto updateOf = [&](const BatchPoint& point, const Vec3x4& velocity) {
       // A point that is still apart may close its gap, and is rigid beyond that. A point that penetrates is a spring.
       const Mask4 penetrates = point.separation <= 0;
@@ -40,7 +26,7 @@ void solveContacts(const ContactPass& pass, Range range) {
       const Float4 cap = (point.impulse + point.effectiveMass * pushOutSpeed) - stop;
       return PointUpdate{point.impulse, min(spring, cap), select(spring < cap, scale, 1)};
     };
-    motion.applyNormal(solvePoints(batch, approach, updateOf), velocities);
+    motion.finishNormal(solvePoints(batch, motion.inNormalSpace(), updateOf), velocities);
   }
 }
 
@@ -52,13 +38,12 @@ void relaxContacts(const ContactPass& pass, Range range) {
     ContactBatch& batch = pass.batches[index];
     updateSeparations(batch, BatchMotion<sidesOf(TwoBody)>(batch, displacements).inNormalSpace());
     BatchMotion<sidesOf(TwoBody)> motion(batch, velocities);
-    if (batch.isIdle && staysIdle(batch, motion.inNormalSpace(), pass.substep)) continue;
     const NormalTotals totals = relaxPoints(motion, batch, pass);
     if (batch.hasRollingFriction) solveRollingFriction(motion, pass.extras[index], batch.normal, totals.impulse);
     Vec3x4& frictionImpulse = batch.friction.impulse;
     const Vec3x4 impulse =
         solveFriction(batch.friction, frictionImpulse, motion.slide(), totals.impulse, totals.moment).impulse;
-    motion.applyFriction(impulse - std::exchange(frictionImpulse, impulse), velocities);
+    motion.finishFriction(impulse - std::exchange(frictionImpulse, impulse), velocities);
   }
 }
 

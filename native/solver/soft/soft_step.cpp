@@ -11,11 +11,6 @@
 //
 // That takes a pass over the bodies where the usual warm start takes one over the constraints. The first substep gets
 // the sum from prepareContacts() and prepareJoints().
-//
-// A change of impulse that is lost in the rounding of a heavy body's velocity is missing from v - u in every substep
-// after it, so the momentum would drift as the square of their number. Where there are many, the sum is therefore taken
-// afresh now and then.
-#include "solver/contact/prepare.h"
 #include "solver/group_solver.h"
 #include "solver/soft/contact_kernels.h"
 #include "solver/soft/joint_kernels.h"
@@ -23,14 +18,14 @@
 namespace engine {
 
 void GroupSolver::warmStart() {
-  forBodies([this, isSummed = std::exchange(isWarmStartFrozen_, false) || substepsDone_ == 0](Range solverIndices) {
+  forBodies([this, first = substepsDone_ == 0](Range solverIndices) {
     Twist* velocities = step_->integrator.velocities.data();
     Twist* warmStarts = step_->warmStarts.data();
     const Twist* externalDeltas = step_->integrator.externalDeltas.data();
     for (int solverIndex = solverIndices.begin; solverIndex < solverIndices.end; ++solverIndex) {
       Twist& velocity = velocities[solverIndex];
       Twist warm = warmStarts[solverIndex];
-      if (!isSummed) warm = {velocity.linear - warm.linear, velocity.angular - warm.angular};
+      if (!first) warm = {velocity.linear - warm.linear, velocity.angular - warm.angular};
       const Twist unconstrained = Integrator::integrateVelocity(velocity, externalDeltas[solverIndex]);
       warmStarts[solverIndex] = unconstrained;
       velocity = {unconstrained.linear + warm.linear, unconstrained.angular + warm.angular};
@@ -51,16 +46,6 @@ void GroupSolver::setWarmStartFrozen(bool isFrozen) {
       warm = {velocity.linear - warm.linear, velocity.angular - warm.angular};
     }
   });
-}
-
-void GroupSolver::clearWarmStart() {
-  isWarmStartFrozen_ = true;
-  for (Twist& warm : partOf(step_->warmStarts.span(), solverIndices_)) warm = {0, 0};
-}
-
-void GroupSolver::sumWarmStart(Colors colors) {
-  forEachColor(
-      colors, [](Range) {}, [&](bool, Range range) { sumWarmStarts(contactPass(), step_->warmStarts.data(), range); });
 }
 
 void GroupSolver::solveSoft(Colors colors) {

@@ -29,7 +29,7 @@ void projectContacts(const ContactPass& pass, Range range) {
     BatchMotion<> motion(batch, pass.velocities);
     Float4 corrections[4];
     const Vec3x4 approach = motion.inNormalSpace();
-    Float4 expectedLoad = 0, shortfall = 0, leastSpeed = infinity;
+    Float4 expectedLoad = 0;
     for (BatchPoint& point : pointsOf(batch)) {
       // The last substep's impulse is not applied again. It only tells a sustained load from a penetration.
       const Float4 greatestLoad =
@@ -40,15 +40,6 @@ void projectContacts(const ContactPass& pass, Range range) {
       const Float4 pushOutSpeed = clamp(speed * share, 0, batch.isTwoBody ? twoBodyPushOutSpeed : oneBodyPushOutSpeed);
       corrections[&point - batch.points] =
           min(point.effectiveMass * speed, carried + point.effectiveMass * pushOutSpeed);
-      shortfall = max(shortfall, keep(point.effectiveMass > 0, speed - pushOutSpeed - carried / point.effectiveMass));
-      leastSpeed = min(leastSpeed, select(isUsed(point), speed, infinity));
-    }
-    // If every point of a sunken face had to rise, no tilt that friction gave it could be undone, and a sliding hair
-    // would be ratcheted over. So the points aim for one depth, that at which the deepest will be left.
-    for (int i = 0; i < batch.pointCount; ++i) {
-      const BatchPoint& point = batch.points[i];
-      const Float4 level = point.effectiveMass * (-point.separation * inverseSubstep - shortfall);
-      corrections[i] = select(2 * leastSpeed > shortfall, min(corrections[i], level), corrections[i]);
     }
     const Vec3x4 netImpulse = solvePoints(batch, approach, [&](const BatchPoint& point, const Vec3x4& velocity) {
       const Float4 change = corrections[&point - batch.points] - point.effectiveMass * point.atPoint(velocity);

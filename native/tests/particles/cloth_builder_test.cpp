@@ -7,13 +7,49 @@
 #include <vector>
 
 #include "base/memory.h"
-#include "tests/support/source_mesh.h"
 #include "tools/cloth/batching.h"
 #include "tools/cloth/builder.h"
 #include "tools/cloth/pinning.h"
 
 namespace engine::particles {
 namespace {
+
+struct Surface {
+  std::vector<Vec3d> points;
+  std::vector<uint32_t> indices;
+
+  ClothTopology topology() const {
+    ClothTopology built;
+    EXPECT_TRUE(built.buildSurface(points, indices));
+    return built;
+  }
+};
+
+/// Returns a grid of cells, whose vertices `place(u, v)` positions from coordinates between 0 and 1.
+template <class Place>
+Surface gridOf(uint32_t columns, uint32_t rows, Place&& place) {
+  Surface surface;
+  for (uint32_t row = 0; row <= rows; ++row) {
+    for (uint32_t column = 0; column <= columns; ++column) {
+      const uint32_t a = row * (columns + 1) + column, b = a + columns + 1;
+      surface.points.push_back(place(double(column) / columns, double(row) / rows));
+      if (row < rows && column < columns) surface.indices.insert(surface.indices.end(), {a, b, a + 1, b, b + 1, a + 1});
+    }
+  }
+  return surface;
+}
+
+Surface unitSquare(uint32_t columns, uint32_t rows) {
+  return gridOf(columns, rows, [](double u, double v) { return Vec3d{u, 0, v}; });
+}
+
+/// A sphere has a seam and two poles to weld. With one row and a `sweep` short of a pole, it is a fan.
+Surface sphere(uint32_t columns, uint32_t rows, double sweep = std::numbers::pi) {
+  return gridOf(columns, rows, [&](double u, double v) {
+    const double around = 2 * std::numbers::pi * u, down = sweep * v;
+    return Vec3d{std::cos(around) * std::sin(down), std::cos(down), std::sin(around) * std::sin(down)};
+  });
+}
 
 ClothBatches batchesOf(const ClothTopology& topology) {
   ClothBatches plan;
@@ -40,7 +76,7 @@ TEST(ClothBuilder, WeldingClosesTheSeamAndThePolesOfASphere) {
 }
 
 TEST(ClothBuilder, BackFacesAddNothing) {
-  SourceMesh surface = unitSquare(1, 1);
+  Surface surface = unitSquare(1, 1);
   const std::vector<uint32_t> backs(surface.indices.rbegin() + 3, surface.indices.rend());
   surface.indices.insert(surface.indices.end(), backs.begin(), backs.end());
   const ClothTopology topology = surface.topology();
@@ -56,7 +92,7 @@ TEST(ClothBuilder, ARopeJoinsOnlyConsecutivePoints) {
 }
 
 TEST(ClothBuilder, EachConstraintIsBatchedOnceAndNoParticleIsTwiceInAColor) {
-  for (const SourceMesh& surface :
+  for (const Surface& surface :
        {unitSquare(41, 41), unitSquare(2, 50), unitSquare(1, 1), sphere(17, 12), sphere(70, 1, 1)}) {
     const ClothTopology topology = surface.topology();
     const ClothBatches plan = batchesOf(topology);
@@ -93,7 +129,7 @@ TEST(ClothBuilder, MostBatchesOfAGridJoinSoaBlocks) {
 }
 
 TEST(ClothBuilder, TethersOverAFlatClothAreStraightLines) {
-  const SourceMesh surface = unitSquare(20, 20);
+  const Surface surface = unitSquare(20, 20);
   const ClothTopology topology = surface.topology();
   Store store;
   ASSERT_EQ(addCloth(store, topology, {}, std::vector{0}), 0);
@@ -121,7 +157,7 @@ TEST(ClothBuilder, UnpinningUndoesPinning) {
 }
 
 TEST(ClothBuilder, RunningOutOfMemoryAtAnyAllocationChangesNothing) {
-  const SourceMesh surface = unitSquare(24, 24);
+  const Surface surface = unitSquare(24, 24);
   const std::vector<Id> pinned{0, 24};
   const Vec3d points[2]{};
   for (const bool addsCloth : {true, false}) {

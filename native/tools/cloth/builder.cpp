@@ -4,7 +4,6 @@
 
 #include "particles/rows.h"
 #include "tools/cloth/batching.h"
-#include "tools/cloth/patches.h"
 #include "tools/cloth/pinning.h"
 
 namespace engine::particles {
@@ -47,6 +46,7 @@ System systemOf(const ClothTopology& topology, const ClothDefinition& definition
   cloth.skinDrag =
       float((topology.isRope ? plateDrag * definition.thickness : skinFrictionDrag) * topology.extent / mass);
   cloth.damping = float(definition.damping);
+  cloth.selfDistance = definition.selfCollision ? float(topology.spacing()) : 0;
   cloth.ratedLoad = float(ratedLoadPerKg * mass);
   return system;
 }
@@ -80,7 +80,10 @@ void writeParticles(Store& store, Id systemIndex, const ClothTopology& topology,
     rest[i] = {topology.positions[i], 1 / (mass * topology.massShares[i])};
     positions[i] = pack(Vec3(topology.positions[i]));
   }
-  std::copy_n(positions, topology.particleCount(), store.at<Float4>(systemIndex, Column::previous));
+  for (const Column copy : {Column::previous, Column::restShape}) {
+    const std::span<Float4> rows = store.all<Float4>(systemIndex, copy);
+    std::copy_n(positions, rows.size(), rows.data());
+  }
   Vec3* worldPosition = store.at<Vec3>(systemIndex, Column::worldPositions);
   for (const Id particle : topology.vertices) {
     *worldPosition++ = Vec3((topology.origin + topology.positions[particle]) * definition.system.unitsPerMetre);
@@ -124,7 +127,8 @@ Id addCloth(Store& store, const ClothTopology& topology, const ClothDefinition& 
                                      {Column::triangles, bytesOf<Id>(topology.triangles.size())},
                                      {Column::distanceBatches, bytesOf<DistanceBatch>(plan.batches.size())},
                                      {Column::colorEnds, bytesOf<int>(plan.colorEnds.size())},
-                                     {Column::restParticles, bytesOf<RestParticle>(count)}};
+                                     {Column::restParticles, bytesOf<RestParticle>(count)},
+                                     {Column::restShape, definition.selfCollision ? rowBytes : 0}};
   const Id systemIndex = store.add(system, sizes);
   if (systemIndex == noId) return noId;
 
@@ -136,8 +140,7 @@ Id addCloth(Store& store, const ClothTopology& topology, const ClothDefinition& 
   copyTo(Column::colorEnds, plan.colorEnds);
   writeParticles(store, systemIndex, topology, definition, mass);
   writeConstraints(topology, definition, plan, store.at<DistanceBatch>(systemIndex, Column::distanceBatches));
-  if (addSurface(store, systemIndex, definition.selfCollision) && pinInPlace(store, systemIndex, topology, pinned))
-    return systemIndex;
+  if (pinInPlace(store, systemIndex, topology, pinned)) return systemIndex;
   store.remove(systemIndex);
   return noId;
 }

@@ -20,7 +20,7 @@ struct ClothDefinition {
   double bendStiffness = 1;
   /// The share of its flutter that the cloth loses in a second.
   double damping = 1;
-  bool selfCollision = true;
+  bool selfCollision = false;
 };
 
 /// Adds a cloth or a rope whose extent is above zero, with the `pinned` vertices fixed where they are. Returns its

@@ -93,12 +93,6 @@ class PinEdit {
         batch.inverseMassB.set(lane, attributes[batch.b[lane] / rowSize].inverseMass);
       }
     }
-    for (TetrahedronBatch& batch : column<TetrahedronBatch>(Column::tetrahedronBatches)) {
-      for (int lane = 0; lane < laneCount && batch.perVolume[lane] > 0; ++lane) {
-        for (int i = 0; i < 4; ++i)
-          batch.inverseMasses[i].set(lane, attributes[batch.corners[i][lane] / rowSize].inverseMass);
-      }
-    }
   }
 
   /// The tether of a source, of a particle that no source reaches, and of the padding is infinitely long.
@@ -142,9 +136,7 @@ bool unpinVertices(Store& store, Id systemIndex, std::span<const Id> vertices) {
   PinEdit edit(store, systemIndex);
   if (!edit.begin(0)) return false;
   for (const Id vertex : vertices) edit.release(edit.particleOf(vertex));
-  if (!edit.commit()) return false;
-  store.system(systemIndex)->cloth.mayRecoil = true;
-  return true;
+  return edit.commit();
 }
 
 bool movePin(Store& store, Id systemIndex, Id vertex, const Vec3d& point) {

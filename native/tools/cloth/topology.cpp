@@ -119,4 +119,7 @@ bool ClothTopology::buildRope(std::span<const Vec3d> points) {
   return lumpMasses(*this);
 }
 
+// A grid has two triangles, which are six corners, for each particle.
+double ClothTopology::spacing() const { return isRope ? extent / edges.size() : sqrt(6 * extent / triangles.size()); }
+
 }  // namespace engine::particles

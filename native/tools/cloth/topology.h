@@ -42,6 +42,8 @@ struct ClothTopology {
 
   int particleCount() const { return positions.size(); }
   double distance(Id a, Id b) const { return length(positions[a] - positions[b]); }
+  /// Returns the side of the square that a particle stands for, or the mean length of a rope's segments.
+  double spacing() const;
 };
 
 }  // namespace engine::particles

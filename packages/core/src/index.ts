@@ -6,7 +6,6 @@ export type { Axes, BodyOptions, BodyType, MassProperties } from './bodies/body-
 export type { Collider } from './bodies/collider.ts';
 export type { ColliderOptions, Combine, SurfaceOptions, WaterOptions } from './bodies/collider-options.ts';
 export type { Contact } from './bodies/contacts.ts';
-export type { Deformable } from './bodies/deformable.ts';
 export type { Character } from './character/character.ts';
 export type { CharacterOptions } from './character/options.ts';
 export type { ContactEnd, SensorOverlap, WorldEvents } from './events/world-events.ts';

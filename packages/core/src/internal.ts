@@ -61,7 +61,6 @@ export { checksumOf } from './runtime/checksum.ts';
 export { fromBase64, moduleFrom } from './runtime/load.ts';
 export { Memory } from './runtime/memory.ts';
 export { link, linkReplication } from './runtime/secondary.ts';
-export { decodeText, encodeText } from './runtime/text.ts';
 export { OwnerList, type Owners } from './runtime/values.ts';
 export { type EngineCopy, type ExtensionWriter, saveKeys, saveWorld } from './saving/capture.ts';
 export type { Entry, Loaded, SavedFile } from './saving/index.ts';
@@ -75,7 +74,6 @@ export { checkSurfaceIndices, withSurfaceIndices } from './shapes/surface-indice
 export { copyOf, type SnapshotParticipant } from './snapshots/participant.ts';
 export * from './validation/checks.ts';
 export { invalid, isList, outOfMemory, show } from './validation/errors.ts';
-export { label } from './validation/label.ts';
 export { limits, type Range, range } from './validation/limits.ts';
 export { returnQuat, returnVec3 } from './validation/vectors.ts';
 export { addVehicle, checkChassis } from './vehicle/vehicle.ts';

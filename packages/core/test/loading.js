@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { createWorld, loadWorld } from '@engine/core';
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { createWorld } from '@engine/core';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { ball, run } from './support.js';
 
 /** Defines the loading tests, which run once in each of vitest's environments. */
@@ -51,19 +51,5 @@ export function testLoading() {
     ['another module', new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])],
   ])('%s is a clear error', async (_, wasm) => {
     await expect(createWorld({ wasm })).rejects.toMatchObject({ name: 'EngineError', code: 'load-failed' });
-  });
-
-  test('a Content-Security-Policy that forbids wasm is told what it lacks', async () => {
-    const refusal = new Error('call to WebAssembly.compile() blocked by CSP');
-    vi.spyOn(WebAssembly, 'compile').mockRejectedValueOnce(refusal);
-    await expect(createWorld({ wasm: bytes })).rejects.toThrow("'wasm-unsafe-eval'");
-  });
-
-  test("a world is saved and loaded with no global text classes, as under Jest's jsdom", async () => {
-    for (const name of ['TextEncoder', 'TextDecoder']) vi.stubGlobal(name, undefined);
-    onTestFinished(() => vi.unstubAllGlobals());
-    const world = await createWorld();
-    const { id } = world.addBody({ shape: ball, userData: 'größer' });
-    expect((await loadWorld(await world.save())).bodyById(id).userData).toBe('größer');
   });
 }

@@ -167,7 +167,7 @@ test('a removed body keeps its id and userData, can be removed again, and refuse
   collider.remove();
   expect([body.id, body.userData, body.isRemoved, collider.isRemoved]).toEqual([id, 'mine', true, true]);
   expect([successor.isRemoved, successor.colliders.length]).toEqual([false, 1]);
-  expectAllToThrow(body, 'removed', ['isRemoved', 'remove', 'cloth']);
+  expectAllToThrow(body, 'removed', ['isRemoved', 'remove']);
   expectAllToThrow(collider, 'removed', ['isRemoved', 'remove', 'body', 'shape']);
 });
 
@@ -181,7 +181,7 @@ test('a world that is disposed of refuses to be used', async () => {
   const settings = ['timestep', 'threads', 'substeps', 'maxStepsPerFrame', 'profiling', 'alpha', 'stepCount'];
   expectAllToThrow(world, 'disposed', ['dispose', 'save', ...settings]);
   await expect(world.save()).rejects.toMatchObject({ code: 'disposed' });
-  expectAllToThrow(body, 'disposed', ['isRemoved', 'remove', 'cloth']);
+  expectAllToThrow(body, 'disposed', ['isRemoved', 'remove']);
   expectError(() => collider.friction, 'disposed');
   expectError(() => world.stats.memoryBytes, 'disposed');
 });

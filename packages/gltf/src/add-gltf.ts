@@ -36,8 +36,8 @@ export interface GLTFPhysics {
   /** The ways in which the simulation differs from the file. It is empty if there are none. */
   readonly approximations: Approximation[];
   /**
-   * Removes the bodies and the joints, and leaves the objects where they are. It also undoes the file's change to
-   * gravity, unless gravity has been changed since. A second call does nothing.
+   * Removes the bodies and the joints, and leaves the objects where they are. It also takes back the file's gravity,
+   * unless that has been changed since. A second call does nothing.
    */
   remove(): void;
 }

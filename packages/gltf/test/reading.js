@@ -13,13 +13,6 @@ export function testReading() {
   const write = scratchFolders();
   const beside = (uri, name) => ({ 'a.gltf': gltf(uri), [name]: data });
 
-  test("a file is read with no global TextDecoder, as under Jest's jsdom", async () => {
-    const path = write({ 'a.glb': glb() });
-    vi.stubGlobal('TextDecoder', undefined);
-    onTestFinished(() => vi.unstubAllGlobals());
-    expect((await readGLTF(path)).scene.children).toHaveLength(1);
-  });
-
   test.each([
     ['a .glb', { 'a.glb': glb() }],
     ['a .glb padded with zeros', { 'a.glb': glb('\0') }],

@@ -6,12 +6,7 @@ import { parseSystem, type SystemOptions, systemKeys } from './system.ts';
 export interface ClothOptions extends SystemOptions {
   /** The vertices that stay where they are. */
   pinned?: ArrayLike<number>;
-  /**
-   * For a SkinnedMesh, how far a vertex may get from its skinned place: one distance, or one for each vertex. A vertex
-   * with zero follows exactly, as a pinned one does. By default there is no limit if any is pinned, and otherwise 0.1 m.
-   */
-  maxDistance?: number | ArrayLike<number>;
-  /** How far its surface stays from other things. 0.02 m by default. */
+  /** How far its vertices stay from other things. 0.02 m by default. */
   thickness?: number;
   /** The total mass, in kg. By default 0.3 for each square metre of cloth, and 0.1 for each metre of rope. */
   mass?: number;
@@ -28,7 +23,7 @@ export interface ClothOptions extends SystemOptions {
   damping?: number;
   /** The velocity of the air, in m/s. Without it there is no air, and with `[0, 0, 0]` cloth drifts down. */
   wind?: Vec3;
-  /** Whether it collides with itself. True by default. It collides with other cloth in any case. */
+  /** Whether its vertices keep each other about an edge apart. False by default. */
   selfCollision?: boolean;
   /**
    * The substeps in a step, from 1 to 256. By default there are 480 a second, and up to eight times as many while the
@@ -39,7 +34,6 @@ export interface ClothOptions extends SystemOptions {
 
 export const clothKeys: ReadonlySet<string> = new Set<keyof ClothOptions>([
   'pinned',
-  'maxDistance',
   'thickness',
   'mass',
   'stretchStiffness',
@@ -65,7 +59,7 @@ export function parseCloth(core: Core, call: string, options: ClothOptions, isRo
     bendStiffness = 1,
     friction = 0.5,
     damping = 1,
-    selfCollision = true,
+    selfCollision = false,
   } = options;
   const record = new Float64Array(ClothRecord.stride);
   record[ClothRecord.isRope] = Number(isRope);

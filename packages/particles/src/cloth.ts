@@ -1,11 +1,27 @@
 import { type Body, EngineError, type Vec3, type WorldCommands } from '@engine/core';
-import { ArgumentRecord, checkOptions, checkVec3, invalid, ParticleSystem, readVec3 } from '@engine/core/internal';
-import type { Line, Mesh } from 'three';
+import {
+  ArgumentRecord,
+  checkOptions,
+  checkVec3,
+  invalid,
+  isList,
+  noId,
+  outOfMemory,
+  readVec3,
+  stateOf,
+  withArrays,
+} from '@engine/core/internal';
+import { type Line, type Mesh, Quaternion, Vector3 } from 'three';
 import { type ClothOptions, clothKeys, parseCloth } from './cloth-options.ts';
-import { pinVertices, readVertices, unpinVertices } from './pins.ts';
-import { limitSkin } from './skin.ts';
-import { checkVertex, readCloth, readRope, type Source, show } from './sources.ts';
+import { checkVertex, checkVertices, readCloth, readRope, type Source, show } from './sources.ts';
 import { checkWorld, ownersIn, System } from './system.ts';
+
+/** Checks one vertex or a list of them, and returns a list. */
+function readVertices(call: string, name: string, value: unknown, vertexCount: number): Uint32Array {
+  if (typeof value === 'number') return Uint32Array.of(checkVertex(call, name, value, vertexCount));
+  if (!isList(value)) throw invalid(call, name, 'an array of vertices', value);
+  return checkVertices(call, name, value, vertexCount);
+}
 
 /**
  * A cloth or a rope. Its vertices are numbered as in what it was made from, and those in one place move as one. After
@@ -50,16 +66,39 @@ export class Cloth {
   pin(vertices: number | ArrayLike<number>, body?: Body): void {
     const call = 'Cloth.pin';
     const system = this.#system;
+    const wasm = system.enter(call);
+    const { core } = system;
     const list = readVertices(call, 'vertices', vertices, system.count(call));
-    pinVertices(system, call, list, body);
+    const state = body === undefined ? undefined : stateOf(core, call, 'body', body);
+    state?.enter(call);
+    const [bodyPosition, toBody] = [new Vector3(), new Quaternion()];
+    body?.getPosition(bodyPosition).divideScalar(core.unitsPerMetre);
+    body?.getQuaternion(toBody).conjugate();
+
+    const [points, point] = [new Float64Array(3 * list.length), new Vector3()];
+    list.forEach((vertex, i) => {
+      wasm.clothGetVertex(system.index, vertex);
+      point.fromArray(core.memory.argumentBuffer, ArgumentRecord.vector).sub(bodyPosition).applyQuaternion(toBody);
+      point.toArray(points, 3 * i);
+    });
+    const isPinned = withArrays(core, call, [points, list], ([pointsAt, listAt]) =>
+      wasm.clothPin(system.index, listAt, pointsAt, list.length, state?.bodyIndex ?? noId),
+    );
+    if (!isPinned) throw outOfMemory(call);
+    wasm.particlesWakeBodies(system.index);
   }
 
   /** Releases vertices from their pins. Vertices that are not pinned are ignored. */
   unpin(vertices: number | ArrayLike<number>): void {
     const call = 'Cloth.unpin';
     const system = this.#system;
+    const wasm = system.enter(call);
     const list = readVertices(call, 'vertices', vertices, system.count(call));
-    unpinVertices(system, call, list);
+    const isUnpinned = withArrays(system.core, call, [list], ([listAt]) =>
+      wasm.clothUnpin(system.index, listAt, list.length),
+    );
+    if (!isUnpinned) throw outOfMemory(call);
+    wasm.particlesWakeBodies(system.index);
   }
 
   /** Moves a vertex that is pinned to the world to `position`, in the course of the next step. */
@@ -87,7 +126,7 @@ export class Cloth {
 
   /**
    * Draws the cloth in a Mesh from now on, or the rope in a Line, which must have as many vertices. It is for one that
-   * was loaded, or made from arrays. Cloth that was made from a SkinnedMesh follows the bones of the one that shows it.
+   * was loaded, or made from arrays.
    */
   show(object: Mesh | Line): void {
     const call = 'Cloth.show';
@@ -96,7 +135,7 @@ export class Cloth {
     const isSurface = system.definition.indices !== undefined;
     const isRightKind = isSurface ? (object as Mesh)?.isMesh : (object as Line)?.isLine;
     if (!isRightKind) throw invalid(call, 'object', isSurface ? 'a Mesh' : 'a Line', object);
-    const { positions } = (isSurface ? readCloth : readRope)(system.core, call, object, !!system.definition.skin);
+    const { positions } = (isSurface ? readCloth : readRope)(system.core, call, object);
     if (positions.length !== 3 * count)
       throw invalid(call, 'the number of vertices', String(count), positions.length / 3);
     show(call, system, object, isSurface);
@@ -113,18 +152,20 @@ function createCloth(call: string, world: WorldCommands, source: Source, options
   checkOptions(call, 'options', options, clothKeys);
   const isRope = source.indices === undefined;
   const record = parseCloth(core, call, options, isRope);
-  const { positions: points, indices, skin } = source;
-  const { pinned = [], wind, maxDistance } = options;
+  const { pinned = [], wind } = options;
   const vertexCount = source.positions.length / 3;
   // An empty source is the fault to report, and not its pins.
-  const listed = readVertices(call, 'pinned', vertexCount > 0 ? pinned : [], vertexCount);
-  if (!skin && maxDistance !== undefined)
-    throw invalid(call, 'maxDistance', 'left out unless the mesh is a SkinnedMesh', maxDistance);
-  const vertices = skin && indices ? limitSkin(core, call, skin, indices, listed, maxDistance) : listed;
+  const vertices = readVertices(call, 'pinned', vertexCount > 0 ? pinned : [], vertexCount);
   const velocity = wind === undefined ? undefined : checkVec3(call, 'wind', wind, core.limits.speed);
 
   const created = core.change(() => {
-    const system = System.create(call, world, { record, points, indices, skin }, options, vertices);
+    const system = System.create(
+      call,
+      world,
+      { record, points: source.positions, indices: source.indices },
+      options,
+      vertices,
+    );
     try {
       if (source.object) show(call, system, source.object, !isRope);
       return system;
@@ -142,8 +183,7 @@ function createCloth(call: string, world: WorldCommands, source: Source, options
 
 /**
  * Makes cloth of triangles, at rest in the shape that they have in the world. A Mesh is drawn from then on: the engine
- * writes its geometry's positions, normals and bounds. It takes up to 1,000,000 vertices. Cloth from a SkinnedMesh
- * follows its bones: see `maxDistance`.
+ * writes its geometry's positions, normals and bounds. It takes up to 1,000,000 vertices.
  */
 export function addCloth(
   world: WorldCommands,
@@ -151,7 +191,7 @@ export function addCloth(
   options: ClothOptions = {},
 ): Cloth {
   const call = 'addCloth';
-  return createCloth(call, world, readCloth(checkWorld(call, world), call, mesh, true), options);
+  return createCloth(call, world, readCloth(checkWorld(call, world), call, mesh), options);
 }
 
 /** Makes a rope through points, given as flat numbers or as Vec3s, or through those of a Line, which is then drawn. */
@@ -166,7 +206,5 @@ export function addRope(
 
 /** Returns a world's cloths and ropes, oldest first, including those that it was loaded with. */
 export function clothsOf(world: WorldCommands): Cloth[] {
-  return ownersIn('clothsOf', world, ['cloth', 'rope'], (system) => new Cloth(system));
+  return ownersIn('clothsOf', world, false, (system) => new Cloth(system));
 }
-
-ParticleSystem.wrapAll.cloth = clothsOf;

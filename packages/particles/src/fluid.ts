@@ -109,8 +109,7 @@ export class Fluid {
 
   /**
    * Fills a box from the bottom up, with a particle for each cube of `spacing` that is in no solid and holds none yet.
-   * Returns how many it added. It stops when the fluid is full, and `count` then equals `capacity`. A closed mesh
-   * is a solid, unless it faces inwards or is a vessel around the box.
+   * Returns how many it added. It stops when the fluid is full, and `count` then equals `capacity`.
    */
   fill(region: Region & { velocity?: Vec3 }): number {
     const call = 'Fluid.fill';
@@ -130,14 +129,12 @@ export class Fluid {
       Math.max(freeAxes[axis] * Math.floor((max[axis] - low) / spacing + rounding), 1),
     );
     const first = min.map((low, axis) => (low + max[axis] - (sides[axis] - 1) * spacing) / 2);
-    const corners = [...first, ...first.map((from, axis) => from + (sides[axis] - 1) * spacing)];
     const taken = this.#cellsTaken(first, sides);
     const [before, cellCount] = [this.count, sides[0] * sides[1] * sides[2]];
     if (!wasm.fluidReserve(system.index, Math.min(cellCount, capacity))) throw outOfMemory(call);
     for (let cell = 0; cell < cellCount && this.count < capacity && cell - this.count < maxSkippedCells; ) {
       const { argumentBuffer } = memory;
-      argumentBuffer.set(corners, ArgumentRecord.bulk);
-      let count = 2;
+      let count = 0;
       for (; cell < cellCount && count < pointsPerCall; cell++) {
         if (taken.has(cell)) continue;
         const at = ArgumentRecord.bulk + 3 * count++;
@@ -238,7 +235,7 @@ export function fluidsOf(world: WorldCommands): Fluid[] {
   return ownersIn(
     'fluidsOf',
     world,
-    ['fluid'],
+    true,
     (system) => new Fluid(system, settingsOf(system.core, system.definition.record)),
   );
 }

@@ -11,7 +11,6 @@ import {
   type InstancedMesh,
   Matrix4,
   type Object3D,
-  type SkinnedMesh,
   Sphere,
 } from 'three';
 import type { System } from './system.ts';
@@ -56,7 +55,7 @@ class View {
     this.#writeViewRecord(system, isInFrame);
     const first = wasm.particlesGetRenderBuffer(system.index, this.#format) / 4;
     if (first === 0) return false;
-    const count = system.vertexCount;
+    const count = wasm.particlesVertexCount(system.index);
     const { geometry } = object;
     if (this.#format === RenderFormat.matrices) {
       const mesh = object as InstancedMesh;
@@ -67,11 +66,10 @@ class View {
     } else {
       if ('isPoints' in object) geometry.setDrawRange(0, count);
       this.#copy(system, 0, first, 3 * count, geometry.attributes.position as BufferAttribute);
-      if (this.#format !== RenderFormat.points) {
+      if (this.#format === RenderFormat.surface) {
         this.#copy(system, 1, first + 3 * count, 3 * count, geometry.attributes.normal as BufferAttribute);
       }
-      // three.js culls a SkinnedMesh by bounds of its own, which are those of the posed mesh.
-      setBounds(system, this.#format === RenderFormat.skinned ? (object as SkinnedMesh) : geometry, count, point);
+      setBounds(system, geometry, count, point);
     }
     this.restingRevision = revision;
     return true;
@@ -111,12 +109,7 @@ class View {
  * Sets the bounds from the AABB in the argument buffer. `each` bounds what is drawn at each position. The arithmetic is
  * written out here, because a call to three.js would box its numbers.
  */
-function setBounds(
-  system: System,
-  owner: BufferGeometry | InstancedMesh | SkinnedMesh,
-  count: number,
-  each: Sphere,
-): void {
+function setBounds(system: System, owner: BufferGeometry | InstancedMesh, count: number, each: Sphere): void {
   const { argumentBuffer } = system.core.memory;
   owner.boundingBox ??= new Box3();
   owner.boundingSphere ??= new Sphere();
@@ -146,8 +139,6 @@ function setBounds(
 export class MeshWriter implements WrittenTarget {
   readonly #system: System;
   readonly #views: View[] = [];
-  /** The object of the last view. */
-  object: Drawable | undefined;
   /** Stops the writing. */
   close: () => void;
   /** Resumes the writing when a snapshot brings the system back. A scene's world reopens its own sync targets. */
@@ -180,7 +171,6 @@ export class MeshWriter implements WrittenTarget {
     const view = new View(object, format);
     if (!view.draw(this.#system, false)) throw outOfMemory(call);
     this.#views.push(view);
-    this.object = object;
   }
 
   /** This must not throw, because a restore draws too. A scene's world notices a failed allocation by itself. */

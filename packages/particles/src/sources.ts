@@ -11,12 +11,10 @@ import {
   outOfRange,
   RenderFormat,
   readVec3,
-  type SkinDefinition,
 } from '@engine/core/internal';
 import { badMatrix, kindOf, nameOf, worldMatrixOf } from '@engine/three/internal';
-import { BufferAttribute, type BufferGeometry, Matrix4, type SkinnedMesh, Vector3 } from 'three';
+import { BufferAttribute, type BufferGeometry, Matrix4, Vector3 } from 'three';
 import type { Drawable } from './mesh-writer.ts';
-import { PoseSender, readSkin } from './skin.ts';
 import type { System } from './system.ts';
 
 export interface Source {
@@ -25,28 +23,16 @@ export interface Source {
   /** Three vertices for each triangle. A rope has none. */
   readonly indices: Uint32Array | undefined;
   readonly object?: Drawable;
-  readonly skin?: SkinDefinition;
 }
 
 const arrayKeys: ReadonlySet<string> = new Set(['positions', 'indices']);
 
-export type Attribute = BufferGeometry['attributes'][string];
-
 /** The geometries that are being drawn into, and the shapes that they had before. */
-const inUse = new WeakMap<
-  BufferGeometry,
-  { system: System; object: Drawable; rest: BufferAttribute; restNormal?: Attribute }
->();
+const inUse = new WeakMap<BufferGeometry, { system: System; object: Drawable; rest: BufferAttribute }>();
 
 function useOf(geometry: BufferGeometry) {
   const use = inUse.get(geometry);
   return use?.system.isRemoved ? undefined : use;
-}
-
-/** Returns the normals that a geometry had before the engine drew into it. */
-export function restNormalOf(geometry: BufferGeometry): Attribute | undefined {
-  const use = useOf(geometry);
-  return use ? use.restNormal : geometry.getAttribute('normal');
 }
 
 /** Reads a list of flat numbers or of Vec3s, and returns the coordinates in metres. */
@@ -91,41 +77,20 @@ export function checkVertex(call: string, name: string, value: unknown, count: n
   throw invalid(call, place === undefined ? name : `${name}[${place}]`, `a vertex, from 0 to ${count - 1}`, value);
 }
 
-function readObject(core: Core, call: string, object: Drawable, takesSkin = false): Pick<Source, 'positions' | 'skin'> {
+function readObject(core: Core, call: string, object: Drawable): Float64Array {
   const name = nameOf(object);
-  const isSkinned = 'isSkinnedMesh' in object;
-  if (
-    (isSkinned && !takesSkin) ||
-    ['isInstancedMesh', 'isBatchedMesh', 'isLineSegments'].some((flag) => flag in object)
-  ) {
+  if (['isInstancedMesh', 'isBatchedMesh', 'isSkinnedMesh', 'isLineSegments'].some((flag) => flag in object)) {
     throw new EngineError('unsupported', `${call}: ${name} must be a plain Mesh or Line, but is a ${object.type}.`);
   }
   if (!object.geometry?.isBufferGeometry)
     throw invalid(call, `the geometry of ${name}`, 'a BufferGeometry', object.geometry);
   const use = useOf(object.geometry);
-  if (use?.object === object)
-    throw new EngineError(
-      'invalid-argument',
-      `${call}: ${name} is ${use.system.definition.normals ? 'a soft body' : 'cloth'} already.`,
-    );
+  if (use?.object === object) throw new EngineError('invalid-argument', `${call}: ${name} is cloth already.`);
   const position = use?.rest ?? object.geometry.getAttribute('position');
   const count = position?.count ?? 0;
   checkCount(call, 'vertices', count, maxParticles);
   const matrix = worldMatrixOf(object, new Matrix4());
   if (kindOf(matrix) !== 'regular') throw badMatrix(call, name, kindOf(matrix));
-
-  if (isSkinned && count > 0) {
-    const [skin, posed] = readSkin(core, call, object as SkinnedMesh, position);
-    return {
-      skin,
-      positions: readPoints(
-        core,
-        call,
-        `the positions of ${name}`,
-        posed.map((each) => each * core.unitsPerMetre),
-      ),
-    };
-  }
 
   const [points, vertex] = [new Float64Array(3 * count), new Vector3()];
   for (let i = 0; i < count; i++)
@@ -133,17 +98,16 @@ function readObject(core: Core, call: string, object: Drawable, takesSkin = fals
       .fromBufferAttribute(position, i)
       .applyMatrix4(matrix)
       .toArray(points, 3 * i);
-  return { positions: readPoints(core, call, `the positions of ${name}`, points) };
+  return readPoints(core, call, `the positions of ${name}`, points);
 }
 
-/** Reads triangles. It refuses a SkinnedMesh unless `takesSkin`. */
-export function readCloth(core: Core, call: string, source: unknown, takesSkin = false): Source {
+export function readCloth(core: Core, call: string, source: unknown): Source {
   checkObject(call, 'mesh', source);
   const given = source as { isMesh?: boolean; positions?: unknown; indices?: unknown };
   if (given.isMesh) {
     const object = source as Drawable;
-    const { positions, skin } = readObject(core, call, object, takesSkin);
-    return { positions, skin, indices: readIndices(call, object.geometry.index?.array, positions.length / 3), object };
+    const positions = readObject(core, call, object);
+    return { positions, indices: readIndices(call, object.geometry.index?.array, positions.length / 3), object };
   }
   if (given.positions === undefined) throw invalid(call, 'mesh', 'a Mesh or { positions, indices }', source);
   checkOptions(call, 'mesh', source, arrayKeys);
@@ -153,14 +117,14 @@ export function readCloth(core: Core, call: string, source: unknown, takesSkin =
 
 export function readRope(core: Core, call: string, source: unknown): Source {
   const object = (source as { isLine?: boolean } | undefined)?.isLine ? (source as Drawable) : undefined;
-  const positions = object ? readObject(core, call, object).positions : readPoints(core, call, 'points', source);
+  const positions = object ? readObject(core, call, object) : readPoints(core, call, 'points', source);
   return { positions, indices: undefined, object };
 }
 
 /**
  * Whether an attribute is three floats for each vertex and nothing else. A glTF file's may be interleaved or quantised.
  */
-function isPlain(attribute: Attribute | undefined, count: number): boolean {
+function isPlain(attribute: BufferGeometry['attributes'][string] | undefined, count: number): boolean {
   return attribute?.array instanceof Float32Array && attribute.itemSize === 3 && attribute.array.length === 3 * count;
 }
 
@@ -168,32 +132,24 @@ function isPlain(attribute: Attribute | undefined, count: number): boolean {
 export function show(call: string, system: System, object: Drawable, isSurface: boolean): void {
   const { geometry } = object;
   const attributes = { ...geometry.attributes };
-  const skin = 'isSkinnedMesh' in object ? system.definition.skin : undefined;
   try {
     takeOver(system, object, isSurface);
-    system.meshWriter.show(
-      call,
-      object,
-      skin ? RenderFormat.skinned : isSurface ? RenderFormat.surface : RenderFormat.points,
-    );
+    system.meshWriter.show(call, object, isSurface ? RenderFormat.surface : RenderFormat.points);
   } catch (error) {
     object.geometry = Object.assign(geometry, { attributes });
     throw error;
   }
-  if (skin) system.follow(new PoseSender(system, object as SkinnedMesh, skin));
 }
 
 function takeOver(system: System, object: Drawable, isSurface: boolean): void {
-  const count = system.vertexCount;
+  const count = system.core.wasm.particlesVertexCount(system.index);
   const use = useOf(object.geometry);
   if (use) object.geometry = object.geometry.clone();
   const { geometry } = object;
   const names = isSurface ? ['position', 'normal'] : ['position'];
   const rest = use?.rest ?? geometry.getAttribute('position');
   const isKept = isPlain(rest, count) && !use;
-  const normal = restNormalOf(geometry);
-  const restNormal = use ? use.restNormal : isPlain(normal, count) ? normal?.clone() : normal;
-  inUse.set(geometry, { system, object, rest: isKept ? rest.clone() : (rest as BufferAttribute), restNormal });
+  inUse.set(geometry, { system, object, rest: isKept ? rest.clone() : (rest as BufferAttribute) });
   for (const name of names.filter((name) => !isPlain(geometry.getAttribute(name), count))) {
     geometry.setAttribute(name, new BufferAttribute(new Float32Array(3 * count), 3));
   }

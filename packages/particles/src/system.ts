@@ -1,4 +1,4 @@
-// What cloth, soft bodies and fluid have in common. Each is a system in the engine, which holds all of its state.
+// What cloth and fluid have in common. Each is a system in the engine, which holds all of its state.
 import { EngineError, type WorldCommands } from '@engine/core';
 import {
   type Core,
@@ -7,14 +7,10 @@ import {
   coreOf,
   type Exports,
   invalid,
-  label,
   limits,
   ParticleSystem,
   type SystemDefinition,
-  type SystemKind,
   SystemRecord,
-  systemKindOf,
-  type WorldObserver,
 } from '@engine/core/internal';
 import { linkParticles } from './link.ts';
 import { MeshWriter } from './mesh-writer.ts';
@@ -58,18 +54,16 @@ export function parseSystem(
   return record;
 }
 
-/** The handle of a system, which its owner wraps. */
+/** The handle of a system, which a `Cloth` or a `Fluid` wraps. */
 export class System {
   readonly core: Core;
   /** The system's index in the engine, which is used again after removal. */
   readonly index: number;
   readonly definition: SystemDefinition;
   readonly meshWriter: MeshWriter;
-  /** How many snapshots have been restored. After each, a revision may stand for other positions than it did. */
-  restoreCount = 0;
+  /** The `Cloth` or the `Fluid`. */
+  owner: object | undefined;
   readonly #system: ParticleSystem;
-  #owner: object | undefined;
-  #driver: WorldObserver | undefined;
   #positions: Float32Array = new Float32Array(0);
 
   constructor(core: Core, world: WorldCommands, system: ParticleSystem) {
@@ -97,21 +91,6 @@ export class System {
     return wrapper;
   }
 
-  /** The `Cloth`, the `SoftBody` or the `Fluid`. */
-  get owner(): object | undefined {
-    return this.#owner;
-  }
-  set owner(owner: object) {
-    this.#owner = owner;
-    label(owner, `particle system ${this.index}`);
-    this.#system.addAlias(owner);
-  }
-
-  /** The object that was last given to show the system. */
-  get object(): object | undefined {
-    return this.meshWriter.object;
-  }
-
   get isRemoved(): boolean {
     return this.#system.isRemoved || this.core.isDisposed;
   }
@@ -119,20 +98,13 @@ export class System {
   /** Every public call begins with this. It throws if the system is gone. */
   enter(call: string): Exports {
     const wasm = this.core.enter(call);
-    const kind = this.definition.normals ? 'soft body' : this.definition.points ? 'cloth' : 'fluid';
+    const kind = this.#system.definition.points ? 'cloth' : 'fluid';
     if (this.#system.isRemoved) throw new EngineError('removed', `${call}: the ${kind} has been removed.`);
     return wasm;
   }
 
-  /** The number of vertices that are drawn. */
-  get vertexCount(): number {
-    const { points } = this.definition;
-    return points ? points.length / 3 : this.core.wasm.particlesVertexCount(this.index);
-  }
-
   count(call: string): number {
-    this.enter(call);
-    return this.vertexCount;
+    return this.enter(call).particlesVertexCount(this.index);
   }
 
   isSleeping(call: string): boolean {
@@ -151,19 +123,6 @@ export class System {
     return this.#positions;
   }
 
-  /** Has an observer drive the system, in place of the last one, for as long as the system is in the world. */
-  follow(driver: WorldObserver): void {
-    this.#unfollow();
-    this.#driver = driver;
-    // A worker world's last observer asks for the step, so this one must come before it.
-    this.core.observers.unshift(driver);
-  }
-
-  #unfollow(): void {
-    const index = this.core.observers.indexOf(this.#driver as WorldObserver);
-    if (index >= 0) this.core.observers.splice(index, 1);
-  }
-
   remove(): void {
     if (this.isRemoved) return;
     const { wasm } = this.core;
@@ -172,32 +131,21 @@ export class System {
     this.#system.isRemoved = true;
     this.core.snapshots.exclude(this.#system);
     this.meshWriter.close();
-    this.#unfollow();
   }
 
   restored(): void {
-    if (this.#driver && !this.core.observers.includes(this.#driver)) this.follow(this.#driver);
-    this.restoreCount++;
     this.meshWriter.reopen?.();
   }
 
   undone(): void {
-    this.#unfollow();
     if (this.meshWriter.reopen) this.meshWriter.close();
   }
 }
 
-/** Returns the owners of a world's systems of some kinds, oldest first. `wrap` makes those of loaded systems. */
-export function ownersIn<T>(
-  call: string,
-  world: WorldCommands,
-  kinds: readonly SystemKind[],
-  wrap: (system: System) => T,
-): T[] {
+/** Returns the owners of a world's fluids, or else of its cloths, oldest first. `wrap` makes those of loaded systems. */
+export function ownersIn<T>(call: string, world: WorldCommands, areFluids: boolean, wrap: (system: System) => T): T[] {
   const core = checkWorld(call, world);
   return core.snapshots.participants
-    .filter(
-      (each): each is ParticleSystem => each instanceof ParticleSystem && kinds.includes(systemKindOf(each.definition)),
-    )
+    .filter((each): each is ParticleSystem => each instanceof ParticleSystem && !each.definition.points === areFluids)
     .map((each) => ((each.wrapper as System | undefined)?.owner as T) ?? wrap(new System(core, world, each)));
 }

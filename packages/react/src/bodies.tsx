@@ -17,7 +17,7 @@ import type { Placement } from './props/placement.ts';
 import type { EventProps, GroupProps } from './props/split.ts';
 import { useBinding } from './stage/binding.ts';
 
-/** The options of `add()`, without `rotation` and `scale`. As props, those two place the whole body. */
+/** The options of `add()`, less the two whose names here place the whole body. */
 type BodyOptions = Omit<ObjectOptions, 'rotation' | 'scale'>;
 
 /** The props of `<RigidBody>`. A new position or rotation teleports the body, or moves it there if it is kinematic. */
@@ -27,9 +27,8 @@ export interface RigidBodyProps extends BodyOptions, Placement, EventProps, Grou
 }
 
 /**
- * A body whose colliders are fitted to the meshes inside it, and fitted again when those meshes change. `<Collider>`
- * children replace the fitted colliders, unless you also give `shape`. A dynamic body is disabled while it has no
- * colliders.
+ * A body that is fitted to the meshes inside it, and again whenever they arrive, change or leave. `<Collider>` children
+ * replace the fit, unless `shape` is given too. A dynamic body is disabled while its children give it no collider.
  */
 export function RigidBody(props: RigidBodyProps): ReactNode {
   const [binding, group] = useBinding('<RigidBody>', (call, stage) => new BodyBinding(call, stage), props);
@@ -50,7 +49,7 @@ export interface ColliderProps
   ref?: Ref<EngineCollider<Body>>;
 }
 
-/** One collider of the enclosing `<RigidBody>`, placed by the groups between them. Outside any body, it is static. */
+/** One shape of the `<RigidBody>` round it, placed by the groups between them. Outside of any, it is a static body. */
 export function Collider(props: ColliderProps): ReactNode {
   const owner = useContext(BodyContext);
   if (owner === 'character') {
@@ -73,7 +72,7 @@ function OwnedCollider({ owner, props }: { owner: BodyBinding; props: ColliderPr
 
 /** The props of `<Scenery>`. */
 export interface SceneryProps extends SceneryOptions, Placement, EventProps, GroupProps {
-  /** Receives the scenery. Its `bodies` always match the meshes that are currently inside the component. */
+  /** Receives the scenery, whose `bodies` are those of the meshes that it has at the time. */
   ref?: Ref<EngineScenery>;
 }
 
@@ -85,7 +84,7 @@ export function Scenery(props: SceneryProps): ReactNode {
 
 /** One of the `instances` of `<InstancedBodies>`. Its options replace those of the set. */
 export interface InstanceProps extends BodyOptions, Pick<Placement, 'position' | 'rotation' | 'quaternion' | 'scale'> {
-  /** Identifies the instance when the list changes. The default is its index. */
+  /** What tells the instance from the others when the list changes. The default is its index. */
   key?: Key;
   /** The tint of the copy. White by default. */
   color?: ColorRepresentation;
@@ -93,7 +92,7 @@ export interface InstanceProps extends BodyOptions, Pick<Placement, 'position' |
 
 /** The props of `<InstancedBodies>`. The options apply to each body, and the placement is that of their parent. */
 export interface InstancedBodiesProps extends BodyOptions, Placement, EventProps, Omit<GroupProps, 'children'> {
-  /** The model to copy, such as `gltf.scene`. Nothing is created while this is null. */
+  /** What each instance is a copy of, such as `gltf.scene`. There is no set for as long as this is null. */
   prop: Object3D | null;
   /** The instances, which are compared by key. None by default. */
   instances?: readonly InstanceProps[];
@@ -101,7 +100,7 @@ export interface InstancedBodiesProps extends BodyOptions, Placement, EventProps
   castShadow?: boolean;
   /** Whether shadows fall on the copies. By default each mesh of the prop decides. */
   receiveShadow?: boolean;
-  /** Receives the set of instances, whose `spawn()` adds a body without a React render. */
+  /** Receives the set, whose `spawn()` adds a body with no render. */
   ref?: Ref<Instances>;
 }
 

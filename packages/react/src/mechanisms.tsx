@@ -35,17 +35,16 @@ function useDependent<Value>(
   useEffect(() => binding.refresh());
 }
 
-/** The class of joint that has this `type`. */
 type JointOfType<Type extends JointOptions['type']> = Extract<
   ReturnType<typeof SceneWorld.prototype.addJoint<Type>>,
-  Record<'type', Type>
+  { type: Type }
 >;
 
 /** The props of `<Joint>`. Anchors and axes are in world space, as the bodies are when the joint is made. */
 export type JointProps = {
-  [Type in JointOptions['type']]: Omit<Extract<JointOptions, Record<'type', Type>>, 'body' | 'base'> &
+  [Type in JointOptions['type']]: Omit<Extract<JointOptions, { type: Type }>, 'body' | 'base'> &
     EventProps<'jointBreak'> & {
-      /** The body that the joint holds. The default is the enclosing `<RigidBody>`. */
+      /** The body that the joint holds. The default is the `<RigidBody>` round it. */
       body?: BodySource;
       /** The body that `body` is joined to. The default is the world. */
       base?: BodySource;
@@ -62,7 +61,7 @@ export function Joint(props: JointProps): ReactNode {
 
 /** One of the `wheels` of `<Vehicle>`. */
 export interface WheelProps extends Omit<WheelOptions, 'object'> {
-  /** The object that shows the wheel's motion, or a ref to it. The default is none. */
+  /** The object that is steered, rolled and sprung, or a ref to it. None by default. */
   object?: Object3D | RefObject<Object3D | null> | null;
 }
 
@@ -71,7 +70,7 @@ export interface VehicleProps
   extends Omit<VehicleOptions, 'body' | 'wheels'>,
     Partial<Pick<EngineVehicle, 'throttle' | 'brake' | 'handbrake' | 'steering'>>,
     EventProps {
-  /** The chassis. The default is the enclosing `<RigidBody>`. */
+  /** The chassis. The default is the `<RigidBody>` round it. */
   body?: BodySource;
   /** From 1 to 64 wheels. */
   wheels: readonly WheelProps[];

@@ -24,7 +24,7 @@ export interface PhysicsProps extends WorldOptions, EventProps {
   worker?: boolean;
   /** Where to find `@engine/worker/worker.js`, for a page whose content security policy forbids `blob:` workers. */
   workerUrl?: string | URL;
-  /** The `useFrame` priority of the steps. With the default of -1, they run before your own callbacks. */
+  /** The `useFrame` priority of the steps. The default of -1 has them come before your own callbacks. */
   priority?: number;
   /** Receives the world. */
   ref?: Ref<SceneWorld>;

@@ -5,9 +5,7 @@ import type { Answer } from './protocol.ts';
 import { cannotCross } from './queries.ts';
 import type { Replica } from './replica.ts';
 
-/**
- * A body in a worker world. Its getters return the state that the last `update()` received, or what you have set since.
- */
+/** A body of a worker world. Its getters give the last step that `update()` took in, with what has been set since. */
 export class WorkerBody extends SceneBody {
   readonly #state: BodyState;
   readonly #replica: Replica;
@@ -19,9 +17,11 @@ export class WorkerBody extends SceneBody {
     this.#replica = replica;
   }
 
-  /** Resolves to the body's contacts, as of the worker's latest step. */
+  /**
+   * Finds where the body touches others, as of the worker's latest step. The second signature cannot be called. It lets
+   * this body be passed wherever a Body is only named, as in a joint's options.
+   */
   override getContacts(): Promise<Contact<this>[]>;
-  /** This signature cannot be called. It lets you pass a worker body where a `Body` is expected, as in a joint. */
   override getContacts(this: never): never;
   override getContacts(): unknown {
     const { channel, history } = this.#replica;

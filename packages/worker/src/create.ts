@@ -74,9 +74,7 @@ export async function createWorkerWorld(options: WorkerWorldOptions = {}): Promi
   return start(call, await createCore(rest), rest, workerUrl);
 }
 
-/**
- * Loads a save into a new worker world, as `loadWorld()` of `@engine/three` does. The save may be of any kind of world.
- */
+/** Works as `loadWorld()` of `@engine/three` does, and gives the world a worker. It takes a save of any kind of world. */
 export async function loadWorkerWorld(
   bytes: Uint8Array | ArrayBuffer,
   options: WorkerLoadOptions = {},

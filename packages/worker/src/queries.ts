@@ -70,11 +70,7 @@ export function readBodies({ history }: Replica, answers: Answer[]): Body[] {
 }
 
 /** There is an answer for each call of `queryRays`, whose arguments say where its results lie. */
-export function readRays(
-  { core, history }: Replica,
-  answers: Answer[],
-  { distances, points, normals }: RayHits,
-): RayHits {
+export function readRays({ core }: Replica, answers: Answer[], { distances, points, normals }: RayHits): RayHits {
   const bodyIndices = new Int32Array(distances.length);
   const generations = new Int32Array(distances.length);
   let first = 0;
@@ -89,11 +85,5 @@ export function readRays(
     generations.set(new Int32Array(block, generationsAt, count), first);
     first += count;
   }
-  return rayHitsOf(core, history.asOf(answers[0]?.sequence ?? 0), {
-    distances,
-    points,
-    normals,
-    bodyIndices,
-    generations,
-  });
+  return rayHitsOf(core, { distances, points, normals, bodyIndices, generations });
 }

@@ -1,5 +1,5 @@
 // Makes a core the replica of a world in a worker. It sends commands to the worker, and applies the worker's frames.
-import { type Core, EventRecord, EventType, Memory, noId, queryIdOf, Stage, UpdateKind } from '@engine/core/internal';
+import { type Core, EventRecord, EventType, Memory, noId, Stage, UpdateKind } from '@engine/core/internal';
 import { Channel } from './channel.ts';
 import { routeIndexOf } from './command-recorder.ts';
 import { HandleHistory } from './handle-history.ts';
@@ -129,10 +129,6 @@ export class Replica {
     wasm.colliderRemove = (bodyIndex, colliderIndex) => {
       this.history.retireCollider(colliderIndex, recorder.sequence);
       plain.colliderRemove(bodyIndex, colliderIndex);
-    };
-    wasm.particlesRemove = (systemIndex) => {
-      this.history.retireCollider(queryIdOf(systemIndex), recorder.sequence);
-      plain.particlesRemove(systemIndex);
     };
     wasm.eventsWant = (wanted) => {
       this.#isListening = wanted !== 1 << EventType.bodyFault;

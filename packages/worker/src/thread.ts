@@ -32,8 +32,7 @@ interface NodeThreads {
 
 function startOnWeb(url: string | URL | undefined, listener: ThreadListener): Thread {
   const script = url ?? URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
-  // Deno has no other kind of worker.
-  const worker = new Worker(script, { type: 'module' });
+  const worker = new Worker(script);
   worker.onmessage = ({ data }) => listener.receive(data);
   worker.onmessageerror = () => listener.fail('a message could not be read');
   worker.onerror = (event) => {

@@ -28,7 +28,6 @@ import {
 import type { Replica } from './replica.ts';
 import { findRidersInWorker } from './riders.ts';
 
-/** The result of a query in a worker world. */
 type WorkerHit = SceneHit<WorkerBody>;
 
 const noRollback = (call: string): EngineError =>
@@ -36,9 +35,7 @@ const noRollback = (call: string): EngineError =>
 
 /** A mapped type turns methods into properties, so the two that a worker world overrides are declared again. */
 interface InheritedMembers extends SceneCommands<WorkerBody> {
-  /** See `WorkerWorld.update()`. */
   update(deltaSeconds: number): number;
-  /** See `WorkerWorld.fixedStep()`. */
   fixedStep(): void;
 }
 
@@ -46,8 +43,8 @@ interface InheritedMembers extends SceneCommands<WorkerBody> {
 const SceneWorldBase: new (core: Core, options: WorldOptions) => InheritedMembers = SceneWorld;
 
 /**
- * A world that is simulated in a worker, on the worker's own clock. Changes are queued in order, getters return the
- * state that the last `update()` received, and queries return promises. A bad argument still throws immediately.
+ * A world that steps in a worker, by its own clock. Changes are queued in order, getters give the last step that
+ * `update()` took in, and queries return promises. Misuse still throws at once.
  */
 export class WorkerWorld extends SceneWorldBase {
   readonly #replica: Replica;
@@ -93,7 +90,7 @@ export class WorkerWorld extends SceneWorldBase {
     });
   }
 
-  /** Whether the worker's clock is stopped, so that only `fixedStep()` advances the world. The default is false. */
+  /** While this is true the worker takes no steps of its own. False by default. */
   get paused(): boolean {
     return this.#pacer.isPaused;
   }
@@ -103,7 +100,6 @@ export class WorkerWorld extends SceneWorldBase {
     this.#pacer.setPaused(checkBoolean(call, 'paused', value));
   }
 
-  /** Whether the worker records the timings of each step in `stats.stageMs`. The default is false. */
   override get profiling(): boolean {
     return this.#profiling;
   }
@@ -119,15 +115,14 @@ export class WorkerWorld extends SceneWorldBase {
     return Math.max(this.#pacer.alpha, 0);
   }
 
-  /** The number of steps that the worker had taken, as of the last state that `update()` received. */
+  /** The number of steps that the worker had taken by the last step that `update()` took in. */
   override get stepCount(): number {
     return this.#replica.header[Frame.stepCount];
   }
 
   /**
-   * Receives the worker's latest step, calls the listeners and moves the objects. Returns how many steps the world has
-   * advanced. The first call starts the worker's clock. The clock stops while the page is hidden, and a second after
-   * the last call.
+   * Takes in the worker's latest step, calls the listeners and draws. Returns how many steps further that is. The first
+   * call starts the worker's clock, which stops again while the page is hidden, or a second after the last call.
    */
   override update(deltaSeconds: number): number {
     const { channel } = this.#replica;
@@ -143,8 +138,8 @@ export class WorkerWorld extends SceneWorldBase {
   }
 
   /**
-   * Asks the worker for one step now, in addition to those of its own clock. The promise resolves once that step has
-   * arrived and its events have been delivered.
+   * Has the worker take one step now, beside any of its own. The promise resolves once that step has been taken in and
+   * its events delivered.
    */
   override fixedStep(): Promise<void> {
     const call = 'World.fixedStep';
@@ -163,9 +158,7 @@ export class WorkerWorld extends SceneWorldBase {
     });
   }
 
-  /**
-   * Resolves to the first hit along a ray, or null. If you pass a `target`, the hit is written into it when it arrives.
-   */
+  /** Finds the first hit along a ray, or null. It is written into `target`, if that is given, when the answer comes. */
   castRay<T extends HitTarget = WorkerHit>(
     origin: Vec3,
     direction: Vec3,

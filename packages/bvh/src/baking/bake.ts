@@ -53,8 +53,8 @@ function readParts(reader: Reader): Shape {
 }
 
 /**
- * Turns a triangle mesh, a heightfield or convex parts into bytes, which `loadBaked()` can load without building the
- * shape again. Every later release can load them, and the same shape always gives the same bytes. It needs no world.
+ * Returns the bytes of a triangle mesh, a heightfield or convex parts, for `loadBaked()`. They hold the shape's
+ * geometry, which every later release can load, and the same shape always gives the same bytes. It needs no world.
  */
 export async function bake(shape: Shape): Promise<Uint8Array> {
   const {
@@ -77,8 +77,8 @@ function bytesOf(value: Uint8Array | ArrayBuffer): Uint8Array {
 }
 
 /**
- * Loads a shape from the bytes that `bake()` returned. It copies the bytes, and needs no world. If they are cut off,
- * damaged or not a baked shape, it throws an `EngineError` with the code `load-failed`.
+ * Returns the shape that `bake()` was given. The bytes are copied, and it needs no world. Bytes that are cut off,
+ * damaged or of something else are an `EngineError` with the code `load-failed`.
  */
 export function loadBaked(bytes: Uint8Array | ArrayBuffer): Shape {
   const reader = new Reader(bytesOf(bytes));

@@ -36,8 +36,8 @@ import { decompose } from './decompose.ts';
 /** The options of `convexParts()`. */
 export interface ConvexPartsOptions extends MeshSelection {
   /**
-   * The largest number of parts, from 1 to 256. The default is 32. More parts fit better but take longer to simulate. A
-   * simple prop gets fewer.
+   * The most parts to make, from 1 to 256. 32 by default. More parts fit more closely and cost more. A simple prop gets
+   * fewer.
    */
   maxParts?: number;
 }
@@ -81,14 +81,13 @@ function trianglesOf(source: BufferGeometry | Object3D, selection: MeshSelection
 }
 
 /**
- * Splits a concave model into convex parts, so that it keeps its openings as a dynamic body. The source may be open or
- * thin, may cross itself, and may have up to a million triangles. It is read at the time of the call, and the same
- * source always gives the same parts.
+ * A concave shape for any kind of body, made of convex parts that follow the source's surface. The source may be open
+ * or thin, may cross itself, and may have up to a million triangles. It is read at once, and the same source always
+ * gives the same parts.
  *
- * For an object, the shape covers the meshes that `world.add(object)` would use, in the object's local space. Pass it
- * to that call, or use it for an InstancedProp of the object. For an InstancedProp or an InstancedMesh, the shape
- * covers one copy. A few thousand triangles take about a tenth of a second, in slices that keep the page responsive. To
- * do the work ahead of time, use `bake()`.
+ * An object gives the meshes that `world.add(object)` would make collide, in its own space. The shape suits that call,
+ * and an InstancedProp of the object. An InstancedProp or an InstancedMesh gives one copy. A few thousand triangles
+ * take about a tenth of a second, in slices between which the page goes on; `bake()` saves the result.
  */
 export async function convexParts(source: BufferGeometry | Object3D, options: ConvexPartsOptions = {}): Promise<Shape> {
   checkOptions(call, 'options', options, optionKeys);

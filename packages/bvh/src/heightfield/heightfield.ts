@@ -1,5 +1,6 @@
 import type { Shape } from '@engine/core';
 import {
+  checkHeights,
   checkHoles,
   checkInteger,
   checkNumber,
@@ -10,26 +11,22 @@ import {
   invalid,
   isList,
   limits,
-  measureHeights,
   range,
 } from '@engine/core/internal';
 import { materialIndicesOf } from '@engine/three/internal';
 import type { BufferGeometry, PlaneGeometry } from 'three';
 
-/** The options that every source of a heightfield takes. */
 interface Ground {
   /**
-   * Whether each cell is a hole, row by row. There are `(columns - 1) * (rows - 1)` cells. By default there are no
-   * holes.
+   * For each cell, row by row, whether it is a hole. There is one cell fewer than samples each way. None by default.
    */
   holes?: ArrayLike<boolean | number>;
-  /** How far below the surface the ground is solid. The default is Infinity. Give less to leave room for caves. */
+  /** How far below the surface the ground is solid. Infinity by default; less leaves room for caves. */
   thickness?: number;
   /** For each cell, row by row, the index of its material in a collider's `surfaces`, from 0 to 65,535. */
   surfaceIndices?: ArrayLike<number>;
 }
 
-/** The size of a heightfield's grid. */
 interface Size {
   /** The size along x, in the world's units. */
   width: number;
@@ -37,9 +34,8 @@ interface Size {
   depth: number;
 }
 
-/** A heightfield that is given as an array of heights. */
 interface Samples extends Ground, Size {
-  /** The height of each sample, at `heights[row * columns + column]`. Columns run along +x and rows along +z. */
+  /** `heights[row * columns + column]`, with columns along +x and rows along +z. */
   heights: ArrayLike<number>;
   /** The number of samples along x, at least 2. */
   columns: number;
@@ -47,30 +43,21 @@ interface Samples extends Ground, Size {
   rows: number;
 }
 
-/** A heightfield that is given as a greyscale image. */
 interface ImageSource extends Ground, Size {
   /** An ImageData or a DataTexture's image, whose first channel is read. Its first row lies at -z. */
-  image: {
-    /** The channels of each pixel, row by row. */
-    data: ArrayLike<number>;
-    /** The number of pixels in a row. */
-    width: number;
-    /** The number of rows. */
-    height: number;
-  };
+  image: { data: ArrayLike<number>; width: number; height: number };
   /** The height of black. 0 by default. */
   minHeight?: number;
-  /** The height of white, which is 255 in bytes, 65,535 in a Uint16Array, and 1 in other arrays. The default is 1. */
+  /** The height of white: 255 in bytes, 65,535 in a Uint16Array, and 1 otherwise. 1 by default. */
   maxHeight?: number;
 }
 
-/** A heightfield that is given as a displaced PlaneGeometry. */
 interface Plane extends Ground {
   /** A PlaneGeometry, displaced along z, or along y after `rotateX(-Math.PI / 2)`. Either way the shape has y up. */
   geometry: BufferGeometry;
 }
 
-/** What a heightfield can be made from. You can pass a PlaneGeometry directly instead of `{ geometry }`. */
+/** What a heightfield can be made from. A PlaneGeometry alone stands for `{ geometry }`. */
 export type HeightfieldSource = Samples | ImageSource | Plane | BufferGeometry;
 
 const kind = 'heightfield';
@@ -168,25 +155,20 @@ function samplesOf(source: HeightfieldSource): Samples {
 }
 
 /**
- * Makes a terrain shape for a static or kinematic body, from a grid of heights that is centred on x and z. It has the
- * vertices and triangles of `new PlaneGeometry(width, depth, columns - 1, rows - 1).rotateX(-Math.PI / 2)`. The ground
- * is solid below the surface, so a body that is under it is pushed up. The source is copied.
+ * Terrain, for static and kinematic bodies: a grid of heights, centred on x and z, with the vertices and triangles of
+ * `new PlaneGeometry(width, depth, columns - 1, rows - 1).rotateX(-Math.PI / 2)`. It is solid below, so a body that is
+ * under the surface is pushed up. The source is copied.
  */
 export function heightfield(source: HeightfieldSource): Shape {
   const { heights, columns, rows, width, depth, holes, thickness = Infinity, surfaceIndices } = samplesOf(source);
-  const size = {
+  return gridShape({
+    columns,
+    rows,
     width: checkNumber(kind, 'width', width, limits.shapeLength),
     depth: checkNumber(kind, 'depth', depth, limits.shapeLength),
     thickness: checkNumber(kind, 'thickness', thickness, limits.nonNegative),
-  };
-  const measured = measureHeights(kind, heights, columns, rows);
-  const grid = {
-    columns,
-    rows,
-    ...size,
-    heights: measured.heights,
+    heights: checkHeights(kind, heights, columns, rows),
     holes: checkHoles(kind, holes, columns, rows),
     surfaceIndices: checkSurfaceIndices(kind, surfaceIndices, (columns - 1) * (rows - 1), 'cell'),
-  };
-  return gridShape(grid, measured.range);
+  });
 }

@@ -1,13 +1,14 @@
 import type { Collider } from '@engine/core';
 import {
+  checkHeights,
   checkHoles,
   checkInteger,
   checkNumber,
   checkOptions,
   colliderStateOf,
   definitionOf,
+  heightRangeOf,
   invalid,
-  measureHeights,
   outOfMemory,
   range,
   withGrid,
@@ -33,9 +34,8 @@ const call = 'setHeights';
 const patchKeys: ReadonlySet<string> = new Set(['column', 'row', 'columns', 'rows', 'heights', 'holes']);
 
 /**
- * Changes part of one collider's heightfield, and wakes the bodies that rest on the changed cells. The shape and other
- * colliders that use it keep their heights, so the first edit may copy the grid. Later edits take time in proportion to
- * the size of the patch.
+ * Edits a heightfield on one collider, and wakes what rests on the cells that change. The shape and its other colliders
+ * keep their heights, so the first edit may copy the grid. Later edits cost in proportion to their patch.
  */
 export function setHeights(collider: Collider, patch: HeightPatch): void {
   const state = colliderStateOf(call, collider);
@@ -46,13 +46,13 @@ export function setHeights(collider: Collider, patch: HeightPatch): void {
   const row = checkInteger(call, 'row', patch.row, range(0, grid.rows - 1));
   const columns = checkInteger(call, 'columns', patch.columns, range(1, grid.columns - column));
   const rows = checkInteger(call, 'rows', patch.rows, range(1, grid.rows - row));
-  const { heights, range: heightRange } = measureHeights(call, patch.heights, columns, rows);
+  const heights = checkHeights(call, patch.heights, columns, rows);
   const holes = checkHoles(call, patch.holes, columns, rows);
 
   const { owner, colliderIndex: index, spec } = state;
   const { core } = owner;
   const scale = spec.scale[1] * owner.body.getScale().y;
-  for (const height of Object.values(heightRange)) {
+  for (const height of Object.values(heightRangeOf(heights))) {
     checkNumber(call, 'each scaled height', height * scale, core.limits.offset);
   }
   const isDone = withGrid(core, call, { heights, holes }, (heightsAt, holesAt) =>

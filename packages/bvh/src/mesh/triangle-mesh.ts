@@ -15,11 +15,10 @@ import {
 import { checkTriangleCount, readTriangles } from '@engine/three/internal';
 import type { BufferGeometry } from 'three';
 
-/** A triangle mesh that is given as plain arrays. */
 interface Arrays {
-  /** The x, y and z of each vertex, one vertex after another. */
+  /** x, y, z, x, y, z, … */
   positions: ArrayLike<number>;
-  /** Three vertex indices for each triangle. Without indices, every three vertices make a triangle. */
+  /** Three for each triangle. Without indices, each three positions make a triangle. */
   indices?: ArrayLike<number>;
   /** For each triangle, the index of its material in a collider's `surfaces`, from 0 to 65,535. */
   surfaceIndices?: ArrayLike<number>;
@@ -55,10 +54,9 @@ function checkArrays(source: Arrays): MeshSource {
 }
 
 /**
- * Makes a shape of triangles, for a static or kinematic body. Both sides collide, so winding does not matter, and
- * triangles with no area are ignored. The source is copied, and only a geometry's draw range is used. A hit's `face`
- * numbers the triangles as three.js's Raycaster does. If a geometry has groups, each group's `materialIndex` is its
- * surface index.
+ * A surface of triangles, for static and kinematic bodies. It has two sides, so winding does not matter, and triangles
+ * of no area are ignored. The source is copied, and only a geometry's draw range is used. A hit's `face` numbers the
+ * triangles as three.js's Raycaster does. A geometry's groups give the surface indices, by their `materialIndex`.
  */
 export function triangleMesh(source: BufferGeometry | Arrays): Shape {
   checkObject(kind, 'source', source);

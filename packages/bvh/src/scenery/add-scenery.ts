@@ -27,7 +27,6 @@ import { type Matrix4, type Mesh, type Object3D, Vector3 } from 'three';
 import { type Placement, placementsOf, trianglesOf } from './placements.ts';
 import { warnOfCentimetres } from './units-warning.ts';
 
-/** The options of a collider that a level's mesh may be given. */
 const surfaceKeys = [
   'friction',
   'restitution',
@@ -43,28 +42,22 @@ const surfaceKeys = [
   'ignores',
 ] as const;
 
-/**
- * The material and layers of a level's mesh, and whether it moves. The defaults are the same as a collider's.
- * Directions are in the mesh's local space.
- */
+/** The material and the layers of a level's mesh, and whether it moves. The defaults are a collider's. Directions are in the mesh's own frame. */
 export interface SceneryMeshOptions extends Pick<ColliderOptions, (typeof surfaceKeys)[number]> {
-  /**
-   * The type of body, `'static'` by default. A kinematic body follows its mesh when you move the mesh or its parents.
-   */
+  /** `'static'` by default. A kinematic body follows its mesh, however that or its parents are moved. */
   type?: 'static' | 'kinematic';
   /** The `userData` of each body. */
   userData?: unknown;
 }
 
-/** The options of `addScenery()`: those that apply to every mesh, and those that choose which meshes collide. */
+/** The options of every mesh, and which meshes collide. */
 export interface SceneryOptions extends SceneryMeshOptions {
   /** Return false to leave a mesh out. By default every mesh collides, whether it is visible or not. */
   filter?: (mesh: Mesh) => boolean;
-  /** Gives one mesh different options. Return the options to replace, or undefined to keep them all. */
+  /** Return options that replace the others for one mesh, or nothing to keep them. */
   perMesh?: (mesh: Mesh) => SceneryMeshOptions | undefined;
   /**
-   * Whether to use collision proxies. A mesh with a name like `UCX_Wall` or `Wall-colonly` is then hidden, and collides
-   * instead of `Wall`. The default is true.
+   * Whether a mesh named like `UCX_Wall` or `Wall-colonly` is hidden, and collides in place of `Wall`. True by default.
    */
   proxies?: boolean;
 }
@@ -158,10 +151,10 @@ function createBodies(core: Core, placements: Placement[], options: Map<Mesh, Sc
 }
 
 /**
- * Makes every mesh under `root` collide, in its current place and pose. An LOD collides as its most detailed level.
- * Lines, points, meshes that a shader places, and objects that already have a body from `add()` or `addInstances()` are
- * skipped. A query's hit gives the Mesh in `object`, and the triangle in `face`, numbered as three.js's Raycaster does.
- * To stream a level, call this for each chunk at any time.
+ * Makes every mesh under `root` collide, as it is placed and posed now. An LOD collides as its finest level. Lines,
+ * points, meshes that a shader places and objects that already have a body from `add()` or `addInstances()` are
+ * ignored. A hit names the Mesh in `object`, and in `face` the triangle, as three.js's Raycaster numbers it. A level
+ * can be added in chunks, a call for each, at any time.
  */
 export function addScenery(world: SceneCommands, root: Object3D, options: SceneryOptions = {}): Scenery {
   const transformSync = transformSyncOf(call, world);

@@ -261,12 +261,12 @@ export class Bodies implements SnapshotParticipant<SavedBodies> {
     const colliderCount = stageColliders(core, call, spec.colliders);
     writeBody(core, spec);
     const count = bodyIndices.length;
-    const { add, specOf } = placements;
+    const { chunkLength = placementsPerChunk, specOf } = placements;
 
-    for (let first = 0; first < count; first += placementsPerChunk) {
-      const wanted = Math.min(count - first, placementsPerChunk);
+    for (let first = 0; first < count; first += chunkLength) {
+      const wanted = Math.min(count - first, chunkLength);
       placements.write(first, first + wanted);
-      const added = add ? add(first, first + wanted) : wasm.bodiesAdd(wanted, colliderCount);
+      const added = wasm.bodiesAdd(wanted, colliderCount);
       bodyIndices.set(memory.argumentBuffer.subarray(ArgumentRecord.bulk, ArgumentRecord.bulk + added), first);
       if (added < wanted) {
         for (let item = first + added - 1; item >= 0; item--) wasm.bodyRemove(bodyIndices[item]);

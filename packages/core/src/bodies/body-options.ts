@@ -1,9 +1,7 @@
 import type { Quat, Vec3 } from '../validation/vectors.ts';
 import type { ColliderOptions } from './collider-options.ts';
 
-/**
- * How a body moves. Gravity and collisions move a dynamic body, you move a kinematic one, and a static one stays still.
- */
+/** Forces move a dynamic body. A kinematic body moves only as it is told to, and a static body stays in place. */
 export type BodyType = 'dynamic' | 'static' | 'kinematic';
 
 /** A subset of the world's axes. */
@@ -13,11 +11,9 @@ export type Axes = '' | 'x' | 'y' | 'z' | 'xy' | 'xz' | 'yz' | 'xyz';
 export interface MassProperties {
   /** The mass in kg, from 1e-9 to 1e15, or Infinity. It stays the same when the body is scaled. */
   mass?: number;
-  /** The centre of mass in metres, in the body's local space and before its scale is applied. */
+  /** The centre of mass in metres, in the body's frame and before its scale. */
   centerOfMass?: Vec3;
-  /**
-   * How strongly the body resists being spun about each of its principal axes, in kg·m². Each moment may be Infinity.
-   */
+  /** The principal moments of inertia about the centre of mass, in kg·m². Each may be Infinity. */
   inertia?: Vec3;
   /**
    * The rotation from the principal axes of inertia to the body's frame. It needs `inertia`, and is none by default.
@@ -26,8 +22,8 @@ export interface MassProperties {
 }
 
 /**
- * The options of `World.addBody()`. For one collider, give its `shape` and material here. For several, list them in
- * `colliders`. The material, `sensor` and layer options given here are also the defaults for each of `colliders`.
+ * The options of `World.addBody()`. A body has one collider given inline, or several in `colliders`. The inline
+ * material, `sensor` and layer options are also the defaults for each of `colliders`.
  */
 export interface BodyOptions extends Partial<ColliderOptions>, MassProperties {
   /** The type is `'dynamic'` by default, or `'static'` for a body with a plane. */
@@ -40,15 +36,15 @@ export interface BodyOptions extends Partial<ColliderOptions>, MassProperties {
   scale?: number | Vec3;
   /** The velocity of the centre of mass in m/s, up to 10,000. The default is zero. */
   velocity?: Vec3;
-  /** The angular velocity about the world's axes in rad/s, up to 100,000. The default is zero. */
+  /** The angular velocity about the world's axes in rad/s, up to 500. The default is zero. */
   angularVelocity?: Vec3;
   /** The body's colliders, in addition to any inline `shape`. A body may have up to 100,000. */
   colliders?: readonly ColliderOptions[];
-  /** How quickly the body slows down by itself, as it would from air drag, in 1/s. The default is 0. */
+  /** The rate at which the velocity decays, in 1/s. The default is 0. */
   linearDamping?: number;
-  /** How quickly the body's spin slows down by itself, in 1/s. The default is 0. */
+  /** The rate at which the angular velocity decays, in 1/s. The default is 0. */
   angularDamping?: number;
-  /** Multiplies the gravity that acts on this body. The default is 1. */
+  /** The factor on the world's gravity for this body. The default is 1. */
   gravityScale?: number;
   /**
    * The world axes along which the body cannot move, none by default. `lockPosition: 'z'` with `lockRotation: 'xy'`
@@ -57,13 +53,13 @@ export interface BodyOptions extends Partial<ColliderOptions>, MassProperties {
   lockPosition?: Axes;
   /** The world axes about which the body cannot rotate, none by default. */
   lockRotation?: Axes;
-  /** Whether the body may fall asleep when it comes to rest. A sleeping body costs no time. The default is true. */
+  /** Whether the body may fall asleep when it comes to rest. The default is true. */
   canSleep?: boolean;
   /** Whether the body starts asleep, and therefore at rest. The default is false. */
   asleep?: boolean;
   /**
-   * Whether to check the body's path once more after every step. The default is false. You rarely need this, because
-   * fast bodies do not pass through things even without it.
+   * Whether the body's path is checked for tunnelling after every step, false by default. It is seldom needed, since
+   * every fast body is caught without it.
    */
   bullet?: boolean;
   /** Whether the body moves, collides and shows up in queries. The default is true. */

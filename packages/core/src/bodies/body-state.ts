@@ -2,7 +2,6 @@ import type { Listeners } from '../events/events.ts';
 import { ArgumentRecord, type Exports, noId } from '../generated/abi.ts';
 import { partsOf } from '../shapes/shape.ts';
 import { EngineError, outOfMemory } from '../validation/errors.ts';
-import { label } from '../validation/label.ts';
 import type { Core } from '../world/core.ts';
 import type { Body } from './body.ts';
 import { type BodySpec, checkColliderCount, parseCollider, typeCodes } from './body-spec.ts';
@@ -46,8 +45,6 @@ export class BodyState {
   restoreCount = 0;
   /** This is undefined until the colliders are asked for. Until then, the spec describes them. */
   #colliders: ColliderState[] | undefined;
-  /** How many collider objects the body has had. */
-  #colliderCount = 0;
   #colliderList: readonly Collider[] | undefined;
   /** The body's initial colliders, once they have objects. */
   #initialColliders: readonly SavedCollider[] | undefined;
@@ -238,7 +235,6 @@ export class BodyState {
   #createColliderState(parts: number[], spec: ColliderSpec): ColliderState {
     const state: ColliderState = { owner: this, collider: undefined as never, colliderIndex: parts[0], parts, spec };
     state.collider = new Collider(state);
-    label(state.collider, `collider ${this.#colliderCount++} of body ${this.id}`);
     return this.#register(state);
   }
 

@@ -12,7 +12,6 @@ import type { BodyState } from './body-state.ts';
 import type { Collider } from './collider.ts';
 import type { ColliderOptions } from './collider-options.ts';
 import { type Contact, contactsOf } from './contacts.ts';
-import type { Deformable } from './deformable.ts';
 
 const { vector: vectorAt, point: pointAt, quaternion: quaternionAt } = ArgumentRecord;
 
@@ -20,8 +19,8 @@ let readState: (value: object) => BodyState | undefined;
 
 /**
  * A rigid body. Getters fill and return `target`, and allocate only if there is none. Any change that affects a
- * sleeping body wakes it, but writing a value that it already has does not. After `remove()`, only `id`, `userData`,
- * `cloth` and `isRemoved` can be read.
+ * sleeping body wakes it, but writing a value that it already has does not. After `remove()`, only `id`, `userData` and
+ * `isRemoved` can be read.
  */
 export class Body {
   /**
@@ -42,14 +41,6 @@ export class Body {
 
   static {
     readState = (value) => (#state in value ? value.#state : undefined);
-  }
-
-  /**
-   * The cloth or the soft body that this body stands for in a ray's hit, or undefined for a real body. Such a stand-in reads as a static
-   * body, and cannot be changed.
-   */
-  get cloth(): Deformable | undefined {
-    return undefined;
   }
 
   /** Whether the body has been removed or its world disposed of. */
@@ -103,10 +94,7 @@ export class Body {
     this.#set('Body.canSleep', 'canSleep', value);
   }
 
-  /**
-   * Whether the body's path is checked once more after every step. Fast bodies do not pass through things even without
-   * it.
-   */
+  /** Whether the body's path is checked for tunnelling after every step. Every fast body is caught without it. */
   get bullet(): boolean {
     return this.#spec('Body.bullet').bullet;
   }
@@ -114,7 +102,7 @@ export class Body {
     this.#set('Body.bullet', 'bullet', value);
   }
 
-  /** How quickly the body slows down by itself, as it would from air drag, in 1/s. */
+  /** The rate at which the velocity decays, in 1/s. */
   get linearDamping(): number {
     return this.#spec('Body.linearDamping').linearDamping;
   }
@@ -122,7 +110,7 @@ export class Body {
     this.#set('Body.linearDamping', 'linearDamping', value);
   }
 
-  /** How quickly the body's spin slows down by itself, in 1/s. */
+  /** The rate at which the angular velocity decays, in 1/s. */
   get angularDamping(): number {
     return this.#spec('Body.angularDamping').angularDamping;
   }
@@ -130,7 +118,7 @@ export class Body {
     this.#set('Body.angularDamping', 'angularDamping', value);
   }
 
-  /** Multiplies the gravity that acts on the body, whether that is the world's or its own. */
+  /** The factor on the body's gravity, whether that is the world's or its own. */
   get gravityScale(): number {
     return this.#spec('Body.gravityScale').gravityScale;
   }
@@ -193,7 +181,7 @@ export class Body {
     return returnVec3(call, this.#argumentBuffer, vectorAt, target);
   }
 
-  /** Returns the velocity in m/s of the point of the body that is at `worldPoint`, including the effect of its spin. */
+  /** Returns the velocity in m/s of the point of the body that is at `worldPoint`, which includes its spin. */
   getVelocityAt<T extends XYZ = XYZ>(worldPoint: Vec3, target?: T): T {
     const call = 'Body.getVelocityAt';
     const wasm = this.#writeVector(call, 'worldPoint', worldPoint, this.#state.core.limits.coordinate, pointAt);
@@ -215,7 +203,7 @@ export class Body {
     return returnVec3(call, this.#argumentBuffer, vectorAt, target);
   }
 
-  /** Returns the centre of mass in metres. Like a collider's offset, it is in the body's local space and unscaled. */
+  /** Returns the centre of mass in metres. Like a collider's offset, it is in the body's frame and before its scale. */
   getCenterOfMass<T extends XYZ = XYZ>(target?: T): T {
     const call = 'Body.getCenterOfMass';
     this.#state.enter(call).bodyGetCenterOfMass(this.#state.bodyIndex);
@@ -252,7 +240,7 @@ export class Body {
     wasm.bodySetQuaternion(this.#bodyIndex);
   }
 
-  /** Sets the body's scale. The colliders and their offsets are scaled too, and so is the mass unless you gave one. */
+  /** Replaces the body's scale. The colliders and their offsets follow, and so does the mass unless it was given. */
   setScale(scale: number | Vec3): void {
     const call = 'Body.setScale';
     const { core, bodyIndex } = this.#state;
@@ -263,9 +251,7 @@ export class Body {
     core.wasm.bodySetScale(bodyIndex);
   }
 
-  /**
-   * Sets the mass in kg, or replaces all the mass properties. Any that you leave out is computed from the colliders.
-   */
+  /** Replaces all the mass properties. Those left out are computed from the colliders. A number is the mass in kg. */
   setMass(properties: number | MassProperties): void {
     const call = 'Body.setMass';
     const state = this.#state;
@@ -276,9 +262,8 @@ export class Body {
   }
 
   /**
-   * Gives the body its own gravity in m/s², or returns it to the world's if you pass undefined. `gravityScale`
-   * multiplies either one. You can call this before every step, because a change that is too small to upset the body's
-   * balance does not wake it.
+   * Gives the body a gravity of its own in m/s², or the world's again if it is undefined. `gravityScale` multiplies
+   * either. It may be set before every step: a change too small to upset the body's balance does not wake it.
    */
   setGravity(gravity: Vec3 | undefined): void {
     const call = 'Body.setGravity';
@@ -294,7 +279,7 @@ export class Body {
     );
   }
 
-  /** Sets the angular velocity about the world's axes in rad/s, up to 100,000. A static body ignores it. */
+  /** Sets the angular velocity about the world's axes in rad/s, up to 500. A static body ignores it. */
   setAngularVelocity(velocity: Vec3): void {
     this.#writeVector('Body.setAngularVelocity', 'velocity', velocity, limits.angularSpeed).bodySetAngularVelocity(
       this.#bodyIndex,
@@ -316,10 +301,7 @@ export class Body {
     wasm.bodyMoveTo(bodyIndex);
   }
 
-  /**
-   * Applies a force in newtons during the next step only, so call it from a behaviour for a lasting push. It acts at
-   * `worldPoint`, or at the centre of mass by default.
-   */
+  /** Applies a force in newtons, during the next step only. It acts at `worldPoint`, or else at the centre of mass. */
   applyForce(force: Vec3, worldPoint?: Vec3): void {
     this.#writeLoad('Body.applyForce', 'force', force, worldPoint).bodyApplyForce(
       this.#bodyIndex,
@@ -327,23 +309,20 @@ export class Body {
     );
   }
 
-  /** Applies a torque, which is a twisting force, in N·m about the world's axes. It acts during the next step only. */
+  /** Applies a torque in N·m about the world's axes, during the next step only. */
   applyTorque(torque: Vec3): void {
     this.#writeVector('Body.applyTorque', 'torque', torque, this.#state.core.limits.torque).bodyApplyTorque(
       this.#bodyIndex,
     );
   }
 
-  /**
-   * Gives the body an instant push in N·s, which changes its velocity by the impulse divided by its mass. It acts at
-   * `worldPoint`, or at the centre of mass by default.
-   */
+  /** Applies an impulse in N·s, at once. It acts at `worldPoint`, or else at the centre of mass. */
   applyImpulse(impulse: Vec3, worldPoint?: Vec3): void {
     const wasm = this.#writeLoad('Body.applyImpulse', 'impulse', impulse, worldPoint);
     wasm.bodyApplyImpulse(this.#bodyIndex, worldPoint !== undefined);
   }
 
-  /** Gives the body an instant twist, in N·m·s about the world's axes. */
+  /** Applies an angular impulse in N·m·s about the world's axes, at once. */
   applyAngularImpulse(impulse: Vec3): void {
     const wasm = this.#writeVector('Body.applyAngularImpulse', 'impulse', impulse, this.#state.core.limits.torque);
     wasm.bodyApplyAngularImpulse(this.#bodyIndex);
@@ -354,7 +333,7 @@ export class Body {
     this.#state.enter('Body.sleep').bodySleep(this.#bodyIndex);
   }
 
-  /** Wakes the body, and all the dynamic bodies that touch it or are jointed to it, directly or through others. */
+  /** Wakes the body and its whole island. */
   wake(): void {
     this.#state.enter('Body.wake').bodyWake(this.#bodyIndex);
   }

@@ -7,21 +7,21 @@ import type { Quat, Vec3 } from '../validation/vectors.ts';
  */
 export type Combine = 'average' | 'min' | 'max' | 'multiply' | 'geometric-mean';
 
-/** The properties of a volume of water. */
+/** The liquid in a collider of water. */
 export interface WaterOptions {
   /** The density in kg/m³, or in kg per cubic unit under `unitsPerMetre`. The default is 1000 kg/m³. */
   density?: number;
-  /** Multiplies the drag, and 0 turns it off. With the default of 1, a dropped crate bobs a few times. */
+  /** A factor on the drag, from 0 for none. With the default of 1, a dropped crate bobs a few times. */
   drag?: number;
-  /** The velocity of the current in m/s, in the collider's local space. The default is zero. */
+  /** The velocity of the current in m/s, in the collider's frame. The default is zero. */
   flow?: Vec3;
 }
 
 /** The material of the triangles or cells that have one surface index. */
 export interface SurfaceOptions {
-  /** How strongly the surface resists sliding, from 0 up. The default is the collider's `friction`. */
+  /** The Coulomb friction coefficient. The default is the collider's. */
   friction?: number;
-  /** How bouncy the surface is, from 0 to 1. The default is the collider's `restitution`. */
+  /** The restitution. The default is the collider's. */
   restitution?: number;
   /** Any value of yours, such as the sound of a footstep. */
   userData?: unknown;
@@ -31,23 +31,21 @@ export interface SurfaceOptions {
 export interface ColliderOptions {
   /** The collider's shape, such as `box(1, 1, 1)`. */
   shape: Shape;
-  /** The offset from the body's origin in metres, in the body's local space and unscaled. The default is zero. */
+  /** The offset from the body's origin in metres, in the body's frame and before its scale. The default is zero. */
   offset?: Vec3;
-  /** The rotation relative to the body. The default is no rotation. */
+  /** The rotation in the body's frame. The default is no rotation. */
   rotation?: Quat;
   /** The scale along the shape's own axes, 1 by default. A negative scale mirrors the shape. */
   scale?: number | Vec3;
   /** The density in kg/m³, or in kg per cubic unit under `unitsPerMetre`. The default is that of water, 1000 kg/m³. */
   density?: number;
-  /**
-   * How strongly the collider resists sliding, from 0 up. Ice has about 0.02 and rubber about 1. The default is 0.5.
-   */
+  /** The Coulomb friction coefficient, from 0 up. The default is 0.5. */
   friction?: number;
-  /** How bouncy the collider is, from 0 for no bounce to 1 for a bounce that loses no energy. The default is 0. */
+  /** The restitution, from 0 for no bounce to 1 for a bounce that loses no energy. The default is 0. */
   restitution?: number;
   /**
-   * How strongly the collider resists rolling. A ball starts to roll on a slope whose gradient is above this value. The
-   * default is 0.01 for spheres and cylinders, 0.03 for capsules and cones, and 0 for other shapes.
+   * The torque that resists rolling, divided by the normal force and the radius. The default is 0.01 for spheres and
+   * cylinders, 0.03 for capsules and cones, and 0 for other shapes.
    */
   rollingResistance?: number;
   /** The rule that combines the friction of two colliders. If neither has one, the geometric mean is used. */
@@ -57,13 +55,13 @@ export interface ColliderOptions {
   /** Whether the collider is a sensor, which reports the bodies that enter it and blocks none. The default is false. */
   sensor?: boolean;
   /**
-   * Makes the collider a conveyor, whose surface moves at this velocity in m/s, in the collider's local space. Friction
-   * carries whatever touches it, and the collider stays where it is. The default is zero.
+   * The velocity of the surface in m/s, in the collider's frame, which makes it a conveyor. Friction carries what
+   * touches it, and the collider stays where it is. The default is zero.
    */
   surfaceVelocity?: Vec3;
   /**
-   * Makes the collider a one-way platform, which blocks only from the side that this direction points to. The direction
-   * is in the collider's local space. By default a collider blocks from every side.
+   * A direction in the collider's frame, which makes it a one-way platform. It blocks only what comes from the side that
+   * this points to. By default a collider blocks from every side.
    */
   oneWay?: Vec3;
   /**

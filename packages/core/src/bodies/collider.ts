@@ -45,8 +45,8 @@ export class Collider<B extends Body = Body> {
   }
 
   /**
-   * The collider's shape, which is the same object that you passed in. If the shape was fitted to a concave mesh, it
-   * changes when `sensor` or the body's type changes.
+   * The collider's shape, which is the same object that it was given. One that was fitted to a concave mesh changes
+   * with `sensor` and with the body's type.
    */
   get shape(): Shape {
     return this.#state.spec.shape;
@@ -65,7 +65,7 @@ export class Collider<B extends Body = Body> {
     this.#set('Collider.density', 'density', value);
   }
 
-  /** How strongly the collider resists sliding, from 0 up. */
+  /** The Coulomb friction coefficient, from 0 up. */
   get friction(): number {
     return this.#spec('Collider.friction').friction;
   }
@@ -73,7 +73,7 @@ export class Collider<B extends Body = Body> {
     this.#set('Collider.friction', 'friction', value);
   }
 
-  /** How bouncy the collider is, from 0 for no bounce to 1 for a bounce that loses no energy. */
+  /** The restitution, from 0 for no bounce to 1 for a bounce that loses no energy. */
   get restitution(): number {
     return this.#spec('Collider.restitution').restitution;
   }
@@ -81,7 +81,7 @@ export class Collider<B extends Body = Body> {
     this.#set('Collider.restitution', 'restitution', value);
   }
 
-  /** How strongly the collider resists rolling. A ball starts to roll on a slope whose gradient is above this value. */
+  /** The torque that resists rolling, divided by the normal force and the radius. */
   get rollingResistance(): number {
     return rollingResistanceOf(this.#spec('Collider.rollingResistance'));
   }
@@ -105,9 +105,7 @@ export class Collider<B extends Body = Body> {
     this.#set('Collider.restitutionCombine', 'restitutionCombine', value);
   }
 
-  /**
-   * Whether the collider is a sensor, which reports the bodies that enter it and blocks none. Water also acts as one.
-   */
+  /** Whether the collider is a sensor, which reports the bodies that enter it and blocks none. Water does so too. */
   get sensor(): boolean {
     return this.#spec('Collider.sensor').sensor;
   }
@@ -140,16 +138,7 @@ export class Collider<B extends Body = Body> {
   }
 
   /** The water that fills the collider, with its defaults, or undefined. To change it, assign a new object. */
-  get water():
-    | {
-        /** The density in kg/m³. */
-        readonly density: number;
-        /** The multiplier of the drag. */
-        readonly drag: number;
-        /** The velocity of the current in m/s, in the collider's local space. */
-        readonly flow: Readonly<XYZ>;
-      }
-    | undefined {
+  get water(): { readonly density: number; readonly drag: number; readonly flow: Readonly<XYZ> } | undefined {
     return this.#spec('Collider.water').water;
   }
   set water(value: WaterOptions | undefined) {
@@ -164,15 +153,13 @@ export class Collider<B extends Body = Body> {
     this.#set('Collider.surfaces', 'surfaces', value);
   }
 
-  /**
-   * Returns the velocity of the surface in m/s, in the collider's local space. It is zero unless this is a conveyor.
-   */
+  /** Returns the velocity of the surface in m/s, in the collider's frame. It is zero unless this is a conveyor. */
   getSurfaceVelocity<T extends XYZ = XYZ>(target?: T): T {
     const call = 'Collider.getSurfaceVelocity';
     return returnVec3(call, this.#spec(call).surfaceVelocity ?? zero, 0, target);
   }
 
-  /** Sets the velocity of the surface in m/s, in the collider's local space. Zero or undefined stops the conveyor. */
+  /** Sets the velocity of the surface in m/s, in the collider's frame. Zero or undefined stops the conveyor. */
   setSurfaceVelocity(velocity: Vec3 | undefined): void {
     this.#set('Collider.setSurfaceVelocity', 'surfaceVelocity', velocity);
   }
@@ -185,9 +172,7 @@ export class Collider<B extends Body = Body> {
     return oneWay && result;
   }
 
-  /**
-   * Makes the collider block only from the side that `direction` points to. Pass undefined to block from every side.
-   */
+  /** Makes the collider block only from the side that `direction` points to, or with undefined from every side. */
   setOneWay(direction: Vec3 | undefined): void {
     this.#set('Collider.setOneWay', 'oneWay', direction);
   }
@@ -197,24 +182,24 @@ export class Collider<B extends Body = Body> {
     this.#set('Collider.setShape', 'shape', shape);
   }
 
-  /** Returns the offset from the body's origin in metres, in the body's local space and unscaled. */
+  /** Returns the offset from the body's origin in metres, in the body's frame and before its scale. */
   getOffset<T extends XYZ = XYZ>(target?: T): T {
     const call = 'Collider.getOffset';
     return returnVec3(call, this.#spec(call).offset, 0, target);
   }
 
-  /** Sets the offset from the body's origin in metres, in the body's local space and unscaled. */
+  /** Sets the offset from the body's origin in metres, in the body's frame and before its scale. */
   setOffset(offset: Vec3): void {
     this.#set('Collider.setOffset', 'offset', offset);
   }
 
-  /** Returns the collider's rotation relative to the body. */
+  /** Returns the collider's rotation in the body's frame. */
   getRotation<T extends XYZW = XYZW>(target?: T): T {
     const call = 'Collider.getRotation';
     return returnQuat(call, this.#spec(call).rotation, 0, target);
   }
 
-  /** Sets the collider's rotation relative to the body. */
+  /** Sets the collider's rotation in the body's frame. */
   setRotation(rotation: Quat): void {
     this.#set('Collider.setRotation', 'rotation', rotation);
   }

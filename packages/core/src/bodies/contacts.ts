@@ -26,9 +26,9 @@ export interface Contact<B extends Body = Body> {
   readonly point: XYZ;
   /** The unit normal, which points from A to B. */
   readonly normal: XYZ;
-  /** How fast the bodies approach each other along the normal, in m/s. In an event, it is the speed before they hit. */
+  /** The closing speed along the normal, in m/s. In an event, it is the speed before the impact. */
   readonly speed: number;
-  /** How hard the bodies pushed each other along the normal, as an impulse in N·s. */
+  /** The impulse along the normal, in N·s. */
   readonly impulse: number;
 }
 

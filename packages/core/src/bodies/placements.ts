@@ -36,8 +36,8 @@ export interface Placements {
   isChecked?: boolean;
   /** The number by which an error message names each item. */
   instanceIds?: ArrayLike<number>;
-  /** Takes the place of the engine's `bodiesAdd()` for the items that have just been written. */
-  add?: ((start: number, end: number) => number) | undefined;
+  /** The most items to add at once. A source that stages another collider for each item gives 1. */
+  chunkLength?: number;
   /** Gives the spec of a body when its object is made, if that is not the batch's. */
   specOf?: (bodyIndex: number) => BodySpec;
 }

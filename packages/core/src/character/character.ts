@@ -6,7 +6,6 @@ import type { EngineInstance } from '../runtime/instance.ts';
 import { capsule } from '../shapes/primitives.ts';
 import { checkNumber, checkOptions, checkVec3, readVec3 } from '../validation/checks.ts';
 import { invalid, outOfMemory } from '../validation/errors.ts';
-import { label } from '../validation/label.ts';
 import { limits, range } from '../validation/limits.ts';
 import { returnVec3, type Vec3, type XYZ, zero } from '../validation/vectors.ts';
 import type { Core } from '../world/core.ts';
@@ -73,12 +72,11 @@ export class Character<B extends Body = Body> {
   /** Characters come from `World.addCharacter()`. */
   constructor(state: BodyState, settings: CharacterSettings) {
     this.#state = state;
-    label(this, `character of body ${state.id}`);
     this.#applySettings('World.addCharacter', settings);
   }
 
   /**
-   * The body that represents the character in queries, sensors and events. It is dynamic, with its origin at the feet.
+   * The body that stands for the character in queries, sensors and events. It is dynamic, with its origin at the feet.
    */
   get body(): B {
     return this.#state.body as B;
@@ -120,8 +118,8 @@ export class Character<B extends Body = Body> {
   }
 
   /**
-   * The height that you want the capsule to have, in metres. Lower it to crouch. The feet stay where they are. The
-   * capsule shrinks in the next step, and grows in the first step in which there is room above it. See `currentHeight`.
+   * The height that the capsule is to have, in metres. The feet stay where they are. The capsule shrinks in the next
+   * step, and grows in the first step in which there is room above it. See `currentHeight`.
    */
   get height(): number {
     return this.#read('height');
@@ -131,10 +129,7 @@ export class Character<B extends Body = Body> {
     this.#state.core.wasm.characterSetHeight(this.#state.bodyIndex, height);
   }
 
-  /**
-   * The capsule's actual height in metres. It is less than `height` while a ceiling stops the character from standing
-   * up.
-   */
+  /** The height that the capsule has, in metres. It is less than `height` while a ceiling keeps the character down. */
   get currentHeight(): number {
     const current = this.#state.enter('Character.currentHeight').characterHeight(this.#state.bodyIndex);
     // The engine rounds to single precision, and `currentHeight < height` must not be true for that.
@@ -166,7 +161,7 @@ export class Character<B extends Body = Body> {
     this.#applySettings('Character.pushForce', { ...this.#settings, pushForce });
   }
 
-  /** How quickly the character reaches a new walking velocity on the ground, in m/s². Infinity means instantly. */
+  /** How fast the character takes up a new walking velocity on the ground, in m/s². Infinity is at once. */
   get acceleration(): number {
     return this.#read('acceleration');
   }
@@ -175,8 +170,8 @@ export class Character<B extends Body = Body> {
   }
 
   /**
-   * How quickly the character changes its walking velocity in the air, in m/s². With 0 it cannot steer there. Until you
-   * set it, it equals `acceleration`, and is limited by the `grip` on the ground that the character left.
+   * The same in the air, where 0 allows no steering. Until it is given it equals `acceleration`, and is limited by the
+   * `grip` on the ground that the character left.
    */
   get airAcceleration(): number {
     return this.#read('airAcceleration') ?? this.#settings.acceleration;

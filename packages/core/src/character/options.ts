@@ -12,26 +12,23 @@ export interface CharacterOptions {
   stepHeight?: number;
   /** The steepest slope that the character can stand on, in radians from 0 to π/2. The default equals 50°. */
   maxSlope?: number;
-  /** The mass in kg, which counts in collisions and weighs down what the character stands on. The default is 80. */
+  /** The mass in kg, which loads the ground and counts in collisions. The default is 80. */
   mass?: number;
   /**
    * The largest force with which the character pushes a dynamic body or pulls on a joint, in newtons. The default is 10
    * for each kg of its mass.
    */
   pushForce?: number;
-  /**
-   * How quickly the character reaches a new walking velocity on the ground, in m/s². The default, Infinity, is instant.
-   */
+  /** How fast the character takes up a new walking velocity on the ground, in m/s². The default is Infinity. */
   acceleration?: number;
   /**
-   * How quickly the character changes its walking velocity in the air, in m/s². With 0 it cannot steer there. By
-   * default it equals `acceleration`, and is limited by the `grip` on the ground that the character left.
+   * The same in the air, where 0 allows no steering. By default it equals `acceleration`, and is limited by the `grip`
+   * on the ground that the character left.
    */
   airAcceleration?: number;
   /**
-   * The friction of the feet, as a multiple of the ground's. The character can accelerate and brake by at most `grip` ×
-   * friction × g, so with 8 it is sure-footed on an ordinary floor and slides on ice. With the default, Infinity, it
-   * never slides.
+   * The friction of the feet, as a multiple of the ground's. They speed up and brake the character by at most
+   * `grip` × friction × g, so 8 is sure-footed on an ordinary floor and slides on ice. The default, Infinity, never slides.
    */
   grip?: number;
   /** The layers that the character is in. The default is `['default']`. */

@@ -3,10 +3,10 @@ import type { Collider } from '../bodies/collider.ts';
 import type { Contact } from '../bodies/contacts.ts';
 import type { Joint } from '../joints/joint.ts';
 
-/** The end of a contact. It names the colliders with which the contact began, if their bodies still have them. */
+/** The end of a contact. Its colliders are those with which it began, for as long as their bodies keep them. */
 export type ContactEnd<B extends Body = Body> = Pick<Contact<B>, 'bodyA' | 'bodyB' | 'colliderA' | 'colliderB'>;
 
-/** A body's overlap with a sensor. `sensorExit` names the same colliders as `sensorEnter`, if they still exist. */
+/** A body in a sensor. Leaving names the same colliders as entering, for as long as their bodies keep them. */
 export interface SensorOverlap<B extends Body = Body> {
   /** The body that has the sensor. */
   readonly sensor: B;
@@ -23,8 +23,8 @@ export interface WorldEvents<B extends Body = Body> {
   /** Two bodies began to touch. */
   contactBegin: Contact<B>;
   /**
-   * Two bodies hit each other faster than `World.impactThreshold`, even if they were already touching. The `impulse` is
-   * the total for the collision, without the weight that rests on the contact.
+   * Two bodies hit each other faster than `World.impactThreshold`, whether or not they were touching already. The
+   * `impulse` is that of the whole blow, without the weight that the contact bears.
    */
   impact: Contact<B>;
   /** Two bodies stopped touching, or one of them was removed. */
@@ -34,44 +34,22 @@ export interface WorldEvents<B extends Body = Body> {
   /** A body stopped overlapping a sensor, or one of them was removed. */
   sensorExit: SensorOverlap<B>;
   /** A body fell asleep. */
-  sleep: {
-    /** The body that fell asleep. */
-    readonly body: B;
-  };
+  sleep: { readonly body: B };
   /** A body woke up. */
-  wake: {
-    /** The body that woke up. */
-    readonly body: B;
-  };
+  wake: { readonly body: B };
   /**
-   * The load on a joint exceeded its `breakForce` or `breakTorque`, so it was removed. Listeners on both its bodies are
-   * called.
+   * A joint bore more than its `breakForce` or `breakTorque`, and was removed. Listeners on both its bodies are called.
    */
-  jointBreak: {
-    /** The joint that broke. */
-    readonly joint: Joint<B>;
-  };
+  jointBreak: { readonly joint: Joint<B> };
   /** A body left the world's `bounds`, and was disabled. */
-  outOfBounds: {
-    /** The body that left. Remove it, or move it back and set `enabled` to true. */
-    readonly body: B;
-  };
+  outOfBounds: { readonly body: B };
   /**
-   * A kinematic body began to crush a character against something that does not give way. The kinematic body carries on
+   * The kinematic body `by` began to press a character's `body` against something that does not give way. It goes on
    * through the character. Listeners on both bodies are called.
    */
-  crush: {
-    /** The character's body. */
-    readonly body: B;
-    /** The kinematic body that is crushing it. */
-    readonly by: B;
-  };
+  crush: { readonly body: B; readonly by: B };
   /**
-   * A body's motion became infinite or NaN, so the body was put back and disabled. With no listener, a warning is
-   * logged.
+   * A body's motion stopped being finite, so the body was put back and disabled. With no listener, a warning is logged.
    */
-  bodyFault: {
-    /** The body that was disabled. Remove the cause before you enable it again. */
-    readonly body: B;
-  };
+  bodyFault: { readonly body: B };
 }

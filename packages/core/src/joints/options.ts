@@ -5,54 +5,30 @@ import type { Quat, Vec3 } from '../validation/vectors.ts';
 /** The lower and upper limit, in metres or radians. Either may be infinite. */
 export type Limits = readonly [min: number, max: number];
 
-/** A spring. Give either its frequency in `hertz`, which feels the same whatever mass it moves, or its `stiffness`. */
+/**
+ * A spring, in one of two forms. The first gives its frequency in `hertz`, which holds whatever mass it moves, and a
+ * `dampingRatio`, whose default of 1 just prevents overshoot. The second gives its `stiffness` in N/m and its `damping`
+ * in N·s/m, 0 by default. About an axis these are in N·m/rad and N·m·s/rad, and with `perMass` they are for each
+ * kilogram.
+ */
 export type Spring =
-  | {
-      /** How many times a second the spring oscillates. A higher frequency is stiffer. */
-      readonly hertz: number;
-      /** How quickly the oscillation dies away. The default of 1 just prevents overshoot. */
-      readonly dampingRatio?: number;
-    }
-  | {
-      /** The stiffness in N/m, or for a rotation in N·m/rad. */
-      readonly stiffness: number;
-      /** The damping in N·s/m, or for a rotation in N·m·s/rad. The default is 0. */
-      readonly damping?: number;
-      /** Whether `stiffness` and `damping` are for each kilogram that the spring moves. The default is false. */
-      readonly perMass?: boolean;
-    };
+  | { readonly hertz: number; readonly dampingRatio?: number }
+  | { readonly stiffness: number; readonly damping?: number; readonly perMass?: boolean };
 
-/** A motor, which either drives a joint at a `speed`, or moves it to a `target` as a servo does. */
+/**
+ * A motor, which holds a `speed` in m/s or rad/s, or moves to a `target` in metres or radians. It uses no more than
+ * `maxForce`, in newtons or, about an axis, in N·m. The default spring toward a target is 10 Hz with a damping ratio of
+ * 2. Given both a target and a speed, the spring's damping pulls toward that speed.
+ */
 export type Motor =
-  | {
-      /** The speed to keep, in m/s or rad/s. */
-      readonly speed: number;
-      /** The largest force in newtons, or for a rotation the largest torque in N·m. */
-      readonly maxForce: number;
-      /** A motor that only keeps a speed has no target. */
-      readonly target?: undefined;
-      /**
-       * A spring whose damping pulls toward the speed. By default the motor uses all the force that it needs, up to
-       * `maxForce`.
-       */
-      readonly spring?: Spring;
-    }
-  | {
-      /** The position to move to, in metres or radians. */
-      readonly target: number;
-      /** The largest force in newtons, or for a rotation the largest torque in N·m. */
-      readonly maxForce: number;
-      /** The speed that the spring's damping pulls toward, in m/s or rad/s. The default is 0. */
-      readonly speed?: number;
-      /** The spring toward the target. The default is 10 Hz with a damping ratio of 2. */
-      readonly spring?: Spring;
-    };
+  | { readonly speed: number; readonly maxForce: number; readonly target?: undefined; readonly spring?: Spring }
+  | { readonly target: number; readonly maxForce: number; readonly speed?: number; readonly spring?: Spring };
 
 /** A drive that turns a body toward a target rotation, as a muscle does. */
 export interface OrientationDrive {
   /**
-   * The rotation to reach, relative to the pose in which the joint was created. The default is no rotation. Its axes
-   * start as the world's, and then move with the base.
+   * The target rotation from the pose at creation, none by default. Its axes are the world's at creation, and move with
+   * the base.
    */
   readonly target?: Quat;
   /** The spring toward the target. The default is 10 Hz with a damping ratio of 2. */
@@ -101,7 +77,7 @@ export interface CommonJointOptions {
   /** Whether the two bodies still collide with each other. The default is false. */
   collideConnected?: boolean;
   /**
-   * The force at which the joint breaks, in newtons. The default is Infinity. If the force in a step is greater, the
+   * The force at which the joint breaks, in newtons, Infinity by default. After a step in which it bears more, the
    * joint is removed and `jointBreak` is sent.
    */
   breakForce?: number;
@@ -203,8 +179,8 @@ export interface WheelJointOptions extends CommonJointOptions {
   /** The direction of the suspension's travel, in world space. */
   suspensionAxis: Vec3;
   /**
-   * The suspension's spring. By default there is neither a spring nor `limits`, and the suspension is rigid. Its
-   * `hertz` is the frequency at which the base bounces on all its wheels together, which is 1 to 2 Hz for a car.
+   * The suspension's spring. With neither this nor `limits`, which is the default, the suspension is rigid. A frequency
+   * is that at which the base bounces on all of its wheels: 1 to 2 Hz for a car.
    */
   spring?: Spring;
   /** The range of the suspension's travel, in metres. There is no limit by default. */

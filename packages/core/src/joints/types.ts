@@ -10,7 +10,7 @@ import type { CoupledLimit, JointAxis, Limits, Motor, OrientationDrive, Spring }
 
 /** A joint that can rotate about all three axes. */
 class TurningJoint<B extends Body> extends Joint<B> {
-  /** The drive that turns the body toward a target rotation, or undefined if there is none. */
+  /** The drive toward a target rotation, or undefined if there is none. */
   get drive(): OrientationDrive | undefined {
     return stateOfJoint(this).getDrive();
   }
@@ -175,7 +175,7 @@ export class WheelJoint<B extends Body = Body> extends Joint<B> {
 export class DragJoint<B extends Body = Body> extends Joint<B> {
   /** The type of joint. */
   declare readonly type: 'drag';
-  /** The spring toward the target. If it is undefined, the joint uses 5 Hz, or 15 Hz while it holds an orientation. */
+  /** The spring toward the target. Undefined stands for 5 Hz, or 15 Hz while it holds an orientation. */
   declare spring: Spring | undefined;
   /** The largest force, in newtons. */
   declare maxForce: number;
@@ -261,20 +261,12 @@ export class GenericJoint<B extends Body = Body> extends TurningJoint<B> {
 
 /** The class that `World.addJoint()` returns for each `type`. */
 export interface JointTypes<B extends Body = Body> {
-  /** A joint that allows any rotation. */
   ball: BallJoint<B>;
-  /** A joint that rotates about one axis. */
   hinge: HingeJoint<B>;
-  /** A joint that slides along one axis. */
   slider: SliderJoint<B>;
-  /** A joint that allows no motion. */
   weld: WeldJoint<B>;
-  /** A rod, a rope or a spring. */
   distance: DistanceJoint<B>;
-  /** A wheel on its suspension. */
   wheel: WheelJoint<B>;
-  /** A joint that pulls a body toward a target. */
   drag: DragJoint<B>;
-  /** A joint whose six axes you set up yourself. */
   generic: GenericJoint<B>;
 }

@@ -14,24 +14,9 @@ function checkLength(call: string, name: string, value: unknown, across: number,
   throw invalid(call, `${name}.length`, `${across * down}, as expected for ${across} x ${down} ${unit}`, value.length);
 }
 
-interface HeightRange {
-  lowest: number;
-  highest: number;
-}
-
-/** Both ends are NaN if any height is. */
-function heightRangeOf(heights: Float32Array): HeightRange {
-  let [lowest, highest] = [heights[0], heights[0]];
-  for (let i = 1; i < heights.length; i++) {
-    const height = heights[i];
-    if (height >= lowest && height <= highest) continue;
-    lowest = Math.min(lowest, height);
-    highest = Math.max(highest, height);
-  }
-  return { lowest, highest };
-}
-
-function checkEach(call: string, given: ArrayLike<unknown>): Float32Array {
+/** Returns a checked copy of the heights. */
+export function checkHeights(call: string, value: unknown, columns: number, rows: number): Float32Array {
+  const given = checkLength(call, 'heights', value, columns, rows, 'samples');
   const heights = new Float32Array(given.length);
   const range = limits.shapeCoordinate;
   for (let i = 0; i < heights.length; i++) {
@@ -44,20 +29,6 @@ function checkEach(call: string, given: ArrayLike<unknown>): Float32Array {
   return heights;
 }
 
-/** Returns a checked copy of the heights, and their range. */
-export function measureHeights(call: string, value: unknown, columns: number, rows: number) {
-  const given = checkLength(call, 'heights', value, columns, rows, 'samples');
-  // A Float32Array holds only numbers, so its range tells whether all are valid, and it is read just once.
-  const heights = given instanceof Float32Array ? new Float32Array(given) : checkEach(call, given);
-  const range = heightRangeOf(heights);
-  if (!(Math.max(range.highest, -range.lowest) <= limits.shapeCoordinate.max)) checkEach(call, given);
-  return { heights, range };
-}
-
-/** Returns a checked copy of the heights. */
-export const checkHeights = (call: string, value: unknown, columns: number, rows: number): Float32Array =>
-  measureHeights(call, value, columns, rows).heights;
-
 /** Returns a checked copy of the holes, one for each of the cells between `columns` by `rows` samples. */
 export function checkHoles(call: string, value: unknown, columns: number, rows: number): Uint8Array | undefined {
   if (value === undefined) return undefined;
@@ -65,6 +36,17 @@ export function checkHoles(call: string, value: unknown, columns: number, rows: 
   const holes = new Uint8Array(given.length);
   for (let i = 0; i < holes.length; i++) holes[i] = given[i] ? 1 : 0;
   return holes;
+}
+
+export function heightRangeOf(heights: Float32Array): { lowest: number; highest: number } {
+  let lowest = Infinity;
+  let highest = -Infinity;
+  for (let i = 0; i < heights.length; i++) {
+    const height = heights[i];
+    if (height < lowest) lowest = height;
+    if (height > highest) highest = height;
+  }
+  return { lowest, highest };
 }
 
 /** Copies a grid into the engine's memory while `use` runs, and passes the addresses. `holesAt` is 0 with no holes. */
@@ -83,8 +65,9 @@ export function withGrid<T>(
 }
 
 /** Makes a heightfield of a grid that has been checked. */
-export function gridShape(grid: GridSource, { lowest, highest } = heightRangeOf(grid.heights)): Shape {
+export function gridShape(grid: GridSource): Shape {
   const { columns, rows, width, depth, thickness, surfaceIndices } = grid;
+  const { lowest, highest } = heightRangeOf(grid.heights);
   return defineShape({
     kind: 'heightfield',
     type: ShapeType.mesh,

@@ -2,7 +2,8 @@
 // usual checks take as long as a ray does. So good arguments pass a few comparisons here, and the usual checks run only
 // to say what is wrong with bad ones.
 
-import { stateOf } from '../bodies/body.ts';
+import { type Body, stateOf } from '../bodies/body.ts';
+import type { BodyState } from '../bodies/body-state.ts';
 import { writeShape } from '../bodies/collider-record.ts';
 import { ArgumentRecord, type Exports, noId, QueryRecord, RayRecord } from '../generated/abi.ts';
 import { checkShape, definitionOf, hasVolume, type Shape, type ShapeDefinition } from '../shapes/shape.ts';
@@ -25,13 +26,7 @@ const layersAt = queryAt + QueryRecord.collidesWith;
 const sensorsAt = queryAt + QueryRecord.includeSensors;
 const excludedCountAt = queryAt + QueryRecord.excludedCount;
 
-/** A body's state, or the like for a cloth. */
-export interface Excludable {
-  readonly bodyIndex: number;
-  readonly isRemoved: boolean;
-}
-
-type Excluded = Excludable | Excludable[] | undefined;
+type Excluded = BodyState | BodyState[] | undefined;
 
 /** A copy of a query's arguments, all but its shape. */
 export interface SavedArguments {
@@ -104,7 +99,7 @@ export class QueryArguments {
   }
 
   /** Returns how many bodies the engine is to skip. */
-  writeExcluded(call: string, exclude: QueryOptions['exclude']): number {
+  writeExcluded(call: string, exclude: Body | Iterable<Body>): number {
     return this.#exclude(call, this.#statesOf(call, exclude));
   }
 
@@ -173,20 +168,17 @@ export class QueryArguments {
     out[excludedCountAt] = excludedCount;
   }
 
-  #statesOf(call: string, exclude: unknown): Excludable | Excludable[] {
-    if (typeof exclude !== 'object' || !(exclude as Iterable<unknown>)?.[Symbol.iterator])
-      return this.#stateOf(call, exclude);
-    const states: Excludable[] = [];
-    for (const each of exclude as Iterable<unknown>) states.push(this.#stateOf(call, each));
+  #statesOf(call: string, exclude: Body | Iterable<Body>): BodyState | BodyState[] {
+    const core = this.#core;
+    if (typeof exclude !== 'object' || !(exclude as Iterable<Body>)?.[Symbol.iterator])
+      return stateOf(core, call, 'exclude', exclude);
+    const states: BodyState[] = [];
+    for (const body of exclude as Iterable<Body>) states.push(stateOf(core, call, 'exclude', body));
     return states;
   }
 
-  #stateOf(call: string, value: unknown): Excludable {
-    return this.#core.cloths?.get(value as object) ?? stateOf(this.#core, call, 'exclude', value);
-  }
-
   /** Gives the engine the bodies to skip, and returns how many of them still exist. */
-  #exclude(call: string, excluded: Excludable | Excludable[]): number {
+  #exclude(call: string, excluded: BodyState | BodyState[]): number {
     this.#excluded = excluded;
     if (!Array.isArray(excluded)) return this.#append(call, 0, excluded);
     let count = 0;
@@ -194,7 +186,7 @@ export class QueryArguments {
     return count;
   }
 
-  #append(call: string, count: number, { bodyIndex, isRemoved }: Excludable): number {
+  #append(call: string, count: number, { bodyIndex, isRemoved }: BodyState): number {
     if (isRemoved) return count;
     if (!this.#core.wasm.queryExclude(count, bodyIndex)) throw outOfMemory(call);
     return count + 1;

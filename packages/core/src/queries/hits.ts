@@ -1,16 +1,15 @@
 import type { Body } from '../bodies/body.ts';
 import type { Collider } from '../bodies/collider.ts';
 import type { BodyLookup } from '../bodies/contacts.ts';
-import type { Deformable } from '../bodies/deformable.ts';
 import { HitRecord } from '../generated/abi.ts';
 import { definitionOf, faceOf, surfaceOf } from '../shapes/shape.ts';
 import { checkObject } from '../validation/checks.ts';
 import type { XYZ } from '../validation/vectors.ts';
 import type { Core } from '../world/core.ts';
 
-/** The result of a query: a point on a collider, or for a ray, on cloth. */
+/** The result of a query: a point on a collider. */
 export interface Hit<B extends Body = Body> {
-  /** The body that was hit. For cloth it is a stand-in, which reads as a static body. */
+  /** The body that was hit. */
   readonly body: B;
   /** The collider that was hit. */
   readonly collider: Collider<B>;
@@ -24,16 +23,11 @@ export interface Hit<B extends Body = Body> {
   readonly face: number | undefined;
   /** The surface index of that triangle, or undefined if the shape has no `surfaceIndices`. */
   readonly surface: number | undefined;
-  /** The cloth or the soft body that a ray hit, or undefined if it hit a rigid body. */
-  readonly cloth?: Deformable;
-  /** The vertex of that cloth which is nearest to the point, among those of the triangle that was hit. On a soft
-   * body, it is a vertex of the mesh near that corner of the cage. */
-  readonly vertex?: number;
 }
 
 /**
- * An object that a query fills instead of allocating a new hit, such as `{}` or an earlier hit. It receives every
- * property of a hit. A miss leaves it unchanged.
+ * An object that a query fills in place of making a new hit, such as `{}` or an earlier hit. It gets every property of a
+ * hit. A miss leaves it as it was.
  */
 export interface HitTarget {
   /** The vector that receives the point, such as a three.js `Vector3`. If there is none, one is added. */
@@ -48,10 +42,7 @@ type WritableHit = { -readonly [Key in keyof Hit]: Hit[Key] };
  * An overlap of a shape with a collider: a hit at distance 0, with a `depth` in metres. Moving the shape that far along
  * the normal frees it. On a mesh, this is the overlap with the deepest triangle.
  */
-export type Penetration<H extends Hit = Hit> = H & {
-  /** How far the shape must move along the normal to leave the collider, in metres. */
-  readonly depth: number;
-};
+export type Penetration<H extends Hit = Hit> = H & { readonly depth: number };
 
 /**
  * Returns the hit that the HitRecord at `numbers[at]` describes. It makes few calls, because V8 takes some ten thousand
@@ -62,8 +53,7 @@ export function hitAt(core: Core, bodies: BodyLookup, numbers: Float64Array, at:
   const point = at + HitRecord.point;
   const normal = at + HitRecord.normal;
   const triangle = numbers[at + HitRecord.face] | 0;
-  const vertex = numbers[at + HitRecord.vertex] | 0;
-  const hit = core.createHit(
+  return core.createHit(
     collider,
     numbers[at + HitRecord.distance],
     { x: numbers[point], y: numbers[point + 1], z: numbers[point + 2] },
@@ -71,14 +61,6 @@ export function hitAt(core: Core, bodies: BodyLookup, numbers: Float64Array, at:
     triangle < 0 ? undefined : faceOf(collider.shape, triangle),
     triangle < 0 ? undefined : surfaceOf(collider.shape, triangle),
   );
-  if (vertex >= 0) setCloth(hit, vertex);
-  return hit;
-}
-
-/** Only a hit on cloth gets these properties, and a target that has once held such a hit. */
-function setCloth(hit: WritableHit, vertex: number | undefined): void {
-  hit.cloth = hit.body.cloth;
-  hit.vertex = vertex;
 }
 
 export function createHit(
@@ -108,7 +90,6 @@ function fill(core: Core, target: HitTarget, collider: Collider, face?: number, 
   hit.normal ??= { x: 0, y: 0, z: 0 };
   hit.face = face;
   hit.surface = surface;
-  if (hit.vertex !== undefined) setCloth(hit, undefined);
   core.extendHit?.(hit);
   return hit;
 }
@@ -121,8 +102,6 @@ export function writeHitAt(core: Core, numbers: Float64Array, at: number, target
     triangle < 0
       ? fill(core, target, collider)
       : fill(core, target, collider, faceOf(collider.shape, triangle), surfaceOf(collider.shape, triangle));
-  const vertex = numbers[at + HitRecord.vertex] | 0;
-  if (vertex >= 0) setCloth(hit, vertex);
   const { point, normal } = hit;
   hit.distance = numbers[at + HitRecord.distance];
   point.x = numbers[at + HitRecord.point];
@@ -138,7 +117,6 @@ export function writeHitAt(core: Core, numbers: Float64Array, at: number, target
 export function copyHit(core: Core, from: Hit | null, target: HitTarget | undefined): Hit | null {
   if (from === null || target === undefined) return from;
   const hit = fill(core, target, from.collider, from.face, from.surface);
-  if (from.vertex !== undefined) setCloth(hit, from.vertex);
   hit.distance = from.distance;
   Object.assign(hit.point, from.point);
   Object.assign(hit.normal, from.normal);
@@ -149,10 +127,7 @@ export function copyHit(core: Core, from: Hit | null, target: HitTarget | undefi
 export function oncePerCollider(hits: Hit[]): Hit[] {
   if (hits.length < 2) return hits;
   const seen = new Set<Collider>();
-  return hits.filter(
-    ({ collider, vertex }) =>
-      vertex !== undefined || !definitionOf(collider.shape).parts || seen.size < seen.add(collider).size,
-  );
+  return hits.filter(({ collider }) => !definitionOf(collider.shape).parts || seen.size < seen.add(collider).size);
 }
 
 /** Returns the deepest overlap with each collider, given hits whose distances are the depths. */

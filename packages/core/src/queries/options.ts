@@ -1,6 +1,5 @@
 import type { Body } from '../bodies/body.ts';
 import type { Collider } from '../bodies/collider.ts';
-import type { Deformable } from '../bodies/deformable.ts';
 import type { Quat } from '../validation/vectors.ts';
 
 /** The options of a query. A query always sees the present state, even if no step has been taken since a change. */
@@ -9,11 +8,10 @@ export interface QueryOptions<B extends Body = Body> {
   maxDistance?: number;
   /** The layers to search. The default is all of them. */
   collidesWith?: readonly string[];
-  /** The body or the cloth to skip, or several. The default is none. */
-  exclude?: Body | Deformable | Iterable<Body | Deformable>;
+  /** The body or bodies to skip. The default is none. */
+  exclude?: Body | Iterable<Body>;
   /**
-   * A function that returns false to skip a body or a collider. `overlap()` passes it only the body, and cloth comes as
-   * a body whose `cloth` is set. Where you can, use `exclude` or `collidesWith` instead, which are faster.
+   * A function that returns false to skip a candidate. `overlap()` passes it no collider. The other options are faster.
    */
   filter?: (body: B, collider?: Collider<B>) => boolean;
   /** Whether the query also finds sensors. The default is false. */

@@ -1,8 +1,7 @@
 // The fast path of `castRay()` and `castRayAny()`. Games cast thousands of rays a frame, and checking each and writing it
 // to the argument buffer adds a quarter to its time. So a ray with well-formed arguments and the commonest options goes
 // to the engine as parameters. Any other takes the general path, which can report what is wrong.
-import { Body, stateOf } from '../bodies/body.ts';
-import { noId } from '../generated/abi.ts';
+import { Body } from '../bodies/body.ts';
 import { type Vec3, vec3At, type XYZ } from '../validation/vectors.ts';
 import type { Core } from '../world/core.ts';
 import type { QueryArguments } from './arguments.ts';
@@ -26,7 +25,6 @@ export function castPlainRay(
   if (core.isDisposed || !origin || !direction) return -1;
   let maxDistance = Infinity;
   let excludedCount = 0;
-  let excludedBody: number = noId;
   let hasLayers = 0;
   if (options !== undefined) {
     if (options?.constructor !== Object) return -1;
@@ -38,12 +36,9 @@ export function castPlainRay(
       maxDistance = given;
     }
     const { exclude, collidesWith } = options;
-    if (exclude instanceof Body) {
-      const { bodyIndex, isRemoved } = stateOf(core, call, 'exclude', exclude);
-      if (!isRemoved) excludedBody = bodyIndex;
-    } else if (exclude !== undefined) {
+    if (exclude !== undefined) {
       // Other iterables may not be read a second time, as the general path would.
-      if (!Array.isArray(exclude)) return -1;
+      if (!(exclude instanceof Body || Array.isArray(exclude))) return -1;
       excludedCount = writer.writeExcluded(call, exclude);
     }
     if (collidesWith !== undefined) {
@@ -70,7 +65,6 @@ export function castPlainRay(
     maxDistance,
     farthest,
     excludedCount,
-    excludedBody,
     hasLayers,
     takesAny ? 1 : 0,
   );

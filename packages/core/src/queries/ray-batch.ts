@@ -1,5 +1,4 @@
 import type { Body } from '../bodies/body.ts';
-import type { BodyLookup } from '../bodies/contacts.ts';
 import { noId } from '../generated/abi.ts';
 import type { EngineInstance } from '../runtime/instance.ts';
 import { checkInteger, outOfRange } from '../validation/checks.ts';
@@ -19,10 +18,7 @@ export interface RayHits<B extends Body = Body> {
   readonly points: Float64Array;
   /** The x, y and z of the unit normal at each ray's hit, or zeros on a miss. */
   readonly normals: Float32Array;
-  /**
-   * Returns the body that a ray hit, or undefined on a miss or if the body has been removed since. If the ray hit cloth,
-   * that is the body's `cloth`.
-   */
+  /** Returns the body that a ray hit, or undefined on a miss or if the body has been removed since. */
   bodyAt(ray: number): B | undefined;
 }
 
@@ -33,7 +29,7 @@ const numbersPerRay = 6;
 const raysPerChunk = 1024;
 
 interface Results extends Omit<RayHits, 'bodyAt'> {
-  /** The bodyIndex of each ray's hit, noId on a miss, or the number that stands for a cloth. */
+  /** The bodyIndex of each ray's hit, or noId on a miss. */
   readonly bodyIndices: Int32Array;
   /** The generation of each hit body, which tells whether the same body is still at its bodyIndex. */
   readonly generations: Int32Array;
@@ -104,20 +100,13 @@ function hitsOf(core: Core, arrays: Omit<RayHits, 'bodyAt'>, bodyOf: RayHits['bo
   return { ...arrays, bodyAt };
 }
 
-/**
- * Wraps the arrays that the engine filled as RayHits, which look up each body when it is asked for. Cloth has no
- * generation, so it is found in `lookup` at once.
- */
-export function rayHitsOf(core: Core, lookup: BodyLookup, { bodyIndices, generations, ...arrays }: Results): RayHits {
-  const standIns = new Map<number, Body>();
-  if (core.cloths) for (const id of bodyIndices) if (id < noId) standIns.set(id, lookup.colliderAt(id, id).body);
-  return hitsOf(core, arrays, (ray) => {
-    const bodyIndex = bodyIndices[ray];
-    if (bodyIndex > noId)
-      return core.wasm.bodyHasGeneration(bodyIndex, generations[ray]) ? core.bodies.at(bodyIndex) : undefined;
-    const standIn = standIns.get(bodyIndex);
-    return standIn?.isRemoved ? undefined : standIn;
-  });
+/** Wraps the arrays that the engine filled as RayHits, which look up each body when it is asked for. */
+export function rayHitsOf(core: Core, { bodyIndices, generations, ...arrays }: Results): RayHits {
+  return hitsOf(core, arrays, (ray) =>
+    bodyIndices[ray] !== noId && core.wasm.bodyHasGeneration(bodyIndices[ray], generations[ray])
+      ? core.bodies.at(bodyIndices[ray])
+      : undefined,
+  );
 }
 
 export function castRays(core: Core, queries: Queries, rays: Float32Array, options: QueryOptions = {}): RayHits {
@@ -155,5 +144,5 @@ export function castRays(core: Core, queries: Queries, rays: Float32Array, optio
     generations: new Int32Array(count),
   };
   castInChunks(core, rays, results);
-  return rayHitsOf(core, core.bodies, results);
+  return rayHitsOf(core, results);
 }

@@ -19,11 +19,6 @@ const compiled = new Map<string | Embedded, Promise<WebAssembly.Module>>();
 /** The module of each instance, by its exports. */
 export const modules = new WeakMap<object, WebAssembly.Module>();
 
-/** Has a module that the host has compiled take the place of the embedded one. */
-export function useCompiled(module: WebAssembly.Module): void {
-  compiled.set(plainBuild, Promise.resolve(module));
-}
-
 export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
@@ -101,9 +96,6 @@ export function instantiate(source: WasmSource | undefined, imports?: WebAssembl
   });
 }
 
-/** Matches what Chromium, Firefox and Safari say when a page may not compile wasm. */
-const isForbidden = /Content.Security.Policy|\bCSP\b|disallowed by embedder/i;
-
 /** Runs one stage of loading, and turns any failure into a 'load-failed' error that names the source. */
 export async function loading<T>(source: WasmSource | undefined, work: () => Promise<T>): Promise<T> {
   try {
@@ -112,9 +104,6 @@ export async function loading<T>(source: WasmSource | undefined, work: () => Pro
     if (cause instanceof EngineError) throw cause;
     const place = typeof source === 'string' || tagOf(source) === 'URL' ? ` from ${source}` : '';
     const reason = String((cause as Partial<Error>).message ?? cause).replace(/\.$/, '');
-    const advice = isForbidden.test(reason)
-      ? ` A Content-Security-Policy needs 'wasm-unsafe-eval' in its script-src.`
-      : '';
-    throw new EngineError('load-failed', `${call}: could not load the wasm${place}: ${reason}.${advice}`, { cause });
+    throw new EngineError('load-failed', `${call}: could not load the wasm${place}: ${reason}.`, { cause });
   }
 }

@@ -10,7 +10,6 @@ interface NodeModules {
   'node:worker_threads': { Worker: new (code: string, options: object) => NodeWorker };
   'node:fs/promises': { readFile(path: string): Promise<BufferSource> };
   'node:zlib': { gunzipSync(bytes: Uint8Array): Uint8Array<ArrayBuffer> };
-  'node:util': Pick<typeof globalThis, 'TextDecoder' | 'TextEncoder'>;
   'node:url': { fileURLToPath(url: string): string };
 }
 

@@ -1,10 +1,10 @@
 // The thread pool of one world. Each worker thread has its own instance of the engine over the world's shared memory,
 // and only runs the engine's jobs. A thread reads no messages while it does, so it is recalled to be given one.
 import { type Exports, maxWorkers } from '../generated/abi.ts';
+import { pages } from '../generated/pages.ts';
 import { outOfMemory } from '../validation/errors.ts';
 import { instantiate, loading, moduleFrom, type WasmSource } from './load.ts';
 import { nodeModule } from './node.ts';
-import { createSharedMemory } from './shared-memory.ts';
 import type { ThreadPool } from './thread-support.ts';
 import { spawnWorkerThread, type WorkerThread } from './worker-thread.ts';
 
@@ -105,13 +105,7 @@ export async function createThreadPool(
       if (size === 1) return undefined;
       throw new Error('with threads, it must be @engine/core/engine-threads.wasm');
     }
-    const memory = createSharedMemory();
-    if (!memory) {
-      if (source !== undefined)
-        throw new Error('no shared memory is to be had, so it must be @engine/core/engine.wasm');
-      warnOnce('no shared memory is to be had');
-      return undefined;
-    }
+    const memory = new WebAssembly.Memory({ ...pages, shared: true });
     // Instantiating writes the module's data to the memory, so every instance is created before any of them runs.
     const workers = await spawnWorkers(size - 1, module, memory);
     try {

@@ -1,17 +1,19 @@
 // The table of bodies. Everything else in a scene names a body by its row there.
+import { noTemplate } from '../bodies/bodies.ts';
 import type { BodySpec } from '../bodies/body-spec.ts';
 import type { SavedBody } from '../bodies/body-state.ts';
 import { countParts } from '../bodies/collider-record.ts';
-import { checkColliderOnBody } from '../bodies/collider-spec.ts';
+import { type ColliderSpec, checkColliderOnBody } from '../bodies/collider-spec.ts';
 import { ArgumentRecord, noId, PlacementRecord, SavedBodyRecord, SavedLoadsRecord } from '../generated/abi.ts';
+import { editedGrid, gridShape } from '../meshes/heightfield.ts';
 import type { EngineInstance } from '../runtime/instance.ts';
+import { definitionOf, type Shape } from '../shapes/shape.ts';
 import { checkInteger, checkVec3, isScale, notScale } from '../validation/checks.ts';
 import { outOfMemory, show } from '../validation/errors.ts';
 import { limits, range } from '../validation/limits.ts';
 import type { Core } from '../world/core.ts';
 import type { Capture } from './capture.ts';
-import { Classification, sortByKind } from './classify.ts';
-import { addResized, hasDimensions, resized } from './dimensions.ts';
+import { hasDimensions, putDimensions, resized, stagerOf } from './dimensions.ts';
 import {
   Columns,
   checkArray,
@@ -53,7 +55,59 @@ export interface WrittenBodies {
   /** The bodyIndex of each row, and the row of each bodyIndex. */
   readonly bodyIndices: Int32Array;
   readonly rows: Int32Array;
-  readonly characters: readonly SavedBody[];
+}
+
+const isEqual = (a: ArrayLike<number>, b: ArrayLike<number> | undefined): boolean =>
+  Array.prototype.every.call(a, (value, i) => value === (b?.[i] ?? 0));
+
+/** Returns the shape of a collider, which is a new one if it is a heightfield that has been edited. */
+function presentShape(engine: EngineInstance, saveCall: string, shape: Shape, colliderIndex: number): Shape {
+  const { gridSource } = definitionOf(shape);
+  const grid = gridSource && editedGrid(engine, saveCall, colliderIndex, gridSource);
+  if (!grid || (isEqual(grid.heights, gridSource.heights) && isEqual(grid.holes, gridSource.holes))) return shape;
+  return gridShape(grid);
+}
+
+function collidersOf(engine: EngineInstance, saveCall: string, body: SavedBody): readonly ColliderSpec[] {
+  return (
+    body.colliders?.map(({ spec, colliderIndex }) => {
+      const shape = presentShape(engine, saveCall, spec.shape, colliderIndex);
+      return shape === spec.shape ? spec : { ...spec, shape };
+    }) ?? body.spec.colliders
+  );
+}
+
+/** Returns each body's kind, or -1, its `userData`, and its own dimensions if any body has those, by bodyIndex. */
+function classify(engine: EngineInstance, saveCall: string, capture: Capture, list: KindList) {
+  const { bodies, templates, templateNumbers } = capture.bodies;
+  const kinds = new Int32Array(templateNumbers.length).fill(-1);
+  const userData = new Array<unknown>(kinds.length);
+  let dimensions: Float64Array | undefined;
+  const add = (bodyIndex: number, spec: BodySpec, colliders: readonly ColliderSpec[], value: unknown): void => {
+    const standIn = colliders.length === 1 ? list.shapes.standInFor(colliders[0].shape) : undefined;
+    kinds[bodyIndex] = list.indexOf(spec, colliders, standIn);
+    userData[bodyIndex] = value;
+    if (standIn === undefined) return;
+    dimensions ??= new Float64Array(3 * kinds.length);
+    putDimensions(definitionOf(colliders[0].shape), dimensions, 3 * bodyIndex);
+  };
+  const templateKinds = new Int32Array(templates.length).fill(-1);
+  for (let bodyIndex = 0; bodyIndex < kinds.length; bodyIndex++) {
+    const number = templateNumbers[bodyIndex];
+    const template = number === noTemplate ? undefined : templates[number];
+    if (!template) continue;
+    const spec = template.specOf?.(bodyIndex) ?? template.spec;
+    if (template.specOf || capture.bodies.bodyCounts[number] === 1) {
+      add(bodyIndex, spec, spec.colliders, spec.userData);
+      continue;
+    }
+    if (templateKinds[number] < 0) templateKinds[number] = list.indexOf(spec, spec.colliders);
+    kinds[bodyIndex] = templateKinds[number];
+    userData[bodyIndex] = spec.userData;
+  }
+  for (let i = 0; i < bodies.length; i++)
+    add(bodies[i].bodyIndex, bodies[i].spec, collidersOf(engine, saveCall, bodies[i]), capture.userData[i]);
+  return { kinds, userData, dimensions };
 }
 
 function triplesAt(triples: Float64Array, indices: Int32Array): Float64Array {
@@ -62,6 +116,25 @@ function triplesAt(triples: Float64Array, indices: Int32Array): Float64Array {
     for (let part = 0; part < 3; part++) picked[3 * i + part] = triples[3 * indices[i] + part];
   }
   return picked;
+}
+
+/** Sorts the bodies by kind, so that each kind loads as a batch. Scenery comes first, when it has nothing to wake. */
+function sortByKind(kinds: Int32Array, specs: readonly BodySpec[]): Int32Array {
+  const starts = new Int32Array(specs.length);
+  for (const kind of kinds) if (kind >= 0) starts[kind]++;
+  let count = 0;
+  for (const isDynamic of [false, true]) {
+    for (let kind = 0; kind < specs.length; kind++) {
+      if ((specs[kind].type === 'dynamic') !== isDynamic) continue;
+      count += starts[kind];
+      starts[kind] = count - starts[kind];
+    }
+  }
+  const bodyIndices = new Int32Array(count);
+  for (let bodyIndex = 0; bodyIndex < kinds.length; bodyIndex++) {
+    if (kinds[bodyIndex] >= 0) bodyIndices[starts[kinds[bodyIndex]]++] = bodyIndex;
+  }
+  return bodyIndices;
 }
 
 export type UserDataAt = (row: number) => unknown;
@@ -107,38 +180,14 @@ function writeDisabledPairs({ wasm, memory }: EngineInstance, rows: Int32Array):
   return Uint32Array.from(pairs);
 }
 
-/** Takes the flags of `count` records in the bulk area, and lists the rows of those that have loads. */
-function takeFlags(numbers: Float64Array, first: number, count: number, flags: Uint8Array, loaded: number[]): void {
-  const { stride, isEnabled, isAwake, hasTarget, hasLoads } = SavedBodyRecord;
-  for (let row = first, at = bulk; row < first + count; row++, at += stride) {
-    flags[row] =
-      (numbers[at + isEnabled] ? 0 : Flag.disabled) |
-      (numbers[at + isAwake] ? 0 : Flag.asleep) |
-      (numbers[at + hasTarget] ? Flag.hasTarget : 0);
-    if (numbers[at + hasLoads]) loaded.push(row);
-  }
-}
-
-/** Returns the kind of each row, and the row of each bodyIndex. */
-function numberRows(bodyIndices: Int32Array, kindsByIndex: Int32Array): [kinds: Uint32Array, rows: Int32Array] {
-  const kinds = new Uint32Array(bodyIndices.length);
-  const rows = new Int32Array(kindsByIndex.length);
-  for (let row = 0; row < bodyIndices.length; row++) {
-    rows[bodyIndices[row]] = row;
-    kinds[row] = kindsByIndex[bodyIndices[row]];
-  }
-  return [kinds, rows];
-}
-
 export function writeBodies(engine: EngineInstance, saveCall: string, capture: Capture, list: KindList): WrittenBodies {
   const { wasm, memory, unitsPerMetre } = engine;
-  const byIndex = new Classification(engine, saveCall, capture, list);
+  const byIndex = classify(engine, saveCall, capture, list);
   const bodyIndices = sortByKind(byIndex.kinds, list.kinds.specs);
   const count = bodyIndices.length;
   const fields = { ...motionFields(unitsPerMetre), ...placementFields(SavedBodyRecord.placement, unitsPerMetre) };
   const columns = Columns.empty(fields, count);
-  const [kinds, rows] = numberRows(bodyIndices, byIndex.kinds);
-  const flags = new Uint8Array(count);
+  const [kinds, flags, rows] = [new Uint32Array(count), new Uint8Array(count), new Int32Array(byIndex.kinds.length)];
   const loaded: number[] = [];
 
   withArrays(engine, saveCall, [bodyIndices], ([address]) => {
@@ -146,19 +195,25 @@ export function writeBodies(engine: EngineInstance, saveCall: string, capture: C
       const read = wasm.saveBodies(address + 4 * row, count - row);
       const numbers = memory.argumentBuffer;
       columns.take(row, read, numbers, bulk, SavedBodyRecord.stride);
-      takeFlags(numbers, row, read, flags, loaded);
-      row += read;
+      for (let at = bulk, end = row + read; row < end; row++, at += SavedBodyRecord.stride) {
+        rows[bodyIndices[row]] = row;
+        kinds[row] = byIndex.kinds[bodyIndices[row]];
+        flags[row] =
+          (numbers[at + SavedBodyRecord.isEnabled] ? 0 : Flag.disabled) |
+          (numbers[at + SavedBodyRecord.isAwake] ? 0 : Flag.asleep) |
+          (numbers[at + SavedBodyRecord.hasTarget] ? Flag.hasTarget : 0);
+        if (numbers[at + SavedBodyRecord.hasLoads]) loaded.push(row);
+      }
     }
   });
-  const { userData, characters } = byIndex;
   const table = {
     ...{ kinds, flags, ...columns.arrays },
     dimensions: byIndex.dimensions && triplesAt(byIndex.dimensions, bodyIndices),
-    ...(userData && writeUserData(capture, count, (row) => userData[bodyIndices[row]])),
+    ...writeUserData(capture, count, (row) => byIndex.userData[bodyIndices[row]]),
     loads: loaded.map((row) => writeLoads(engine, bodyIndices[row], row)),
     disabledPairs: writeDisabledPairs(engine, rows),
   };
-  return { table, bodyIndices, rows, characters };
+  return { table, bodyIndices, rows };
 }
 
 /** Returns what makes a body's own spec when its object is first asked for, unless the run's spec serves for all. */
@@ -273,13 +328,13 @@ export class BodyReader {
       if (!isScale(scales, at)) throw notScale(call, 'scale', scales.subarray(at, at + 3));
       if (!dimensions) for (const each of spec.colliders) checkColliderOnBody(core, call, each, spec, scales, at);
     }
-    const write = (start: number, stop: number): void =>
+    const stage = dimensions && stagerOf(core, spec, dimensions, scales);
+    const write = (start: number, stop: number): void => {
+      stage?.(first + start);
       this.#placements.give(first + start, stop - start, core.memory.argumentBuffer, bulk, PlacementRecord.stride);
-    const add =
-      dimensions &&
-      ((start: number, stop: number) => addResized(core, spec, { dimensions, scales }, first + start, first + stop));
+    };
     const specOf = specsOf(spec, rows, this.userDataAt, dimensions);
-    const placements = { count: end - first, write, isChecked: true, add, specOf };
+    const placements = { count: end - first, write, isChecked: true, chunkLength: stage && 1, specOf };
     this.bodyIndices.set(core.bodies.addPlaced(call, spec, placements), first);
   }
 

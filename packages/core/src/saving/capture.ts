@@ -1,7 +1,6 @@
 // The part of saving that cannot wait for an import: it takes hold of the world as it is at the call. The rest of this
 // folder is loaded on first use, with a secondary wasm module.
 import type { SavedBodies } from '../bodies/bodies.ts';
-import type { SavedBody } from '../bodies/body-state.ts';
 import { stateOfJoint } from '../joints/joint.ts';
 import type { JointSettings } from '../joints/settings.ts';
 import type { JointState } from '../joints/state.ts';
@@ -54,8 +53,6 @@ export function checkShapes(call: string, shapes: SaveOptions['shapes'] = {}): M
   return new Map(Object.entries(shapes).map(([name, shape]) => [name, checkShape(call, `shapes.${name}`, shape)]));
 }
 
-const userDataOf = ({ state }: SavedBody): unknown => state.body.userData;
-
 function captureOf(
   core: Core,
   call: string,
@@ -77,7 +74,7 @@ function captureOf(
       ...{ layers: layers.names, lastJointId: core.joints.save().lastId },
     },
     bodies,
-    userData: bodies.bodies.map(userDataOf),
+    userData: bodies.bodies.map(({ state }) => state.body.userData),
     jsonOf: (value) => (isJson(value) ? value : undefined),
     joints: core.joints.list().map((joint) => {
       const state = stateOfJoint(joint);

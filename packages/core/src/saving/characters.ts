@@ -1,5 +1,4 @@
 // A character is a body of the table, with its settings and the parts of its velocity.
-import type { SavedBody } from '../bodies/body-state.ts';
 import {
   Character,
   type CharacterSettings,
@@ -15,6 +14,7 @@ import { limits, range } from '../validation/limits.ts';
 import { zero } from '../validation/vectors.ts';
 import type { Core } from '../world/core.ts';
 import type { BodyReader } from './bodies.ts';
+import type { Capture } from './capture.ts';
 import { describe, fillRecord, greatestSpeed, scalar, vector, within } from './fields.ts';
 import { call, damaged } from './file.ts';
 import { type Entry, entriesOf, entryOf } from './json.ts';
@@ -46,19 +46,21 @@ function withVelocityParts(state: Entry): Entry {
   return { gait: state.walk, groundVelocity: zero, externalVelocity: zero, knock: zero, ...state };
 }
 
-export function writeCharacters(engine: EngineInstance, characters: readonly SavedBody[], rows: Int32Array): Entry[] {
+export function writeCharacters(engine: EngineInstance, capture: Capture, rows: Int32Array): Entry[] {
   const fields = stateFields(engine.unitsPerMetre);
-  return characters.map(({ bodyIndex, spec }) => {
-    engine.wasm.saveCharacter(bodyIndex);
-    const numbers = engine.memory.argumentBuffer;
-    const ground = numbers[bulk + SavedCharacterRecord.ground];
-    return {
-      body: rows[bodyIndex],
-      settings: (spec as CharacterSpec).settings,
-      ground: ground === noId ? undefined : rows[ground],
-      state: describe(fields, numbers, bulk),
-    };
-  });
+  return capture.bodies.bodies
+    .filter(({ spec }) => 'character' in spec)
+    .map(({ bodyIndex, spec }) => {
+      engine.wasm.saveCharacter(bodyIndex);
+      const numbers = engine.memory.argumentBuffer;
+      const ground = numbers[bulk + SavedCharacterRecord.ground];
+      return {
+        body: rows[bodyIndex],
+        settings: (spec as CharacterSpec).settings,
+        ground: ground === noId ? undefined : rows[ground],
+        state: describe(fields, numbers, bulk),
+      };
+    });
 }
 
 /** Builds the characters in the engine. Their state is set once their bodies have their motion. */

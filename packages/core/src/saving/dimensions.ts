@@ -1,10 +1,11 @@
 // Bodies that differ only in the size of their one primitive share a kind, and have their dimensions in a column.
 import type { BodySpec } from '../bodies/body-spec.ts';
-import { type ColliderSpec, checkColliderOnBody, copyOfCollider } from '../bodies/collider-spec.ts';
-import { SavedSizeRecord } from '../generated/abi.ts';
+import { type ColliderSpec, checkColliderOnBody } from '../bodies/collider-spec.ts';
+import { ArgumentRecord, ColliderRecord } from '../generated/abi.ts';
 import { box, capsule, cone, cylinder, sphere } from '../shapes/primitives.ts';
 import { definitionOf, type Shape, type ShapeDefinition } from '../shapes/shape.ts';
-import { putVec3 } from '../validation/vectors.ts';
+import { outOfMemory } from '../validation/errors.ts';
+import { put } from '../validation/vectors.ts';
 import type { Core } from '../world/core.ts';
 import { call, damaged } from './file.ts';
 
@@ -33,29 +34,17 @@ export const resized = (collider: ColliderSpec, dimensions: Float64Array, row: n
   shape: shapeAt(collider.shape, dimensions, row),
 });
 
-/** Checks the colliders of some rows, and writes a SavedSizeRecord for each from `numbers[at]` on. */
-function writeSizes(core: Core, spec: BodySpec, rows: SizedRows, start: number, end: number, at: number): void {
-  const collider = copyOfCollider(spec.colliders[0]);
-  const numbers = core.memory.f64;
-  for (let row = start, to = at; row < end; row++, to += SavedSizeRecord.stride) {
-    collider.shape = shapeAt(collider.shape, rows.dimensions, row);
-    checkColliderOnBody(core, call, collider, spec, rows.scales, 3 * row);
-    const { size, halfHeight = 0 } = definitionOf(collider.shape);
-    putVec3(numbers, to + SavedSizeRecord.size, size);
-    numbers[to + SavedSizeRecord.halfHeight] = halfHeight;
-  }
-}
-
-interface SizedRows {
-  readonly dimensions: Float64Array;
-  readonly scales: ArrayLike<number>;
-}
-
-/** Works as the engine's `bodiesAdd()` does, for rows whose dimensions replace those of the kind's collider. */
-export function addResized(core: Core, spec: BodySpec, rows: SizedRows, start: number, end: number): number {
+/** Returns a function that checks a row's collider, and stages it in place of the kind's, which has been staged. */
+export function stagerOf(core: Core, spec: BodySpec, dimensions: Float64Array, scales: ArrayLike<number>) {
   if (spec.colliders.length !== 1) throw damaged('a body has dimensions, but not exactly one collider');
-  return core.memory.borrow(call, 8 * SavedSizeRecord.stride * (end - start), (address) => {
-    writeSizes(core, spec, rows, start, end, address / 8);
-    return core.wasm.loadResizedBodies(address, end - start);
-  });
+  const collider = { ...spec.colliders[0] };
+  return (row: number): void => {
+    collider.shape = shapeAt(collider.shape, dimensions, row);
+    checkColliderOnBody(core, call, collider, spec, scales, 3 * row);
+    const { size, halfHeight = 0 } = definitionOf(collider.shape);
+    const numbers = core.memory.argumentBuffer;
+    put(numbers, ArgumentRecord.collider + ColliderRecord.size, size);
+    numbers[ArgumentRecord.collider + ColliderRecord.halfHeight] = halfHeight;
+    if (!core.wasm.colliderStage(0)) throw outOfMemory(call);
+  };
 }

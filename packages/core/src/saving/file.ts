@@ -1,7 +1,5 @@
 // The container of a save, as docs/save-format.md describes it: a header, then tagged chunks.
-
 import { checksumOf } from '../runtime/checksum.ts';
-import { encodeText } from '../runtime/text.ts';
 import { EngineError, show } from '../validation/errors.ts';
 
 /** As in PNG, the first byte is not text, and the last four show when a transfer has changed line endings. */
@@ -39,7 +37,7 @@ export function writeFile(chunks: Record<string, readonly ArrayBufferView[]>): U
   const view = new DataView(bytes.buffer);
   let at = chunksAt;
   for (const [tag, parts] of Object.entries(chunks)) {
-    bytes.set(encodeText(tag), at);
+    bytes.set(new TextEncoder().encode(tag), at);
     view.setUint32(at + 4, lengthOf(parts), true);
     at += chunkHeaderLength;
     for (const part of parts) {

@@ -1,4 +1,4 @@
-// A system of particles is written as its material, its shape at rest and the motion of its vertices, in SI units.
+// A cloth, a rope or a fluid is written as its material, its shape at rest and the motion of its vertices, in SI units.
 import {
   ArgumentRecord,
   ClothRecord,
@@ -6,7 +6,6 @@ import {
   noId,
   SavedPinRecord,
   SavedSystemRecord,
-  SoftBodyRecord,
   SystemRecord,
 } from '../generated/abi.ts';
 import type { EngineInstance } from '../runtime/instance.ts';
@@ -29,16 +28,7 @@ import {
 } from './fields.ts';
 import { call } from './file.ts';
 import { type ArrayReader, type Entry, entryOf } from './json.ts';
-import {
-  maxParticles,
-  maxResolution,
-  ParticleSystem,
-  type SkinDefinition,
-  type SystemDefinition,
-  skinStride,
-  systemKindOf,
-  withArrays,
-} from './particle-system.ts';
+import { maxParticles, ParticleSystem, type SystemDefinition, withArrays } from './particle-system.ts';
 
 const { bulk } = ArgumentRecord;
 const anywhere = within(greatestDistance);
@@ -68,23 +58,6 @@ const fluidFields = {
   tension: scalar(FluidRecord.tension, range(0, 100)),
   stickiness: scalar(FluidRecord.stickiness, range(0, 1e3)),
 };
-
-const softBodyFields = {
-  friction: scalar(SoftBodyRecord.system + SystemRecord.friction, limits.friction),
-  mass: scalar(SoftBodyRecord.mass, range(0, limits.mass.max)),
-  density: scalar(SoftBodyRecord.density, between(0.01, 1e6)),
-  elasticity: scalar(SoftBodyRecord.elasticity, between(0, 1e12)),
-  poissonRatio: scalar(SoftBodyRecord.poissonRatio, range(0, 0.499)),
-  dampingRatio: scalar(SoftBodyRecord.dampingRatio, range(0, 1)),
-};
-
-/** The layout of each kind's record, and the fields of its material. */
-const kinds = {
-  cloth: [ClothRecord, clothFields],
-  rope: [ClothRecord, clothFields],
-  softBody: [SoftBodyRecord, softBodyFields],
-  fluid: [FluidRecord, fluidFields],
-} as const;
 
 /** Calls `fill` with the addresses of room for the arrays, and then copies what it has left there into them. */
 function readArrays(engine: EngineInstance, saveCall: string, arrays: ArrayBufferView[], fill: (at: number[]) => void) {
@@ -125,16 +98,16 @@ export function writeSystems(engine: EngineInstance, saveCall: string, capture: 
   const systems = capture.systems.map((system, order) => ({ system, order }));
   systems.sort((a, b) => a.system.systemIndex - b.system.systemIndex);
   return systems.map(({ system: { systemIndex, definition, layers }, order }) => {
-    const { record, points, indices, normals } = definition;
+    const { record, points, indices } = definition;
     const [positions, velocities] = [0, 1].map(() => new Float32Array(3 * wasm.saveVertexCount(systemIndex)));
     readArrays(engine, saveCall, [positions, velocities], (at) => wasm.saveSystem(systemIndex, at[0], at[1]));
     const state = memory.argumentBuffer.slice(bulk, bulk + SavedSystemRecord.stride);
     const vectorAt = (at: number): number[] => Array.from(state.subarray(at, at + 3));
-    const kind = systemKindOf(definition);
-    const [{ system: common }, fields] = kinds[kind];
+    const common = points ? ClothRecord.system : FluidRecord.system;
     const entry = {
-      ...{ kind, order, layers, positions, velocities },
-      material: describe(fields, record, 0),
+      kind: indices ? 'cloth' : points ? 'rope' : 'fluid',
+      ...{ order, layers, positions, velocities },
+      material: describe(points ? clothFields : fluidFields, record, 0),
       canSleep: record[common + SystemRecord.canSleep] !== 0,
       substeps: record[common + SystemRecord.substeps] || undefined,
       origin: vectorAt(SavedSystemRecord.origin),
@@ -142,31 +115,18 @@ export function writeSystems(engine: EngineInstance, saveCall: string, capture: 
     };
     if (!points)
       return { ...entry, capacity: record[FluidRecord.capacity], springs: writeSprings(engine, saveCall, systemIndex) };
-    const pins = writePins(engine, saveCall, systemIndex, rows);
-    if (normals) return { ...entry, points, indices, normals, pins, resolution: record[SoftBodyRecord.resolution] };
     return {
-      ...{ ...entry, points, indices, pins, skin: definition.skin },
+      ...{ ...entry, points, indices },
       selfCollision: record[ClothRecord.selfCollision] !== 0,
       wind: state[SavedSystemRecord.hasAir] ? vectorAt(SavedSystemRecord.wind) : undefined,
+      pins: writePins(engine, saveCall, systemIndex, rows),
     };
   });
 }
 
-function readSkin(value: unknown, count: number, arrays: ArrayReader): SkinDefinition | undefined {
-  if (value === undefined) return undefined;
-  const skin = entryOf('skin', value);
-  const joints = arrays.read('skin.joints', skin.joints, 'u32').slice();
-  checkInteger(call, 'the number of skin.joints', joints.length, range(1, 65_536));
-  const vertices = arrays.read('skin.vertices', skin.vertices, 'f32', skinStride * count).slice();
-  const [distance, weight, bone] = [range(0, Infinity), range(0, 1), range(0, joints.length - 1)];
-  const ranges = [anywhere, anywhere, anywhere, distance, weight, weight, weight, weight, bone, bone, bone, bone];
-  for (let i = 0; i < vertices.length; i++) checkNumber(call, 'skin.vertices', vertices[i], ranges[i % skinStride]);
-  return { vertices, joints };
-}
-
 function readDefinition(core: Core, entry: Entry, arrays: ArrayReader): SystemDefinition {
-  const kind = checkChoice(call, 'the kind of particles', entry.kind, kinds);
-  const [Record, fields] = kinds[kind];
+  const kind = checkChoice(call, 'the kind of particles', entry.kind, { cloth: 0, rope: 0, fluid: 0 });
+  const [Record, fields] = kind === 'fluid' ? [FluidRecord, fluidFields] : [ClothRecord, clothFields];
   const record = new Float64Array(Record.stride);
   fillRecord('material', fields, entryOf('material', entry.material), record, 0);
   const { substeps = 0 } = entry;
@@ -185,14 +145,9 @@ function readDefinition(core: Core, entry: Entry, arrays: ArrayReader): SystemDe
     record[FluidRecord.capacity] = checkInteger(call, 'capacity', entry.capacity, range(1, maxParticles));
     return { record };
   }
-  const mass = record[kinds[kind][0].mass];
-  if (mass !== 0) checkNumber(call, 'mass', mass, limits.mass);
-  if (kind === 'softBody') {
-    record[SoftBodyRecord.resolution] = checkInteger(call, 'resolution', entry.resolution, range(0, maxResolution));
-  } else {
-    record[ClothRecord.isRope] = Number(kind === 'rope');
-    record[ClothRecord.selfCollision] = Number(checkBoolean(call, 'selfCollision', entry.selfCollision));
-  }
+  if (record[ClothRecord.mass] !== 0) checkNumber(call, 'mass', record[ClothRecord.mass], limits.mass);
+  record[ClothRecord.isRope] = Number(kind === 'rope');
+  record[ClothRecord.selfCollision] = Number(checkBoolean(call, 'selfCollision', entry.selfCollision));
   const coordinates = within((1.001 * core.limits.coordinate.max) / core.unitsPerMetre);
   const points = checkArray('points', arrays.read('points', entry.points, 'f64').slice(), coordinates);
   const count = countOf('points', points, 3);
@@ -200,9 +155,7 @@ function readDefinition(core: Core, entry: Entry, arrays: ArrayReader): SystemDe
   if (kind === 'rope') return { record, points };
   const indices = checkArray('indices', arrays.read('indices', entry.indices, 'u32').slice(), range(0, count - 1));
   checkCount(call, 'triangles', countOf('indices', indices, 3), 4 * maxParticles);
-  if (kind === 'cloth') return { record, points, indices, skin: readSkin(entry.skin, count, arrays) };
-  const normals = checkArray('normals', arrays.read('normals', entry.normals, 'f32', 3 * count).slice(), within(1.001));
-  return { record, points, indices, normals };
+  return { record, points, indices };
 }
 
 function readPins(core: Core, systemIndex: number, pins: Entry, arrays: ArrayReader, bodies: BodyReader): void {
@@ -239,8 +192,7 @@ function readSystem(core: Core, entry: Entry, arrays: ArrayReader, bodies: BodyR
   const definition = readDefinition(core, entry, arrays);
   const system = new ParticleSystem(core, call, definition, entryOf('layers', entry.layers));
   const { systemIndex } = system;
-  const length = definition.points && 3 * core.wasm.saveVertexCount(systemIndex);
-  const positions = arrays.read('positions', entry.positions, 'f32', length);
+  const positions = arrays.read('positions', entry.positions, 'f32', definition.points?.length);
   const velocities = arrays.read('velocities', entry.velocities, 'f32', positions.length);
   checkArray('positions', positions, anywhere);
   checkArray('velocities', velocities, within(greatestSpeed));

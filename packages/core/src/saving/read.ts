@@ -1,8 +1,6 @@
 // Reads a file, and builds its world by the calls that check a user's own arguments. Nothing in the file is trusted.
-
 import { checkLayers } from '../bodies/layers.ts';
 import { ArgumentRecord } from '../generated/abi.ts';
-import { decodeText } from '../runtime/text.ts';
 import { applyBounds, applySleep, defaultSubsteps, type WorldOptions } from '../settings/options.ts';
 import type { Shape } from '../shapes/shape.ts';
 import { checkChoice, checkInteger, checkNumber, checkOptions, checkVec3 } from '../validation/checks.ts';
@@ -82,7 +80,7 @@ export class SavedFile {
     const [text, data, caches] = [chunks.get('SCEN'), chunks.get('DATA'), chunks.get('cach')];
     if (!text || !data) throw damaged('it has no scene');
     // A decoder takes no shared memory in some runtimes.
-    const scene = entryOf('the scene', JSON.parse(decodeText(text.slice())));
+    const scene = entryOf('the scene', JSON.parse(new TextDecoder().decode(text.slice())));
     checkOptions(call, 'the scene', scene, sceneKeys);
     this.#scene = scene;
     this.#shapes = entriesOf('shapes', scene.shapes);

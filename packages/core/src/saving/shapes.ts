@@ -1,11 +1,9 @@
 // Describes each shape once, by what it was made from, and makes it again.
-
 import { maxHullCorners } from '../generated/abi.ts';
 import { checkHeights, checkHoles, gridShape } from '../meshes/heightfield.ts';
 import { maxPartCount, partOf, partsShape, relativeDensityRange } from '../meshes/parts.ts';
 import { drawnHull, findBadIndex, hasArea, meshShape } from '../meshes/triangle-mesh.ts';
 import { checksumOf } from '../runtime/checksum.ts';
-import { encodeText } from '../runtime/text.ts';
 import { convexHull } from '../shapes/hull.ts';
 import { checkPoints } from '../shapes/points.ts';
 import { box, capsule, cone, cylinder, plane, sphere } from '../shapes/primitives.ts';
@@ -42,7 +40,7 @@ function fingerprintOf(shape: Shape): number {
   let fingerprint = fingerprints.get(shape);
   if (fingerprint === undefined) {
     const writer = new SceneWriter();
-    const text = encodeText(writer.textOf(describeShape(definitionOf(shape))));
+    const text = new TextEncoder().encode(writer.textOf(describeShape(definitionOf(shape))));
     fingerprint = checksumOf(new Int32Array(writeFile({ SCEN: [text], DATA: writer.arrays }).buffer)) >>> 0;
     fingerprints.set(shape, fingerprint);
   }

@@ -75,7 +75,6 @@ function optionsOf({ record, wheels, forward, up }: VehicleSpec): Entry {
 }
 
 export function writeVehicles({ wasm, memory }: EngineInstance, capture: Capture, rows: Int32Array): Entry[] {
-  if (wasm.saveVehicle(0) === noId) return [];
   const chassis = capture.bodies.bodies.filter(({ spec }) => 'vehicle' in spec);
   const specs = new Map(chassis.map(({ bodyIndex, spec }) => [bodyIndex, (spec as ChassisSpec).vehicleSpec]));
   const entries: Entry[] = [];

@@ -1,10 +1,10 @@
 // The secondary wasm module of saving, and the instances that it is linked into.
 import type { Exports } from '../generated/abi.ts';
+import { pages } from '../generated/pages.ts';
 import * as secondary from '../generated/secondary-saving.ts';
 import { unpack } from '../runtime/load.ts';
 import { Memory } from '../runtime/memory.ts';
 import { type Linkable, link } from '../runtime/secondary.ts';
-import { createSharedMemory } from '../runtime/shared-memory.ts';
 import { outOfMemory } from '../validation/errors.ts';
 import type { Capture } from './capture.ts';
 
@@ -27,9 +27,8 @@ export function linkSaving(engine: Linkable, call: string): void {
 /** Returns a new instance of the engine that goes on from a copy of another's memory, and never steps. */
 export async function instanceOver({ core }: Capture, bytes: Uint8Array): Promise<Linkable> {
   const isShared = WebAssembly.Module.imports(core.module).length > 0;
-  const memory = isShared ? createSharedMemory() : undefined;
-  if (isShared && !memory) throw outOfMemory('World.save');
-  const { exports } = await WebAssembly.instantiate(core.module, memory && { env: { memory } });
+  const imports = isShared ? { env: { memory: new WebAssembly.Memory({ ...pages, shared: true }) } } : undefined;
+  const { exports } = await WebAssembly.instantiate(core.module, imports);
   const wasm = exports as unknown as Exports;
   try {
     wasm.memory.grow((bytes.length - wasm.memory.buffer.byteLength) / pageSize);

@@ -1,9 +1,7 @@
 // Writes a world as a file. docs/save-format.md describes the result.
-
 import { ArgumentRecord, SavedWorldRecord } from '../generated/abi.ts';
 import type { EngineInstance } from '../runtime/instance.ts';
 import type { Linkable } from '../runtime/secondary.ts';
-import { encodeText } from '../runtime/text.ts';
 import { outOfMemory } from '../validation/errors.ts';
 import { writeBodies } from './bodies.ts';
 import type { Capture } from './capture.ts';
@@ -45,26 +43,27 @@ export function writeWorld(capture: Capture, engine: Linkable, stepCount: number
   const world = { ...capture.settings, ...engineSettings(engine), stepCount };
   const shapes = new ShapeList(capture.omitted);
   const list = new KindList(engine, shapes);
-  const { table: bodies, bodyIndices, rows, characters } = writeBodies(engine, call, capture, list);
+  const { table: bodies, bodyIndices, rows } = writeBodies(engine, call, capture, list);
   const { table: joints, kinds: jointKinds, jointIndices } = writeJoints(engine, capture, rows);
   const writer = new SceneWriter();
   const extensions = capture.extensions?.((shape) => shapes.indexOf(shape));
   const text = writer.textOf({
     ...{ world, shapes: shapes.entries, colliders: list.colliders.entries, kinds: list.kinds.entries },
     ...{ bodies, jointKinds, joints },
-    characters: writeCharacters(engine, characters, rows),
+    characters: writeCharacters(engine, capture, rows),
     vehicles: writeVehicles(engine, capture, rows),
     particles: writeSystems(engine, call, capture, rows),
     extensions,
   });
 
+  const encoder = new TextEncoder();
   try {
     const length = withArrays(engine, call, [bodyIndices, jointIndices], ([bodiesAt, jointsAt]) =>
       wasm.saveCaches(bodiesAt, bodyIndices.length, jointsAt, jointIndices.length),
     );
     if (length < 0) throw outOfMemory(call);
     const caches = new Uint8Array(memory.u8.buffer, memory.argumentBuffer[ArgumentRecord.bulk], length);
-    return writeFile({ SCEN: [encodeText(text)], DATA: writer.arrays, cach: [encodeText(buildId), caches] });
+    return writeFile({ SCEN: [encoder.encode(text)], DATA: writer.arrays, cach: [encoder.encode(buildId), caches] });
   } finally {
     wasm.saveEnd();
   }

@@ -7,9 +7,8 @@ import { limits, type Range, range } from '../validation/limits.ts';
 import type { Vec3 } from '../validation/vectors.ts';
 
 /**
- * The thresholds for sleep. A group of touching or jointed bodies falls asleep once they have all been at rest for
- * `seconds`. By default, a body is at rest when it stays very close to one pose. If you give either speed, a body is at
- * rest whenever it is slower than that.
+ * The thresholds for sleep. An island falls asleep once all its bodies have been at rest for `seconds`. By default a
+ * body is at rest only in equilibrium. If you give either speed, the speeds alone decide.
  */
 export interface SleepOptions {
   /** The linear speed below which a body is at rest. Characters and particles use 0.05 m/s by default. */
@@ -30,30 +29,22 @@ export interface WorldOptions {
   /** The length of a step in seconds. The default is 1/60. */
   timestep?: number;
   /**
-   * The smallest number of substeps into which the solver divides each step, up to 256. More substeps make stacks and
-   * joints stiffer, and a tall stack or a heavy load gets more by itself. The default is 4, or 12 with XPBD.
+   * The least number of solver substeps in each step, up to 256. An island with a tall stack or a heavy load takes more.
+   * The default is 4, or 12 under XPBD.
    */
   substeps?: number;
   /** The largest number of steps that one `update()` runs. The default is 8. */
   maxStepsPerFrame?: number;
-  /**
-   * The solver, `'soft-step'` by default. `'xpbd'` is slower and less exact, so use it only to match another program.
-   */
+  /** The solver, `'soft-step'` by default. `'xpbd'` is slower and less exact, and is for matching other programs. */
   solver?: 'soft-step' | 'xpbd';
   /** Whether bodies fall asleep, or the thresholds at which they do. The default is true. */
   sleep?: boolean | SleepOptions;
   /**
-   * A box in world space, such as a Box3, that catches bodies which fall off the level. When a moving body's centre of
-   * mass leaves it, the body is disabled and `outOfBounds` is sent. Its sides may be infinite. By default there is
-   * none.
+   * A box in world space, such as a Box3, whose sides may be at infinity. A moving body whose centre of mass leaves it is
+   * disabled, with an `outOfBounds` event. By default there is none.
    */
-  bounds?: {
-    /** The corner with the lowest x, y and z. */
-    min: Vec3;
-    /** The corner with the highest x, y and z. */
-    max: Vec3;
-  };
-  /** The speed above which a collision sends an `impact` event. The default is 1 m/s, which is a fall of 5 cm. */
+  bounds?: { min: Vec3; max: Vec3 };
+  /** The closing speed above which a blow is an `impact` event. The default is 1 m/s, which is a fall of 5 cm. */
   impactThreshold?: number;
   /**
    * The number of your units in a metre: 1 by default, or 100 for a scene in centimetres. Every length that goes in or

@@ -40,16 +40,11 @@ function noArea(call: string, count: number): EngineError {
 }
 
 /**
- * Returns the smallest convex shape around some points. Give the points in metres, either as flat numbers (x, y, z, x,
- * y, z, …) or as vectors. If they all lie in one plane, the hull gets a small thickness.
+ * Returns the convex hull of points in metres, given as flat numbers (x, y, z, x, y, z, …) or as Vec3s. Coplanar points
+ * are given a small thickness. The hull is simplified to at most `maxCorners` vertices, which is from 4 to 255 and 48
+ * by default.
  */
-export function convexHull(
-  points: ArrayLike<number> | ArrayLike<Vec3>,
-  options: {
-    /** The hull is simplified to at most this many corners, from 4 to 255. The default is 48. */
-    maxCorners?: number;
-  } = {},
-): Shape {
+export function convexHull(points: ArrayLike<number> | ArrayLike<Vec3>, options: { maxCorners?: number } = {}): Shape {
   const kind = 'convexHull';
   checkOptions(kind, 'options', options, optionKeys);
   const { maxCorners = 48 } = options;

@@ -9,25 +9,23 @@ export interface WheelOptions {
   radius: number;
   /** The width of the tread in metres. The default is 0.6 of the radius. */
   width?: number;
-  /** Whether `steering` turns the wheel. If no wheel sets this to true, the front ones are steered. */
+  /** Whether `steering` turns the wheel. Unless some wheel is given `true`, the front ones are steered. */
   steered?: boolean;
-  /** Whether the engine drives the wheel. If no wheel sets this to true, all are driven. */
+  /** Whether the engine drives the wheel. Unless some wheel is given `true`, all are driven. */
   driven?: boolean;
   /** The tyre's friction, which is combined with the ground's as that of a collider is. The default is 1. */
   friction?: number;
 }
 
-/**
- * The springs and dampers of the whole vehicle. Each wheel's spring is computed from these and the load on the wheel.
- */
+/** The springs and dampers. They are given for the whole vehicle, and each wheel's follow from the load on it. */
 export interface SuspensionOptions {
   /** The frequency at which the chassis bounces. The default follows from the vehicle's size, and is 1.6 for a car. */
   hertz?: number;
-  /** How quickly the bouncing dies away. At 1 the chassis settles without a bounce. The default is 0.5. */
+  /** At 1 the chassis settles without a bounce. The default is 0.5. */
   dampingRatio?: number;
   /** How far a wheel can rise before it meets its bump stop, in metres. The default is 0.75 of the wheels' radius. */
   travel?: number;
-  /** How much the anti-roll bars resist leaning, as a multiple of the springs' stiffness. The default is 1. */
+  /** The stiffness that the anti-roll bars add against roll, as a share of the springs' own. The default is 1. */
   antiRoll?: number;
 }
 
@@ -36,8 +34,8 @@ export interface EngineOptions {
   /** The engine's torque in N·m. By default it pushes with 0.7 of the vehicle's weight in first gear. */
   torque?: number;
   /**
-   * From 1 to 16 fractions of `torque`, at evenly spaced engine speeds from zero to `maxRpm`. The default is `[0.8,
-   * 0.9, 1, 1, 0.85]`.
+   * From 1 to 16 shares of `torque`, at evenly spaced engine speeds from zero to `maxRpm`. The default is
+   * `[0.8, 0.9, 1, 1, 0.85]`.
    */
   torqueCurve?: readonly number[];
   /** The engine's greatest speed, in revolutions a minute. The default is 6,500. */
@@ -52,10 +50,7 @@ export interface EngineOptions {
    * Reverse has the ratio of the first.
    */
   gears?: readonly number[];
-  /**
-   * How strongly the driven wheels are made to turn together, from 0 for open differentials to 1 for locked ones. The
-   * default is 0.4, which is a limited slip.
-   */
+  /** From 0 for open differentials to 1 for locked ones. The default is 0.4, which is a limited slip. */
   differentialLock?: number;
 }
 
@@ -66,8 +61,8 @@ export interface VehicleOptions {
   /** From 1 to 64 wheels. */
   wheels: readonly WheelOptions[];
   /**
-   * The direction of travel, in world space. The default is the chassis's local +z. If that points up, the default is
-   * the world's +z, or the chassis's +x if the world's +z points up too.
+   * The direction of travel, in world space. The default is the chassis's own +z. If that is `up`, it is the world's
+   * +z, and if that is too, the chassis's +x.
    */
   forward?: Vec3;
   /**
@@ -79,7 +74,7 @@ export interface VehicleOptions {
   suspension?: SuspensionOptions;
   /** The engine, the gearbox and the differentials. */
   engine?: EngineOptions;
-  /** The torque of each wheel's brake, in N·m. The default is a little more than it takes to lock the wheel. */
+  /** The torque of each wheel's brake, in N·m. By default it is a little more than the tyre can pass on. */
   brakeTorque?: number;
   /** Whether there are anti-lock brakes, traction control and stability control. The default is true. */
   assists?: boolean;

@@ -4,7 +4,6 @@ import type { BodyState } from '../bodies/body-state.ts';
 import { ArgumentRecord, type Exports, VehicleControl, VehicleStateRecord } from '../generated/abi.ts';
 import { checkNumber, checkOptions } from '../validation/checks.ts';
 import { EngineError, invalid, outOfMemory } from '../validation/errors.ts';
-import { label } from '../validation/label.ts';
 import { type Range, range } from '../validation/limits.ts';
 import type { Core } from '../world/core.ts';
 import { ChassisFrame } from './chassis-frame.ts';
@@ -41,7 +40,6 @@ export class Vehicle<B extends Body = Body> {
   /** Vehicles come from `World.addVehicle()`. */
   constructor(chassis: BodyState, wheelCount: number) {
     this.#chassis = chassis;
-    label(this, `vehicle of body ${chassis.id}`);
     const owner = { chassis, enter: (call: string) => this.#enter(call) };
     this.wheels = Object.freeze(Array.from({ length: wheelCount }, (_, index) => new Wheel<B>(owner, index)));
   }
@@ -56,7 +54,7 @@ export class Vehicle<B extends Body = Body> {
     return this.#chassis.isRemoved || vehicleOn(this.#chassis) !== this;
   }
 
-  /** The accelerator, from -1 for full power in reverse to 1 for full power ahead. It starts at 0. */
+  /** From -1 for full power in reverse to 1 for full power ahead. It starts at 0. */
   get throttle(): number {
     return this.#read('Vehicle.throttle', VehicleStateRecord.controls + VehicleControl.throttle);
   }
@@ -64,7 +62,7 @@ export class Vehicle<B extends Body = Body> {
     this.#control('Vehicle.throttle', 'throttle', throttle, throttles);
   }
 
-  /** The foot brake, from 0 to 1, which acts on every wheel. It starts at 0. */
+  /** From 0 to 1, on every wheel. It starts at 0. */
   get brake(): number {
     return this.#read('Vehicle.brake', VehicleStateRecord.controls + VehicleControl.brake);
   }
@@ -72,7 +70,7 @@ export class Vehicle<B extends Body = Body> {
     this.#control('Vehicle.brake', 'brake', brake, pedals);
   }
 
-  /** The handbrake, from 0 to 1. It locks the rear wheels, and below 3 m/s the others too. It starts at 0. */
+  /** From 0 to 1. It locks the rear wheels, and below 3 m/s the others too. It starts at 0. */
   get handbrake(): number {
     return this.#read('Vehicle.handbrake', VehicleStateRecord.controls + VehicleControl.handbrake);
   }

@@ -1,7 +1,6 @@
 import type { Body } from '../bodies/body.ts';
 import type { BodyState } from '../bodies/body-state.ts';
 import { ArgumentRecord, type Exports, noId, WheelStateRecord } from '../generated/abi.ts';
-import { label } from '../validation/label.ts';
 import { returnVec3, type XYZ } from '../validation/vectors.ts';
 
 /** What a wheel needs of its vehicle. */
@@ -20,7 +19,6 @@ export class Wheel<B extends Body = Body> {
   constructor(owner: WheelOwner, index: number) {
     this.#owner = owner;
     this.#index = index;
-    label(this, `wheel ${index} of body ${owner.chassis.id}`);
   }
 
   /** Whether the wheel touches something. It is false until the first step. */

@@ -5,7 +5,6 @@ import { Layers } from '../bodies/layers.ts';
 import { Events } from '../events/events.ts';
 import { type Exports, Method } from '../generated/abi.ts';
 import { Joints } from '../joints/joints.ts';
-import type { Excludable } from '../queries/arguments.ts';
 import { createHit, type Hit } from '../queries/hits.ts';
 import { DeferredError } from '../runtime/callbacks.ts';
 import { modules } from '../runtime/load.ts';
@@ -33,10 +32,6 @@ export class Core implements Linkable {
   createHit = createHit;
   /** Writes those further properties to a hit in the user's target. */
   extendHit: ((hit: Hit) => void) | undefined = undefined;
-  /** The world's object, once it has been made. */
-  world: object | undefined = undefined;
-  /** What `exclude` takes each cloth and its stand-in body for. It is undefined until the world has had particles. */
-  cloths: WeakMap<object, Excludable> | undefined = undefined;
   /** A worker world sets this, since the engine that it must save is the worker's. */
   copyEngine: (() => Promise<EngineCopy>) | undefined;
   /** The value that `stats.matricesWritten` reports. */

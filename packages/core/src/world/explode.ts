@@ -8,11 +8,11 @@ import type { Core } from './core.ts';
 export interface ExplosionOptions {
   /** The centre of the explosion, in world space. */
   center: Vec3;
-  /** The distance in metres at which the impulse has fallen to zero. It falls linearly. */
+  /** The distance in metres at which the impulse has fallen, linearly, to nothing. */
   radius: number;
-  /** The impulse at the centre, in N·s for each m² of a body that faces it. A negative impulse pulls bodies in. */
+  /** The impulse at the centre, in N·s for each m² that faces it. A negative one pulls. */
   impulse: number;
-  /** The layers to push. The default is all of them. Scenery shields bodies whatever layers it is in. */
+  /** The layers to push. The default is all of them. Scenery shields whatever its layers. */
   collidesWith?: readonly string[];
 }
 

@@ -13,8 +13,8 @@ export interface LoadOptions extends Pick<WorldOptions, 'threads' | 'wasm'> {
   /** The shapes that `save()` left out, under the same names. None by default. */
   shapes?: Readonly<Record<string, Shape>>;
   /**
-   * Whether to use the caches in the save, so that the world continues exactly as the saved one would have. The default
-   * is true. The caches are ignored anyway if another release wrote them, or if one of `shapes` has changed.
+   * Whether to use the save's caches, with which the world goes on to the bit. True by default. They are dropped anyway
+   * if another release wrote them, or if one of `shapes` has changed.
    */
   exact?: boolean;
 }
@@ -61,9 +61,9 @@ export async function loadCore<W>(
 }
 
 /**
- * Creates a world from the bytes of `World.save()`. Ids are kept, and so is any `userData` that is JSON. In the release
- * that saved it, the world continues exactly as the saved one would have. It is safe to load untrusted bytes. If they
- * are cut off, changed or from a later release, it rejects with an `EngineError` whose code is `load-failed`.
+ * Makes a new world from the bytes of `World.save()`. Ids are kept, and `userData` where it is JSON. In the release that
+ * saved it, the world goes on to the bit. Bytes that are cut off, changed or from a later release are an `EngineError`
+ * with the code `load-failed`, and may safely come from a stranger.
  */
 export function loadWorld(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): Promise<World> {
   return loadCore(bytes, options, (loaded) => {

@@ -76,7 +76,6 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
     const { substeps = defaultSubsteps[options.solver ?? 'soft-step'], maxStepsPerFrame = 8, sleep = true } = options;
     const { impactThreshold = core.unitsPerMetre } = options;
     this.#core = core;
-    core.world = this;
     this.#queries = new Queries(core);
     this.stats = statsOf(core);
     try {
@@ -113,9 +112,7 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
     return this.#core.threads;
   }
 
-  /**
-   * The smallest number of solver substeps in each step, from 1 to 256. More substeps make stacks and joints stiffer.
-   */
+  /** The least number of solver substeps in each step, from 1 to 256. */
   get substeps(): number {
     return this.#substeps;
   }
@@ -123,7 +120,7 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
     this.#setSubsteps('World.substeps', value);
   }
 
-  /** The speed above which a collision sends an `impact` event, in m/s. The default is 1. */
+  /** The closing speed above which a blow is an `impact` event, in m/s. The default is 1. */
   get impactThreshold(): number {
     this.#core.enter('World.impactThreshold');
     return this.#impactThreshold;
@@ -165,7 +162,7 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
     return this.#core.enter('World.bodyCount').worldBodyCount();
   }
 
-  /** The number of joints, including those between bodies that cannot move. */
+  /** The number of joints, including idle ones. */
   get jointCount(): number {
     return this.#core.enter('World.jointCount').jointCount();
   }
@@ -192,7 +189,7 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
     applySleep(this.#core, 'World.setSleep', sleep);
   }
 
-  /** Adds a body that has no three.js object. Queries find it immediately, without waiting for a step. */
+  /** Adds a body, which queries see at once. */
   addBody(options: BodyOptions): B {
     const call = 'World.addBody';
     const core = this.#core;
@@ -228,7 +225,7 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
     return getDriveTargets(this.#core, 'World.getDriveTargets', joints, target) as T;
   }
 
-  /** Returns a new array of all the bodies, oldest first. This creates a `Body` for each instance that has none yet. */
+  /** Returns every body, oldest first, in a new list. Each instance gets its object, if it has none yet. */
   bodies(): B[] {
     this.#core.enter('World.bodies');
     return this.#core.bodies.list() as B[];
@@ -258,9 +255,8 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
   }
 
   /**
-   * Gives an instant push away from `center` to every dynamic body within `radius`, in proportion to the area that
-   * faces the blast. Static and kinematic bodies shield what is behind them. Sleeping bodies wake up, and characters
-   * are knocked back.
+   * Pushes every dynamic body within `radius` away from `center`, at once and by the area that it turns to the blast.
+   * Static and kinematic bodies shield what is behind them. Sleepers wake, and characters are knocked back.
    */
   explode(options: ExplosionOptions): void {
     explode(this.#core, options);
@@ -284,17 +280,16 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
   }
 
   /**
-   * Advances the world by the seconds since the last frame. Call it once in each frame. It runs the fixed steps that
-   * are due, and returns their number. Steps beyond `maxStepsPerFrame` are dropped, so the world does not race to catch
-   * up after a pause.
+   * Adds `deltaSeconds` to the clock, runs the steps that are due, and returns their number. Steps beyond
+   * `maxStepsPerFrame` are dropped, so the world never races to catch up after a pause.
    */
   update(deltaSeconds: number): number {
     return this.#core.stepper.update(deltaSeconds);
   }
 
   /**
-   * Returns the first hit along a ray, or null. `direction` may have any length but zero. A ray hits cloth too, but
-   * not a solid that it starts in. The hit is written into `target`, if that is given.
+   * Returns the first hit along a ray, or null. `direction` may have any length but zero. A ray does not hit a solid
+   * that it starts in. The hit is written into `target`, if that is given.
    */
   castRay<T extends HitTarget = H>(
     origin: Vec3,
@@ -324,8 +319,8 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
   }
 
   /**
-   * Sweeps a convex shape along a line and returns its first hit, or null. If the shape starts inside a collider, it
-   * hits that at distance 0. If you pass a `target`, the hit is written into it.
+   * Sweeps a convex shape and returns its first hit, or null. A collider that it overlaps at `origin` is hit at
+   * distance 0. The hit is written into `target`, if that is given.
    */
   castShape<T extends HitTarget = H>(
     shape: Shape,
@@ -403,9 +398,9 @@ export class World<B extends Body = Body, H extends Hit<B> = Hit<B>> {
   }
 
   /**
-   * Saves the world as it is now, as bytes that `loadWorld()` can load in any runtime and any later release. They hold
-   * everything that is simulated, and any `userData` that is JSON, but no listeners, plugins or behaviours. You may
-   * change or dispose of the world before the promise resolves, unless it is a worker world.
+   * Returns the world as it is now, as bytes for `loadWorld()` in any runtime and any later release. They hold all that
+   * is simulated, and each `userData` that is JSON. Listeners, plugins and behaviours are left out. The world may be
+   * changed or disposed of without waiting, unless it is a worker world.
    */
   save(options: SaveOptions = {}): Promise<Uint8Array> {
     return saveWorld(this.#core, this, options);
@@ -483,8 +478,8 @@ export type SynchronousMember =
   | 'restore';
 
 /**
- * The methods that every kind of world has, including a worker world. It leaves out queries, plugins and rollback. Use
- * it as the parameter type of a function that only builds or changes a world.
+ * What every world can do, including one in a worker: all but queries, plugins and rollback. A function that only
+ * builds or changes a world should ask for this type.
  */
 export type WorldCommands<B extends Body = Body> = Omit<World<B>, SynchronousMember>;
 
@@ -493,9 +488,7 @@ export function coreOf(value: unknown): Core | undefined {
   return typeof value === 'object' && value !== null ? readCore(value) : undefined;
 }
 
-/**
- * Creates a world, which has its own WebAssembly memory. The first call loads the engine, which needs no configuration.
- */
+/** Creates a world with a memory of its own. The first call loads the engine, which needs no configuration. */
 export async function createWorld(options: WorldOptions = {}): Promise<World> {
   return new World(await createCore(options), options);
 }

@@ -1,6 +1,5 @@
 // Splits a .glb or .gltf file into its JSON and its binary chunk. The format is told from the content, not from the
 // file's name.
-import { TextDecoder } from 'node:util';
 import type { Document } from './structure.ts';
 
 const glbMagic = 0x46546c67;

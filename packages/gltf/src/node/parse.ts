@@ -1,4 +1,3 @@
-import { TextDecoder } from 'node:util';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import type { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
 import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
@@ -11,8 +10,6 @@ const physicsExtension = /^(KHR_physics_rigid_bodies|KHR_implicit_shapes|OMI_phy
 export function parse(json: Document, buffers: (ArrayBuffer | undefined)[]): Promise<GLTF> {
   // The loader would warn of each required extension that it does not know, even those that addGLTF() supports.
   const extensionsRequired = json.extensionsRequired?.filter((name) => !physicsExtension.test(name));
-  // The loader needs this global, which Jest's jsdom environment hides.
-  globalThis.TextDecoder ??= TextDecoder as typeof globalThis.TextDecoder;
   return (
     new GLTFLoader()
       .setDRACOLoader(dracoLoader as unknown as DRACOLoader)

@@ -23,8 +23,8 @@ export interface NetClientOptions<Fields extends InputFields, Avatar extends Act
   /** Hands a packet to the transport, which may lose, delay, repeat or reorder it. */
   send(packet: Uint8Array<ArrayBuffer>): void;
   /**
-   * Creates a local copy of one of the server's bodies, and returns it. Give it the same shape, mass and settings as on
-   * the server. Return undefined to leave the body out. It is called during a step.
+   * Makes one of the server's bodies in this world, with the shape, the mass and the settings that it has there, and
+   * returns it. It returns undefined to leave the body out. It is called within a step.
    */
   spawn(spawn: Spawn): Actor | undefined;
   /**
@@ -71,9 +71,7 @@ function removeObject(actor: Actor): void {
  * world as usual. The world needs the server's scenery, gravity and timestep.
  */
 export class NetClient<const Fields extends InputFields = InputFields, Avatar extends Actor = Actor> {
-  /**
-   * The player's input, which you can write to at any time. Each step reads it, and clamps its numbers to their ranges.
-   */
+  /** The player's input. Write to it at any time: each step reads it, and holds its numbers to their ranges. */
   readonly input: Input<Fields>;
 
   readonly #core: Core;
@@ -127,15 +125,12 @@ export class NetClient<const Fields extends InputFields = InputFields, Avatar ex
     this.#clock = new PlaybackClock(world.timestep);
   }
 
-  /** What `spawn` returned for the player's own body. It is undefined until that body arrives, and for a spectator. */
+  /** What `spawn` made of the player's own body. It is undefined until that has come, and for a client that watches. */
   get avatar(): Avatar | undefined {
     return this.#avatar?.isAlive() ? (this.#avatar.actor as Avatar) : undefined;
   }
 
-  /**
-   * Receives a packet from the server, which takes effect in the next step. A malformed, stale or repeated one is
-   * ignored.
-   */
+  /** Takes a packet from the server, which shows in the next step. A malformed, stale or repeated one is ignored. */
   receive(packet: Uint8Array | ArrayBuffer): void {
     const call = 'NetClient.receive';
     const opened = this.#isDisposed ? undefined : this.#signature.open(call, packet, (reader) => this.#read(reader));

@@ -2,7 +2,7 @@
 // is then told that the body is kinematic, and it is moved along its track. Its object is not told, so the body keeps
 // the `type` and the shapes that it was made with, and is drawn as any dynamic body is.
 import type { Body, XYZ, XYZW } from '@engine/core';
-import { type BodyState, BodyType, type Core, decodeText, outOfMemory } from '@engine/core/internal';
+import { type BodyState, BodyType, type Core, outOfMemory } from '@engine/core/internal';
 import { moveTo, readScale, teleport } from '../shared/body-access.ts';
 import { type Actor, checkActor, clamp } from '../shared/controls.ts';
 import type { Pose } from '../shared/pose.ts';
@@ -211,7 +211,7 @@ export class Replicas {
 /** Returns undefined for what is not JSON. */
 function parse(data: Uint8Array): unknown {
   try {
-    return JSON.parse(decodeText(data));
+    return JSON.parse(new TextDecoder().decode(data));
   } catch {
     return undefined;
   }

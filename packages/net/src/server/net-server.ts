@@ -9,20 +9,20 @@ import { maxInterval } from '../wire/state-packet.ts';
 import { Connection, maxBurst } from './connection.ts';
 import { SharedBodies } from './shared-bodies.ts';
 
-/** The options of a `NetServer`. `Client` is whatever identifies a client in your transport, such as its socket. */
+/** The options of a `NetServer`. `Client` is whatever your transport knows a client by, such as its socket. */
 export interface NetServerOptions<Client, Fields extends InputFields, Avatar extends Actor> {
   /** Hands a packet to the transport, which may lose, delay, repeat or reorder it. */
   send(client: Client, packet: Uint8Array<ArrayBuffer>): void;
   /** How players move, which must be the same as on the clients. Without it, clients only watch. */
   controls?: Controls<Fields, Avatar>;
   /**
-   * Returns the data from which clients create a body, as up to 1,000 bytes of JSON. Return undefined to hide the body
+   * Returns the data that clients make a new body from, as up to 1,000 bytes of JSON, or undefined to keep the body
    * from them. By default every body that is not static is shared, with its `userData`.
    */
   describe?(body: Body): unknown;
-  /** How many packets each client is sent in a second. The interval is rounded to whole steps. The default is 20. */
+  /** Packets a second to each client, which is rounded to a whole number of steps for each. The default is 20. */
   sendRate?: number;
-  /** The bandwidth limit for each client, which must allow at least 300 bytes a packet. The default is 48,000. */
+  /** The budget for each client, which must allow 300 bytes a packet. The default is 48,000. */
   bytesPerSecond?: number;
 }
 

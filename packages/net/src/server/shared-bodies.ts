@@ -1,6 +1,6 @@
 // The bodies that a server shares, as they were at its last send. All clients are served from this one reading.
 import { type Body, EngineError, type World } from '@engine/core';
-import { type BodyState, type Core, encodeText, invalid, stateOf, type WorldObserver } from '@engine/core/internal';
+import { type BodyState, type Core, invalid, stateOf, type WorldObserver } from '@engine/core/internal';
 import { readPose, readScale, readSpeed } from '../shared/body-access.ts';
 import { distanceBetween, type Pose, turnBetween } from '../shared/pose.ts';
 import { type Description, Dynamics, isInRange, maxDataBytes } from '../wire/state-packet.ts';
@@ -41,7 +41,7 @@ export class SharedBody implements Description {
     this.id = state.id;
     this.state = state;
     this.json = json;
-    this.data = encodeText(json);
+    this.data = new TextEncoder().encode(json);
     this.pose = readPose(core, bodyIndex);
     this.scale = readScale(core, bodyIndex);
     this.isResting = !core.wasm.bodyIsAwake(bodyIndex);

@@ -14,7 +14,7 @@ import {
   stateOf,
 } from '@engine/core/internal';
 
-/** A body, a character or a vehicle. It is what a player controls, and what a client's `spawn` returns. */
+/** A body, a character or a vehicle: what a player controls, or what a client makes of one of the server's bodies. */
 export type Actor = Body | Character | Vehicle;
 
 /** The fields of a player's input, by name. Each is a number from `min` to `max`, or a button. There are up to 32. */
@@ -27,11 +27,11 @@ export type Input<Fields extends InputFields> = {
 
 /** How players move. Put it in a module that both the server and the page import. */
 export interface Controls<Fields extends InputFields = InputFields, Avatar extends Actor = Actor> {
-  /** Everything that a client can send. The server clamps every number to its range. */
+  /** All that a client can send. The server holds every number to its range. */
   readonly input: Fields;
   /**
-   * Applies a player's input to their avatar before each step. It runs on the server for every player, and on a client
-   * for its own avatar. A client runs it again when it replays steps, so it must change nothing but the avatar.
+   * Runs before each step: on the server for every player, and on a client for its own avatar, where it runs again for
+   * the steps of a rollback. So it must change nothing but the avatar.
    */
   apply(avatar: Avatar, input: Readonly<Input<Fields>>): void;
 }

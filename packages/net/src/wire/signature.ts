@@ -1,5 +1,4 @@
 // Both sides must have the same format, timestep and input fields. Every packet carries a hash of those.
-import { encodeText } from '@engine/core/internal';
 import type { InputField } from '../shared/controls.ts';
 import { BitReader, hashOf, MalformedPacket } from './bits.ts';
 
@@ -18,7 +17,7 @@ export class Signature {
   readonly #warnings = new Set<string>();
 
   constructor(timestep: number, fields: readonly InputField[]) {
-    this.value = hashOf(encodeText(JSON.stringify([formatVersion, timestep, fields]))) >>> 16;
+    this.value = hashOf(new TextEncoder().encode(JSON.stringify([formatVersion, timestep, fields]))) >>> 16;
   }
 
   /**

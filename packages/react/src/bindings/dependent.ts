@@ -6,13 +6,7 @@ import { Binding } from '../stage/binding.ts';
 import type { Stage } from '../stage/stage.ts';
 import type { BodyBinding } from './body.ts';
 
-/** A body, or something that has one, such as a character or a vehicle. */
-type BodyHolder =
-  | Body
-  | {
-      /** The body of the character or the vehicle. */
-      readonly body: Body;
-    };
+type BodyHolder = Body | { readonly body: Body };
 
 /** A body, a character or a vehicle, or a ref to one. While it is null or removed, the component waits. */
 export type BodySource = BodyHolder | RefObject<BodyHolder | null | undefined> | null;

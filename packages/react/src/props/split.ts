@@ -11,7 +11,6 @@ export type EventProps<Name extends keyof WorldEvents = keyof WorldEvents> = {
   [Each in Name as `on${Capitalize<Each>}`]?: (event: WorldEvents<Body>[Each]) => void;
 };
 
-/** The names of Fiber's pointer handlers. */
 type PointerProp = `onPointer${string}` | 'onClick' | 'onDoubleClick' | 'onContextMenu' | 'onWheel';
 
 /** The properties of an Object3D that a component passes on. */
@@ -25,7 +24,7 @@ const objectProps = [
   'dispose',
 ] as const;
 
-/** The props that are passed to the Group which wraps a component's children. */
+/** The props that go to the Group that a component puts round its children. */
 export interface GroupProps
   extends Pick<
     ThreeElements['group'],

@@ -94,7 +94,7 @@ export class PhysicsHelper extends Object3D {
   showContacts = true;
   /** Whether to draw cyan boxes at each joint's anchors, with lines to its bodies. True by default. */
   showJoints = true;
-  /** Whether to draw the bounding box of each body that is not static, in grey. False by default. */
+  /** Whether to draw the AABB of each body that is not static, in grey. False by default. */
   showBounds = false;
 
   readonly #world: WorldCommands;

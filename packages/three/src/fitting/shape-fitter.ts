@@ -10,10 +10,9 @@ import { drawnUnder, joined, type Triangles, transformed } from '../scene/triang
 import { analysisOf, GeometryAnalysis, type MeshUse, type PlacedShape } from './geometry-analysis.ts';
 
 /**
- * How a shape is fitted to an object's meshes. With `'auto'`, each mesh gets its exact shape if it has one of
- * three.js's built-in geometries, and a simplified convex hull otherwise. On a static or kinematic body, `'auto'`
- * instead makes a mesh collide as it is drawn, with its openings and flat faces, unless it is a sensor. The other
- * values put one shape of that kind around the whole object.
+ * How a shape is fitted to an object's meshes. `'auto'` gives each mesh the exact primitive if its geometry is one of
+ * three.js's own, and otherwise a simplified convex hull. While the body is static or kinematic, a mesh that is
+ * not a sensor collides as it is drawn instead, with its openings and facets. The other values put one shape of that kind around the whole object.
  */
 export type Fit = 'auto' | 'box' | 'sphere' | 'capsule' | 'cylinder' | 'cone' | 'hull';
 

@@ -38,7 +38,7 @@ export interface SpawnOptions extends ObjectOptions {
   scale?: number | Vec3;
   /** The instance's colour. White by default. */
   color?: ColorRepresentation;
-  /** The id of the geometry that the instance draws, in a BatchedMesh. The default is 0. */
+  /** Which of a BatchedMesh's geometries the instance renders. 0 by default. */
   geometryId?: number;
 }
 
@@ -168,7 +168,7 @@ export class Instances<B extends SceneBody = SceneBody> implements Iterable<B> {
     this.#write('Instances.setVelocities', BodyQuantity.velocity, 'velocities', velocities, instanceIds);
   }
 
-  /** Sets the angular velocity of each body about the world's axes in rad/s, up to 100,000. */
+  /** Sets the angular velocity of each body about the world's axes in rad/s, up to 500. */
   setAngularVelocities(velocities: ArrayLike<number>, instanceIds?: ArrayLike<number>): void {
     this.#write('Instances.setAngularVelocities', BodyQuantity.angularVelocity, 'velocities', velocities, instanceIds);
   }

@@ -7,7 +7,7 @@ import type { TransformSync } from '../sync/transform-sync.ts';
 import type { ObjectTarget } from './object-target.ts';
 import type { SceneBody } from './scene-body.ts';
 
-/** The options of `addCharacter()` in a three.js scene, which add an object that follows the character. */
+/** The options of `addCharacter()`: those of the core, and an object that follows the character. */
 export interface SceneCharacterOptions extends CharacterOptions {
   /**
    * An object whose origin is kept at the character's feet. Its world position is the default `position`. Its rotation

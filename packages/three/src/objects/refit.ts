@@ -30,7 +30,7 @@ import { isUniformScale } from '../scene/transform.ts';
 import type { TransformSync } from '../sync/transform-sync.ts';
 import { ObjectTarget } from './object-target.ts';
 
-/** The options of `SceneBody.refit()`. They are the collider options of `add()`, with the same defaults. */
+/** The options of `Body.refit()`, which are those of `add()` that concern colliders, and have the same defaults. */
 export interface RefitOptions extends Pick<ObjectOptions, keyof ColliderOptions | 'colliders'>, MeshSelection {
   /** The colliders to replace. The default is all of the body's. */
   replaces?: readonly Collider[];

@@ -122,8 +122,8 @@ export class SceneBody extends Body {
   }
 
   /**
-   * Sets the angular velocity about the world's axes in rad/s, up to 100,000. A static body ignores it. A kinematic
-   * body's object then follows the body.
+   * Sets the angular velocity about the world's axes in rad/s, up to 500. A static body ignores it. A kinematic body's
+   * object then follows the body.
    */
   override setAngularVelocity(velocity: Vec3): void {
     super.setAngularVelocity(velocity);

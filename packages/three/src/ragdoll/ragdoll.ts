@@ -123,8 +123,8 @@ export class Ragdoll {
   }
 
   /**
-   * How strongly the root bone is held where the animation puts it, from 0 (not at all) to 1. At 0.25 it just carries
-   * the ragdoll's weight. The default is 0.
+   * How strongly the root is held at its animated pose, from 0 (not at all) to 1. At 0.25 it just bears the ragdoll's
+   * weight. 0 by default.
    */
   get balance(): number {
     return this.#mapper.control.balance;
@@ -151,8 +151,8 @@ export class Ragdoll {
   }
 
   /**
-   * Drives the joints toward your own rotations, with the current `strength`. `targets` has x, y, z and w for each of
-   * `joints`, in the same form as that joint's `getRotation()`. Pass undefined to follow the animation again.
+   * Drives the joints toward rotations of your own, with the present `strength`. `targets` has x, y, z and w for each of
+   * `joints`, in the terms of its `getRotation()`. Undefined hands the joints back to the animation.
    */
   setDriveTargets(targets: ArrayLike<number> | undefined): void {
     const call = 'Ragdoll.setDriveTargets';

@@ -33,7 +33,7 @@ import { NodeFinder, type SavedNode } from './node-names.ts';
 import { RagdollLoader } from './ragdoll-loader.ts';
 import { SceneryShapes } from './scenery-shapes.ts';
 
-/** Describes an object that was in a saved world but is missing from the scene. */
+/** What a save knows of an object that the scene lacks. */
 export interface MissingObject {
   /** The object's name. */
   readonly name: string;
@@ -44,14 +44,13 @@ export interface MissingObject {
 /** The options of `loadWorld()`. */
 export interface SceneLoadOptions extends LoadOptions {
   /**
-   * The scene, in the state that it has when freshly loaded. Each body is attached to the object at the same path as
-   * the object that it was saved with. Without a scene or `createObject`, the bodies have no objects.
+   * The scene, as it is when freshly loaded. Each body is bound to the object that has the same place in it as the one
+   * that it was saved with. Without a scene or `createObject`, the bodies have no objects.
    */
   scene?: Object3D;
   /**
-   * Creates an object that is missing from the scene, such as one that was spawned during play. If the object has no
-   * parent, it is added to the scene. Return undefined to leave the body without an object. By default a missing object
-   * is an error.
+   * Makes an object that the scene lacks, such as one that was spawned in play. An object with no parent is added to
+   * the scene, and undefined leaves the body without one. By default a missing object is an error.
    */
   createObject?: (missing: MissingObject) => Object3D | undefined;
 }

@@ -18,14 +18,12 @@ export interface PlacedMesh {
 /** Says which of an object's meshes collide. */
 export interface MeshSelection {
   /**
-   * Return false to leave a mesh out, together with its collision proxy. It is called for hidden meshes and proxies
-   * too. By default the visible meshes and the proxies collide. Hidden meshes collide only if `add()` is given `type:
-   * 'static'`.
+   * Return false to leave a mesh out, and its collision proxy with it. It is asked about hidden meshes and proxies too.
+   * By default the visible meshes and the proxies collide, and so do the hidden meshes of a static `add()`.
    */
   filter?: (mesh: Mesh) => boolean;
   /**
-   * Whether to use collision proxies. A mesh with a name like `UCX_Wall` or `Wall-colonly` is then hidden, and collides
-   * instead of `Wall`. The default is true.
+   * Whether a mesh named like `UCX_Wall` or `Wall-colonly` is hidden, and collides in place of `Wall`. True by default.
    */
   proxies?: boolean;
 }

@@ -19,7 +19,7 @@ import { badMatrix, kindOf, Pose, worldMatrixOf } from '../scene/transform.ts';
 import type { TransformSync } from '../sync/transform-sync.ts';
 import type { DrawnWheel, WheelTarget } from './wheel-target.ts';
 
-/** One wheel of a vehicle in a three.js scene, which may have an object that shows it. */
+/** One wheel of a vehicle: the options of the core, and an object that shows the wheel. */
 export interface SceneWheelOptions extends Omit<WheelOptions, 'position'> {
   /**
    * The wheel's centre in world space, as it would be with the vehicle at rest where the chassis is now. The default
@@ -27,9 +27,8 @@ export interface SceneWheelOptions extends Omit<WheelOptions, 'position'> {
    */
   position?: Vec3;
   /**
-   * An object that shows the wheel. Its origin is kept at the wheel's centre, and it is steered and spun from its
-   * current rotation. It may have any parent. If it was part of the chassis's shape, it is removed from that shape. The
-   * default is none.
+   * An object whose origin is kept at the wheel's centre, and that is steered and rolled from the rotation that it has
+   * now. It may have any parent. If it was part of the chassis's shape, it is taken out of that. None by default.
    */
   object?: Object3D;
 }

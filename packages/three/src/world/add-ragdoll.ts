@@ -31,7 +31,7 @@ const bodyKeys = [
 
 /** The options of `addRagdoll()`. Those that a body also has apply to each of the ragdoll's bodies. */
 export interface RagdollOptions extends Pick<BodyOptions, (typeof bodyKeys)[number]> {
-  /** The total mass, in kg. By default the ragdoll weighs as much as the same volume of water. */
+  /** The total mass, in kg. By default it is the mass of the ragdoll's volume of water. */
   mass?: number;
   /** How strongly the joints turn toward the animation, from 0 (limp) to 1. 0 by default. */
   strength?: number;
@@ -188,7 +188,7 @@ export function addRagdoll(world: SceneCommands, source: Skeleton | Object3D, op
   }
 }
 
-/** Returns a world's ragdolls. Use it to find them again after `loadWorld()`. */
+/** Returns a world's ragdolls. It is the way to reach those of a world that has been loaded. */
 export function ragdollsOf(world: SceneCommands): Ragdoll[] {
   const targets = new Set(transformSyncOf('ragdollsOf', world).owners.values());
   return [...targets].flatMap((target) => (target instanceof SkeletonMapper && target.ragdoll) || []);

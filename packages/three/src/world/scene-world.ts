@@ -134,7 +134,7 @@ export class SceneWorld<B extends SceneBody = SceneBody> extends World<B, SceneH
     return this.#instancesOf(addInstances(transformSync, template));
   }
 
-  /** Returns the set of instances that a mesh or a prop belongs to, or undefined. Use it after `loadWorld()`. */
+  /** Returns the set that a mesh or a prop belongs to, or undefined. A loaded world's sets are reached this way. */
   instancesOf(mesh: Object3D): Instances<B> | undefined {
     const call = 'World.instancesOf';
     this.#transformSync.core.enter(call);
@@ -143,9 +143,7 @@ export class SceneWorld<B extends SceneBody = SceneBody> extends World<B, SceneH
     return owner instanceof InstanceTarget ? this.#instancesOf(owner) : undefined;
   }
 
-  /**
-   * Saves the world as `World.save()` does, and records each body's object so that `loadWorld()` can attach it again.
-   */
+  /** Works as the core's does, and also notes each body's object, so that `loadWorld()` can bind them again. */
   override async save(options: SceneSaveOptions = {}): Promise<Uint8Array> {
     return saveWorld(this.#transformSync.core, this, ...describeScene(this.#transformSync, options));
   }
@@ -155,7 +153,7 @@ export class SceneWorld<B extends SceneBody = SceneBody> extends World<B, SceneH
     return addSceneCharacter(this.#transformSync, this.#objects, options) as Character<B>;
   }
 
-  /** Gives a dynamic body wheels, springs, brakes and an engine. Each wheel's `object` is moved to show that wheel. */
+  /** Gives a dynamic body wheels, springs, brakes and an engine. Each wheel's `object` is steered, spun and sprung. */
   override addVehicle(options: SceneVehicleOptions): Vehicle<B> {
     return addSceneVehicle(this.#transformSync, this.#wheels, options) as Vehicle<B>;
   }
@@ -192,8 +190,8 @@ export class SceneWorld<B extends SceneBody = SceneBody> extends World<B, SceneH
 }
 
 /**
- * The methods that a SceneWorld and a worker world both have. It leaves out queries, plugins and rollback. Use it as
- * the parameter type of a function that only builds or changes a scene.
+ * What a SceneWorld and a worker world can both do: all but queries, plugins and rollback. A function that only builds
+ * or changes a scene should ask for this type.
  */
 export type SceneCommands<B extends SceneBody = SceneBody> = Omit<SceneWorld<B>, SynchronousMember>;
 
